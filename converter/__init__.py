@@ -1,0 +1,1 @@
+"""From a dump to `ui_elements.json`. Needs no device."""

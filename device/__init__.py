@@ -1,0 +1,1 @@
+"""One narrow `Device` protocol, its Android and web drivers, and the virtual phone."""

@@ -1,0 +1,110 @@
+"""What the crawler and the executor need from a phone or a browser. It deals in points, keys and trees."""
+
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from viewtree.geometry import Point
+from viewtree.node import Node
+
+KEYS = ("back", "home", "enter", "tab", "delete", "escape", "search", "menu", "up", "down", "left", "right")
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+
+class SystemClock:
+    def now(self) -> float:
+        return time.monotonic()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+@dataclass(frozen=True)
+class Foreground:
+    """What has the focus."""
+
+    package: str = ""
+    activity: str = ""  # the full class name; on the web, the URL's path with ids masked
+    address: str = ""  # a link that `open_link` reopens this page with, where there is one
+    obstacle: str = ""  # "the lock screen" or "a call": only the owner can clear it
+    resumed_line: str = ""  # these two go into meta.json as they are
+    focus_line: str = ""
+
+
+@dataclass(frozen=True)
+class Crash:
+    summary: str  # one line: the exception and its message
+    stack: str
+
+
+class Device(Protocol):
+    """One phone or browser, bound to one app. Use it from one thread only.
+
+    No method waits for the screen, and none repeats an input. After a `DeviceFault`, call `recover` and look
+    before acting again. Any other `DeviceError` is final.
+    """
+
+    @property
+    def serial(self) -> str: ...
+
+    @property
+    def platform(self) -> str:
+        """`android` or `web`, for results. Nothing above the drivers decides by it."""
+
+    @property
+    def package(self) -> str:
+        """The `package` of the app's own nodes; on the web, the start URL's origin."""
+
+    @property
+    def clock(self) -> Clock: ...
+
+    def app_version(self) -> str: ...
+
+    def hierarchy(self) -> str:
+        """One dump of every window, as served. It may be empty or half drawn."""
+
+    def foreground(self) -> Foreground: ...
+
+    def screenshot(self) -> bytes | None:
+        """A PNG or a JPEG, whichever is quicker; None where the screen may not be captured."""
+
+    def tap(self, point: Point) -> None: ...
+
+    def long_press(self, point: Point) -> None: ...
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None: ...
+
+    def key(self, name: str) -> None:
+        """One of `KEYS`."""
+
+    def set_text(self, field: Node, text: str) -> None:
+        """Replaces the text of a field of the latest dump. It may silently fail, so read the value back."""
+
+    def keyboard_shown(self) -> bool: ...
+
+    def launch(self) -> None:
+        """Stops the app and starts it at its launcher activity or start URL, keeping its data."""
+
+    def open_link(self, url: str) -> None: ...
+
+    def clear_data(self) -> None: ...
+
+    def take_toast(self) -> str | None:
+        """The latest toast since the last call."""
+
+    def take_crashes(self, suspected: bool) -> list[Crash]:
+        """The app's crashes since the last call. A driver that must pay to look does so only when `suspected`."""
+
+    def keep_awake(self) -> None:
+        """Until `close`."""
+
+    def recover(self) -> None:
+        """Waits, within a bound, until the device answers again; else raises `DeviceError`."""
+
+    def close(self) -> None:
+        """Restores what was changed on the device, and leaves the app on its screen."""

@@ -1,0 +1,1 @@
+"""Moving safely on a live device: settle, scroll, dismiss, type and route."""

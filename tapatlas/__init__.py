@@ -1,0 +1,1 @@
+"""Map an app, generate tests from the map, and run them."""

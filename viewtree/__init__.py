@@ -1,0 +1,1 @@
+"""Pure functions on one screen: parsing, controls, labels, selectors, identity and risk."""

@@ -1,0 +1,106 @@
+"""The one parser, for `uiautomator dump`, uiautomator2 and Appium XML."""
+
+import re
+from functools import lru_cache
+
+from lxml import etree
+
+from schemas.errors import InputError
+from schemas.files import MEGABYTE, decode
+from viewtree.geometry import NOWHERE, Box
+from viewtree.node import Node
+
+MAX_TREE_BYTES = 32 * MEGABYTE
+MAX_DEPTH = 500
+MAX_NODES = 200_000
+
+_RECAPTURE = "Capture the screen again."
+_START = re.compile(r"<hierarchy[\s/>]")
+_END = "</hierarchy>"
+_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REFERENCES = re.compile(r"(?:&#(?:x[0-9a-fA-F]{1,8}|\d{1,10});)+")
+_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d{1,10}|#x[0-9a-fA-F]{1,8});)")
+_TAG = re.compile(r"(</?)([\w.]*\$[\w.$]*)")
+
+
+class TreeError(InputError):
+    """The text is not a view tree."""
+
+
+def parse_windows(source: str | bytes, name: str = "the view tree") -> list[Node]:
+    """The root of each window. An empty hierarchy has none."""
+    if len(source) > MAX_TREE_BYTES:
+        raise TreeError(f"{name} is over the limit of {MAX_TREE_BYTES // MEGABYTE} MB.", _RECAPTURE)
+    try:
+        text = decode(source, name) if isinstance(source, bytes) else source
+    except InputError as error:
+        raise TreeError(error.cause, error.next_step) from error
+    return _build(_parse_xml(_hierarchy_part(text, name), name), name)
+
+
+def _hierarchy_part(text: str, name: str) -> str:
+    """Leaves out the declaration, which can lie, and whatever adb printed around the XML."""
+    start = _START.search(text)
+    if start is None:
+        said = f" It begins {text.strip()[:60]!r}." if text.strip() else " It is empty."
+        raise TreeError(f"{name} holds no <hierarchy>.{said}", _RECAPTURE)
+    if "<!DOCTYPE" in text[: start.start()]:
+        raise TreeError(f"{name} declares a DOCTYPE, which no view tree has; entities are refused.", _RECAPTURE)
+    end = text.rfind(_END)
+    return text[start.start() : end + len(_END) if end >= 0 else text.rfind(">") + 1]
+
+
+def _parse_xml(text: str, name: str) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True)
+    try:
+        return etree.fromstring(text.encode("utf-8", "replace"), parser)
+    except etree.XMLSyntaxError:
+        try:
+            return etree.fromstring(_mend(text).encode(), parser)
+        except etree.XMLSyntaxError as error:
+            raise TreeError(f"{name} is damaged or cut short: {error.msg}.", _RECAPTURE) from error
+
+
+def _mend(text: str) -> str:
+    """Characters that XML forbids become dots, as they do in uiautomator2's own dumps."""
+    text = _REFERENCES.sub(_mend_references, _BARE_AMPERSAND.sub("&amp;", _ILLEGAL.sub(".", text)))
+    return _TAG.sub(lambda tag: tag[1] + tag[2].replace("$", "."), text)
+
+
+def _mend_references(run: re.Match[str]) -> str:
+    """Old dumpers write an emoji as two references, one for each surrogate half."""
+    codes = [int(code[1:], 16) if code[0] == "x" else int(code) for code in run[0][2:-1].split(";&#")]
+    halves = "".join(chr(code) if code <= 0x10FFFF else "." for code in codes)
+    joined = halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return "".join(f"&#{ord(char)};" for char in _ILLEGAL.sub(".", joined))
+
+
+def _build(hierarchy: etree._Element, name: str) -> list[Node]:
+    roots: list[Node] = []
+    nodes: list[Node] = []
+    stack: list[tuple[etree._Element, Node | None, int]] = [(child, None, 1) for child in reversed(hierarchy)]
+    while stack:
+        element, parent, depth = stack.pop()
+        if not isinstance(element.tag, str):
+            continue
+        if depth > MAX_DEPTH or len(nodes) >= MAX_NODES:
+            raise TreeError(f"{name} is over the limit of {MAX_DEPTH} levels or {MAX_NODES} nodes.", _RECAPTURE)
+        attrs: dict[str, str] = dict(element.items())  # type: ignore[arg-type]
+        cls = attrs.get("class") or ("" if element.tag == "node" else element.tag)
+        node = Node(attrs, cls, parse_bounds(attrs.get("bounds", "")), parent, len(nodes))
+        nodes.append(node)
+        (parent.children if parent else roots).append(node)
+        if len(element):
+            stack.extend([(child, node, depth + 1) for child in reversed(element)])
+    for node in reversed(nodes):
+        if node.children:
+            node.last = node.children[-1].last
+    return roots
+
+
+@lru_cache(maxsize=4096)
+def parse_bounds(bounds: str) -> Box:
+    """`[l,t][r,b]` as a box; anything else is an empty one."""
+    found = _BOUNDS.fullmatch(bounds)
+    return Box(*map(int, found.groups())) if found else NOWHERE
