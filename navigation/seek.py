@@ -1,0 +1,35 @@
+"""Scrolls until something is in view."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from navigation.pilot import Direction, Pilot
+from viewtree.node import Node
+from viewtree.screen import Screen
+
+T = TypeVar("T")
+
+
+def scroller(screen: Screen, direction: Direction) -> Node | None:
+    """The list that a person would swipe to go that way."""
+    found = screen.scrollers("down") if direction in ("down", "up") else screen.scrollers("sideways")
+    return next(iter(found), None)
+
+
+def seek(
+    pilot: Pilot,
+    find: Callable[[Screen], T | None],
+    directions: Iterable[Direction] = ("down", "up"),
+    limit: int = 10,
+) -> T | None:
+    """What `find` finds, scrolling each way in turn to the list's end, or `limit` swipes past where it began."""
+    found, swipes = find(pilot.sight.screen), 0
+    for direction in directions:
+        allowed, swipes = limit + swipes, 0
+        while found is None and swipes < allowed and (container := scroller(pilot.sight.screen, direction)):
+            sight = pilot.scroll(container, direction)
+            found = find(sight.screen)
+            if not sight.changed:
+                break
+            swipes += 1
+    return found

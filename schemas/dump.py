@@ -1,0 +1,104 @@
+"""The files of a dump folder that HomeTrans reads and writes too."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+DUMP_VERSION = 1
+INDEX_FILE, GAPS_FILE, STATS_FILE = "index.json", "gaps.json", "crawl_stats.json"
+DECISIONS_FILE, META_FILE = "crawl_decisions.jsonl", "meta.json"
+VIEW_FILE, SCREENSHOT_FILE = "view.xml", "screenshot.png"
+
+
+class DumpModel(BaseModel):
+    """Other tools add keys of their own, so unknown ones are passed over."""
+
+    model_config = ConfigDict(extra="ignore", validate_by_name=True, serialize_by_alias=True)
+
+
+class ScrollInfo(DumpModel):
+    scroll_index: int = 0
+    container_bounds: list[int] | str | None = None
+
+
+class Element(DumpModel):
+    cls: str | None = Field("", alias="class")
+    text: str | None = ""
+    resource_id: str | None = Field("", alias="resource-id")
+    content_desc: str | None = Field("", alias="content-desc")
+    bounds: str | list[int] | None = None
+    center: tuple[float, float] | tuple[int, int] | None = None
+    long_clickable: bool | None = Field(False, alias="long-clickable")
+    scroll_index: int | None = 0
+
+
+class PathStep(Element):
+    """One step of a click path. `long-clickable` says that it was a long press."""
+
+    origin: str | None = Field("", alias="from")
+    element: str | None = "unknown"
+    scroll_info: ScrollInfo | None = None
+    deep_link: str | None = Field(None, description="Set where the step opens a link instead of tapping.")
+
+
+class ActivityInfo(DumpModel):
+    resumed_activity: str | None = None
+    current_focus: str | None = None
+
+
+class PageMeta(DumpModel):
+    """A page's `meta.json`. Only `click_path` is required."""
+
+    click_path: list[PathStep] | Literal["manual"]
+    format_version: int = Field(DUMP_VERSION, alias="_format_version")
+    page_id: str | None = None
+    label: str | None = None
+    description: str | None = None
+    timestamp: str | None = None
+    activity_info: ActivityInfo | None = None
+    clickable_elements: list[Element] | None = None
+    clickable_count: int | None = None
+    scroll_container_bounds: list[int] | str | None = None
+    view_xml: str | None = None
+    view_xmls: list[str] | None = None
+    screenshot: str | None = None
+    screenshots: list[str] | None = None
+    came_from: str | None = None
+    trigger_element: str | None = None
+    merged_variants: list[dict[str, Any] | str] | None = Field(None, alias="_merged_variants")
+
+
+class CrawlGap(DumpModel):
+    """An entry of `gaps.json`: something that the crawl left out, for a person to read."""
+
+    type: str = Field(
+        description="input_required, destructive_action_skipped, weak_locator, external_app_blocked, "
+        "target_not_found_after_replay, avoided, setting_skipped, list_sampled, bare_tree, never_settled, "
+        "budget_reached, sign_in_failed or crash"
+    )
+    page_id: str | None = None
+    label: str | None = None
+    element: Element | str | None = None
+    click_path: list[PathStep] | str | None = None
+    reason: str | None = None
+    suggested_resolution: str | None = None
+
+
+class CrawlStats(DumpModel):
+    """`crawl_stats.json`, which is also what a crawl returns and prints with `--json`."""
+
+    format_version: int = Field(DUMP_VERSION, alias="_format_version")
+    package: str = ""
+    terminated_by: str = Field(
+        "", description="normal, max_pages, max_minutes, interrupted, device_lost, manual, or running"
+    )
+    complete: bool = Field(False, description="Nothing was left to try, and no page was bare or out of reach.")
+    pages_committed: int = 0
+    queue_remaining_at_end: int = 0
+    seconds: float = 0.0
+    stats: dict[str, Any] = Field(default_factory=dict)
+    gaps: dict[str, int] = Field(default_factory=dict, description="How many there are of each type.")
+    crashes: list[str] = Field(default_factory=list)
+    may_have_changed: list[str] = Field(default_factory=list)
+    unused_rules: list[str] = Field(default_factory=list)
+    unused_inputs: list[str] = Field(default_factory=list)

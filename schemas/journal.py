@@ -1,0 +1,254 @@
+"""`crawl_journal.jsonl`: all that a crawl saw and learned, one event a line, in order.
+
+It is the crawl's only state. Resuming replays it, and the converter reads it for what trees alone cannot tell.
+Pages are named by their folders, and files by their paths from the dump's root. A later event outdates an earlier one.
+"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from schemas.errors import InputError
+from schemas.files import MEGABYTE, read_text
+
+JOURNAL_FILE = "crawl_journal.jsonl"
+JOURNAL_VERSION = 1
+MAX_JOURNAL_BYTES = 256 * MEGABYTE
+
+Gesture = Literal["tap", "hold"]
+ControlKind = Literal["button", "field", "toggle", "choice", "slider"]
+Outcome = Literal["page", "same", "nothing", "external", "crash", "unreachable"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class ControlRef(Record):
+    """A control as it was first seen; `viewtree.refs.find_again` finds it on another tree of its page."""
+
+    label: str = ""
+    resource_id: str = ""
+    cls: str = ""
+    kind: ControlKind = "button"
+    bounds: tuple[int, int, int, int]
+    point: tuple[int, int]
+    group: str = Field("", description="Shared by the rows of one list.")
+    sole_id: bool = Field(False, description="No other control had this id, so it holds when the words change.")
+    scroll_index: int = 0
+    view: str = ""
+
+
+class Typed(Record):
+    """A field that was filled first. The value is never stored."""
+
+    field: ControlRef
+    input: str = Field(description="The label given to --input.")
+    secret: bool = False
+
+
+class Started(Record):
+    """A run began. `package` is what the app's nodes carry; on the web, the origin of `url`."""
+
+    event: Literal["started"] = "started"
+    version: int = JOURNAL_VERSION
+    package: str
+    app_version: str = ""
+    platform: str = "android"
+    url: str = ""
+
+
+class PageFound(Record):
+    """A new page. `entry` says how it was reached; for `move`, a `Moved` with it as the target follows."""
+
+    event: Literal["page"] = "page"
+    page: str
+    entry: Literal["launch", "link", "manual", "move"]
+    link: str = ""
+    description: str = ""
+    activity: str = ""
+    address: str = Field("", description="A link that reopens the page.")
+    resumed_line: str = ""
+    focus_line: str = ""
+    timestamp: str = ""
+    restless: bool = Field(False, description="It never stood still.")
+
+
+class ViewSaved(Record):
+    """Another tree of a page: scrolled down or sideways, or in another state."""
+
+    event: Literal["view"] = "view"
+    page: str
+    view: str
+    cause: Literal["scroll", "sideways", "variant"]
+    scroll_index: int = 0
+
+
+class Entered(Record):
+    """A launch, or `link` if set, opened a page that was already known."""
+
+    event: Literal["entered"] = "entered"
+    page: str
+    link: str = ""
+
+
+class Moved(Record):
+    """A control was tried. `same`: the page changed but is the same page. `nothing`: the control is dead."""
+
+    event: Literal["move"] = "move"
+    page: str
+    control: ControlRef
+    gesture: Gesture = "tap"
+    outcome: Outcome
+    target: str = Field("", description="The page that opened, or for `external` the other app.")
+    inferred: bool = Field(False, description="Not walked from this page: the same tab bar did so on two others.")
+    typed: tuple[Typed, ...] = ()
+    enter: bool = Field(False, description="`control` is a field, and the Enter key sent it.")
+
+
+class Skipped(Record):
+    """A control was left alone. `gap` is its type in `gaps.json`. A later `Moved` of the control outdates this."""
+
+    event: Literal["skipped"] = "skipped"
+    page: str
+    control: ControlRef
+    gap: str
+    reason: str
+
+
+class ListLearned(Record):
+    """The rows of `group` are data, so only some were tried. `target` is the page that they open, if any."""
+
+    event: Literal["list"] = "list"
+    page: str
+    group: str
+    gesture: Gesture = "tap"
+    target: str = ""
+
+
+class DataPage(Record):
+    """The page shows one item of data. Each of `words` is an item's own, and is not the page's fixed copy."""
+
+    event: Literal["data_page"] = "data_page"
+    page: str
+    words: tuple[str, ...] = ()
+    any_title: bool = Field(False, description="Its title is data too.")
+
+
+class Merged(Record):
+    """`page` turned out to be `into`. Pages of one journal that no such event joins are distinct."""
+
+    event: Literal["merged"] = "merged"
+    page: str
+    into: str
+
+
+class Scrolled(Record):
+    """Scrolling ended after `count` swipes, at the page's end or else at the budget."""
+
+    event: Literal["scrolled"] = "scrolled"
+    page: str
+    count: int
+    to_end: bool
+
+
+class Interrupted(Record):
+    """A dialog or an advert that is no page was dismissed by `control`."""
+
+    event: Literal["interruption"] = "interruption"
+    kind: str
+    title: str
+    control: ControlRef
+    view: str = ""
+    at_launch: bool = False
+
+
+class Crashed(Record):
+    event: Literal["crash"] = "crash"
+    page: str = Field("", description="Empty where the app crashed while it was starting.")
+    control: ControlRef | None = None
+    gesture: Gesture = "tap"
+    summary: str
+    stack: str = ""
+
+
+class Chose(Record):
+    """A choice row was tapped. With `restored`, it was the one first found chosen."""
+
+    event: Literal["chose"] = "chose"
+    page: str
+    control: ControlRef
+    restored: bool = False
+
+
+class SignInTried(Record):
+    event: Literal["sign_in"] = "sign_in"
+    page: str
+    succeeded: bool
+
+
+class Reopened(Record):
+    """What a control did no longer holds, say after a sign-in, so it is to be tried again."""
+
+    event: Literal["reopened"] = "reopened"
+    page: str
+    control: ControlRef
+    gesture: Gesture = "tap"
+
+
+class Ended(Record):
+    event: Literal["ended"] = "ended"
+    reason: str
+    seconds: float = 0.0
+
+
+Event = Annotated[
+    Started
+    | PageFound
+    | ViewSaved
+    | Entered
+    | Moved
+    | Skipped
+    | ListLearned
+    | DataPage
+    | Merged
+    | Scrolled
+    | Interrupted
+    | Crashed
+    | Chose
+    | SignInTried
+    | Reopened
+    | Ended,
+    Field(discriminator="event"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+
+def read_journal(path: Path) -> list[Event]:
+    """Every event. A last line that a kill cut short is not one."""
+    lines = read_text(path, MAX_JOURNAL_BYTES).split("\n")
+    events = []
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            event = EVENT.validate_json(line)
+        except ValidationError as error:
+            if number == len(lines):
+                break
+            raise InputError(
+                f"{path}:{number}: not a journal event ({error.errors()[0]['msg']}).",
+                "Restore the file, or remove that line.",
+            ) from error
+        if isinstance(event, Started) and event.version > JOURNAL_VERSION:
+            raise InputError(f"{path} has format version {event.version}, from a newer release.", "Upgrade tapatlas.")
+        events.append(event)
+    return events
+
+
+def journal_line(event: Event) -> str:
+    """ASCII only, so that a line cut anywhere is still readable text."""
+    fields = {"event": event.event} | event.model_dump(mode="json", exclude_defaults=not isinstance(event, Started))
+    return json.dumps(fields, separators=(",", ":")) + "\n"

@@ -1,0 +1,121 @@
+"""Which known page is this screen? The crawler, the converter, the executor and diff all ask here."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from viewtree.identity import (
+    BLANK,
+    Signature,
+    jaccard,
+    same_screen,
+    same_template,
+    substance,
+    without_groups,
+    without_words,
+)
+
+_MAX_LOOKS = 60
+
+
+@dataclass
+class Looks:
+    """All the ways in which one page has looked, and which parts of it are data."""
+
+    first: Signature
+    seen: list[Signature] = field(default_factory=list)
+    data_groups: set[str] = field(default_factory=set)
+    data_words: set[str] = field(default_factory=set)
+    any_title: bool = False
+
+
+class PageIndex:
+    """A signature with an empty activity matches pages of any activity."""
+
+    def __init__(self) -> None:
+        self.looks: dict[str, Looks] = {}
+        self._by_title: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._any_title: dict[str, None] = {}
+
+    def add(self, page: str, sign: Signature) -> None:
+        """The first look of a page should be its unscrolled one."""
+        looks = self.looks.setdefault(page, Looks(sign))
+        if sign not in looks.seen:
+            looks.seen.append(sign)
+            if len(looks.seen) > _MAX_LOOKS:
+                del looks.seen[_MAX_LOOKS // 2]
+            self._by_title[sign.title][page] = None
+
+    def learn_list(self, page: str, group: str) -> None:
+        self.looks[page].data_groups.add(group)
+
+    def learn_data_page(self, page: str, words: Iterable[str], any_title: bool) -> None:
+        looks = self.looks[page]
+        looks.data_words.update(words)
+        if any_title:
+            looks.any_title = True
+            self._any_title[page] = None
+
+    def merge(self, page: str, into: str) -> None:
+        gone = self.looks.pop(page)
+        for sign in gone.seen:
+            self.add(into, sign)
+        self.looks[into].data_groups |= gone.data_groups
+        self.learn_data_page(into, gone.data_words, gone.any_title)
+
+    def recognise(self, sign: Signature) -> str | None:
+        """The page that it is. Of several, the one that shares most with it; then the oldest."""
+        return max(self.matches(sign), key=lambda page: self.overlap(page, sign), default=None)
+
+    def matches(self, sign: Signature) -> list[str]:
+        """A page that has shown this very title goes before one that takes any."""
+        titled = [
+            page for page in self._by_title.get(sign.title, ()) if page in self.looks and self._seen_as(page, sign)
+        ]
+        return titled or [page for page in self._any_title if page in self.looks and self.fills(page, sign)]
+
+    def is_page(self, page: str, sign: Signature) -> bool:
+        return self._seen_as(page, sign) or (self.looks[page].any_title and self.fills(page, sign))
+
+    def overlap(self, page: str, sign: Signature) -> float:
+        """From 0 to 1: how much of its content is that of the page's nearest look, data aside."""
+        return max(jaccard(known.content, other.content) for known, other in self._pairs(page, sign))
+
+    def fills(self, page: str, sign: Signature) -> bool:
+        """Whether the screen is this page of data, filled with an item that has not been seen."""
+        looks = self.looks[page]
+        known, other = (without_groups(s, looks.data_groups) for s in _comparable(looks.first, sign))
+        if known.frame != other.frame:
+            return False
+        template = without_words(known, looks.data_words).title
+        own = looks.data_words if BLANK in template else {known.title}
+        parts = template.split(BLANK) if BLANK in template else ["", ""]
+        item = re.fullmatch("(.+)".join(map(re.escape, parts[:2])) + ".*" * (len(parts) > 2), other.title)
+        if item is None or not same_template(known, own, other, item.groups()):
+            return False
+        # With any title allowed, something else must show that it is this page.
+        texts, other_texts = without_words(known, own).texts, without_words(other, item.groups()).texts
+        same_texts = bool(texts) and jaccard(texts, other_texts) >= 0.75
+        return same_texts or len(substance(known)) > 1 or (bool(substance(known)) and any(parts))
+
+    def _seen_as(self, page: str, sign: Signature) -> bool:
+        words = self.looks[page].data_words
+        return any(
+            same_screen(known, other)
+            or (bool(words) and same_screen(*(without_words(s, words) for s in (known, other))))
+            for known, other in self._pairs(page, sign)
+            if known.title == other.title
+        )
+
+    def _pairs(self, page: str, sign: Signature) -> Iterator[tuple[Signature, Signature]]:
+        looks = self.looks[page]
+        other = without_groups(sign, looks.data_groups)
+        for known in looks.seen:
+            yield _comparable(without_groups(known, looks.data_groups), other)
+
+
+def _comparable(known: Signature, other: Signature) -> tuple[Signature, Signature]:
+    if known.activity and other.activity:
+        return known, other
+    return replace(known, activity=""), replace(other, activity="")

@@ -1,0 +1,100 @@
+"""What has come between the user and the app, and the control that gets past it."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from viewtree.controls import Control
+from viewtree.risk import commitment
+from viewtree.screen import Screen
+from viewtree.vocabulary import Vocabulary
+
+Kind = Literal["permission", "crash", "anr", "advert", "consent", "dialog"]
+
+# Narrowest grant first. Vendors change the package before these, so only the ending counts.
+_ALLOW_IDS = (
+    "permission_allow_one_time_button",
+    "permission_allow_foreground_only_button",
+    "permission_allow_button",
+    "permission_allow_button_1",
+    "permission_allow_selected_button",
+    "permission_allow_all_button",
+    "btn_allow",
+)
+_PERMISSION_PACKAGES = re.compile(r"permissioncontroller|packageinstaller|com\.lbe\.security|huawei\.systemmanager")
+_ALLOW_WORDS = re.compile(
+    r"(?i)allow|while using the app|only this time|(?:仅在使用中|使用时|使用应用时|仅使用期间|本次运行|本次使用|始终)?允许"
+)
+_COUNTDOWN = re.compile(r"(?i)\d+\s*(?:s|sec|秒)?|[|>›»()（）]")
+_CLOSE_ID = re.compile(r"(?i)close|dismiss|cancel")
+
+
+@dataclass(frozen=True)
+class Interruption:
+    kind: Kind
+    title: str
+    control: Control | None  # None where Back is the only way out
+
+
+def system_dialog(screen: Screen) -> Interruption | None:
+    """A permission prompt, or Android's word that an app crashed or hangs. Nothing else outside the app is tapped."""
+    for window in screen.foreign:
+        asks = _PERMISSION_PACKAGES.search(window.package)
+        if not asks and not any(node.short_id.startswith(("aerr_", "permission_allow")) for node in window.walk()):
+            continue
+        dialog = Screen([window], window.package)
+        by_id = {control.node.short_id: control for control in dialog.controls}
+        title = next((line for line, _ in dialog.texts), "")
+        if "aerr_wait" in by_id:
+            return Interruption("anr", title, by_id["aerr_wait"])
+        if "aerr_close" in by_id or "aerr_restart" in by_id:
+            return Interruption("crash", title, by_id.get("aerr_close") or by_id["aerr_restart"])
+        allow = [by_id[name] for name in _ALLOW_IDS if name in by_id]
+        allow += [control for control in dialog.controls if _ALLOW_WORDS.fullmatch(control.label)]
+        if allow:
+            return Interruption("permission", title, allow[0])
+    return None
+
+
+def advert(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
+    """A splash screen with a Skip on it. Ask only after a launch: elsewhere Skip is a control like any other."""
+    skips = [c for c in screen.controls if vocabulary["skip"].is_all_of(_COUNTDOWN.sub(" ", c.label))]
+    return Interruption("advert", skips[0].label, skips[0]) if skips and len(screen.controls) <= 5 else None
+
+
+def app_dialog(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
+    """Any dialog of the app, with its least committing answer. Terms that bar the way are accepted."""
+    if screen.shape != "dialog" or not screen.controls:
+        return None
+    safe = [c for c in screen.controls if c.kind == "button" and not any(commitment(w, vocabulary) for w in c.words)]
+    refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
+    refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]
+    consents = [c for c in safe if vocabulary["consent"].is_all_of(c.label)]
+    terms = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
+    if consents and (terms or any(not vocabulary["assent"].is_all_of(c.label) for c in consents)):
+        return Interruption("consent", screen.title, consents[0])
+    if refusals:
+        return Interruption("dialog", screen.title, refusals[0])
+    harmless_notice = len(screen.controls) == 1 and not any(commitment(line, vocabulary) for line, _ in screen.texts)
+    return Interruption("dialog", screen.title, consents[0] if consents and harmless_notice else None)
+
+
+def looks_uninvited(screen: Screen, vocabulary: Vocabulary) -> bool:
+    """A dialog that asks for a rating, an update or consent."""
+    asks = (vocabulary[name].find(line) for line, _ in screen.texts for name in ("nag", "terms"))
+    return screen.shape == "dialog" and len(screen.controls) <= 5 and any(asks)
+
+
+def is_loading(screen: Screen, vocabulary: Vocabulary) -> bool:
+    """A spinner or a word to that effect, other than at the foot of a list that has content already."""
+    for node in screen.nodes:
+        box = node.box
+        wheel = node.cls.endswith(("ProgressBar", "ProgressIndicator")) or node.attrs.get("role") == "progressbar"
+        if wheel and not node.text and not box.empty and (box.width < 3 * box.height or len(screen.controls) < 4):
+            waiting = screen.control_of(node) is None or len(screen.controls) < 4
+        else:
+            words = node.text or node.desc
+            waiting = 0 < len(words) < 24 and bool(vocabulary["loading"].begins(words)) and not screen.control_of(node)
+        if waiting and not (box.top > screen.frame.top + 0.75 * screen.frame.height and len(screen.controls) > 4):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""Telling a list of data from a menu, by the pages that its rows open."""
+
+from dataclasses import dataclass
+
+from viewtree.identity import BLANK, Signature, jaccard, same_template, substance, without_words
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A row's own words, and the screen that it opened."""
+
+    words: tuple[str, ...]
+    sign: Signature
+
+    @property
+    def echoes(self) -> bool:
+        """Whether the screen repeats the row's words."""
+        blanked = without_words(self.sign, self.words)
+        return any(BLANK in text for text in (blanked.title, *blanked.content))
+
+
+def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
+    """Whether two rows opened screens that differ only in what belongs to the row.
+
+    Where the rows look like data, each item may have a text of its own, and a title that its row did not show.
+    """
+    if not rows_like_data:
+        texts = (without_words(opened.sign, opened.words).texts for opened in (a, b))
+        return same_template(a.sign, a.words, b.sign, b.words) and (jaccard(*texts) >= 0.75 or _fixed_controls(a) >= 3)
+    if same_template(a.sign, a.words, b.sign, b.words):
+        return True
+    return _fixed_controls(a) >= 2 and same_template(a.sign, (*a.words, a.sign.title), b.sign, (*b.words, b.sign.title))
+
+
+def proves_data(a: Opened, b: Opened, rows_like_data: bool) -> bool:
+    """Terms and Privacy are one layout too, so pages of bare text or bare switches need rows that look like data."""
+    return one_layout(a, b, rows_like_data) and (rows_like_data or _fixed_controls(a) > 0)
+
+
+def _fixed_controls(opened: Opened) -> int:
+    names = substance(without_words(opened.sign, opened.words))
+    return sum(not name.startswith(("toggle ", "field ")) for name in names)

@@ -1,0 +1,69 @@
+"""Would tapping this control do harm? In doubt, yes."""
+
+import re
+
+from viewtree.controls import Control
+from viewtree.screen import Screen
+from viewtree.vocabulary import Vocabulary, builtin
+from viewtree.words import id_words
+
+_ID_NOISE = re.compile(r"\b(?:btn|button|action|menu|item|iv|ib|img|image|icon|ic|tv|fab|ll|layout|view|toolbar)\b")
+_PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?[元€]")
+_CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
+
+
+def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
+    """Why the control must not be tapped, in words for a person. Empty where nothing speaks against it."""
+    vocabulary = vocabulary or builtin()
+    if control.kind == "field":
+        return ""
+    for line in control.words:
+        if phrase := commitment(line, vocabulary, may_begin=line == control.label or len(control.words) < 3):
+            return f"it says “{phrase}”"
+    if phrase := _id_commitment(control, screen, vocabulary):
+        return f"its id says “{phrase}”"
+    if question := _answered_question(control, screen, vocabulary):
+        return f"it answers “{question[:80]}”"
+    return ""
+
+
+def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str:
+    """The phrase in the text that deletes, pays, sends or the like."""
+    if phrase := vocabulary["harm"].find(vocabulary["harmless"].struck_from(text)):
+        return phrase
+    clauses = (vocabulary["harmless"].struck_from(clause) for clause in _CLAUSES.split(text) if may_begin)
+    return next(filter(None, map(vocabulary["harm_first"].begins, clauses)), "")
+
+
+def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
+    """`post_row` with a title on it is a noun; `post_button` on a bare icon is a verb."""
+    wordless = not any(char.isalpha() for char in control.label)
+    nodes = [control.node]
+    if wordless:
+        nodes += [node for node in control.node.walk() if screen.control_of(node) is control]
+    for node in nodes:
+        words = _ID_NOISE.sub(" ", id_words(node.rid)).strip()
+        as_verb = wordless and control.box.width * 3 < screen.frame.width
+        if words and (phrase := commitment(words, vocabulary, may_begin=as_verb)):
+            return phrase
+        if as_verb and (phrase := vocabulary["harm_first"].begins(words.rpartition(" ")[2])):
+            return phrase
+    return ""
+
+
+def _answered_question(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
+    """In a dialog that warns, anything but a refusal may be its OK. On a page, only what reads as one."""
+    label = control.label
+    if vocabulary["refusal"].is_all_of(label) or vocabulary["back"].is_all_of(label):
+        # "Cancel this order?" makes a plain Cancel ambiguous.
+        asked = screen.shape == "dialog" and not vocabulary.is_plain_answer(screen.title)
+        echoed = asked and label and commitment(screen.title, vocabulary).startswith(label.casefold())
+        return screen.title if echoed else ""
+    agrees = bool(vocabulary["assent"].begins(label) or vocabulary["consent"].is_all_of(label))
+    if screen.shape != "dialog" and not (agrees and len(label) < 30):
+        return ""
+    for line, _ in screen.texts:
+        warns = commitment(line, vocabulary) or vocabulary["warning"].find(vocabulary["harmless"].struck_from(line))
+        if warns or (agrees and _PRICE.search(line)):
+            return line
+    return ""
