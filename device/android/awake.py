@@ -1,0 +1,30 @@
+"""Keeps the screen on. The owner's setting is noted on the phone, so that the next run restores it after a kill."""
+
+import re
+
+from device.android.adb import Link
+
+_SETTING = "global stay_on_while_plugged_in"
+_ANY_POWER_SOURCE = 7
+_NOTE = "/data/local/tmp/tapatlas-stay-on.v1"
+_VALUE = re.compile(r"[\d.]+|null")
+
+
+def hold(link: Link) -> None:
+    if _noted(link) is None:
+        before = link.run(f"settings get {_SETTING}").strip()
+        if not _VALUE.fullmatch(before):
+            return  # what cannot be read could not be restored
+        link.run(f"echo {before} > {_NOTE}")
+    link.run(f"settings put {_SETTING} {_ANY_POWER_SOURCE}")
+
+
+def restore(link: Link) -> None:
+    if (before := _noted(link)) is not None:
+        change = f"delete {_SETTING}" if before == "null" else f"put {_SETTING} {before}"
+        link.run(f"settings {change} && rm {_NOTE}")
+
+
+def _noted(link: Link) -> str | None:
+    noted = link.run(f"cat {_NOTE}").strip()
+    return noted if _VALUE.fullmatch(noted) else None

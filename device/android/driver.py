@@ -1,0 +1,153 @@
+"""The `Device` protocol on an Android phone: one call to the phone for each tap, key and dump."""
+
+import base64
+import logging
+from contextlib import ExitStack
+
+from device.android import apps, awake, fields, problems, screen
+from device.android.adb import Link, open_link
+from device.android.automation import Automation
+from device.android.crashes import CrashLog
+from device.protocol import Clock, Crash, Foreground, SystemClock
+from schemas.errors import DeviceError, DeviceFault, InputError
+from viewtree.geometry import Point
+from viewtree.node import Node
+
+KEY_CODES = {
+    "back": 4, "home": 3, "enter": 66, "tab": 61, "delete": 67, "escape": 111, "search": 84, "menu": 82,
+    "up": 19, "down": 20, "left": 21, "right": 22,
+}  # fmt: skip
+MAX_DEPTH = 250  # real apps reach 90; a finite limit guards the server's stack
+_LONG_PRESS_MS = 800  # Android's own threshold is 400 to 500
+_SWIPE_STEPS_A_SECOND = 200
+_EMPTY_SECONDS = 15.0  # a splash can give empty dumps for a while; after this the server has lost the screen
+_RECOVERY_SECONDS = 60.0
+_RECOVERY_POLL = 1.0
+_PNG = b"\x89PNG"
+
+_log = logging.getLogger(__name__)
+
+
+class AndroidDevice:
+    """Made by `connect`. The checks come first, so that a phone that is not ready is left as it was."""
+
+    platform = "android"
+
+    def __init__(self, link: Link, automation: Automation, package: str, clock: Clock) -> None:
+        self.serial, self.package, self.clock = link.serial, package, clock
+        self._link, self._automation = link, automation
+        self._empty_since: float | None = None
+        self._holding_awake = False
+        awake.restore(link)
+        self._launcher = apps.find_launcher(link, package)
+        screen.wake(link, clock)
+        self._crashes = CrashLog(link, package)
+        with ExitStack() as on_failure:
+            on_failure.callback(automation.stop)
+            automation.start()
+            automation.call("clearLastToast")
+            on_failure.pop_all()
+
+    def app_version(self) -> str:
+        return apps.version(self._link, self.package)
+
+    def hierarchy(self) -> str:
+        xml: str = self._automation.call("dumpWindowHierarchy", False, MAX_DEPTH) or "<hierarchy />"
+        if "<node" in xml:
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = self.clock.now()
+        elif self.clock.now() - self._empty_since > _EMPTY_SECONDS:
+            self._empty_since = None
+            raise problems.lost(self.serial, "its view tree stays empty")
+        return xml
+
+    def foreground(self) -> Foreground:
+        return screen.read_foreground(self._link)
+
+    def screenshot(self) -> bytes | None:
+        if jpeg := self._automation.call("takeScreenshot", 1, 80):
+            return base64.b64decode(jpeg)
+        png = self._link.read("exec:screencap -p")
+        return png if png.startswith(_PNG) else None
+
+    def tap(self, point: Point) -> None:
+        self._automation.call("click", *point)
+
+    def long_press(self, point: Point) -> None:
+        self._automation.call("click", *point, _LONG_PRESS_MS)
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        self._automation.call("swipe", *start, *end, max(2, round(seconds * _SWIPE_STEPS_A_SECOND)))
+
+    def key(self, name: str) -> None:
+        if name not in KEY_CODES:
+            raise InputError(f"There is no key named {name!r}.", f"Use one of {', '.join(KEY_CODES)}.")
+        self._automation.call("pressKeyCode", KEY_CODES[name])  # by name, the server would wait up to a second
+
+    def set_text(self, field: Node, text: str) -> None:
+        fields.set_text(self._automation, self.clock, field, text)
+
+    def keyboard_shown(self) -> bool:
+        return "mInputShown=true" in self._link.run("dumpsys input_method | grep mInputShown=")
+
+    def launch(self) -> None:
+        apps.restart(self._link, self.package, self._launcher)
+
+    def open_link(self, url: str) -> None:
+        apps.open_url(self._link, self.package, url)
+
+    def clear_data(self) -> None:
+        apps.clear_data(self._link, self.package)
+
+    def take_toast(self) -> str | None:
+        toast: str | None = self._automation.call("getLastToast")
+        if toast is not None:
+            self._automation.call("clearLastToast")
+        return toast
+
+    def take_crashes(self, suspected: bool) -> list[Crash]:
+        return self._crashes.take() if suspected else []
+
+    def keep_awake(self) -> None:
+        self._holding_awake = True
+        awake.hold(self._link)
+
+    def recover(self) -> None:
+        deadline = self.clock.now() + _RECOVERY_SECONDS
+        while True:
+            try:
+                self._link.redial()
+                self._automation.start()
+                self._automation.call("deviceInfo")
+            except DeviceError as error:  # even a refusal can pass: a dying server holds its place for a moment
+                if self.clock.now() >= deadline:
+                    cause = f"{error.cause} It did not come back within {_RECOVERY_SECONDS:.0f} s."
+                    raise DeviceError(cause, error.next_step) from error
+                self.clock.sleep(_RECOVERY_POLL)
+            else:
+                return
+
+    def close(self) -> None:
+        try:
+            if self._holding_awake:
+                awake.restore(self._link)
+                self._holding_awake = False
+        except DeviceFault:
+            _log.warning("%s is out of reach; its Stay awake setting will be restored by the next run.", self.serial)
+        finally:
+            self._automation.stop()
+
+
+def connect(
+    package: str, serial: str | None = None, adb_path: str | None = None, *, clock: Clock | None = None
+) -> AndroidDevice:
+    """Checks the phone and the app, and starts the automation server. It does not launch the app."""
+    apps.check_name(package)
+    link = open_link(serial, adb_path)
+    return AndroidDevice(link, Automation(link), package, clock or SystemClock())
+
+
+def app_in_front(serial: str | None = None, adb_path: str | None = None) -> str:
+    """The package on the screen; empty if the phone names none."""
+    return screen.wake(open_link(serial, adb_path), SystemClock()).package
