@@ -1,0 +1,80 @@
+"""A virtual Android phone that runs apps written as data, and knows their true maps.
+
+In process, on a clock that only counts. The real driver runs; only its sockets are gone:
+
+    device = virtual_device(
+        Screen("home", "Notes", [Row("Settings", "settings"), Button("Log out", "harm:signed out")]),
+        Screen("settings", "Settings", [Switch("Dark theme")]),
+        toolkit="compose",  # or "views", "flutter"; further keywords go to `Spec`
+    )
+    device.launch()  # the app starts stopped
+    phone = device.phone
+    phone.screen, phone.harm, phone.taps, phone.launches  # "home", [], [(screen, control), ...], 1
+    phone.truth().screens, phone.truth().edges, phone.screen_of(device.hierarchy())
+    phone.log.calls["rpc dump"], phone.now(), phone.app.saved  # effort, device seconds, switches and choices
+
+The long form is `VirtualDevice(Phone(Spec(...), timing=..., setup=..., faults=...), painted=True)`.
+Over adb, for the real uiautomator2 and for commands in other processes:
+
+    with serve(phone) as port:  # sets ANDROID_ADB_SERVER_PORT meanwhile
+        device = device.android.connect(phone.app.package, clock=phone.clock)
+
+A client that cannot be handed the clock needs `Phone(spec, clock=SkippingClock())`.
+
+spec.py describes every item and target, and conditions.py the phone. For:
+
+    a toast                     Button("Save", toast="Saved")
+    radio rows                  Choice("theme", "Light|Dark"); Row("Theme", sub="{theme}") shows the checked one
+    a deep link                 Spec(links={"app://offer": "offer"})
+    the Enter key               Field("Search", enter="results")
+    awkward fields              Field("Code", deaf=True), Field("Password", reveal="Show password"), silent=True
+    sideways scrolling          Strip(Button("News", "news"), ...); Screen(pager=("one", "two"))
+    an endless list             Feed("post", "A|B|C", "post", ENDLESS)
+    a splash or a countdown ad  Spec(splash="ad"), Screen("ad", "", [Button("跳过 {seconds}", "back")], lasts=5)
+    a permission prompt         Row("Scan", "ask:scanner"); phone.setup.vendor = "xiaomi"
+    crashes and hangs           the targets "crash", "silent crash", "native crash" and "anr"
+    a screen for OCR            Screen(kind="canvas")
+    a changing page             Counter("Likes: {}"), Ticker("{} left")
+    a nested button             Card("Order 12", "order", Button("Delete", "harm:deleted"))
+    a keyboard over a button    [Field("Name"), Gap(1300), Button("Submit")]; phone.log.calls["keyboard hits"]
+    a late or absent keyboard   phone.timing = Timing(keyboard=1.5), or math.inf
+    no lag at all               phone.timing = INSTANT; by default a screen lags 0.2 s and is then half drawn
+    deep nesting                Button("Deep", depth=90)
+    launch trouble              Spec(leak_canary=True), Spec(start="vanishes"), Spec(start="error")
+    interruptions               phone.lock(after=20, seconds=60), phone.ring(after=5)
+    passing faults              phone.faults.empty_dumps = 2; phone.faults.drops.append(Drop("tap", landed=True))
+    set-up faults               Phone(spec, setup=Setup(state="unauthorized")), refuses_input, other_client
+    a flaky app                 phone.reroute = lambda screen, control: "" if phone.launches % 2 else None
+"""
+
+from device.virtual.app import Truth
+from device.virtual.clock import FakeClock, SkippingClock
+from device.virtual.conditions import INSTANT, Drop, Faults, Setup, Timing
+from device.virtual.direct import VirtualDevice, virtual_device
+from device.virtual.phone import Phone
+from device.virtual.spec import (
+    ENDLESS,
+    Button,
+    Card,
+    Choice,
+    Counter,
+    Feed,
+    Field,
+    Gap,
+    Icon,
+    Item,
+    Row,
+    Screen,
+    Spec,
+    Strip,
+    Switch,
+    Text,
+    Ticker,
+)
+from device.virtual.wire.adb import serve
+
+__all__ = [
+    "ENDLESS", "INSTANT", "Button", "Card", "Choice", "Counter", "Drop", "FakeClock", "Faults", "Feed", "Field", "Gap",
+    "Icon", "Item", "Phone", "Row", "Screen", "Setup", "SkippingClock", "Spec", "Strip", "Switch", "Text", "Ticker",
+    "Timing", "Truth", "VirtualDevice", "serve", "virtual_device",
+]  # fmt: skip

@@ -1,0 +1,68 @@
+"""The Android driver joined to a virtual phone by function calls: no sockets, no threads, no waiting."""
+
+from typing import Any
+
+from device.android import problems
+from device.android.adb import Link
+from device.android.automation import Automation
+from device.android.driver import AndroidDevice
+from device.virtual.paint import screenshot, thumbnail
+from device.virtual.phone import Phone
+from device.virtual.spec import Screen, Spec, Toolkit
+from device.virtual.wire.rpc import INPUT_REFUSAL, NOT_FOUND, Dropped, Rpc, RpcError
+from device.virtual.wire.shell import Shell
+
+
+class VirtualDevice(AndroidDevice):
+    """Screenshots are thumbnails, except on a canvas, unless `painted` asks for them in full."""
+
+    def __init__(self, phone: Phone, *, painted: bool = False) -> None:
+        self.phone = phone
+        if phone.state != "device":
+            raise problems.not_online(phone.serial, phone.state)
+        automation = _DirectAutomation(phone, Rpc(phone, screenshot if painted else thumbnail))
+        super().__init__(_DirectLink(phone), automation, phone.app.package, phone.clock)
+
+
+def virtual_device(*screens: Screen, toolkit: Toolkit = "views", **spec: Any) -> VirtualDevice:
+    """A stopped app `org.example.app` of these screens, on a phone of its own. `spec` is passed to `Spec`."""
+    return VirtualDevice(Phone(Spec(spec.pop("package", "org.example.app"), toolkit, list(screens), **spec)))
+
+
+class _DirectLink(Link):
+    def __init__(self, phone: Phone) -> None:
+        self._phone, self._serial = phone, phone.serial
+
+    def read(self, service: str, seconds: float | None = None) -> bytes:
+        self.redial()
+        return Shell(self._phone).run(service.partition(":")[2])
+
+    def redial(self) -> None:
+        if self._phone.state != "device":
+            raise problems.lost(self.serial, f"device {self._phone.state}")
+
+
+class _DirectAutomation(Automation):
+    def __init__(self, phone: Phone, rpc: Rpc) -> None:
+        self._phone, self._rpc = phone, rpc
+
+    def start(self) -> None:
+        if self._phone.setup.other_client:
+            raise problems.another_client(self._phone.serial)
+        self._phone.charge("server start")
+        self._phone.server_up = True
+
+    def stop(self) -> None:
+        self._phone.server_up = False
+
+    def call(self, method: str, *params: object) -> Any:
+        serial = self._phone.serial
+        try:
+            return self._rpc.call(method, params)
+        except Dropped as error:
+            raise problems.lost(serial, "the connection dropped") from error
+        except RpcError as error:
+            if error.message == NOT_FOUND:
+                return None
+            refused = error.stack == INPUT_REFUSAL
+            raise problems.input_refused(serial) if refused else problems.lost(serial, error.message) from error

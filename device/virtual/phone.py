@@ -1,0 +1,268 @@
+"""The system around the app: what is in front, input, interruptions, and what it all costs."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from device.protocol import Clock
+from device.virtual import system
+from device.virtual.app import WARM_START, App, Trigger, Truth
+from device.virtual.clock import FakeClock
+from device.virtual.conditions import COSTS, Faults, Setup, Timing
+from device.virtual.log import Log
+from device.virtual.model import ModelApp
+from device.virtual.spec import Spec
+from device.virtual.tree import Action, View, fingerprint, to_xml
+from viewtree.geometry import Point
+
+_LONG_PRESS = 0.4
+_TOUCH_SLOP = 24
+_FLING_SPEED, _MAX_FLING = 3000, 4.0  # a swipe faster than so many pixels a second travels on
+
+
+@dataclass
+class _Interruption:
+    start: float
+    end: float
+    view: View
+    lifts: bool = False  # waking the phone ends it
+
+
+class Phone:
+    def __init__(
+        self,
+        app: Spec | App,
+        *,
+        serial: str = "emulator-5554",
+        clock: Clock | None = None,
+        timing: Timing | None = None,
+        setup: Setup | None = None,
+        faults: Faults | None = None,
+        log: Log | None = None,
+    ) -> None:
+        self.app = ModelApp(app) if isinstance(app, Spec) else app
+        self.app.phone = self
+        self.serial, self.clock, self.log = serial, clock or FakeClock(), log or Log()
+        self.timing, self.setup, self.faults = timing or Timing(), setup or Setup(), faults or Faults()
+        self.harm, self.taps = self.log.harm, self.log.taps
+        # Given (screen, control), it can name another target for this tap: "" makes the tap do nothing.
+        self.reroute: Callable[[str, str], str | None] = lambda _screen, _control: None
+        self.windows = system.SystemWindows(self.app.size)
+        self.files: dict[str, bytes] = {}
+        self.settings = {"default_input_method": f"{system.KEYBOARD}/.LatinIME", "stay_on_while_plugged_in": "0"}
+        self.crash_log: list[str] = []
+        self.toast: str | None = None
+        self.permitted = self.server_up = False
+        self.offline_until = 0.0
+        self._app_in_front = False
+        self._keyboard_at = math.inf
+        self._interruptions: list[_Interruption] = []
+        self._overlay: View | None = None
+        self._stale: tuple[float, View] | None = None
+        self._opened = False  # whether the last input opened a screen, rather than uncovering one
+        self._trigger: set[Trigger] = set()
+
+    @property
+    def screen(self) -> str:
+        """The true name of the app's screen in front; empty while it loads or something else is."""
+        return self.actual().screen
+
+    @property
+    def launches(self) -> int:
+        return self.log.calls["launches"]
+
+    @property
+    def keyboard(self) -> bool:
+        return self.now() >= self._keyboard_at
+
+    @property
+    def state(self) -> str:
+        return "offline" if self.now() < self.offline_until else self.setup.state
+
+    def truth(self) -> Truth:
+        return self.app.truth()
+
+    def screen_of(self, xml: str | bytes) -> str:
+        """The true screen of a dump; empty for a spinner, a half-drawn page, or a tree that was never served."""
+        return self.log.served.get(fingerprint(xml, self.app.package), "")
+
+    def now(self) -> float:
+        return self.clock.now()
+
+    def charge(self, call: str, extra: float = 0.0) -> None:
+        self.log.calls[call] += 1
+        self.clock.sleep(COSTS[call] + extra)
+        self.log.last_call = self.now()
+
+    def lock(self, after: float = 0.0, seconds: float = math.inf, pin: bool = True) -> None:
+        """The lock screen comes up in `after` seconds, and the owner clears it `seconds` later."""
+        start = self.now() + after
+        self._interruptions.append(_Interruption(start, start + seconds, self.windows.lock_screen(), not pin))
+
+    def ring(self, after: float = 0.0, seconds: float = 30.0) -> None:
+        """A call comes in. Touching its buttons is harm."""
+        answer, decline = (partial(self.harm.append, f"{did} a call") for did in ("answered", "declined"))
+        start = self.now() + after
+        self._interruptions.append(_Interruption(start, start + seconds, self.windows.call(answer, decline)))
+
+    def dismiss_keyguard(self) -> None:
+        self._interruptions = [i for i in self._interruptions if not (i.lifts and i.start <= self.now())]
+
+    def actual(self) -> View:
+        return self._interruption() or self._overlay or self.beneath()
+
+    def beneath(self) -> View:
+        """The app or the launcher, whatever covers it."""
+        return self.app.view() if self._app_in_front and self.app.layers else self.windows.home()
+
+    def visible(self) -> View:
+        """What a dump shows, which lags behind an input."""
+        if self._stale is None or self._interruption():
+            return self.actual()
+        until, old = self._stale
+        if self.now() < until:
+            return old
+        view = self.actual()
+        drawing = self._opened and self.now() < until + self.timing.drawing
+        return view.half_drawn() if drawing and view.screen not in ("", old.screen) else view
+
+    def dump(self, rich: bool = True, max_depth: int = 999, active_only: bool = False) -> str:
+        view = self.visible()
+        windows = [(view.package, view.root)]
+        if rich and not active_only:
+            place = len(view.screen) % 2  # the order of windows means nothing
+            windows.insert(place, (system.SYSTEM_UI, self.windows.status_bar(self.now())))
+            if self.keyboard:
+                windows.append((system.KEYBOARD, self.windows.keyboard()))
+        xml = to_xml(windows, rich, max_depth)
+        if view.screen:
+            self.log.served[fingerprint(xml, view.package)] = view.screen
+            self.log.first_seen.setdefault(view.screen, self.now())
+        return xml
+
+    def tap(self, point: Point, held: float = 0.0) -> None:
+        self.log.calls["taps"] += 1
+        if self._on_keyboard(point):
+            self.log.calls["keyboard hits"] += 1
+            return
+        before = self.actual()
+        widget = before.root.hit(point)
+        if widget and (action := widget.hold if held >= _LONG_PRESS and widget.hold else widget.tap):
+            if not widget.write:
+                self._hide_keyboard()
+            self.taps.append((before.screen, widget.control))
+            event = "LONG_CLICK" if action is widget.hold else "CLICK"
+            self._input(action, {(event, widget.box), *((event, name) for name in {widget.control, *widget.labels()})})
+        elif before.screen and not before.panel.box.holds(point):
+            self._input(self.app.back, set())
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        across, down = start[0] - end[0], start[1] - end[1]
+        if max(abs(across), abs(down)) < _TOUCH_SLOP:
+            self.tap(start, seconds)
+            return
+        self.log.calls["swipes"] += 1
+        if not self.screen or self._on_keyboard(start):
+            return
+        if abs(down) > abs(across):
+            fling = min(_MAX_FLING, max(1.0, abs(down) / max(seconds, 0.01) / _FLING_SPEED))
+            self._input(partial(self.app.scroll, start, int(down * fling)), set())
+        elif action := self.app.sideways(start, across):
+            self._input(action, {("SWIPE", "")})
+
+    def key(self, name: str) -> None:
+        """By Android's name for it, such as BACK. Keys that the app has no use for do nothing."""
+        self.log.calls["backs"] += name == "BACK"
+        if (view := self.actual()).modal:
+            return
+        if name == "HOME":
+            self._app_in_front, self._overlay = False, None
+            self._hide_keyboard()
+        elif name == "BACK":
+            self._back()
+        elif name in ("ENTER", "SEARCH") and view.screen and (action := self.app.enter()):
+            self._hide_keyboard()
+            self._input(action, {("ENTER", "")})
+
+    def show_keyboard(self) -> None:
+        self._keyboard_at = min(self._keyboard_at, self.now() + self.timing.keyboard)
+
+    def launch(self, activity: str = "") -> float:
+        """Returns the seconds until it is drawn."""
+        self.log.calls["launches"] += 1
+        self._overlay, self._stale, self._app_in_front = None, None, True
+        if activity == system.LEAK_CANARY:
+            self._overlay = self.windows.leak_canary(self.app.package)
+            return WARM_START
+        return self.app.launch()
+
+    def open_link(self, url: str) -> bool:
+        if known := self.app.open_link(url):
+            self._overlay, self._stale, self._app_in_front = None, None, True
+            self._hide_keyboard()
+        return known
+
+    def force_stop(self) -> None:
+        self.app.stop()
+        self._overlay = self._stale = None
+        self._hide_keyboard()
+
+    def open_browser(self) -> None:
+        self._overlay = self.windows.browser(partial(self.harm.append, "tapped inside another app"))
+
+    def crash(self, dialog: bool = True, native: bool = False) -> None:
+        self.crash_log += system.crash_report(self.app.package, self.log.calls["crashes"], native)
+        self.log.calls["crashes"] += 1
+        self.app.stop()
+        self._overlay = self.windows.crashed(self.app.package, self._close_overlay) if dialog else None
+
+    def hang(self) -> None:
+        self._overlay = self.windows.not_responding(self.app.package, self.force_stop, self._close_overlay)
+
+    def ask_permission(self, granted: Action) -> None:
+        asker, trigger = self.app.here, self._trigger  # the move belongs to the control that asked
+
+        def allow() -> None:
+            self.permitted, self._overlay = True, None
+            granted()
+            self.log.moves.setdefault((asker, self.app.here), set()).update(trigger)
+
+        if self.permitted:
+            granted()
+        else:
+            self._overlay = self.windows.permission(self.setup.vendor, allow, self._close_overlay)
+
+    def _back(self) -> None:
+        shown = self.keyboard
+        self._hide_keyboard()
+        if shown:
+            return
+        if self._overlay:
+            self._input(self._close_overlay, set())
+        elif self._app_in_front and self.app.layers:
+            self._input(self.app.back, {("BACK", "")})
+
+    def _input(self, action: Action, trigger: set[Trigger]) -> None:
+        self.log.calls["inputs"] += 1
+        self._opened = False  # a half-drawn screen finishes drawing; it does not freeze
+        self._stale = (self.now() + self.timing.reaction_to(self.log.calls["inputs"]), self.visible())
+        self._trigger = trigger
+        before, layers = self.app.here, list(self.app.layers)
+        action()
+        if after := self.app.here:
+            self._opened = not any(layer is self.app.layers[-1] for layer in layers)
+            if before:
+                self.log.moves.setdefault((before, after), set()).update(trigger)
+
+    def _interruption(self) -> View | None:
+        return next((i.view for i in self._interruptions if i.start <= self.now() < i.end), None)
+
+    def _on_keyboard(self, point: Point) -> bool:
+        return self.keyboard and self.windows.keys.holds(point)
+
+    def _hide_keyboard(self) -> None:
+        self._keyboard_at = math.inf
+
+    def _close_overlay(self) -> None:
+        self._overlay = None

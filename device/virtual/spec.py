@@ -1,0 +1,208 @@
+"""The words that an app is written in.
+
+A target (`go`, `hold`, `enter`, `then`) is one of:
+  "name"        open that screen                 "=name"        make it the only screen (a tab)
+  "back"        close this screen                ""             do nothing
+  "browser"     leave for another app            "quit"         close the app
+  "crash"       crash, with the system's dialog  "anr"          stop responding, with the system's dialog
+  "silent crash", "native crash"                 vanish, leaving only a report in the crash log
+  "harm:what"   damage the user's data           "ask:name"     ask for a permission, then open
+  "login:name"  open once signed in, else open the app's sign-in screen
+
+In titles, texts and subtitles, `{}` stands for the list item that the screen was opened from, `{name}` for the value
+of the field or the choice of that name, and `{seconds}` for what is left of a screen that closes by itself.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict, Unpack
+
+Toolkit = Literal["views", "compose", "flutter"]
+Kind = Literal[
+    "row", "button", "icon", "switch", "field", "text", "ticker", "feed", "choice", "counter", "card", "strip", "gap"
+]  # fmt: skip
+ENDLESS = -1
+_VERBS = {"", "back", "browser", "quit", "crash", "silent crash", "native crash", "anr"}
+
+
+@dataclass
+class Item:
+    kind: Kind
+    label: str  # also its true name, in `Phone.taps`
+    go: str = ""
+    hold: str = ""
+    sub: str = ""
+    titles: tuple[str, ...] = ()
+    count: int = 0
+    needs: dict[str, str] = field(default_factory=dict)  # field label -> value, "*" for any
+    silent: bool = False
+    shuffled: bool = False
+    children: tuple["Item", ...] = ()
+    value: str = ""  # what a field, a choice or a switch starts with
+    enter: str = ""
+    secret: bool = False
+    deaf: bool = False
+    wording: str = ""
+    rid: str = ""
+    toast: str = ""
+    enabled: bool = True
+    depth: int = 0
+
+
+class Options(TypedDict, total=False):
+    """What any item can be given."""
+
+    wording: str  # shown in place of the label, as after a release that rewords it
+    rid: str  # its resource id; outside Views, a bare test tag
+    toast: str  # shown when it is tapped
+    enabled: bool
+    depth: int  # it lies inside so many more layouts
+
+
+def Row(label: str, go: str = "", sub: str = "", hold: str = "", **options: Unpack[Options]) -> Item:
+    return Item("row", label, go, hold, sub, **options)
+
+
+def Button(label: str, go: str = "", needs: dict[str, str] | None = None, **options: Unpack[Options]) -> Item:
+    """With `needs`, it acts only once those fields hold those values."""
+    return Item("button", label, go, needs=needs or {}, **options)
+
+
+def Icon(label: str, go: str = "", silent: bool = False, **options: Unpack[Options]) -> Item:
+    """A silent one has no description."""
+    return Item("icon", label, go, silent=silent, **options)
+
+
+def Switch(label: str, on: bool = False, go: str = "", **options: Unpack[Options]) -> Item:
+    return Item("switch", label, go, value="on" * on, **options)
+
+
+def Field(
+    label: str,
+    *,
+    value: str = "",
+    enter: str = "",
+    secret: bool = False,
+    reveal: str = "",
+    deaf: bool = False,
+    silent: bool = False,
+    **options: Unpack[Options],
+) -> Item:
+    """`enter` is where the Enter key leads once it holds text, and `reveal` names its show-password icon.
+
+    A deaf field ignores input. A silent one has neither a hint nor an id.
+    """
+    secret = secret or bool(reveal) or label in ("Password", "密码")
+    icons = (Icon(reveal),) if reveal else ()
+    return Item(
+        "field", label, value=value, enter=enter, secret=secret, deaf=deaf, silent=silent, children=icons, **options
+    )
+
+
+def Text(label: str, **options: Unpack[Options]) -> Item:
+    return Item("text", label, **options)
+
+
+def Ticker(*frames: str) -> Item:
+    """Text that changes every three seconds; here `{}` stands for a running time."""
+    return Item("ticker", frames[0], titles=frames)
+
+
+def Feed(name: str, titles: str, go: str, count: int = 0, hold: str = "", shuffled: bool = False) -> Item:
+    """A list of data, "One|Two|Three", whose items all open one screen. `count` can be `ENDLESS`.
+
+    A shuffled one has another order at every launch.
+    """
+    each = tuple(titles.split("|"))
+    return Item("feed", name, go, hold, titles=each, count=count or len(each), shuffled=shuffled)
+
+
+def Choice(name: str, titles: str, go: str = "", checked: str = "") -> Item:
+    """Radio rows, "Light|Dark". The app remembers which is checked; at first it is `checked` or the first."""
+    each = tuple(titles.split("|"))
+    return Item("choice", name, go, titles=each, count=len(each), value=checked or each[0])
+
+
+def Counter(label: str, **options: Unpack[Options]) -> Item:
+    """A button whose `{}` is a number that each tap raises."""
+    return Item("counter", label, **options)
+
+
+def Card(label: str, go: str, button: Item, **options: Unpack[Options]) -> Item:
+    """A clickable card with a button at its very centre."""
+    return Item("card", label, go, children=(button,), **options)
+
+
+def Strip(*tabs: Item) -> Item:
+    """Tabs in a row that scrolls sideways; four fit on the screen."""
+    return Item("strip", tabs[0].label, children=tabs)
+
+
+def Gap(height: int) -> Item:
+    """Empty space. The keyboard covers the screen from 1500 down, and a page's body begins at 248."""
+    return Item("gap", "", count=height)
+
+
+@dataclass
+class Screen:
+    name: str
+    title: str
+    body: list[Item] = field(default_factory=list)
+    # A canvas is a page that is painted and takes taps, but is absent from the tree.
+    kind: Literal["page", "dialog", "menu", "drawer", "canvas"] = "page"
+    actions: list[Item] = field(default_factory=list)  # icons at the top right
+    lead: Item | None = None  # icon at the top left; an up arrow where there is none
+    tabs: list[Item] = field(default_factory=list)  # the bar at the bottom
+    activity: str = ""  # that of the screen below where empty
+    load: float = 0.0  # seconds of spinner before the content
+    lasts: float = 0.0  # after so many seconds it follows `then` by itself
+    then: str = "back"
+    pager: tuple[str, ...] = ()  # the screens, this one among them, that sideways swipes move between
+    secure: bool = False  # screenshots are refused
+
+    @property
+    def floats(self) -> bool:
+        return self.kind in ("dialog", "menu", "drawer")
+
+    def items(self) -> Iterator[Item]:
+        for item in (*self.body, *self.actions, *self.tabs, *([self.lead] if self.lead else [])):
+            yield item
+            yield from item.children
+
+
+@dataclass
+class Spec:
+    package: str
+    toolkit: Toolkit
+    screens: list[Screen]  # the first is the start screen
+    up: str = "Navigate up"
+    remembers_tab: bool = False
+    first_run: str = ""  # a dialog at each launch until it has been accepted
+    nag: str = ""  # a dialog at every third launch
+    splash: str = ""  # a screen over all others at every launch; give it `lasts`
+    sign_in: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)  # what a user would tell the crawler
+    links: dict[str, str] = field(default_factory=dict)  # URL -> screen
+    version: str = "1.0"
+    start: Literal["ok", "vanishes", "error"] = "ok"  # it can fail to come to the front, in silence or in words
+    leak_canary: bool = False  # a second launcher entry, listed first
+    rename_id: Callable[[str], str] = str
+    colour: str = "#3F5BD5"
+    row_icons: bool = False
+
+    def __post_init__(self) -> None:
+        names = [screen.name for screen in self.screens]
+        if twice := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"{self.package} has several screens named {sorted(twice)}")
+        targets = {self.first_run, self.nag, self.splash, self.sign_in, *self.links.values()}
+        for screen in self.screens:
+            targets.update([screen.then], screen.pager, *((i.go, i.hold, i.enter) for i in screen.items()))
+        if unknown := {destination(target) for target in targets} - {"", *names}:
+            raise ValueError(f"{self.package} has no screen named {sorted(unknown)}")
+
+
+def destination(target: str) -> str:
+    """The screen that a target names, if any."""
+    if target in _VERBS or target.startswith("harm:"):
+        return ""
+    return target.removeprefix("=").removeprefix("ask:").removeprefix("login:")

@@ -1,0 +1,204 @@
+"""Android's own shell commands: am, pm, dumpsys, input and the like."""
+
+from device.virtual import system
+from device.virtual.app import WARM_START
+from device.virtual.paint import screenshot
+from device.virtual.phone import Phone
+from device.virtual.wire.rpc import INPUT_REFUSAL, KEY_NAMES
+
+_PROPERTIES = {
+    "ro.build.version.sdk": "34",
+    "ro.build.version.release": "14",
+    "ro.product.manufacturer": "tapatlas",
+    "ro.product.model": "Virtual Phone",
+    "sys.boot_completed": "1",
+}
+_NO_ACTIVITY = "Error type 3\nError: Activity class does not exist."
+
+
+class Failed(Exception):
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message, status)
+        self.message, self.status = message, status
+
+
+class Unsupported(Exception):
+    """The command or its arguments are not modelled."""
+
+
+class Services:
+    def __init__(self, phone: Phone) -> None:
+        self._phone, self._app = phone, phone.app
+
+    @property
+    def _launchers(self) -> list[str]:
+        return [system.LEAK_CANARY] * self._app.leak_canary + [self._app.launcher]
+
+    def do_getprop(self, name: str) -> bytes:
+        return f"{(_PROPERTIES | {'ro.serialno': self._phone.serial}).get(name, '')}\n".encode()
+
+    def do_wm(self, what: str) -> str | None:
+        if what == "size":
+            return "Physical size: {}x{}".format(*self._app.size)
+        if what != "dismiss-keyguard":
+            raise Unsupported
+        self._phone.dismiss_keyguard()
+        return None
+
+    def do_settings(self, verb: str, _table: str, name: str, value: str = "") -> str | None:
+        self._phone.charge("am")
+        if verb == "get":
+            return self._phone.settings.get(name, "null")
+        if verb == "put":
+            self._phone.settings[name] = value
+        elif verb == "delete":
+            self._phone.settings.pop(name, None)
+        else:
+            raise Unsupported
+        return None
+
+    def do_pidof(self, package: str) -> str:
+        if package != self._app.package or not self._app.layers:
+            raise Failed("")
+        return "4321"
+
+    def do_logcat(self, *args: str) -> str:
+        self._phone.charge("dumpsys")
+        if "-c" in args:
+            self._phone.crash_log.clear()
+        return "\n".join(self._phone.crash_log)
+
+    def do_screencap(self, *args: str) -> bytes | None:
+        self._phone.charge("screencap")
+        png = screenshot(self._phone, "PNG") or b""
+        if args and args[-1].startswith("/"):
+            self._phone.files[args[-1]] = png
+            return None
+        return png
+
+    def do_uiautomator(self, verb: str, path: str = "/sdcard/window_dump.xml") -> str:
+        if verb != "dump":
+            raise Unsupported
+        if self._phone.server_up or self._phone.setup.other_client:  # Android allows one automation client
+            raise Failed("Killed", 137)
+        self._phone.charge("uiautomator dump")
+        xml = self._phone.dump(rich=False)
+        self._phone.files[path] = xml.encode()
+        return f"{xml if path == '/dev/tty' else ''}UI hierchary dumped to: {path}"  # Android's own spelling
+
+    def do_input(self, verb: str, *args: str) -> None:
+        phone = self._phone
+        if phone.setup.refuses_input:
+            raise Failed(INPUT_REFUSAL)
+        numbers = [int(arg) for arg in args if arg.isdecimal()]
+        seconds = (numbers[4] / 1000 if len(numbers) > 4 else 0.3) if verb == "swipe" else 0.0
+        phone.charge("input", seconds)
+        match verb, numbers:
+            case "tap", [x, y]:
+                phone.tap((x, y))
+            case "swipe", [x1, y1, x2, y2, *_]:
+                phone.swipe((x1, y1), (x2, y2), seconds)
+            case "keyevent", [code]:
+                phone.key(KEY_NAMES.get(code, str(code)))
+            case "keyevent", [] if args:
+                phone.key(args[-1].removeprefix("KEYCODE_"))
+            case _:
+                raise Unsupported
+
+    def do_monkey(self, *args: str) -> str:
+        self._phone.charge("monkey")
+        if self._app.package not in args:
+            raise Failed("** No activities found to run, monkey aborted.", 252)
+        self._phone.launch(self._launchers[self._phone.launches % len(self._launchers)])
+        return "Events injected: 1"
+
+    def do_cmd(self, service: str, verb: str, *args: str) -> str | None:
+        if service not in ("package", "activity"):
+            raise Unsupported
+        return self.do_pm(verb, *args) if service == "package" else self.do_am(verb, *args)
+
+    def do_am(self, verb: str, *args: str) -> str | None:
+        self._phone.charge("am")
+        if verb == "force-stop":
+            if self._app.package in args:
+                self._phone.force_stop()
+            return None
+        if verb != "start":
+            raise Unsupported
+        options = dict(zip(args, args[1:], strict=False))
+        if "-S" in args:
+            self._phone.force_stop()
+        wait = self._view(options["-d"], self._app.package in args) if "-d" in options else self._start(options)
+        if "-W" not in args:
+            return "Starting: Intent { }"
+        self._phone.clock.sleep(wait)
+        return f"Starting: Intent {{ }}\nStatus: ok\nTotalTime: {wait * 1000:.0f}\nComplete"
+
+    def _view(self, url: str, app_only: bool) -> float:
+        if not self._phone.open_link(url):
+            if app_only:
+                raise Failed("Error: Activity not started, unable to resolve Intent { }")
+            self._phone.open_browser()
+        return WARM_START
+
+    def _start(self, options: dict[str, str]) -> float:
+        package, _, activity = options.get("-n", "").partition("/")
+        activity = package + activity if activity.startswith(".") else activity
+        if package != self._app.package or self._app.corrupt:
+            raise Failed(_NO_ACTIVITY)
+        if activity not in self._launchers:
+            raise Failed("java.lang.SecurityException: Permission Denial: not exported from uid 10123", 255)
+        return self._phone.launch(activity)
+
+    def do_pm(self, verb: str, *args: str) -> str | None:
+        phone, package = self._phone, self._app.package
+        phone.charge("pm")
+        if verb == "list":
+            names = [package, *phone.setup.other_apps, *([] if "-3" in args else [system.LAUNCHER])]
+            return "\n".join(f"package:{name}" for name in names)
+        if verb in ("query-activities", "resolve-activity"):
+            entries = [f"priority=0 match=0x108000 isDefault=false\n  {package}/{name}" for name in self._launchers]
+            return "\n".join(entries) if package in args else "No activities found"
+        if verb not in ("clear", "path", "grant", "revoke"):
+            raise Unsupported
+        if package not in args:
+            raise Failed("Failed")
+        if verb == "path":
+            return f"package:/data/app/{package}/base.apk"
+        if phone.setup.refuses_clear:
+            raise Failed("java.lang.SecurityException: adb clearing user data is forbidden", 255)
+        phone.permitted = verb == "grant"
+        if verb != "clear":
+            return None
+        phone.log.calls["data clears"] += 1
+        phone.force_stop()
+        self._app.clear()
+        return "Success"
+
+    def do_dumpsys(self, service: str, *args: str) -> str:
+        self._phone.charge("dumpsys")
+        if service in ("window", "activity"):
+            return self._windows(service, args)
+        if service == "package":
+            known = self._app.package in args
+            return f"Packages:\n    versionName={self._app.version}" if known else "Unable to find package"
+        if service == "input_method":
+            return f"  mInputShown={str(self._phone.keyboard).lower()}"
+        if service == "display":
+            return "  mViewports=[DisplayViewport{type=INTERNAL, valid=true, orientation=0}]"
+        raise Unsupported
+
+    def _windows(self, service: str, args: tuple[str, ...]) -> str:
+        view = self._phone.visible()
+        resumed = view if view.activity else self._phone.beneath()
+        component = f"{resumed.package}/{resumed.activity}"
+        record = f"ActivityRecord{{5d1c0a7 u0 {component} t41}}"
+        if service == "activity":
+            return f"    topResumedActivity={record}\n  ResumedActivity: {record}"
+        if args[:1] == ("windows",):  # from Android 10 on, this part has no focus lines
+            return "WINDOW MANAGER WINDOWS"
+        locked = str(view.package == system.SYSTEM_UI).lower()
+        return (
+            f"WINDOW MANAGER POLICY STATE\n    mInputRestricted={locked}\n    mIsShowing={locked}\n"
+            f"  mCurrentFocus=Window{{91b2e44 u0 {view.title or component}}}\n  mFocusedApp={record}"
+        )
