@@ -1,0 +1,268 @@
+"""A scenario: visor's format, extended. Write one with `model_dump(mode="json", exclude_unset=True)`."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
+
+from schemas.selector import ItemSelector, Selector, Text
+
+SCENARIO_VERSION = 1
+MAX_MS = 3_600_000
+ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "toast", "page")
+VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
+
+Direction = Literal["down", "up", "right", "left"]
+Key = Literal["back", "home", "enter", "tab", "delete", "escape", "search", "menu", "up", "down", "left", "right"]
+
+
+def literal(text: str) -> str:
+    """Screen copy as a scenario must write it, so that `{{x}}` in it is not taken for a variable."""
+    return re.sub(r"\{\{+", lambda braces: "{{'" + braces[0] + "'}}", text)
+
+
+def _target_form(value: Any) -> str:
+    if isinstance(value, ItemSelector) or (isinstance(value, dict) and "anyItem" in value):
+        return "<item>"
+    return "<selector>" if isinstance(value, dict | Selector) else "<string>"
+
+
+AnyTarget = Annotated[
+    Annotated[Text, Tag("<string>")] | Annotated[Selector, Tag("<selector>")] | Annotated[ItemSelector, Tag("<item>")],
+    Discriminator(_target_form),
+]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Meta(Part):
+    name: Text
+    version: str = Field(default="1", description="Your own version of this scenario.")
+    platform: Literal["android", "web"] = "android"
+    tags: list[str] = Field(default_factory=list)
+    description: str | None = None
+    package: Text | None = Field(default=None, description="The Android app. --package overrides it.")
+    url: Text | None = Field(default=None, description="Where a web app starts. --url overrides it.")
+
+    @field_validator("platform", mode="before")
+    @classmethod
+    def _not_ios(cls, platform: Any) -> Any:
+        if platform == "ios":
+            raise ValueError("iOS is not supported; the platform must be android or web")
+        return platform
+
+
+class Config(Part):
+    timeoutMs: int | None = Field(default=None, ge=0, description="A step that takes longer fails.")
+    seed: int | None = Field(default=None, description="Copied into the result. Nothing in a run is random.")
+    artifactsDir: Text | None = Field(default=None, description="Where results go. --output overrides it.")
+    stopOnError: bool = Field(default=False, description="Skip the steps after one that failed.")
+    waitMs: int = Field(default=5000, ge=0, le=MAX_MS, description="How long a target or an assertion is waited for.")
+    dismissDialogs: bool = Field(
+        default=False,
+        description="Get past permission prompts, launch dialogs and requests for a rating wherever they hide what a "
+        "step or an assertion looks for.",
+    )
+    map: Text | None = Field(default=None, description="A dump, as a path from this file. --map overrides it.")
+    secrets: list[str] = Field(default_factory=list, description="Variables to mask, whatever their names.")
+
+
+class Output(Part):
+    report: Any = Field(default=None, description="Read for visor's sake. Every kind of report is always written.")
+
+
+class TapArgs(Part):
+    target: AnyTarget | None = None
+    x: float | None = Field(default=None, ge=0, le=100_000)
+    y: float | None = Field(default=None, ge=0, le=100_000)
+    normalized: bool = Field(default=False, description="x and y are fractions of the screen.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        given = [self.x is not None, self.y is not None]
+        if self.target is not None and any(given):
+            raise ValueError("give either target or x and y, not both")
+        if self.target is None and not all(given):
+            raise ValueError("give a target, or both x and y")
+        if self.normalized and max(self.x or 0, self.y or 0) > 1:
+            raise ValueError("normalized x and y lie between 0 and 1")
+        return self
+
+
+class ActArgs(Part):
+    name: Literal["type", "back"]
+    target: AnyTarget | None = None
+    value: str | int | float = ""
+
+    @model_validator(mode="after")
+    def _has_a_field(self) -> Self:
+        if self.name == "type" and self.target is None:
+            raise ValueError("typing needs a target")
+        return self
+
+
+class NavigateArgs(Part):
+    to: str = Field(description="A deep link or a URL.")
+
+
+class WaitArgs(Part):
+    ms: float = Field(ge=0, le=MAX_MS)
+
+
+class CaptureArgs(Part):
+    label: Text | None = Field(default=None, description="The file's name; by default the step's id.")
+
+
+class LaunchArgs(Part):
+    pass
+
+
+class ScrollArgs(Part):
+    direction: Direction = Field(default="down", description="The part of the content that comes into view.")
+    target: AnyTarget | None = Field(default=None, description="The list, or something in it; by default the largest.")
+    until: AnyTarget | None = Field(default=None, description="Scroll until this is on the screen, or fail.")
+    times: int | None = Field(default=None, ge=1, le=500, description="Swipes: 1, or with `until` at most 10.")
+
+
+class KeyArgs(Part):
+    key: Key
+
+
+class Check(Part):
+    """What must hold. An unknown `type` is a failed assertion, not an invalid file."""
+
+    type: Text = Field(examples=list(ASSERTION_TYPES))
+    target: AnyTarget = Field(description="For `toast`, words of the toast. For `page`, the id of a page of the map.")
+    value: str | bool | None = Field(default=None, description="For `text`, the text. For `checked`, true or false.")
+
+    @model_validator(mode="after")
+    def _fits_its_type(self) -> Self:
+        if self.type in ("toast", "page") and not isinstance(self.target, str):
+            raise ValueError(f"the target of a {self.type} assertion is a string")
+        if self.type == "text" and not isinstance(self.value, str):
+            raise ValueError("a text assertion needs the text as its value")
+        if self.type == "checked" and str(self.value).lower() not in ("none", "true", "false"):
+            raise ValueError("the value of a checked assertion is true or false")
+        if self.type in ("visible", "notVisible", "toast", "page") and self.value is not None:
+            raise ValueError(f"a {self.type} assertion takes no value")
+        return self
+
+
+class Assertion(Check):
+    id: Text | None = Field(default=None, description="By default a1, a2 and so on.")
+
+
+class StepBase(Part):
+    id: Text | None = Field(default=None, description="By default s1, s2 and so on.")
+    optional: bool = Field(default=False, description="Skip it if its target is not there. It never heals.")
+    page: Text | None = Field(default=None, description="The page of the map that the step is taken on.")
+
+
+class TapStep(StepBase):
+    command: Literal["tap", "longPress"]
+    args: TapArgs
+
+
+class ActStep(StepBase):
+    command: Literal["act"]
+    args: ActArgs
+
+
+class NavigateStep(StepBase):
+    command: Literal["navigate"]
+    args: NavigateArgs
+
+
+class WaitStep(StepBase):
+    command: Literal["wait"]
+    args: WaitArgs
+
+
+class CaptureStep(StepBase):
+    command: Literal["screenshot", "source"]
+    args: CaptureArgs = CaptureArgs()
+
+
+class LaunchStep(StepBase):
+    command: Literal["launch"]
+    args: LaunchArgs = LaunchArgs()
+
+
+class ScrollStep(StepBase):
+    command: Literal["scroll"]
+    args: ScrollArgs = ScrollArgs()
+
+
+class KeyStep(StepBase):
+    command: Literal["key"]
+    args: KeyArgs
+
+
+class AssertStep(StepBase):
+    command: Literal["assert"]
+    args: Check
+
+
+Step = TapStep | ActStep | NavigateStep | WaitStep | CaptureStep | LaunchStep | ScrollStep | KeyStep | AssertStep
+COMMANDS = ("tap", "longPress", "act", "navigate", "wait", "screenshot", "source", "launch", "scroll", "key", "assert")
+
+
+class Action(Part):
+    type: Literal["click", "tap", "longPress", "type", "fill", "scroll"]
+    selector: AnyTarget
+    value: str | None = Field(default=None, description="What to type.")
+    direction: Direction = "down"
+
+    @model_validator(mode="after")
+    def _has_a_value(self) -> Self:
+        if (self.type in ("type", "fill")) != (self.value is not None):
+            raise ValueError("type and fill need a value, and no other action takes one")
+        return self
+
+
+class ActionStep(StepBase):
+    """Another way to write a step that has a selector."""
+
+    action: Action
+
+    def as_command(self) -> Step:
+        action, common = self.action, self.model_dump(exclude={"action"})
+        if action.type == "scroll":
+            args = ScrollArgs(target=action.selector, direction=action.direction)
+            return ScrollStep(command="scroll", args=args, **common)
+        if action.value is not None:
+            return ActStep(
+                command="act", args=ActArgs(name="type", target=action.selector, value=action.value), **common
+            )
+        command: Literal["tap", "longPress"] = "longPress" if action.type == "longPress" else "tap"
+        return TapStep(command=command, args=TapArgs(target=action.selector), **common)
+
+
+def _step_form(value: Any) -> str:
+    is_action = isinstance(value, ActionStep) or (isinstance(value, dict) and "action" in value)
+    return "<action>" if is_action else "<command>"
+
+
+WrittenStep = Annotated[
+    Annotated[Annotated[Step, Field(discriminator="command")], Tag("<command>")]
+    | Annotated[ActionStep, Tag("<action>")],
+    Discriminator(_step_form),
+]
+
+
+class Scenario(Part):
+    formatVersion: int = Field(default=SCENARIO_VERSION, ge=1, description="The version of this format.")
+    meta: Meta
+    config: Config = Config()
+    steps: list[WrittenStep] = Field(min_length=1)
+    assertions: list[Assertion] | None = None
+    output: Output = Output()
+
+    @field_validator("formatVersion")
+    @classmethod
+    def _known(cls, version: int) -> int:
+        if version > SCENARIO_VERSION:
+            raise ValueError(f"format {version} is newer than this tapatlas reads ({SCENARIO_VERSION}); upgrade it")
+        return version

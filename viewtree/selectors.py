@@ -1,0 +1,100 @@
+"""The full selector of a control: one that finds it again, and no other."""
+
+from collections import Counter
+from typing import Any
+
+from schemas.selector import MAX_INNER_TEXT, Rect, Selector
+from viewtree.controls import Control
+from viewtree.node import Node
+from viewtree.queries import path_of
+from viewtree.roles import input_type, label_of, role_of
+from viewtree.screen import Screen
+from viewtree.wording import tokens
+from viewtree.words import lines
+
+_MAX_LOOK_ALIKES = 3
+_MAX_NEIGHBOUR = 60  # characters
+
+
+def selector_for(control: Control, screen: Screen) -> Selector:
+    """For all of a screen's controls, `selectors_for` is quicker."""
+    return _Builder(screen).selector(screen.controls.index(control))
+
+
+def selectors_for(screen: Screen) -> list[Selector]:
+    """One for each of `screen.controls`."""
+    builder = _Builder(screen)
+    return [builder.selector(place) for place in range(len(screen.controls))]
+
+
+def selector_for_node(node: Node, screen: Screen) -> Selector:
+    """The selector of the control that the node is part of; for plain text or a picture, its own."""
+    if control := screen.control_of(node):
+        return selector_for(control, screen)
+    text = next(iter(lines(node.text)), "")[:MAX_INNER_TEXT]
+    fields = {"id": node.rid, "innerText": text, "ariaLabel": "" if text else node.desc, "tagName": node.cls}
+    return Selector(**{name: value for name, value in fields.items() if value}, rect=_rect(node))
+
+
+def beside(place: int, controls: list[Control]) -> list[str]:
+    """The words of the controls before and after this one."""
+    near = controls[max(place - 1, 0) : place] + controls[place + 1 : place + 2]
+    return [other.label for other in near if other.kind != "field" and 0 < len(other.label) <= _MAX_NEIGHBOUR]
+
+
+class _Builder:
+    def __init__(self, screen: Screen) -> None:
+        self.screen, self.controls = screen, screen.controls
+        self.ids = Counter(control.node.rid for control in self.controls)
+        self.boxes = Counter(control.box for control in self.controls)
+        self.words = [frozenset(tokens(c.label)) if c.kind != "field" else frozenset() for c in self.controls]
+
+    def selector(self, place: int) -> Selector:
+        control = self.controls[place]
+        node = control.node
+        fields: dict[str, Any] = self._wording(control)
+        # An id that rows share says nothing that their words do not, and would vouch for the wrong one.
+        if node.rid and (self.ids[node.rid] == 1 or not fields):
+            bare_tag = ":id/" not in node.rid and "." in node.cls
+            fields["dataTestId" if bare_tag else "id"] = node.rid
+        if test_id := node.attrs.get("data-testid"):
+            fields["dataTestId"] = test_id
+        if self.boxes[node.box] > 1:
+            fields["xPath"] = path_of(node, self.screen)
+        if neighbours := self._neighbours(place):
+            fields["neighbours"] = neighbours
+        return Selector(
+            **fields,
+            name=node.attrs.get("name") or None,
+            rect=_rect(node),
+            tagName=node.cls or None,
+            role=role_of(node, self.screen, control),
+            inputType=input_type(node) or None,
+        )
+
+    def _wording(self, control: Control) -> dict[str, Any]:
+        node, label = control.node, control.label
+        if control.kind == "field" or not label:
+            # A field's text is whatever was typed, so it names the field only where nothing else does.
+            fields = {"ariaLabel": node.desc, "labelText": label_of(control, self.screen), "placeholder": node.hint}
+            named = {name: value for name, value in fields.items() if lines(value)}
+            if named or not label or (node.rid and label in lines(node.text)) or control.password:
+                return named
+        if any(label in lines(n.text) for n in node.walk() if n.text):
+            return {"innerText": label[:MAX_INNER_TEXT]}
+        return {"ariaLabel": label}
+
+    def _neighbours(self, place: int) -> tuple[str, ...]:
+        own, label = self.words[place], self.controls[place].label
+        alike = [
+            other.label
+            for other, words in zip(self.controls, self.words, strict=True)
+            if own and words and (own <= words or words <= own) and len(other.label) <= _MAX_NEIGHBOUR
+        ]
+        found = [*beside(place, self.controls), *[other for other in alike if other != label][:_MAX_LOOK_ALIKES]]
+        return tuple(other for other in dict.fromkeys(found) if other != label)
+
+
+def _rect(node: Node) -> Rect:
+    box = node.box
+    return Rect(x=box.left, y=box.top, width=max(box.width, 0), height=max(box.height, 0))
