@@ -1,0 +1,156 @@
+"""A map as `ui_elements.json` and `page.parsed.json`."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from pydantic_core import to_json
+
+from converter.model import AppMap, Element, Flow, Page
+from converter.naming import valid_text
+from schemas.parsed import PARSED_FILE, DisplayText, ParsedElement, ParsedPage
+from schemas.ui_elements import (
+    UI_ELEMENTS_VERSION,
+    AppInfo,
+    BoundsLocator,
+    TextLocator,
+    TriggerEvent,
+    UiElement,
+    UiFlow,
+    UiPage,
+)
+from viewtree.words import has_letters
+
+_SOURCE = "Runtime view trees. Locators are screen copy or bounds as seen on the device; there are no source paths."
+_NOTE = (
+    "Every page was seen on the device, and every flow was walked unless its source is bfs-inferred. "
+    "Display texts and full selectors are in each page's page.parsed.json; see _display_texts_ref."
+)
+_REPR_TEXTS = 8
+
+
+def app_info(app_map: AppMap, app_name: str | None, package: str | None, description: str | None) -> AppInfo:
+    activities = {page.activity for page in app_map.pages.values()} - {""}
+    compose = len(activities) == 1 and not app_map.has_resource_ids
+    stack = "Jetpack Compose (single-Activity)" if compose else "Android (runtime view-tree)"
+    return AppInfo(
+        app_name=valid_text(app_name) or None,
+        package_name=valid_text(package) or app_map.package or None,
+        tech_stack=stack if app_map.platform == "android" else f"{app_map.platform.title()} (runtime view-tree)",
+        description=valid_text(description) or None,
+        source=_SOURCE,
+    )
+
+
+def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
+    """The layout of `UiElements`. Pages and flows are made as they are written, so a large map is never held twice."""
+    document = {
+        "_format_version": UI_ELEMENTS_VERSION,
+        "app_info": info,
+        "pages": (_page(page) for page in app_map.pages.values()),
+        "flows": (_flow(flow, app_map).model_dump(exclude_unset=True) for flow in app_map.flows),
+        "gaps": app_map.gaps,
+        "extraction_note": _NOTE,
+    }
+    return to_json(document, indent=2) + b"\n"
+
+
+def parsed_files(app_map: AppMap) -> Iterator[tuple[str, bytes]]:
+    """Each folder's name, and its `page.parsed.json`."""
+    for page in app_map.pages.values():
+        for part in (page, *page.duplicates):
+            parsed = ParsedPage(
+                page_id=valid_text(part.folder),
+                activity=part.component or None,
+                duplicate_of=None if part is page else valid_text(page.folder),
+                clickable_elements=[_parsed_element(element) for element in part.elements],
+                display_texts=[DisplayText(text=text.text, bounds=str(text.box)) for text in part.texts],
+                display_text_count=len(part.texts),
+            )
+            yield part.folder, to_json(parsed, indent=2) + b"\n"
+
+
+def _page(page: Page) -> UiPage:
+    folder = valid_text(page.folder)
+    shown = sorted(
+        [(t.view, t.box, t.text) for t in page.texts] + [(e.view, e.box, e.label) for e in page.elements],
+        key=lambda entry: (entry[0] != page.views[0].path, entry[1].top, entry[1].left),
+    )
+    tops = dict.fromkeys(filter(has_letters, (page.title, *(words for _, _, words in shown))))
+    repr_text = list(islice(tops, _REPR_TEXTS))
+    return UiPage(
+        page_id=page.id,
+        page_name=folder,
+        page_name_cn=repr_text[0] if repr_text else None,
+        component_type="Screen",
+        component_name=page.component or None,
+        description=page.description or None,
+        repr_text=repr_text,
+        elements=[_element(element) for element in page.elements],
+        bfs_page_id=folder,
+        display_texts_ref=f"{folder}/{PARSED_FILE}#display_texts",
+        duplicates=[valid_text(duplicate.folder) for duplicate in page.duplicates],
+    )
+
+
+def _element(element: Element) -> UiElement:
+    by, value = element.locator
+    return UiElement(
+        element_id=element.id,
+        element_name=element.name,
+        element_type="TextInput" if element.kind == "field" else "Clickable" if element.label else "Image",
+        locator=TextLocator(type=by, value=value) if by == "text" else BoundsLocator(type=by, value=value),
+        bounds=element.box,
+        source=element.source,
+    )
+
+
+def _parsed_element(element: Element) -> ParsedElement:
+    return ParsedElement(
+        element_id=element.id,
+        cls=element.cls,
+        text=element.label,
+        resource_id=element.resource_id,
+        content_desc=element.description,
+        bounds=str(element.box),
+        center=element.point,
+        long_clickable=element.holds,
+        scroll_index=element.scroll_index,
+        kind=element.kind,
+        view=valid_text(element.view),
+        selector=element.selector,
+    )
+
+
+def _flow(flow: Flow, app_map: AppMap) -> UiFlow:
+    source, target = app_map.pages.get(flow.source or ""), app_map.pages[flow.target]
+    new_activity = (
+        source is not None and bool(source.activity and target.activity) and source.activity != target.activity
+    )
+    extras = {"inputs": [given.label for given in flow.inputs], "deep_link": flow.link}
+    flags = {"any_item": flow.any_item, "outdated": flow.outdated}
+    return UiFlow.model_validate(
+        {
+            "flow_id": flow.id,
+            "source_page_id": flow.source,
+            "trigger_event": _trigger(flow),
+            "target_page_id": flow.target,
+            "transition_type": "Navigate_activity" if new_activity else "Navigate_compose",
+            "source": flow.origin,
+            **{key: value for key, value in (extras | flags).items() if value},
+        }
+    )
+
+
+def _trigger(flow: Flow) -> TriggerEvent:
+    if flow.link:
+        return TriggerEvent(
+            event_id=f"{flow.id}_link", event_type="DEEP_LINK", target_element_id=None, description=f"Open {flow.link}"
+        )
+    held = flow.gesture == "hold"
+    verb = "Press Enter in" if flow.enter else "Long-click" if held else "Click"
+    return TriggerEvent(
+        event_id=f"{flow.id}_{'long_click' if held else 'click'}",
+        event_type="LONG_CLICK" if held else "CLICK",
+        target_element_id=flow.element.id if flow.element else None,
+        description=f"{verb} '{flow.label}'",
+    )

@@ -1,0 +1,124 @@
+"""What a crawl found besides pages and flows: what it left out, crashes, dialogs, and how it ended."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from converter.clickpaths import box_of
+from converter.elements import Tree, find_mentioned, recorded_element, sighted_element
+from converter.history import History
+from converter.model import Crash, Dialog, Element, Omission, Page, View
+from converter.naming import valid_text
+from converter.pages import Collapsed
+from converter.trees import read_screen
+from schemas.dump import GAPS_FILE, STATS_FILE, CrawlGap, CrawlStats
+from schemas.errors import InputError
+from schemas.files import inside, read_json
+from schemas.journal import Interrupted
+from viewtree.selectors import selector_for
+
+log = logging.getLogger(__name__)
+
+
+def omissions(dump: Path, history: History, collapsed: Collapsed) -> tuple[Omission, ...]:
+    """Those of `gaps.json`; or the journal's, where a kill has left that file missing or stale."""
+    listed = _read_optional(dump, GAPS_FILE) if history.ended or not history.started else None
+    if isinstance(listed, list):
+        return tuple(dict.fromkeys(_listed_omissions(listed, collapsed)))
+    return tuple(
+        Omission(
+            skip.gap,
+            collapsed.id_of.get(skip.page),
+            skip.control.label,
+            skip.reason,
+            element=collapsed.elements.get((skip.page, skip.control)),
+        )
+        for skip in history.skips
+    )
+
+
+def _listed_omissions(listed: list[Any], collapsed: Collapsed) -> Iterator[Omission]:
+    for number, entry in enumerate(listed, 1):
+        try:
+            gap = CrawlGap.model_validate(entry)
+        except ValidationError as error:
+            log.warning("Passed over entry %d of %s: %s.", number, GAPS_FILE, error.errors()[0]["msg"])
+            continue
+        page = collapsed.id_of.get(gap.page_id or "")
+        kind, label, reason, advice = map(valid_text, (gap.type, gap.label, gap.reason, gap.suggested_resolution))
+        yield Omission(kind, page, label, reason, advice, _element_of(gap, collapsed.pages[page]) if page else None)
+
+
+def _element_of(gap: CrawlGap, page: Page) -> Element | None:
+    if gap.element is None:
+        return None
+    box = None if isinstance(gap.element, str) else box_of(gap.element.bounds)
+    words = {gap.label, gap.element if isinstance(gap.element, str) else gap.element.text} - {"", None}
+    named = [element for element in page.elements if element.label in words]
+    return next((element for element in named or page.elements if element.box == box), named[0] if named else None)
+
+
+def crashes(history: History, collapsed: Collapsed) -> tuple[Crash, ...]:
+    found = (
+        Crash(
+            crash.summary,
+            crash.stack,
+            collapsed.id_of.get(crash.page),
+            collapsed.elements.get((crash.page, crash.control)) if crash.control else None,
+            crash.gesture,
+        )
+        for crash in history.crashes
+    )
+    return tuple({(crash.summary, crash.page, crash.element): crash for crash in found}.values())
+
+
+def dialogs(dump: Path, history: History, package: str) -> tuple[Dialog, ...]:
+    """Each once, in the order in which they were first met."""
+    distinct: dict[tuple[str, str, bool], Interrupted] = {}
+    for met in history.interruptions:
+        # An advert's Skip has a countdown in it.
+        distinct.setdefault((met.kind, "" if met.kind == "advert" else met.title, met.at_launch), met)
+    return tuple(Dialog(met.kind, met.title, _way_out(dump, met, package), met.at_launch) for met in distinct.values())
+
+
+def _way_out(dump: Path, met: Interrupted, package: str) -> Element:
+    trees = []
+    if met.view:
+        try:
+            trees.append(Tree(View(met.view), read_screen(dump, met.view, package)))
+        except InputError as error:
+            log.warning("The dialog %r is known from the journal alone. %s", met.title, error.cause)
+    sighting = find_mentioned(met.control, trees)
+    if sighting is None:
+        return recorded_element(met.control, 0)
+    return sighted_element(sighting, 0, selector_for(sighting.control, sighting.tree.screen))
+
+
+def ending(dump: Path, history: History) -> tuple[str, bool]:
+    """Why the crawl ended, and whether it left nothing untried."""
+    if history.started and not history.ended:
+        return "", False
+    raw = _read_optional(dump, STATS_FILE)
+    try:
+        stats = CrawlStats.model_validate(raw or {})
+    except ValidationError as error:
+        log.warning("Passed over %s: %s.", STATS_FILE, error.errors()[0]["msg"])
+        stats = CrawlStats()
+    reason = history.ended.reason if history.ended else valid_text(stats.terminated_by)
+    if "complete" in stats.model_fields_set:
+        return reason, stats.complete and reason == stats.terminated_by
+    return reason, reason == "normal" and not stats.queue_remaining_at_end
+
+
+def _read_optional(dump: Path, name: str) -> Any:
+    """The map does not depend on these files, so a damaged one does not stop it."""
+    if not (dump / name).exists():
+        return None
+    try:
+        return read_json(inside(dump, name))
+    except InputError as error:
+        log.warning("Passed over %s. %s", name, error.cause)
+        return None

@@ -1,0 +1,86 @@
+"""What a crawl's journal says, sorted by kind. Pages are named by their folders."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from schemas import journal
+from schemas.journal import ControlRef, Event
+
+
+@dataclass
+class History:
+    """Empty for a dump without a journal."""
+
+    started: journal.Started | None = None
+    ended: journal.Ended | None = None  # None unless the last run ended in good order
+    pages: dict[str, journal.PageFound] = field(default_factory=dict)
+    entries: list[tuple[str, str]] = field(default_factory=list)  # a page and the link that opened it, or none
+    moves: list[journal.Moved] = field(default_factory=list)
+    first_signed_in: int | None = None  # the index of the first move after a sign-in
+    skips: list[journal.Skipped] = field(default_factory=list)
+    crashes: list[journal.Crashed] = field(default_factory=list)
+    interruptions: list[journal.Interrupted] = field(default_factory=list)
+    lists: list[journal.ListLearned] = field(default_factory=list)
+    data_pages: list[journal.DataPage] = field(default_factory=list)
+    cut_short: set[str] = field(default_factory=set)  # pages that go on past the last scroll
+    revealed_by: dict[str, journal.Moved] = field(default_factory=dict)  # a variant's tree, and the move that led to it
+    _merged: dict[str, str] = field(default_factory=dict)
+
+    def canonical(self, page: str) -> str:
+        while page in self._merged:
+            page = self._merged[page]
+        return page
+
+    def merge(self, page: str, into: str) -> None:
+        page, into = self.canonical(page), self.canonical(into)
+        if page != into:
+            self._merged[page] = into
+
+    def data_groups(self) -> dict[str, set[str]]:
+        groups = defaultdict(set)
+        for learned in self.lists:
+            groups[self.canonical(learned.page)].add(learned.group)
+        return groups
+
+
+def digest(events: Iterable[Event]) -> History:
+    history = History()
+    skips: dict[tuple[str, ControlRef], journal.Skipped] = {}
+    for event in events:
+        match event:
+            case journal.Started():
+                history.started, history.ended = event, None
+            case journal.Ended():
+                history.ended = event
+            case journal.PageFound():
+                history.pages[event.page] = event
+                if event.entry in ("launch", "link"):
+                    history.entries.append((event.page, event.link))
+            case journal.Entered():
+                history.entries.append((event.page, event.link))
+            case journal.ViewSaved(cause="variant"):
+                last = history.moves[-1] if history.moves else None
+                if last and last.page == event.page and last.outcome == "same":
+                    history.revealed_by[event.view] = last
+            case journal.Moved():
+                history.moves.append(event)
+                skips.pop((event.page, event.control), None)
+            case journal.Skipped():
+                skips[event.page, event.control] = event
+            case journal.Merged():
+                history.merge(event.page, event.into)
+            case journal.ListLearned():
+                history.lists.append(event)
+            case journal.DataPage():
+                history.data_pages.append(event)
+            case journal.Scrolled():
+                (history.cut_short.discard if event.to_end else history.cut_short.add)(event.page)
+            case journal.Interrupted():
+                history.interruptions.append(event)
+            case journal.Crashed():
+                history.crashes.append(event)
+            case journal.SignInTried(succeeded=True) if history.first_signed_in is None:
+                history.first_signed_in = len(history.moves)
+    history.skips = list(skips.values())
+    return history

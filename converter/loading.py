@@ -1,0 +1,82 @@
+"""From a dump folder to its map. Nothing here writes."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from converter import findings
+from converter.flows import attempts, flows, place
+from converter.folders import Folder, find_folders, read_folder
+from converter.gaps import structural_gaps
+from converter.history import History, digest
+from converter.model import AppMap, Flow, Page
+from converter.moves import click_path_moves, journal_moves, mentions
+from converter.pages import Collapser
+from schemas.dump import META_FILE
+from schemas.files import inside
+from schemas.journal import JOURNAL_FILE, read_journal
+from viewtree.words import fold
+
+_MAX_NAME = 60
+
+
+def load(dump: Path) -> AppMap:
+    """Raises `InputError` where there is no dump. A damaged page is a gap, and the rest is read."""
+    folders = find_folders(dump)
+    history = digest(read_journal(inside(dump, JOURNAL_FILE))) if (dump / JOURNAL_FILE).exists() else History()
+    if history.pages and folders[-1].name not in history.pages:
+        folders = [f for f in folders if f.name in history.pages or (dump / f.name / META_FILE).exists()]
+    needs_paths = any(folder.name not in history.pages for folder in folders)
+    for folder in folders:
+        read_folder(dump, folder, needs_paths)
+    moves = [*journal_moves(history), *click_path_moves(folders, history)]
+    collapsed = Collapser(dump, history, mentions(moves, history)).collapse(folders)
+    placed = place(moves, collapsed)
+    all_flows = flows(placed, collapsed, history)
+    started = history.started
+    package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
+    ended_by, complete = findings.ending(dump, history)
+    return AppMap(
+        dump=dump,
+        package=package,
+        pages=_named(collapsed.pages, all_flows),
+        flows=all_flows,
+        starts=_starts(folders, history, collapsed.id_of),
+        index=collapsed.index,
+        gaps=tuple(structural_gaps(collapsed.pages.values(), all_flows)),
+        platform=started.platform if started else "android",
+        url=started.url if started else "",
+        app_version=started.app_version if started else "",
+        has_resource_ids=collapsed.has_resource_ids,
+        attempts=attempts(placed),
+        omissions=findings.omissions(dump, history, collapsed),
+        crashes=findings.crashes(history, collapsed),
+        dialogs=findings.dialogs(dump, history, package),
+        complete=complete,
+        ended_by=ended_by,
+        journaled=started is not None,
+    )
+
+
+def _starts(folders: Sequence[Folder], history: History, id_of: Mapping[str, str]) -> tuple[str, ...]:
+    launched = [page for page, link in history.entries if not link]
+    launched += [folder.name for folder in folders if any(path.last is None for path, _ in folder.paths)]
+    return tuple(dict.fromkeys(id_of[name] for name in launched if name in id_of))
+
+
+def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow]) -> dict[str, Page]:
+    """A page with no title of its own goes by the control that opens it; namesakes, by that as well."""
+    openers = {flow.target: flow for flow in reversed(all_flows)}
+    titles = Counter(fold(page.name) for page in pages.values())
+    named = {}
+    for page in pages.values():
+        flow = openers.get(page.id)
+        opener = flow.element.label if flow and flow.element and not flow.element.data else ""
+        name = page.description or page.name
+        if name and opener and titles[fold(name)] > 1 and fold(opener) not in fold(name):
+            name = f"{name} · {opener}"
+        first_words = (words for words in (*(t.text for t in page.texts), *(e.label for e in page.elements)) if words)
+        name = name or opener or next(first_words, "") or page.component or page.id
+        named[page.id] = replace(page, name=name if len(name) <= _MAX_NAME else f"{name[: _MAX_NAME - 1]}…")
+    return named

@@ -1,0 +1,87 @@
+"""The moves of a dump, between folders: from its journal, and from the click paths of folders that it does not name."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from converter.clickpaths import Parents
+from converter.elements import Mention, record_of
+from converter.folders import Folder
+from converter.history import History
+from schemas.journal import Gesture, Outcome, Typed
+from schemas.ui_elements import FlowSource
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    sources: tuple[str, ...]  # several where folders share a click path; none for a link or a missing parent
+    target: str
+    control: Mention | None  # None for a link
+    origin: FlowSource = "bfs-click-path"
+    gesture: Gesture = "tap"
+    outcome: Outcome = "page"
+    typed: tuple[Typed, ...] = ()
+    enter: bool = False
+    link: str = ""
+    after_sign_in: bool = False
+    view: str = ""  # the tree that it led to, where that is known
+
+    @property
+    def label(self) -> str:
+        if self.control is None:
+            return ""
+        ref = record_of(self.control)
+        return ref.label or "icon@{},{}".format(*ref.point)
+
+
+def journal_moves(history: History) -> Iterator[Move]:
+    """The first move that led to a page is its click path."""
+    unreached = {name for name, found in history.pages.items() if found.entry == "move"}
+    for page, link in history.entries:
+        if link:
+            first = page in history.pages and history.pages[page].link == link
+            yield Move((), page, None, "bfs-click-path" if first else "bfs-observed", link=link)
+    revealed = {id(moved): view for view, moved in history.revealed_by.items()}
+    for position, moved in enumerate(history.moves):
+        origin: FlowSource = "bfs-inferred" if moved.inferred else "bfs-observed"
+        if moved.outcome == "page" and not moved.inferred and moved.target in unreached:
+            unreached.remove(moved.target)
+            origin = "bfs-click-path"
+        yield Move(
+            (moved.page,),
+            moved.page if moved.outcome == "same" else moved.target,
+            moved.control,
+            origin,
+            moved.gesture,
+            moved.outcome,
+            moved.typed,
+            moved.enter,
+            after_sign_in=history.first_signed_in is not None and position >= history.first_signed_in,
+            view=revealed.get(id(moved), ""),
+        )
+
+
+def click_path_moves(folders: Sequence[Folder], history: History) -> Iterator[Move]:
+    parents = Parents((path, folder.name) for folder in folders for path, _ in folder.paths)
+    for folder in folders:
+        for path, view in folder.paths if folder.name not in history.pages else ():
+            step = path.last
+            if step and step.link:
+                yield Move((), folder.name, None, link=step.link)
+            elif step:
+                yield Move(parents.of(path), folder.name, step, gesture=step.gesture, view=view)
+
+
+def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention, bool]]:
+    """For each folder, the controls that the crawl speaks of, and whether it used them."""
+    found: dict[str, dict[Mention, bool]] = {}
+    for skip in history.skips:
+        found.setdefault(skip.page, {})[skip.control] = False
+    for crash in history.crashes:
+        if crash.control:
+            found.setdefault(crash.page, {})[crash.control] = True
+    for move in moves:
+        if move.sources and move.control:
+            of_page = found.setdefault(move.sources[0], {})
+            of_page.update((typed.field, True) for typed in move.typed)
+            of_page[move.control] = move.outcome != "unreachable" or of_page.get(move.control, False)
+    return found

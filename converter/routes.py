@@ -1,0 +1,61 @@
+"""The flows as a graph, and the shortest ways over it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+
+from converter.model import Flow
+
+_LAUNCH = ""  # no page has this id
+_STEP = 1_000
+_DETOUR = 1_000 * _STEP
+
+
+class Routes:
+    """`graph` has a node for each page, and for each flow with a source an edge keyed by its id, with `flow` on it."""
+
+    def __init__(self, pages: Iterable[str], flows: Sequence[Flow], starts: Sequence[str]) -> None:
+        self.graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+        self.graph.add_nodes_from(pages)
+        self.graph.add_edges_from((f.source, f.target, f.id, {"flow": f}) for f in flows if f.source is not None)
+        self._flows, self._starts = flows, starts
+
+    def path_to(self, page: str) -> tuple[Flow, ...] | None:
+        if page not in self.tree:
+            return None
+        path: list[Flow] = []
+        while flow := self.tree.get(page):
+            path.append(flow)
+            page = flow.source or _LAUNCH
+        return tuple(reversed(path))
+
+    @cached_property
+    def tree(self) -> dict[str, Flow | None]:
+        """The last flow of each reachable page's shortest way, nearest first. None for a page that a launch opens."""
+        ways: nx.DiGraph[str] = nx.DiGraph()
+        ways.add_node(_LAUNCH)
+        # A later start is a remembered tab, which a launch does not always open.
+        edges: list[tuple[str, str, dict[str, Any]]] = [
+            (_LAUNCH, start, {"weight": 2 * _DETOUR if i else 0, "flow": None}) for i, start in enumerate(self._starts)
+        ]
+        edges += [
+            (flow.source or _LAUNCH, flow.target, {"weight": cost(flow), "flow": flow})
+            for flow in self._flows
+            if flow.source or flow.link
+        ]
+        for source, target, way in edges:
+            if not ways.has_edge(source, target) or way["weight"] < ways[source][target]["weight"]:
+                ways.add_edge(source, target, **way)
+        parents, distances = nx.dijkstra_predecessor_and_distance(ways, _LAUNCH)
+        return {page: ways[parents[page][0]][page]["flow"] for page in distances if page != _LAUNCH}
+
+
+def cost(flow: Flow) -> int:
+    """Its steps. Of ways that are equally long, the surest is cheapest; a link or a sign-in is the last resort."""
+    if flow.link or flow.signed_in:
+        return _DETOUR
+    element = flow.element
+    doubts = (flow.inferred, flow.origin != "bfs-click-path", element is None or not element.label, flow.any_item)
+    return _STEP * (1 + len(flow.lead_up) + len(flow.inputs)) + sum(doubts) + _STEP // 2 * flow.outdated

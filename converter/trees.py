@@ -1,0 +1,13 @@
+"""Reads a dump's saved trees."""
+
+from pathlib import Path
+
+from schemas.files import inside, read_bytes
+from viewtree.parse import MAX_TREE_BYTES, parse_windows
+from viewtree.screen import Screen
+
+
+def read_screen(dump: Path, view: str, package: str) -> Screen:
+    """A tree with no window of `package` is read as whichever app it does show. Raises `InputError`."""
+    windows = parse_windows(read_bytes(inside(dump, view), MAX_TREE_BYTES), view)
+    return Screen(windows, package if any(window.package == package for window in windows) else None)

@@ -1,0 +1,48 @@
+"""`tapatlas.convert`."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from converter import load
+from converter.documents import app_info
+from converter.writing import output_path, write_map
+from schemas.ui_elements import UiGap
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """Where the map was written, and how much is in it."""
+
+    path: Path
+    pages: int
+    duplicates: int
+    elements: int
+    flows: int
+    gaps: tuple[UiGap, ...]
+
+
+def convert(
+    dump: str | PathLike[str],
+    *,
+    app_name: str | None = None,
+    package: str | None = None,
+    description: str | None = None,
+    out: str | PathLike[str] | None = None,
+) -> Conversion:
+    """Writes `ui_elements.json`, in the dump unless `out` is given, and each page's `page.parsed.json`.
+
+    Raises `InputError` where there is no dump, and `StorageError` where a file cannot be written.
+    """
+    path = output_path(Path(dump), None if out is None else Path(out))
+    app_map = load(Path(dump))
+    write_map(app_map, app_info(app_map, app_name, package, description), path)
+    pages = app_map.pages.values()
+    return Conversion(
+        path=path,
+        pages=len(pages),
+        duplicates=sum(len(page.duplicates) for page in pages),
+        elements=sum(len(page.elements) for page in pages),
+        flows=len(app_map.flows),
+        gaps=app_map.gaps,
+    )
