@@ -43,7 +43,8 @@ _PROMPTS: dict[Vendor, _Prompt] = {
         ("仅在使用中允许", _WHILE_USING), ("拒绝", "permission_deny_button"),
     ),
     "oppo": _Prompt(
-        _CONTROLLER, _GRANT, _CONTROLLER, _QUESTION_ZH, ("使用时允许", _WHILE_USING), ("不允许", "permission_deny_button")
+        _CONTROLLER, _GRANT, _CONTROLLER, _QUESTION_ZH,
+        ("使用时允许", _WHILE_USING), ("不允许", "permission_deny_button"),
     ),
     "vivo": _Prompt(_CONTROLLER, _GRANT, _CONTROLLER, _QUESTION_ZH, ("使用应用时允许", ""), ("禁止", "")),
     "huawei": _Prompt(

@@ -1,5 +1,7 @@
 """Android's own shell commands: am, pm, dumpsys, input and the like."""
 
+from itertools import pairwise
+
 from device.virtual import system
 from device.virtual.app import WARM_START
 from device.virtual.paint import screenshot
@@ -125,7 +127,7 @@ class Services:
             return None
         if verb != "start":
             raise Unsupported
-        options = dict(zip(args, args[1:], strict=False))
+        options = dict(pairwise(args))
         if "-S" in args:
             self._phone.force_stop()
         wait = self._view(options["-d"], self._app.package in args) if "-d" in options else self._start(options)
