@@ -61,6 +61,10 @@ def locked(serial: str) -> DeviceError:
     return DeviceError(f"The screen of {serial} is locked.", "Unlock it and try again; tapatlas enters no PIN.")
 
 
+def in_a_call(serial: str) -> DeviceError:
+    return DeviceError(f"A call is on the screen of {serial}.", "Try again when it has ended.")
+
+
 def another_client(serial: str) -> DeviceError:
     return DeviceError(
         f"Another automation tool is using {serial}, and Android allows one at a time.",

@@ -1,0 +1,56 @@
+"""`tapatlas doctor`."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from schemas.errors import DeviceError
+
+if TYPE_CHECKING:
+    from tapatlas.checkup import Checkup
+
+
+def doctor(
+    device: Annotated[
+        str | None, typer.Option("--device", metavar="SERIAL", help="The phone to check, if several are connected.")
+    ] = None,
+    package: Annotated[
+        str | None, typer.Option("--package", "-p", metavar="NAME", help="Also check that this app can be started.")
+    ] = None,
+    adb_path: Annotated[
+        str | None, typer.Option("--adb-path", metavar="FILE", help="The adb program, if it is not on the PATH.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Check adb and the phone, time a dump, and list the installed apps.
+
+    Exits with status 3 if a check fails.
+
+    \b
+    Example:
+      tapatlas doctor --package com.example.app
+    """
+    from tapatlas.checkup import REPORT_VERSION, check_up
+
+    found = check_up(device, package, adb_path)
+    if as_json:
+        print(json.dumps({"version": REPORT_VERSION, "ok": found.ok, **asdict(found)}, indent=2))
+    else:
+        for line in _lines(found, package, device):
+            print("".join(char if char.isprintable() else "?" for char in line))  # some words are the phone's
+    if not found.ok:
+        raise typer.Exit(DeviceError.exit_status)
+
+
+def _lines(found: "Checkup", package: str | None, device: str | None) -> list[str]:
+    lines = ["Installed apps:", *(f"  {name}" for name in found.apps), ""] if found.apps else []
+    for check in found.checks:
+        lines.append(f"{'ok' if check.ok else 'FAILED':7} {check.name:11} {check.detail}")
+        if check.next_step:
+            lines.append(f"{'':19} {check.next_step}")
+    if found.ok:
+        example = package or (found.app_in_front if found.app_in_front in found.apps else "NAME")
+        lines += ["", f"Ready. Next: tapatlas crawl --package {example}" + (f" --device {device}" if device else "")]
+    return lines
