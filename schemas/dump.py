@@ -27,7 +27,7 @@ class Element(DumpModel):
     resource_id: str | None = Field("", alias="resource-id")
     content_desc: str | None = Field("", alias="content-desc")
     bounds: str | list[int] | None = None
-    center: tuple[float, float] | tuple[int, int] | None = None
+    center: tuple[int, int] | tuple[float, float] | None = None
     long_clickable: bool | None = Field(False, alias="long-clickable")
     scroll_index: int | None = 0
 

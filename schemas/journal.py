@@ -87,7 +87,7 @@ class ViewSaved(Record):
 
 
 class Entered(Record):
-    """A launch, or `link` if set, opened a page that was already known."""
+    """A deep link opened a page that was already known."""
 
     event: Literal["entered"] = "entered"
     page: str
@@ -152,6 +152,7 @@ class Scrolled(Record):
     page: str
     count: int
     to_end: bool
+    endless: bool = Field(False, description="It was given up, since only data kept coming.")
 
 
 class Interrupted(Record):

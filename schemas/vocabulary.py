@@ -24,6 +24,8 @@ class VocabularyFile(BaseModel):
     skip: Phrases = Field(default_factory=list)
     loading: Phrases = Field(default_factory=list)
     submit: Phrases = Field(default_factory=list)
+    search: Phrases = Field(default_factory=list)
+    language_names: Phrases = Field(default_factory=list)
     next: Phrases = Field(default_factory=list)
     sign_in: Phrases = Field(default_factory=list)
     new_secret: Phrases = Field(default_factory=list)

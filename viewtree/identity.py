@@ -52,7 +52,8 @@ class Signature:
 
 def signature(screen: Screen, activity: str = "") -> Signature:
     data = groups_like_data(screen.controls)
-    fixed, rows, builds, members = set(), set(), set(), set()
+    fixed, rows, builds = set[str](), set[str](), set[str]()
+    members = set()
     for control in screen.controls:
         in_list = screen.scrolls_away(control.node)
         if not control.cut and (in_list or control.group in data):
@@ -60,7 +61,7 @@ def signature(screen: Screen, activity: str = "") -> Signature:
         if control.group not in data and control.cut != "top" and (name := _name(control)):
             (rows if in_list else fixed).add(name)
             members.add((control.group, name))
-    ids, list_ids = set(), set()
+    ids, list_ids = set[str](), set[str]()
     for node in screen.nodes:
         if node.rid and not node.rid.startswith("android:id/"):
             (list_ids if screen.scrolls_away(node) else ids).add(node.short_id)

@@ -68,10 +68,12 @@ class PageIndex:
         """The page that it is. Of several, the one that shares most with it; then the oldest."""
         return max(self.matches(sign), key=lambda page: self.overlap(page, sign), default=None)
 
-    def matches(self, sign: Signature) -> list[str]:
-        """A page that has shown this very title goes before one that takes any."""
+    def matches(self, sign: Signature, item: Iterable[str] = ()) -> list[str]:
+        """A page that has shown this very title goes before one that takes any. `item` is data that it may show."""
         titled = [
-            page for page in self._by_title.get(sign.title, ()) if page in self.looks and self._seen_as(page, sign)
+            page
+            for page in self._by_title.get(sign.title, ())
+            if page in self.looks and self._seen_as(page, sign, item)
         ]
         return titled or [page for page in self._any_title if page in self.looks and self.fills(page, sign)]
 
@@ -99,8 +101,9 @@ class PageIndex:
         same_texts = bool(texts) and jaccard(texts, other_texts) >= 0.75
         return same_texts or len(substance(known)) > 1 or (bool(substance(known)) and any(parts))
 
-    def _seen_as(self, page: str, sign: Signature) -> bool:
+    def _seen_as(self, page: str, sign: Signature, item: Iterable[str] = ()) -> bool:
         words = self.looks[page].data_words
+        words = words and words.union(item)
         return any(
             same_screen(known, other)
             or (bool(words) and same_screen(*(without_words(s, words) for s in (known, other))))

@@ -23,7 +23,8 @@ _ALLOW_IDS = (
 )
 _PERMISSION_PACKAGES = re.compile(r"permissioncontroller|packageinstaller|com\.lbe\.security|huawei\.systemmanager")
 _ALLOW_WORDS = re.compile(
-    r"(?i)allow|while using the app|only this time|(?:仅在使用中|使用时|使用应用时|仅使用期间|本次运行|本次使用|始终)?允许"
+    r"(?i)allow|while using the app|only this time|"
+    r"(?:仅在使用中|使用时|使用应用时|仅使用期间|本次运行|本次使用|始终)?允许"
 )
 _COUNTDOWN = re.compile(r"(?i)\d+\s*(?:s|sec|秒)?|[|>›»()（）]")
 _CLOSE_ID = re.compile(r"(?i)close|dismiss|cancel")

@@ -1,0 +1,100 @@
+"""Which fields get which `--input`, and which control sends them. No I/O."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from schemas.errors import InputError
+from viewtree.controls import Control
+from viewtree.screen import Screen
+from viewtree.vocabulary import Vocabulary, plain
+from viewtree.words import id_words
+
+_FROM_ENVIRONMENT = "env:"
+
+
+@dataclass(frozen=True)
+class Input:
+    label: str
+    value: str = field(repr=False)
+    secret: bool
+
+
+def resolve_inputs(given: Mapping[str, str], environment: Mapping[str, str], vocabulary: Vocabulary) -> list[Input]:
+    inputs = []
+    for label, value in given.items():
+        if not plain(label):
+            raise InputError("An input has no label.", "Write it as --input 'LABEL=VALUE'.")
+        if value.startswith(_FROM_ENVIRONMENT):
+            name = value.removeprefix(_FROM_ENVIRONMENT)
+            if name not in environment:
+                raise InputError(f"The input {label!r} needs the variable {name}, which is not set.", "Set it first.")
+            value = environment[name]
+        inputs.append(Input(label, value, bool(vocabulary["secret"].find(id_words(label)))))
+    return inputs
+
+
+def fields(screen: Screen) -> list[Control]:
+    return [control for control in screen.controls if control.kind == "field"]
+
+
+def input_for(control: Control, screen: Screen, inputs: list[Input]) -> Input | None:
+    """The input whose label is the field's whole hint, label or id."""
+    names = [*control.words, control.node.rid, control.node.short_id, control.node.attrs.get("name", "")]
+    if not control.node.hint:
+        names.append(_caption(control, screen))
+    wanted = {plain(name) for name in names}
+    return next((given for given in inputs if plain(given.label) in wanted), None)
+
+
+def _caption(control: Control, screen: Screen) -> str:
+    """The text just before a field, which names one that has no hint."""
+    before = [(line, node) for line, node in screen.texts if node.order < control.node.order]
+    if not before or any(before[-1][1].order < other.node.order < control.node.order for other in fields(screen)):
+        return ""
+    line, node = before[-1]
+    return line if control.box.top - node.box.bottom < control.box.height else ""
+
+
+def takes_secret(control: Control, vocabulary: Vocabulary) -> bool:
+    names = (*control.words[:1], id_words(control.node.rid))
+    return control.kind == "field" and (control.password or any(map(vocabulary["secret"].find, names)))
+
+
+def is_sign_in(screen: Screen, vocabulary: Vocabulary) -> bool:
+    return sign_in_button(screen, vocabulary) is not None
+
+
+def sign_in_button(screen: Screen, vocabulary: Vocabulary) -> Control | None:
+    """The button of a form that signs in. One that registers or changes a password has none."""
+    secrets = [control for control in screen.controls if takes_secret(control, vocabulary)]
+    signs_in, makes_secret = vocabulary["sign_in"].find, vocabulary["new_secret"].find
+    if (
+        len(secrets) != 1
+        or makes_secret(secrets[0].label)
+        or (makes_secret(screen.title) and not signs_in(screen.title))
+    ):
+        return None
+    below = [c for c in screen.controls if c.kind == "button" and c.box.center[1] > secrets[0].box.top]
+    # Each kind of form links to the other, so the nearest of the two buttons tells which this is.
+    named = [c for c in below if signs_in(c.label) or makes_secret(c.label)]
+    whole = [
+        c for c in named if vocabulary["sign_in"].is_all_of(c.label) or vocabulary["new_secret"].is_all_of(c.label)
+    ]
+    first = max(whole or named, key=lambda c: (c.box.width * 2 > screen.frame.width, -c.box.top), default=None)
+    if first and signs_in(first.label):
+        return first
+    if not signs_in(screen.title):
+        return None
+    sends = (c for c in below if signs_in(c.label) or vocabulary["submit"].is_all_of(c.label))
+    return next(sends, None)
+
+
+def filling(screen: Screen, inputs: list[Input], vocabulary: Vocabulary) -> list[tuple[Control, Input]]:
+    """What to type on this screen. A form with a secret in it is filled only if it signs in, and only in full."""
+    pairs = [(control, given) for control in fields(screen) if (given := input_for(control, screen, inputs))]
+    secrets = [control for control in fields(screen) if takes_secret(control, vocabulary)]
+    if not secrets:
+        return [(control, given) for control, given in pairs if not given.secret]
+    if is_sign_in(screen, vocabulary) and any(control in secrets for control, _ in pairs):
+        return [(control, given) for control, given in pairs if control in secrets or not given.secret]
+    return []

@@ -1,0 +1,105 @@
+"""Tells which page one phone is showing, and saves it if it is new."""
+
+from crawler.judgement import Arrival, Verdict, data_shown, duplicates, judge, recognise
+from crawler.logbook import Entry, Logbook
+from crawler.page import Page
+from crawler.trail import Trail
+from device.protocol import Foreground
+from navigation.pilot import Pilot
+from schemas.journal import Moved
+from viewtree.identity import Signature, signature
+
+_MAX_VARIANTS = 6
+
+
+class Lookout:
+    def __init__(self, pilot: Pilot, book: Logbook, trail: Trail) -> None:
+        self.pilot, self.book, self.trail, self.atlas = pilot, book, trail, book.atlas
+        self._known: dict[int, str] = {}  # a digest, and its page: seen again, it costs no call to the phone
+        self._front: tuple[int, Foreground] | None = None
+
+    def front(self) -> Foreground:
+        digest = self.pilot.sight.digest
+        if self._front is None or self._front[0] != digest:
+            self._front = digest, self.pilot.foreground()
+        return self._front[1]
+
+    def sign(self) -> Signature:
+        return signature(self.pilot.sight.screen, self.front().activity)
+
+    def remembered(self) -> Page | None:
+        name = self._known.get(self.pilot.sight.digest)
+        return self.atlas[name] if name else None
+
+    def identify(self, expected: Page | None = None, item: tuple[str, ...] = ()) -> Page | None:
+        """The known page in front, if it is one."""
+        if not self.pilot.sight.in_app:
+            return None
+        if page := self.remembered():
+            return page
+        sign = self.sign()
+        with self.book.lock:
+            page = self._heed(recognise(self.atlas, sign, expected, self.trail.carried + item), sign)
+        return self._save_variant(page) if page else None
+
+    def land(self, arrival: Arrival, move: Moved, item: tuple[str, ...]) -> tuple[Page, bool]:
+        """The page that a first try opened, and whether it is new. A new page is recorded together with `move`."""
+        sign, carried = None, self.trail.carried + item
+        if (page := self.remembered()) is None:
+            sign = self.sign()
+            with self.book.lock:
+                page = self._heed(judge(self.atlas, sign, arrival, carried, self.pilot.vocabulary), sign)
+        if page is not None:
+            return (self._save_variant(page) if sign else page), False
+        screenshot = self.pilot.screenshot()
+        sign = self.sign()
+        with self.book.lock:
+            # Another phone may have found it meanwhile.
+            if page := self._heed(judge(self.atlas, sign, arrival, carried, self.pilot.vocabulary), sign):
+                return page, False
+            page = self.book.add_page(self.pilot.sight, self.front(), screenshot, "move", move)
+            self._heed(Verdict(page, data_shown(page, sign, carried)), sign)
+            return self.atlas[page.name], True
+
+    def enter(self, entry: Entry, link: str = "") -> Page:
+        """The page that a launch or a link opened, saved as a start if it is new."""
+        if page := self.identify():
+            return page
+        screenshot, sign = self.pilot.screenshot(), self.sign()
+        with self.book.lock:
+            page = recognise(self.atlas, sign, None, ()).page
+            page = page or self.book.add_page(self.pilot.sight, self.front(), screenshot, entry, link=link)
+            self.claim(page)
+            return page
+
+    def claim(self, page: Page) -> None:
+        """Takes the screen in front for this page, as after scrolling it."""
+        with self.book.lock:
+            self._known[self.pilot.sight.digest] = page.name
+            self.atlas.index.add(self.atlas[page.name].name, signature(self.pilot.sight.screen, page.found.activity))
+
+    def _heed(self, verdict: Verdict, sign: Signature) -> Page | None:
+        if verdict.page is None:
+            return None
+        self.atlas.index.add(verdict.page.name, sign)
+        self._known[self.pilot.sight.digest] = verdict.page.name
+        if verdict.lesson:
+            self.book.record(verdict.lesson)
+            for merged in duplicates(self.atlas, verdict.page):
+                self.book.record(merged)
+        return self.atlas[verdict.page.name]
+
+    def _save_variant(self, page: Page) -> Page:
+        """Keeps another state of a page if it has controls that the others lack."""
+        screen = self.pilot.sight.screen
+        with self.book.lock:
+            looks = self.atlas.index.looks[page.name]
+            new = [c for c in page.strangers(screen) if not page.is_data(c.group) and not c.cut and c.kind != "field"]
+            # Another item's own rows and tags are no new controls of the page.
+            known_groups = {spot.ref.group for spot in page.spots} if looks.data_words else set()
+            worth_saving = (
+                any(c.group not in known_groups for c in new) and len(page.views_of("variant")) < _MAX_VARIANTS
+            )
+        if worth_saving:
+            self.book.add_view(page, self.pilot.sight, self.pilot.screenshot(), "variant")
+        return page

@@ -1,0 +1,117 @@
+"""What a crawl knows of one page: its controls, and what became of each."""
+
+import math
+from dataclasses import dataclass, field
+
+from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Skipped, ViewSaved
+from viewtree.controls import Control
+from viewtree.identity import groups_like_data
+from viewtree.refs import find_again, refs_of
+from viewtree.screen import Screen
+
+_BAR = 0.15  # of the page's height, at its head and at its foot
+
+
+@dataclass(eq=False)
+class Spot:
+    """A control of a page, across all the page's trees."""
+
+    ref: ControlRef
+    words: tuple[str, ...] = ()
+    gestures: tuple[Gesture, ...] = ()
+    tab: bool = False
+    cut: bool = False
+    checked: bool = False
+    moves: dict[Gesture, Moved] = field(default_factory=dict)  # the latest of each gesture
+    skip: Skipped | None = None
+
+
+@dataclass(eq=False)
+class Page:
+    found: PageFound
+    screen: Screen  # as first seen
+    depth: float = math.inf
+    via: Moved | None = None  # the last step of its shortest path
+    spots: list[Spot] = field(default_factory=list)
+    views: list[ViewSaved] = field(default_factory=list)
+    scrolled: Scrolled | None = None
+    rich_groups: set[str] = field(default_factory=set)  # lists that look like data
+    lists: dict[tuple[str, Gesture], str] = field(default_factory=dict)  # lists that proved to be, and their target
+    changed_choices: set[str] = field(default_factory=set)  # groups in which another row than the first was chosen
+
+    @property
+    def name(self) -> str:
+        return self.found.page
+
+    @property
+    def floating(self) -> bool:
+        return self.screen.shape != "page"
+
+    @property
+    def label(self) -> str:
+        """What to call it in a message."""
+        tabs = (words for words, _ in self.screen.selected_tabs)
+        return self.screen.title or next(tabs, "") or (self.via and self.via.control.label) or self.name
+
+    def views_of(self, cause: str) -> list[ViewSaved]:
+        return [view for view in self.views if view.cause == cause]
+
+    def is_data(self, group: str) -> bool:
+        return (group, "tap") in self.lists or group in self.rich_groups
+
+    def locate(self, screen: Screen) -> dict[Spot, Control]:
+        """The known controls that are on this tree, in the tree's order."""
+        whole = [control for control in screen.controls if control.cut != "top"]
+        found: dict[Control, Spot] = {}
+        for spot in self.spots:
+            control = find_again(spot.ref, whole)
+            if control and (control not in found or _fit(spot, control) > _fit(found[control], control)):
+                found[control] = spot
+        return {found[control]: control for control in whole if control in found}
+
+    def strangers(self, screen: Screen) -> list[Control]:
+        """The controls on this tree that are not known yet. One whose words are cut off cannot be judged."""
+        known = set(self.locate(screen).values())
+        return [c for c in screen.controls if c not in known and c.cut != "top" and (c.label or not c.cut)]
+
+    def absorb(self, screen: Screen, view: str, scroll_index: int = 0) -> None:
+        """Adds a tree's controls. One that was half hidden until now is replaced by its whole self."""
+        self.rich_groups |= groups_like_data(screen.controls)
+        for spot, control in self.locate(screen).items():
+            if spot.cut and not control.cut and not spot.moves:
+                self.spots.remove(spot)
+        refs = dict(zip(screen.controls, refs_of(screen.controls, view, scroll_index), strict=True))
+        for control in self.strangers(screen):
+            gestures = _gestures(control, screen)
+            self.spots.append(
+                Spot(refs[control], control.words, gestures, control.tab, bool(control.cut), control.checked)
+            )
+
+    def spot(self, ref: ControlRef) -> Spot:
+        """The spot that an event means. A journal from another release may describe it a little differently."""
+        exact = (spot for spot in self.spots if spot.ref == ref)
+        near = (spot for spot in self.spots if _likeness(spot.ref) == _likeness(ref))
+        found = next(exact, None) or next(near, None)
+        if found is None:
+            self.spots.append(found := Spot(ref, (ref.label,)))
+        return found
+
+
+def _likeness(ref: ControlRef) -> tuple[object, ...]:
+    return ref.label or ref.bounds, ref.resource_id, ref.cls
+
+
+def _fit(spot: Spot, control: Control) -> tuple[bool, float]:
+    return spot.ref.label == control.label, -math.dist(spot.ref.point, control.point)
+
+
+def _gestures(control: Control, screen: Screen) -> tuple[Gesture, ...]:
+    frame, box = screen.frame, control.box
+    in_bar = box.bottom < frame.top + _BAR * frame.height or box.top > frame.bottom - _BAR * frame.height
+    if control.kind == "field":
+        # A box at the head of a page is often a door to the search page.
+        return ("tap",) if in_bar and screen.shape == "page" and box.top < frame.center[1] else ()
+    # Android makes each described icon of a bar long-clickable, only to show its description.
+    tooltip = in_bar and control.taps and bool(control.node.desc) and box.width * 3 < frame.width
+    taps: tuple[Gesture, ...] = ("tap",) if control.taps else ()
+    return (*taps, "hold") if control.holds and not tooltip else taps

@@ -1,0 +1,220 @@
+"""Tries one control on one phone, and records what it did."""
+
+from dataclasses import dataclass
+
+from crawler.forms import Input, filling, is_sign_in, takes_secret
+from crawler.frontier import Probe, is_original
+from crawler.judgement import Arrival
+from crawler.logbook import Logbook
+from crawler.lookout import Lookout
+from crawler.page import Page
+from crawler.recovery import Recovery
+from crawler.sampling import learned_list
+from crawler.scrolling import bring_into_view
+from crawler.trail import Trail
+from navigation.dismiss import wait_for_owner
+from navigation.pilot import Pilot
+from navigation.sight import Sight
+from schemas.journal import Chose, Moved, Outcome, Skipped, Typed
+from viewtree.controls import Control
+from viewtree.identity import same_screen, signature
+from viewtree.refs import refs_of
+from viewtree.screen import Screen
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An input that was just sent."""
+
+    page: Page
+    probe: Probe
+    words: tuple[str, ...]
+    before: Sight
+    expected: Page | None = None  # where it led before, if it is being used to get somewhere
+    typed: tuple[Typed, ...] = ()
+    enter: bool = False
+
+    def as_move(self, outcome: Outcome, target: str = "") -> Moved:
+        return Moved(
+            page=self.page.name,
+            control=self.probe.spot.ref,
+            gesture=self.probe.gesture,
+            outcome=outcome,
+            target=target,
+            typed=self.typed,
+            enter=self.enter,
+        )
+
+
+class Prober:
+    def __init__(self, pilot: Pilot, book: Logbook, max_scrolls: int) -> None:
+        self.pilot, self.book, self.atlas, self.max_scrolls = pilot, book, book.atlas, max_scrolls
+        self.trail = Trail(book.atlas, pilot.vocabulary)
+        self.lookout = Lookout(pilot, book, self.trail)
+        self.recovery = Recovery(pilot, book, self.trail, self.lookout)
+        self.signed_in = False  # on this phone, in this run
+        self._interrupted: set[Probe] = set()
+
+    def find(self, page: Page, probe: Probe) -> Control | None:
+        """The control, in view and clear of the keyboard. Any safe row stands in for a row of data that has gone."""
+        group = probe.spot.ref.group
+
+        def any_row(screen: Screen) -> Control | None:
+            rows = (
+                c for c in screen.controls if c.group == group and not c.cut and (group, probe.gesture) in page.lists
+            )
+            return next((c for c in rows if not self.book.guard.objection(c, self.book.place(page, screen))), None)
+
+        control = bring_into_view(self.pilot, self.lookout, page, probe.spot, any_row, max(self.max_scrolls, 1) + 2)
+        return self.pilot.uncover(control) if control else None
+
+    def try_control(
+        self, page: Page, probe: Probe, expected: Page | None = None, typed: tuple[Typed, ...] = ()
+    ) -> bool:
+        """False if the control was not there. The guard is asked again, since the live screen is what counts."""
+        control = self.find(page, probe)
+        if control is None:
+            return False
+        before = self.pilot.sight
+        if objection := self.book.guard.objection(control, self.book.place(page, before.screen)):
+            self.book.record(
+                Skipped(page=page.name, control=probe.spot.ref, gap=objection.gap, reason=objection.reason)
+            )
+            return True
+        if probe.spot.ref.kind == "choice":
+            self._note_choice(page, probe)  # first, so that a kill cannot hide a changed setting
+        started = self.pilot.device.clock.now()
+        if control.kind == "field":
+            self.pilot.tap(control.point, lambda now: now.layout != before.layout or now.screen.keyboard is not None)
+        else:
+            (self.pilot.long_press if probe.gesture == "hold" else self.pilot.tap)(control.point)
+        self._outwait_noise(before, started)
+        if typed and not self.pilot.sight.changed:
+            self.pilot.await_change(self.pilot.waits.settle)  # a form's answer comes from a server
+        self.observe(Attempt(page, probe, control.words, before, expected, typed))
+        return True
+
+    def fill(self, page: Page, inputs: list[Input]) -> tuple[Typed, ...]:
+        """Types into the form in front. Returns the fields that took their value."""
+        pilot, typed = self.pilot, []
+        for label in [given.label for _, given in filling(pilot.sight.screen, inputs, pilot.vocabulary)]:
+            screen = pilot.sight.screen
+            for control, given in [
+                pair for pair in filling(screen, inputs, pilot.vocabulary) if pair[1].label == label
+            ][:1]:
+                if self.book.guard.objection(control, self.book.place(page, screen)):
+                    continue
+                secret = given.secret or takes_secret(control, pilot.vocabulary)
+                if secret:
+                    pilot.secrets.add(given.value)
+                spots = (spot.ref for spot, found in page.locate(screen).items() if found is control)
+                ref = next(spots, None) or refs_of([control])[0]
+                if pilot.type_into(control, given.value):
+                    typed.append(Typed(field=ref, input=given.label, secret=secret))
+                else:
+                    reason = f"the field did not take the value of the input {given.label!r}"
+                    self.book.record(Skipped(page=page.name, control=ref, gap="input_required", reason=reason))
+        return tuple(typed)
+
+    def _outwait_noise(self, before: Sight, started: float) -> None:
+        """A carousel can turn just after a tap whose own effect is still to come."""
+        pilot, was = self.pilot, signature(before.screen)
+        marks = [control.checked for control in before.screen.controls]
+        while pilot.sight.changed and pilot.sight.in_app and not pilot.sight.screen.keyboard:
+            screen, left = pilot.sight.screen, started + pilot.waits.react - pilot.device.clock.now()
+            if left <= 0 or marks != [c.checked for c in screen.controls] or not same_screen(was, signature(screen)):
+                return
+            pilot.await_change(left)
+
+    def observe(self, attempt: Attempt) -> None:
+        """Works out what the input did, records it, and leaves the phone on a known page."""
+        page, probe = attempt.page, attempt.probe
+        sight = self.recovery.clear_system()
+        if not sight.in_app:
+            self._left_app(attempt)
+            return
+        if probe not in self._interrupted and attempt.expected is None and self.recovery.dismiss_popup(asked_for=True):
+            # If the same dialog comes on the second try too, it is this control's own.
+            self._interrupted.add(probe)
+            if not self.pilot.sight.in_app or self.lookout.identify(page) is page:
+                self.recovery.find_feet(page)
+                return
+        item = attempt.words[:1] if page.is_data(probe.spot.ref.group) else ()
+        if self.pilot.sight.digest == attempt.before.digest:
+            target, is_new = page, False
+        elif attempt.expected:
+            self._replayed(attempt, item)
+            return
+        else:
+            arrival = Arrival(page, probe, attempt.words, signature(attempt.before.screen, page.found.activity))
+            target, is_new = self.lookout.land(arrival, attempt.as_move("page"), item)
+        page = self.atlas[page.name]
+        # Android restarts a crashed app on an earlier page, and shows no dialog the first time.
+        fell_back = target is not page and not is_new and target.depth < page.depth and not page.floating
+        crashed = self.recovery.report_crashes(fell_back and not probe.spot.tab, page, probe.spot.ref, probe.gesture)
+        if crashed and fell_back:
+            self._conclude(attempt, attempt.as_move("crash"))
+            self.trail.reset(target)
+            return
+        if target is page:
+            changed = self.pilot.sight.layout != attempt.before.layout or self.pilot.sight.screen.keyboard
+            self._conclude(attempt, attempt.as_move("crash" if crashed else "same" if changed else "nothing"))
+        else:
+            answered = page.floating and target is self.trail.below and probe.spot.ref.kind == "button"
+            if answered and probe.spot.ref.label and not self.pilot.vocabulary.is_plain_answer(probe.spot.ref.label):
+                self._note_choice(page, probe)
+            self._conclude(attempt, attempt.as_move("page", target.name), recorded=is_new)
+        self.trail.moved(probe.spot, target, item)
+
+    def _replayed(self, attempt: Attempt, item: tuple[str, ...]) -> None:
+        """A control that is used to get somewhere. What it does now adds to the map, but takes nothing from it."""
+        page, probe = attempt.page, attempt.probe
+        target = self.lookout.identify(attempt.expected, item)
+        if (
+            target is None
+            and not (attempt.expected and attempt.expected.floating)
+            and self.recovery.dismiss_popup(False)
+        ):
+            target = self.lookout.identify(attempt.expected, item)
+        known = probe.spot.moves.get(probe.gesture)
+        if target is None and self.pilot.sight.in_app:
+            arrival = Arrival(page, probe, attempt.words, signature(attempt.before.screen, page.found.activity))
+            target, _ = self.lookout.land(arrival, attempt.as_move("page"), item)
+        elif target and target is not page and (known is None or known.inferred):
+            self._conclude(attempt, attempt.as_move("page", target.name), first_try=True)
+        if target is None:
+            self.recovery.find_feet(page)
+        else:
+            self.trail.moved(probe.spot, target, item)
+
+    def _left_app(self, attempt: Attempt) -> None:
+        other = self.pilot.sight.screen.front_package
+        if not wait_for_owner(self.pilot):  # if it had to, the tap is tried again
+            crashed = self.recovery.report_crashes(True, attempt.page, attempt.probe.spot.ref, attempt.probe.gesture)
+            self._conclude(attempt, attempt.as_move("crash") if crashed else attempt.as_move("external", other))
+        self.recovery.find_feet(attempt.page)
+
+    def _conclude(self, attempt: Attempt, move: Moved, recorded: bool = False, first_try: bool = False) -> None:
+        probe = attempt.probe
+        with self.book.lock:
+            known, target = probe.spot.moves.get(probe.gesture), self.atlas.target(move)
+            walled = (
+                target
+                and not self.signed_in
+                and self.atlas.signed_in
+                and is_sign_in(target.screen, self.pilot.vocabulary)
+            )
+            if walled and not recorded and probe not in self._interrupted and self.book.guard.inputs:
+                self._interrupted.add(probe)  # this phone has yet to sign in; the control is tried again after that
+                return
+            if not recorded and (known is None or attempt.expected is None or first_try):
+                self.book.record(move)
+            page = self.atlas[attempt.page.name]
+            if learned := learned_list(self.atlas, page, probe.spot.ref.group, probe.gesture, self.pilot.vocabulary):
+                self.book.record(learned)
+
+    def _note_choice(self, page: Page, probe: Probe) -> None:
+        with self.book.lock:
+            self.book.record(
+                Chose(page=page.name, control=probe.spot.ref, restored=is_original(self.atlas, page, probe.spot))
+            )

@@ -1,0 +1,166 @@
+"""Brings the rest of a page into view, and finds a known control again."""
+
+from collections.abc import Callable
+
+from crawler.logbook import Cause, Logbook
+from crawler.lookout import Lookout
+from crawler.page import Page, Spot
+from navigation.pilot import Direction, Pilot
+from navigation.seek import scroller, seek
+from schemas.journal import Scrolled
+from viewtree.controls import Control
+from viewtree.node import Node
+from viewtree.screen import Screen
+from viewtree.words import without_figures
+
+RowPicker = Callable[[Screen], Control | None]
+
+_FLING_AFTER, _ENDLESS_AFTER = 1, 4  # views in a row with nothing but data in them
+
+
+class Scroller:
+    """One pass over one page."""
+
+    def __init__(self, pilot: Pilot, book: Logbook, lookout: Lookout, page: Page, max_scrolls: int) -> None:
+        self.pilot, self.book, self.lookout, self.page, self.max_scrolls = pilot, book, lookout, page, max_scrolls
+        self._texts = _texts(page.screen)
+        self._strips: dict[object, int] = {}  # swipes left for each sideways list
+        self._swipes = self._data_views = 0
+
+    def advance(self) -> bool:
+        """One swipe further, sideways before down. False if it left the page."""
+        screen, page = self.pilot.sight.screen, self.page
+        if strip := self._next_strip(screen):
+            return self._sideways(strip)
+        container, count = scroller(screen, "down"), len(page.views_of("scroll"))
+        endless = self._data_views >= _ENDLESS_AFTER
+        # Coming back to a page can mean scrolling through its known part again.
+        if container is None or endless or count >= self.max_scrolls or self._swipes >= 4 * self.max_scrolls:
+            return self._finish(to_end=container is None, endless=endless or count < self.max_scrolls)
+        self._swipes += 1
+        sight = self.pilot.scroll(container, "down", fling=self._data_views > _FLING_AFTER)
+        if not sight.changed:
+            return self._finish(to_end=True)
+        if not _still_on(page, sight.screen):
+            return False
+        new = self._take("scroll", count + 1)
+        only_data = all(page.is_data(c.group) or c.cut for c in sight.screen.controls if c.container is not None)
+        self._data_views = self._data_views + 1 if only_data and page.lists and new else 0
+        if _came_to_rest(screen, sight.screen):
+            self._finish(to_end=True)
+        return True
+
+    def _next_strip(self, screen: Screen) -> Node | None:
+        for node in screen.scrollers("sideways", "pager"):
+            turned_by_tabs = screen.lists[node] == "pager" and screen.tab_bars and node.box.area * 2 > screen.frame.area
+            if not turned_by_tabs and self._strips.setdefault(_strip_key(node), self.max_scrolls) > 0:
+                return node
+        return None
+
+    def _sideways(self, strip: Node) -> bool:
+        key, before = _strip_key(strip), self.pilot.sight.screen
+        self._strips[key] -= 1
+        sight = self.pilot.scroll(strip, "right")
+        other_tab = _tabs(sight.screen) and _tabs(before) and _tabs(sight.screen) != _tabs(before)
+        if not _still_on(self.page, sight.screen) or other_tab:
+            self._strips[key] = 0
+            return False
+        strangers = [control for control in self.page.strangers(sight.screen) if not self.page.is_data(control.group)]
+        # A calendar's pager has no end, and offers the same controls on every leaf.
+        fresh = any(
+            not control.node.rid
+            or control.group not in {c.group for c in before.controls}
+            or control.tab
+            or before.lists[strip] == "sideways"
+            for control in strangers
+        )
+        self._take("sideways", self._position(sight.screen))
+        turned = (
+            before.lists[strip] == "pager"
+            and _texts(sight.screen) != _texts(before)
+            and self._strips[key] > self.max_scrolls - 4
+        )
+        if not sight.changed or not (fresh or turned):
+            self._strips[key] = 0
+        return True
+
+    def _take(self, cause: Cause, scroll_index: int) -> bool:
+        sight = self.pilot.sight
+        self.lookout.claim(self.page)
+        new = bool(self.page.strangers(sight.screen) or _texts(sight.screen) - self._texts)
+        new = new or any(spot.cut and not c.cut for spot, c in self.page.locate(sight.screen).items())
+        self._texts |= _texts(sight.screen)
+        if new and sight.changed:
+            self.book.add_view(self.page, sight, self.pilot.screenshot(), cause, scroll_index)
+        return new
+
+    def _position(self, screen: Screen) -> int:
+        return max((spot.ref.scroll_index for spot in self.page.locate(screen)), default=0)
+
+    def _finish(self, to_end: bool, endless: bool = False) -> bool:
+        count = len(self.page.views_of("scroll"))
+        self.book.record(Scrolled(page=self.page.name, count=count, to_end=to_end, endless=endless and not to_end))
+        return True
+
+
+def bring_into_view(
+    pilot: Pilot, lookout: Lookout, page: Page, spot: Spot, any_row: RowPicker, limit: int
+) -> Control | None:
+    """The spot's control, or for a list of data whichever row `any_row` picks. Scrolls the likelier way first."""
+
+    def find(screen: Screen) -> Control | None:
+        return page.locate(screen).get(spot) or any_row(screen)
+
+    screen = pilot.sight.screen
+    if control := find(screen):
+        return control
+    cause = next((view.cause for view in page.views if view.view == spot.ref.view), "")
+    if cause == "variant":
+        return None
+    in_list = [s.ref.scroll_index for s, c in page.locate(screen).items() if screen.scrolls_away(c.node)]
+    above = not in_list or spot.ref.scroll_index < max(in_list) or spot.ref.scroll_index == 0
+    if spot.ref.scroll_index == 0 and max(in_list, default=2) > 1:
+        _fling_to_top(pilot, page, find, limit)
+    sideways: tuple[Direction, ...] = ("right", "left") if cause == "sideways" else ("left",)
+    vertical: tuple[Direction, ...] = ("up", "down") if above else ("down", "up")
+    ways = (*sideways, *vertical) if cause == "sideways" or spot.tab else (*vertical, *sideways)
+    control = seek(pilot, find, ways, limit)
+    if not _still_on(page, pilot.sight.screen):
+        return None
+    lookout.claim(page)
+    return control
+
+
+def _fling_to_top(pilot: Pilot, page: Page, find: RowPicker, limit: int) -> None:
+    for _ in range(limit):
+        screen = pilot.sight.screen
+        container = scroller(screen, "up")
+        if container is None or find(screen) or not pilot.scroll(container, "up", fling=True).changed:
+            return
+
+
+def _came_to_rest(before: Screen, after: Screen) -> bool:
+    """The list moved much less than the finger did, and no row is cut off at its foot: that was its end."""
+    container = scroller(after, "down")
+    tops = {(c.label, c.group): c.box.top for c in before.controls if c.label and not c.cut and c.container is not None}
+    moved = [tops[key] - c.box.top for c in after.controls if (key := (c.label, c.group)) in tops and not c.cut]
+    if container is None or len(moved) < 2 or len(set(moved)) > 1 or any(c.cut == "bottom" for c in after.controls):
+        return False
+    waits_for_more = any(node.cls.endswith("ProgressBar") for node in after.nodes)
+    return 0 < moved[0] < container.box.height / 2 and not waits_for_more
+
+
+def _still_on(page: Page, screen: Screen) -> bool:
+    return screen.front_package == screen.package and screen.shape == page.screen.shape
+
+
+def _strip_key(node: Node) -> object:
+    return node.rid, node.cls, node.box.width, node.box.height
+
+
+def _tabs(screen: Screen) -> list[str]:
+    return [words for words, _ in screen.selected_tabs]
+
+
+def _texts(screen: Screen) -> set[str]:
+    return {without_figures(line) for line, _ in screen.texts}

@@ -1,0 +1,91 @@
+"""Takes one phone to a page: by Back, else over the known graph, and by a restart last."""
+
+from crawler.page import Page
+from crawler.prober import Prober
+from crawler.trail import Step
+from crawler.typist import Typist
+from navigation.dismiss import clear_launch
+
+_SPARE_STEPS = 25
+
+
+class Traveller:
+    def __init__(self, prober: Prober, typist: Typist, may_clear_data: bool) -> None:
+        self.prober, self.typist, self.may_clear_data = prober, typist, may_clear_data
+        self.pilot, self.trail, self.recovery, self.book = prober.pilot, prober.trail, prober.recovery, prober.book
+
+    def go_to(self, goal: Page) -> bool:
+        if self._walk(goal):
+            return True
+        # What shows only on a first run can be reached again only with the app's data gone.
+        if self.may_clear_data and not self.book.atlas.signed_in:
+            self.pilot.counts["data_clears"] += 1
+            self.pilot.watcher.read(self.pilot.device.clear_data)
+            self.recovery.launch()
+            self.trail.forgive()
+            return self._walk(goal)
+        return False
+
+    def open_link(self, link: str, expected: Page | None = None) -> Page | None:
+        """The page that the link opens, if it opens one in the app."""
+        self.pilot.open_link(link)
+        if not self.recovery.clear_system().in_app:
+            self.recovery.find_feet(self.trail.here)
+            return None
+        lookout = self.prober.lookout
+        page = lookout.identify(expected)
+        if page is None and clear_launch(self.pilot).in_app:
+            page = lookout.identify(expected) or (None if expected else lookout.enter("link", link))
+        if page is None:
+            self.recovery.find_feet(None)
+        else:
+            self.trail.reset(page)
+        return page
+
+    def _walk(self, goal: Page) -> bool:
+        """Plans afresh after every step, from wherever that step really led."""
+        atlas = self.book.atlas
+        for _ in range(_SPARE_STEPS + 2 * len(atlas.path(goal)[1])):
+            with self.book.lock:
+                here, route = self.trail.here, self.trail.nearest(lambda page: page is atlas[goal.name])
+            if route is None or not route[1]:
+                return route is not None
+            step = route[1][0]
+            self._take(here, step)
+            arrived = self.trail.here
+            if arrived is not atlas[step.target.name] and self.sign_in_again():
+                continue
+            self.trail.outcome(here, step, worked=arrived is atlas[step.target.name])
+        return False
+
+    def sign_in_again(self) -> bool:
+        """Each phone signs in for itself, and a session can lapse between two runs."""
+        here, typist = self.trail.here, self.typist
+        if here is None or self.prober.signed_in or not self.book.atlas.signed_in:
+            return False
+        if typist.may_sign_in(here):
+            return typist.sign_in(here)
+        if typist.setup and typist.is_wall(here):
+            typist.run_setup()
+            return True
+        return False
+
+    def _take(self, here: Page | None, step: Step) -> None:
+        if step.kind == "launch":
+            self.recovery.launch()
+        elif step.kind == "setup":
+            self.typist.run_setup()
+        elif step.kind == "link":
+            self.open_link(step.link, step.target)
+        elif step.kind == "back":
+            if self.pilot.back().changed:
+                self.trail.stack.pop()
+            self.recovery.find_feet(step.target)
+        elif here and step.probe:
+            known = step.probe.spot.moves.get(step.probe.gesture)
+            if known and known.typed:
+                walked = self.typist.replay(here, step.probe, step.target)
+            else:
+                walked = self.prober.try_control(here, step.probe, step.target)
+            if not walked:
+                self.recovery.find_feet(here)

@@ -1,0 +1,148 @@
+"""Fills and sends forms on one phone, signs in, and runs the user's set-up script."""
+
+import logging
+from collections.abc import Callable
+
+from crawler.forms import fields, filling, is_sign_in, sign_in_button
+from crawler.frontier import Probe
+from crawler.page import Page, Spot
+from crawler.prober import Attempt, Prober
+from navigation.pilot import Pilot
+from navigation.sight import Sight
+from schemas.journal import Reopened, SignInTried, Typed
+from viewtree.words import id_words
+
+log = logging.getLogger(__name__)
+Setup = Callable[[Pilot], None]
+
+MAX_FAILED_SIGN_INS = 2
+_MAX_BUTTONS = 3
+
+
+class Typist:
+    def __init__(self, prober: Prober, setup: Setup | None) -> None:
+        self.prober, self.setup = prober, setup
+        self.pilot, self.book, self.atlas, self.trail = prober.pilot, prober.book, prober.atlas, prober.trail
+        self.inputs, self.vocabulary = prober.book.guard.inputs, prober.pilot.vocabulary
+
+    def send_form(self, page: Page) -> None:
+        """Types, then taps the likeliest buttons until one of them leads on."""
+        typed = self.prober.fill(page, self.inputs)
+        if not typed:
+            return
+        if self.prober.lookout.identify(page) is not page:  # results came while typing
+            self._observe_field(page, typed)
+            return
+        for spot in self._buttons(page, typed):
+            self.prober.try_control(page, Probe(spot), typed=typed)
+            if self.trail.here is not page:
+                return
+        self._press_enter(page, typed)
+
+    def replay(self, page: Page, probe: Probe, target: Page) -> bool:
+        """Walks a known move that needs typing."""
+        if is_sign_in(page.screen, self.vocabulary):
+            return self.sign_in(page)
+        typed = self.prober.fill(page, self.inputs)
+        if typed and probe.spot.moves[probe.gesture].enter:
+            if self.prober.lookout.identify(page) is page:
+                self._press_enter(page, typed, target)
+            else:
+                self._observe_field(page, typed, target)
+            return True
+        return bool(typed) and self.prober.try_control(page, probe, target, typed)
+
+    def may_sign_in(self, page: Page) -> bool:
+        with self.book.lock:
+            failed = [tried.page for tried in self.book.this_run(SignInTried) if not tried.succeeded]
+        has_form = is_sign_in(page.screen, self.vocabulary) and filling(page.screen, self.inputs, self.vocabulary)
+        return bool(has_form) and len(failed) < MAX_FAILED_SIGN_INS and page.name not in failed
+
+    def sign_in(self, page: Page) -> bool:
+        """One try. It has worked if the form has gone, once any message over it is closed."""
+        if not self.may_sign_in(page):
+            return False
+        typed = self.prober.fill(page, self.inputs)
+        screen = self.pilot.sight.screen
+        button = sign_in_button(screen, self.vocabulary)
+        spot = next((spot for spot, control in page.locate(screen).items() if control is button), None)
+        if spot is None and button is not None:  # it was disabled until the fields were filled
+            self.book.add_view(page, self.pilot.sight, None, "variant")
+            spot = next((spot for spot, control in page.locate(screen).items() if control is button), None)
+        if spot and any(field.secret for field in typed):
+            self.prober.try_control(page, Probe(spot), typed=typed)
+        here = self.trail.here
+        if here and here is not page and here.floating and self.pilot.back().changed:
+            here = self.prober.recovery.find_feet(page)
+        succeeded = here is not None and not is_sign_in(here.screen, self.vocabulary)
+        if succeeded:
+            self.trail.stack = [entry for entry in self.trail.stack if entry[0] != page.name]
+            self._signed_in(page.name)
+        else:
+            self.book.record(SignInTried(page=page.name, succeeded=False))
+            log.warning("Signing in on “%s” failed. Check the --input values.", page.label)
+        return succeeded
+
+    def run_setup(self) -> None:
+        if self.setup is None:
+            return
+        self.prober.recovery.launch()
+        self.setup(self.pilot)
+        self.pilot.settle()
+        in_app = self.prober.recovery.clear_system().in_app
+        page = self.prober.lookout.enter("launch") if in_app else self.prober.recovery.launch()
+        self.trail.reset(page)
+        self.trail.after_setup = page.name
+        self._signed_in("")
+
+    def _signed_in(self, page: str) -> None:
+        """Controls that ran into the sign-in page now lead elsewhere."""
+        self.prober.signed_in = True
+        self.trail.forgive()
+        with self.book.lock:
+            if self.atlas.signed_in:
+                return
+            walls = [wall for wall in self.atlas if self.is_wall(wall)]
+            for source in [source for source in self.atlas if source not in walls and not fields(source.screen)]:
+                for spot, move in list(self.atlas.moves(source)):
+                    if self.atlas.target(move) in walls and not self.vocabulary["sign_in"].find(spot.ref.label):
+                        self.book.record(Reopened(page=source.name, control=spot.ref, gesture=move.gesture))
+            self.book.record(SignInTried(page=page, succeeded=True))
+
+    def is_wall(self, page: Page) -> bool:
+        """A sign-in page of any kind, or a dialog that asks for one."""
+        words = [page.screen.title, *(line for line, _ in page.screen.texts if page.floating)]
+        asks = any(map(self.vocabulary["sign_in"].find, words)) and page.depth > 0
+        return asks or is_sign_in(page.screen, self.vocabulary)
+
+    def _buttons(self, page: Page, typed: tuple[Typed, ...]) -> list[Spot]:
+        """Those that read as the form's button; then those near it that did nothing while it was empty."""
+        top = min(field.field.bounds[1] for field in typed)
+        spots = [spot for spot in page.locate(self.pilot.sight.screen) if spot.ref.kind == "button" and not spot.skip]
+        near = [
+            spot for spot in spots if spot.ref.bounds[3] > top and not spot.tab and not page.is_data(spot.ref.group)
+        ]
+        named = [spot for spot in near if self.vocabulary["submit"].is_all_of(spot.ref.label)]
+        idle = [spot for spot in near if "tap" not in spot.moves or spot.moves["tap"].outcome in ("nothing", "same")]
+        idle = [spot for spot in idle if not self.vocabulary.is_plain_answer(spot.ref.label)]
+        return (named or idle)[:_MAX_BUTTONS]
+
+    def _press_enter(self, page: Page, typed: tuple[Typed, ...], expected: Page | None = None) -> None:
+        """Only in a search box: elsewhere Enter can send a message or save a record, past the guard."""
+        ref = typed[-1].field
+        if not any(
+            self.vocabulary["search"].find(name) for name in (ref.label, id_words(ref.resource_id), page.screen.title)
+        ):
+            return
+        before = self.pilot.sight
+        control = page.locate(before.screen).get(page.spot(ref))
+        if control and not control.node.has("focused"):
+            self.pilot.tap(control.point, lambda now: any(field.node.has("focused") for field in fields(now.screen)))
+        self.pilot.key("enter")
+        self.prober.observe(Attempt(page, Probe(page.spot(ref)), (), before, expected, typed, enter=True))
+
+    def _observe_field(self, page: Page, typed: tuple[Typed, ...], expected: Page | None = None) -> None:
+        empty_form = Sight("", page.screen)
+        self.prober.observe(
+            Attempt(page, Probe(page.spot(typed[-1].field)), (), empty_form, expected, typed, enter=True)
+        )

@@ -1,0 +1,50 @@
+"""Every option of a crawl. The `--config` file is this model in TOML."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from schemas.waits import Waits
+
+
+class Rule(BaseModel):
+    """A target string, and optionally where it holds."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    target: str
+    activity: str | None = Field(None, description="An activity's full or simple name; on the web, a path.")
+    title: str | None = Field(None, description="A page's whole title.")
+
+    def __str__(self) -> str:
+        return " on ".join(filter(None, (self.target, self.activity, self.title)))
+
+
+class CrawlConfig(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    version: Literal[1] = 1
+    package: str | None = None
+    url: str | None = None
+    output: Path = Path("dump")
+    devices: list[str] = Field(default_factory=list)
+    all_devices: bool = False
+    adb_path: str | None = None
+    inputs: dict[str, str] = Field(default_factory=dict, description="A field's label, and a value or `env:NAME`.")
+    avoid: list[Rule | str] = Field(default_factory=list)
+    allow: list[Rule | str] = Field(default_factory=list)
+    vocabulary: list[Path] = Field(default_factory=list, description="Files that add to the built-in words.")
+    setup: Path | None = None
+    deep_links: list[str] = Field(default_factory=list)
+    max_pages: int = Field(500, ge=1)
+    max_depth: int = Field(12, ge=0)
+    max_scrolls: int = Field(10, ge=0)
+    max_minutes: float = Field(120, gt=0)
+    manual: bool = False
+    allow_pm_clear: bool = False
+    fresh: bool = False
+    viewport: str | None = None
+    storage_state: Path | None = None
+    browser: str | None = None
+    waits: Waits = Waits()
