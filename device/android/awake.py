@@ -1,5 +1,6 @@
 """Keeps the screen on. The owner's setting is noted on the phone, so that the next run restores it after a kill."""
 
+import logging
 import re
 
 from device.android.adb import Link
@@ -9,14 +10,15 @@ _ANY_POWER_SOURCE = 7
 _NOTE = "/data/local/tmp/tapatlas-stay-on.v1"
 _VALUE = re.compile(r"[\d.]+|null")
 
+_log = logging.getLogger(__name__)
+
 
 def hold(link: Link) -> None:
-    if _noted(link) is None:
-        before = link.run(f"settings get {_SETTING}").strip()
-        if not _VALUE.fullmatch(before):
-            return  # what cannot be read could not be restored
-        link.run(f"echo {before} > {_NOTE}")
-    link.run(f"settings put {_SETTING} {_ANY_POWER_SOURCE}")
+    before = _noted(link) or link.run(f"settings get {_SETTING}").strip()
+    change = f"echo {before} > {_NOTE} && settings put {_SETTING} {_ANY_POWER_SOURCE}"
+    if not _VALUE.fullmatch(before) or "Exception" in link.run(change):
+        link.run(f"rm -f {_NOTE}")
+        _log.warning("%s will not be kept awake; if it locks, turn on Stay awake in Developer options.", link.serial)
 
 
 def restore(link: Link) -> None:

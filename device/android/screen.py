@@ -12,7 +12,7 @@ CALL = "a call"
 
 _PRESENT = "WINDOW MANAGER POLICY STATE"  # what precedes it is a copy of the windows at the last ANR
 _WINDOW_LINES = f"{_PRESENT}|mCurrentFocus|mFocusedApp|Lockscreen=|mIsShowing=|mInputRestricted=|mAwake="
-_LOCKED = re.compile(r"m(?:Showing|Dreaming)Lockscreen=true|\bmAwake=false")
+_LOCKED = re.compile(r"m(?:Showing|Dreaming)Lockscreen=true")
 _CALL_SCREEN = re.compile(r"\.incallui\b|\.InCall(?:Activity|Screen)")
 _WAKING_SECONDS = 3.0
 _WAKING_POLL = 0.25
@@ -32,9 +32,15 @@ def parse_foreground(output: str) -> Foreground:
     obstacle = ""
     if _CALL_SCREEN.search(f"{focus.package}/{focus.activity}"):
         obstacle = CALL
-    elif _LOCKED.search(present) or ("mIsShowing=true" in present and "mInputRestricted=true" in present):
+    elif _is_locked(present):
         obstacle = LOCK_SCREEN
     return Foreground(focus.package, focus.activity, "", obstacle, focus.resumed_line, focus.focus_line)
+
+
+def _is_locked(output: str) -> bool:
+    keyguard = "mIsShowing=true" in output and "mInputRestricted=true" in output
+    dark = "mAwake=false" in output and "mAwake=true" not in output  # each display has a line
+    return keyguard or dark or bool(_LOCKED.search(output))
 
 
 def wake(link: Link, clock: Clock) -> Foreground:

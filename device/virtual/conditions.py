@@ -36,6 +36,7 @@ class Setup:
     other_client: bool = False  # another automation tool holds the phone
     refuses_input: bool = False  # as a Xiaomi does
     refuses_clear: bool = False  # as ColorOS does
+    refuses_settings: bool = False  # as both can
     taps_on_set_text: bool = False  # always, and not only for a selector without `instance`
     other_apps: tuple[str, ...] = ()
 

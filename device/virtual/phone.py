@@ -153,7 +153,8 @@ class Phone:
                 self._hide_keyboard()
             self.taps.append((before.screen, widget.control))
             event = "LONG_CLICK" if action is widget.hold else "CLICK"
-            self._input(action, {(event, widget.box), *((event, name) for name in {widget.control, *widget.labels()})})
+            names = {widget.control, *widget.labels()}
+            self._input(action, {(event, widget.box), *((event, name) for name in names)})
         elif before.screen and not before.panel.box.holds(point):
             self._input(self.app.back, set())
 

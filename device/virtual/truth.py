@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from device.virtual.app import Edges, Truth
-from device.virtual.spec import Item, Screen, Spec, destination
+from device.virtual.spec import ENDLESS, Item, Screen, Spec, destination
 
 _NOT_TAPPED = ("text", "ticker", "field", "strip", "gap")
 
@@ -49,7 +49,7 @@ def _reach(spec: Spec, typed: bool) -> tuple[set[str], Edges]:
 def _moves(screen: Screen, typed: bool) -> Iterator[tuple[str, list[str], str]]:
     for item in screen.items():
         if item.enabled and (typed or not item.needs):
-            labels = feed_titles(item, max(item.count, len(item.titles))) if item.titles else [item.label]
+            labels = feed_titles(item, len(item.titles) if item.count == ENDLESS else item.count) or [item.label]
             yield "CLICK", labels, item.go
             yield "LONG_CLICK", labels, item.hold
             if typed:

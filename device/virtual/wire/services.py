@@ -51,6 +51,8 @@ class Services:
         self._phone.charge("am")
         if verb == "get":
             return self._phone.settings.get(name, "null")
+        if self._phone.setup.refuses_settings:
+            raise Failed("java.lang.SecurityException: Permission denial: requires WRITE_SECURE_SETTINGS", 255)
         if verb == "put":
             self._phone.settings[name] = value
         elif verb == "delete":
