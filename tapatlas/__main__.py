@@ -1,0 +1,5 @@
+"""`python -m tapatlas`."""
+
+from tapatlas.cli.main import main
+
+main()

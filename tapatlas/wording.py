@@ -1,0 +1,30 @@
+"""Words that the terminal and the reports share."""
+
+_GAP_TITLES = {
+    "destructive_action_skipped": "Skipped as destructive",
+    "setting_skipped": "Settings left alone",
+    "avoided": "Avoided by a rule",
+    "input_required": "Fields that need an --input",
+    "sign_in_failed": "Sign-ins that failed",
+    "external_app_blocked": "Controls that leave the app",
+    "list_sampled": "Lists that were sampled",
+    "weak_locator": "Controls with no label or id",
+    "target_not_found_after_replay": "Not found again",
+    "bare_tree": "Pages with a bare tree",
+    "never_settled": "Pages that never stood still",
+    "budget_reached": "Cut short before all was tried",
+}
+
+
+def gap_title(kind: str) -> str:
+    """For a type of `gaps.json`. Other tools write types of their own."""
+    return _GAP_TITLES.get(kind) or kind.replace("_", " ").capitalize()
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest:02} s" if minutes else f"{rest} s"
