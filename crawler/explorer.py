@@ -123,7 +123,7 @@ class Explorer:
         with self.book.lock:
             probes, in_view = pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
             more_below = needs_scrolling(page, self.config.max_scrolls)
-            ready = [p for p in probes if p.spot in in_view and not in_view[p.spot].cut]
+            ready = [p for p in probes if p.spot in in_view and in_view[p.spot].cut != "bottom"]
             if more_below or self.dispatch.has_form(page):
                 # What leaves the page for good would lose the scroll position.
                 ready = [

@@ -28,6 +28,7 @@ def pending(page: Page, vocabulary: Vocabulary) -> list[Probe]:
         for gesture in spot.gestures
         if gesture not in spot.moves
         and (spot.ref.group, gesture) not in page.lists
+        and not page.was_passed(spot)
         and not vocabulary["back"].is_all_of(spot.ref.label)
     ]
 
@@ -68,7 +69,7 @@ def is_original(atlas: Atlas, page: Page, spot: Spot) -> bool:
     """Whether this is the choice that was set: it was marked, or the row that opens its dialog showed it."""
     if spot.ref.kind == "choice":
         return spot.checked
-    if not page.floating or page.via is None or not spot.ref.label:
+    if page.via is None or not spot.ref.label:
         return False
     opener = atlas[page.via.page].spot(page.via.control)
     return fold(spot.ref.label) in map(fold, opener.words[1:])

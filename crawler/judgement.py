@@ -9,11 +9,11 @@ from crawler.page import Page
 from crawler.sampling import tried_rows
 from schemas.journal import DataPage, Merged
 from viewtree.identity import Signature, containment, jaccard, same_screen, substance, without_groups, without_words
-from viewtree.items import Opened, proves_data
+from viewtree.items import Opened, one_layout, proves_data
 from viewtree.vocabulary import Vocabulary
 from viewtree.words import without_figures, without_running
 
-_LONG_LIST, _ALIKE_ROWS = 12, 4
+_LONG_LIST, _ALIKE_ROWS = 12, 3
 _LONGEST_WIZARD = 8
 
 
@@ -100,17 +100,19 @@ def _only_looks_alike(atlas: Atlas, page: Page, sign: Signature) -> bool:
 def _sibling(atlas: Atlas, sign: Signature, arrival: Arrival, recognised: Page | None) -> Verdict | None:
     """The page that another row of this list opened, if this is that page with another item in it."""
     source, probe = arrival.source, arrival.probe
-    group = probe.spot.ref.group
-    tried = tried_rows(source, group, probe.gesture)
-    long_list = len(tried) >= _ALIKE_ROWS and sum(spot.ref.group == group for spot in source.spots) >= _LONG_LIST
-    this = Opened(arrival.words, sign)
-    for spot, move in tried:
-        page = atlas.target(move)
-        if page is None or page is source or recognised not in (None, page) or spot.tab:
-            continue
-        that = Opened(spot.words, atlas.index.looks[page.name].first)
+    group, this = probe.spot.ref.group, Opened(arrival.words, sign)
+    siblings = {
+        page: Opened(spot.words, atlas.index.looks[page.name].first)
+        for spot, move in reversed(tried_rows(source, group, probe.gesture))
+        if (page := atlas.target(move)) and page is not source and not spot.tab
+    }
+    # Bare text in one layout is data after all, if there is row upon row of it, or it only pops up.
+    many = sum(one_layout(that, this, rows_like_data=False) for that in siblings.values()) >= _ALIKE_ROWS
+    long_list = sum(spot.ref.group == group for spot in source.spots) >= _LONG_LIST
+    like_data = group in source.rich_groups or (many and this.echoes and (long_list or sign.shape == "dialog"))
+    for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name):
         differs = that.sign.title != sign.title or this.echoes
-        if differs and proves_data(that, this, group in source.rich_groups or long_list):
+        if recognised in (None, page) and differs and proves_data(that, this, like_data):
             titles = (that.sign.title, sign.title) if that.sign.title != sign.title else ()
             shown = _shown(that) + _shown(this)
             return Verdict(page, DataPage(page=page.name, words=shown or titles, any_title=bool(titles)))

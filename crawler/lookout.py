@@ -40,17 +40,17 @@ class Lookout:
         sign = self.sign()
         with self.book.lock:
             page = self._heed(recognise(self.atlas, sign, expected, self.trail.carried + item), sign)
-        return self._save_variant(page) if page else None
+        return self.save_variant(page) if page else None
 
     def land(self, arrival: Arrival, move: Moved, item: tuple[str, ...]) -> tuple[Page, bool]:
         """The page that a first try opened, and whether it is new. A new page is recorded together with `move`."""
-        sign, carried = None, self.trail.carried + item
+        carried = self.trail.carried + item
         if (page := self.remembered()) is None:
             sign = self.sign()
             with self.book.lock:
                 page = self._heed(judge(self.atlas, sign, arrival, carried, self.pilot.vocabulary), sign)
         if page is not None:
-            return (self._save_variant(page) if sign else page), False
+            return page, False
         screenshot = self.pilot.screenshot()
         sign = self.sign()
         with self.book.lock:
@@ -89,7 +89,7 @@ class Lookout:
                 self.book.record(merged)
         return self.atlas[verdict.page.name]
 
-    def _save_variant(self, page: Page) -> Page:
+    def save_variant(self, page: Page) -> Page:
         """Keeps another state of a page if it has controls that the others lack."""
         screen = self.pilot.sight.screen
         with self.book.lock:

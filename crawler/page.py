@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Skipped, ViewSaved
 from viewtree.controls import Control
+from viewtree.geometry import Box
 from viewtree.identity import groups_like_data
 from viewtree.refs import find_again, refs_of
 from viewtree.screen import Screen
@@ -56,23 +57,37 @@ class Page:
     def views_of(self, cause: str) -> list[ViewSaved]:
         return [view for view in self.views if view.cause == cause]
 
+    def has_siblings(self, spot: Spot) -> bool:
+        """Whether it is one of several rows of a menu."""
+        rows = sum(other.ref.group == spot.ref.group for other in self.spots)
+        return rows > 1 and not spot.tab and not self.is_data(spot.ref.group)
+
     def is_data(self, group: str) -> bool:
         return (group, "tap") in self.lists or group in self.rich_groups
 
     def locate(self, screen: Screen) -> dict[Spot, Control]:
         """The known controls that are on this tree, in the tree's order."""
-        whole = [control for control in screen.controls if control.cut != "top"]
         found: dict[Control, Spot] = {}
         for spot in self.spots:
-            control = find_again(spot.ref, whole)
-            if control and (control not in found or _fit(spot, control) > _fit(found[control], control)):
+            control = find_again(spot.ref, screen.controls)
+            if control is None or (control.cut == "top" and control.box.height < Box(*spot.ref.bounds).height):
+                continue
+            if control not in found or _fit(spot, control) > _fit(found[control], control):
                 found[control] = spot
-        return {found[control]: control for control in whole if control in found}
+        return {found[control]: control for control in screen.controls if control in found}
 
     def strangers(self, screen: Screen) -> list[Control]:
         """The controls on this tree that are not known yet. One whose words are cut off cannot be judged."""
         known = set(self.locate(screen).values())
-        return [c for c in screen.controls if c not in known and c.cut != "top" and (c.label or not c.cut)]
+        unscrolled = screen is self.screen  # where a short first row only looks cut off
+        return [
+            c for c in screen.controls if c not in known and (c.cut != "top" or unscrolled) and (c.label or not c.cut)
+        ]
+
+    def was_passed(self, spot: Spot) -> bool:
+        """A row that was half hidden at the foot of a list, and that the list then flew past."""
+        last = self.scrolled and self.scrolled.to_end and spot.ref.scroll_index == self.scrolled.count
+        return spot.cut and not last and bool(self.lists)
 
     def absorb(self, screen: Screen, view: str, scroll_index: int = 0) -> None:
         """Adds a tree's controls. One that was half hidden until now is replaced by its whole self."""
@@ -84,7 +99,7 @@ class Page:
         for control in self.strangers(screen):
             gestures = _gestures(control, screen)
             self.spots.append(
-                Spot(refs[control], control.words, gestures, control.tab, bool(control.cut), control.checked)
+                Spot(refs[control], control.words, gestures, control.tab, control.cut == "bottom", control.checked)
             )
 
     def spot(self, ref: ControlRef) -> Spot:

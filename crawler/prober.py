@@ -121,7 +121,7 @@ class Prober:
         pilot, was = self.pilot, signature(before.screen)
         marks = [control.checked for control in before.screen.controls]
         while pilot.sight.changed and pilot.sight.in_app and not pilot.sight.screen.keyboard:
-            screen, left = pilot.sight.screen, started + pilot.waits.react - pilot.device.clock.now()
+            screen, left = pilot.sight.screen, started + pilot.react - pilot.device.clock.now()
             if left <= 0 or marks != [c.checked for c in screen.controls] or not same_screen(was, signature(screen)):
                 return
             pilot.await_change(left)
@@ -160,11 +160,15 @@ class Prober:
             changed = self.pilot.sight.layout != attempt.before.layout or self.pilot.sight.screen.keyboard
             self._conclude(attempt, attempt.as_move("crash" if crashed else "same" if changed else "nothing"))
         else:
-            answered = page.floating and target is self.trail.below and probe.spot.ref.kind == "button"
+            answered = (
+                (page.floating or page.has_siblings(probe.spot))
+                and target is self.trail.below
+                and probe.spot.ref.kind == "button"
+            )
             if answered and probe.spot.ref.label and not self.pilot.vocabulary.is_plain_answer(probe.spot.ref.label):
                 self._note_choice(page, probe)
             self._conclude(attempt, attempt.as_move("page", target.name), recorded=is_new)
-        self.trail.moved(probe.spot, target, item)
+        self.trail.moved(probe.spot, self.lookout.save_variant(target), item)
 
     def _replayed(self, attempt: Attempt, item: tuple[str, ...]) -> None:
         """A control that is used to get somewhere. What it does now adds to the map, but takes nothing from it."""

@@ -8,6 +8,7 @@ from viewtree.vocabulary import Vocabulary
 from viewtree.words import has_letters
 
 _FEW_CHOICES = 12  # up to here every option is tried, since one of them may be "Custom…"
+_FEW_CELLS = 6
 _SAMPLE = 3  # the first two rows and the last one in sight
 _RICH_STREAK, _PLAIN_STREAK = 4, 10  # rows in a row that did nothing new
 _MOST_RICH_ROWS = 10
@@ -35,9 +36,7 @@ def learned_list(atlas: Atlas, page: Page, group: str, gesture: Gesture, vocabul
     if any(is_sign_in(other.screen, vocabulary) for _, move in tried if (other := atlas.target(move))):
         needed = _SAMPLE if group in page.rich_groups and len(rows) > _FEW_CHOICES else None
         target = None
-    elif target and target.depth > page.depth - 1 and not _is_opener(atlas, page, target):
-        needed = _rows_to_agree(atlas, page, rows, gesture, target)
-    elif target and atlas.index.looks[target.name].data_words and not page.floating:
+    elif target and (not page.floating or target.depth > page.depth):
         needed = _rows_to_agree(atlas, page, rows, gesture, target)
     else:
         needed, target = _quiet_rows_to_agree(page, rows, gesture), None
@@ -49,10 +48,6 @@ def learned_list(atlas: Atlas, page: Page, group: str, gesture: Gesture, vocabul
     if (stale and len(rows) > _FEW_CHOICES) or (rich and len(results) >= _MOST_RICH_ROWS):
         return ListLearned(page=page.name, group=group, gesture=gesture)
     return None
-
-
-def _is_opener(atlas: Atlas, page: Page, target: Page) -> bool:
-    return page.via is not None and atlas[page.via.page] is target
 
 
 def _rows_to_agree(atlas: Atlas, page: Page, rows: list[Spot], gesture: Gesture, target: Page) -> int | None:
@@ -81,9 +76,7 @@ def _nameless(rows: list[Spot]) -> bool:
 
 def _alike_cells(rows: list[Spot]) -> bool:
     """Days of a month, swatches, thumbnails. A few bare icons in a bar are not: each does its own thing."""
-    repeated = len({spot.ref.label for spot in rows}) == 1 and bool(rows[0].ref.label or rows[0].ref.resource_id)
-    return repeated or (
-        len(rows) > 6
-        and not any(has_letters(spot.ref.label) and not spot.ref.label[0].isdigit() for spot in rows)
-        and rows[0].ref.kind != "choice"
-    )
+    first = rows[0].ref
+    repeated = all(spot.ref.label == first.label for spot in rows) and bool(first.label or first.resource_id)
+    numbered = all(not has_letters(spot.ref.label[:1]) for spot in rows)
+    return repeated or (numbered and len(rows) > _FEW_CELLS and first.kind != "choice")

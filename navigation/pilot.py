@@ -1,10 +1,13 @@
 """Inputs that are followed by a wait for their effect, and are never repeated blind."""
 
+import statistics
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
 from device.protocol import Device, Foreground
+from navigation.readback import took_text
 from navigation.secrets import MASK, Secrets
 from navigation.sight import Sight
 from navigation.watcher import Watcher
@@ -21,6 +24,7 @@ Direction = Literal["down", "up", "right", "left"]  # the part of the content th
 Differs = Callable[[Sight], bool]
 
 _DRAG_SPEED = 1.2  # screen heights a second: slow enough that a list stops with the finger
+_MAX_RESENDS = 2
 _FLING_SECONDS = 0.1
 _REACH = 0.36  # of the list, to each side of its middle, so that two views share some rows
 
@@ -40,6 +44,7 @@ class Pilot:
         self.watcher = Watcher(device, self.waits, self.vocabulary, self.secrets)
         self.counts = self.watcher.counts
         self._sight: Sight | None = None
+        self._reactions: deque[float] = deque(maxlen=15)
 
     @property
     def sight(self) -> Sight:
@@ -54,12 +59,23 @@ class Pilot:
         self._sight = self.watcher.settle()
         return self._sight
 
-    def await_change(self, seconds: float, differs: Differs | None = None) -> Sight:
-        """The settled screen after its next change; or, with `changed` false, as it still is when the time is up."""
+    def await_change(self, seconds: float, differs: Differs | None = None, since: float | None = None) -> Sight:
+        """The settled screen after its next change; or, with `changed` false, as it still is when the time is up.
+
+        `since` is when the input was sent, for learning how slow the phone is.
+        """
         before = self.sight
         sight, changed = self.watcher.await_change(differs or (lambda now: now.layout != before.layout), seconds)
+        if changed and since is not None:
+            self._reactions.append(self.device.clock.now() - since)
         self._sight = replace(self.watcher.settle(sight), changed=True) if changed else replace(sight, changed=False)
         return self._sight
+
+    @property
+    def react(self) -> float:
+        """How long an input may take to show: the setting, or more on a phone that is usually slow."""
+        usual = statistics.median(self._reactions) if self._reactions else 0
+        return max(self.waits.react, min(2.5 * usual, self.waits.settle))
 
     def foreground(self) -> Foreground:
         return self.watcher.read(self.device.foreground)
@@ -125,53 +141,32 @@ class Pilot:
 
     def type_into(self, field: Control, text: str) -> bool:
         """Replaces the field's text and closes the keyboard. False if it did not take; a password cannot be checked."""
-        screen = self.sight.screen
-        ref, place = refs_of(screen.controls)[screen.controls.index(field)], _fields(self.sight).index(field)
         target = self.uncover(field)
         if target is None:
             return False
-        expected = _essence(self.secrets.mask(text))
-
-        def took(now: Sight) -> bool:
-            fields = _fields(now)
-            # A field with no id and no hint is known by its text, which has just changed.
-            same = fields[place : place + 1] if len(fields) == len(_fields_of(screen.controls)) else []
-            found = next(iter(same), None) or find_again(ref, fields)
-            if found is None:
-                return bool(fields) != bool(_fields_of(screen.controls)) or now.screen.title != screen.title
-            shown = _essence(found.node.text)
-            if found.password:
-                return True
-            return (
-                shown == expected
-                or (not text and found.node.text in (found.node.hint, ""))
-                or (not text and shown != _essence(target.node.text))
-            )
-
+        before, shown = self.sight.screen, self.secrets.mask(text)
         self.counts["typed"] += 1
-        self.watcher.read(lambda: self.device.set_text(target.node, text))  # it replaces, so twice is once
-        typed = self.await_change(self.waits.react, took).changed
+        self.watcher.read(lambda: self.device.set_text(target.node, text))  # it replaces, so twice is as once
+        typed = self.await_change(self.react, lambda now: took_text(target, before, now.screen, shown)).changed
         self.close_keyboard()
         return typed
 
     def act(self, name: str, send: Callable[[], None], pause: float, differs: Differs | None = None) -> Sight:
         """Sends an input and waits for its effect. After a fault it is sent again only if nothing has changed."""
-        for last_try in (False, False, True):
-            self.sight  # noqa: B018 - the screen to compare with must be read before the input
+        self._sight, clock, faults = self.sight, self.device.clock, 0
+        while True:
             self.counts[name] += 1
             try:
                 send()
+                break
             except DeviceFault as fault:
-                if last_try:
+                if (faults := faults + 1) > _MAX_RESENDS:
                     raise
                 self.watcher.recover(fault)
-                if self.await_change(self.waits.react, differs).changed:
-                    break
-            else:
-                self.device.clock.sleep(pause)
-                self.await_change(max(self.waits.react - pause, 0), differs)
-                break
-        return self.sight
+                if self.await_change(self.react, differs).changed:
+                    return self.sight
+        clock.sleep(pause)
+        return self.await_change(max(self.react - pause, 0), differs, since=clock.now() - pause)
 
     def _open(self, name: str, send: Callable[[], None]) -> Sight:
         self.counts[name] += 1
@@ -191,16 +186,3 @@ def _stroke(box: Box, direction: Direction) -> tuple[Point, Point]:
 def _places(sight: Sight) -> list[tuple[int, int, bool]]:
     """Where the texts are, which shows a page with no controls to have scrolled."""
     return [(node.box.left, node.box.top, bool(node.text)) for _, node in sight.screen.texts]
-
-
-def _fields(sight: Sight) -> list[Control]:
-    return _fields_of(sight.screen.controls)
-
-
-def _fields_of(controls: list[Control]) -> list[Control]:
-    return [control for control in controls if control.kind == "field"]
-
-
-def _essence(text: str) -> str:
-    """Fields space out phone numbers and change case, and dumps turn emoji into dots."""
-    return "".join(char for char in text.casefold() if char.isalnum() or char == MASK[0])

@@ -87,15 +87,16 @@ class Watcher:
         return sight
 
     def await_change(self, differs: Callable[[Sight], bool], seconds: float) -> tuple[Sight, bool]:
-        """Polls until `differs` holds or the time is up. The last dump is begun after the time is up."""
+        """Polls until `differs` holds or the time is up. The last dump is begun just as the time is up."""
         clock = self.device.clock
         deadline = clock.now() + seconds
         while True:
-            late = clock.now() >= deadline
+            begun = clock.now()
             sight = self.look()
-            if (found := differs(sight)) or late:
+            if (found := differs(sight)) or begun >= deadline:
                 return sight, found
-            clock.sleep(self.waits.poll)
+            left, dump_time = deadline - clock.now(), clock.now() - begun
+            clock.sleep(self.waits.poll if left > dump_time + self.waits.poll else max(left, 0) + 1e-3)
 
     def _loading(self, sight: Sight) -> bool:
         screen = sight.screen

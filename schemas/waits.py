@@ -10,7 +10,7 @@ class Waits(BaseModel):
 
     first_look: float = Field(0.2, ge=0, description="From a tap to the first dump; an earlier one shows the old page.")
     poll: float = Field(0.03, gt=0, description="Between dumps.")
-    react: float = Field(1.6, gt=0, description="For an input to show. After it, the control counts as dead.")
+    react: float = Field(1.5, gt=0, description="For an input to show, before it counts as dead; more on a slow phone.")
     hold: float = Field(0.25, ge=0, description="How long an unseen tree must stay the same.")
     settle: float = Field(4.0, gt=0, description="For a moving screen to stand still.")
     load: float = Field(15.0, gt=0, description="For a spinner, a blank screen or a splash to go.")

@@ -161,8 +161,17 @@ def _group_rows(controls: list[Control]) -> None:
         like = [c for c in like if c.node.rid == control.node.rid or c.box.width == control.box.width]
         heights = [c.box.height for c in like if c.box.top > container.box.top and c.box.bottom < container.box.bottom]
         whole = any(abs(height - control.box.height) <= 2 for height in heights)
-        if heights and control.box.height < heights[0] and not whole:
+        if heights and control.box.height < heights[0] and not whole and not _evenly_padded(control.node):
             control.cut = "top" if at_top else "bottom"
+
+
+def _evenly_padded(row: Node) -> bool:
+    """A whole row has its words at the middle of its height, with room above and below."""
+    boxes = [node.box for node in row.walk() if node is not row and (node.text or node.desc)]
+    if not boxes:
+        return False
+    above, below = min(b.top for b in boxes) - row.box.top, row.box.bottom - max(b.bottom for b in boxes)
+    return min(above, below) > 0 and abs(above - below) <= row.box.height / 16
 
 
 def _group(control: Control) -> str:

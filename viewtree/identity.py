@@ -107,7 +107,8 @@ def same_screen(a: Signature, b: Signature) -> bool:
     if jaccard(a.ids, b.ids) < _SAME_IDS or _has_field(a) != _has_field(b):
         return False
     named = bool(a.title or a.tabs)
-    if containment(a.fixed, b.fixed) < (0.5 if named else _SAME_WORDS):
+    other_toolbar = not a.fixed & b.fixed and len(a.fixed | b.fixed) > 1
+    if other_toolbar or containment(a.fixed, b.fixed) < (0.5 if named else _SAME_WORDS):
         return False
     if a.scrolls and b.scrolls and (named or len(a.fixed & b.fixed) > 1 or len(a.rows & b.rows) > 1):
         return True  # the rest may have scrolled away

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from viewtree.controls import Control, find_controls
 from viewtree.geometry import NOWHERE, Box, Point
-from viewtree.layers import SYSTEM_UI, Shape, front_windows, is_keyboard, main_package, reachable
+from viewtree.layers import SYSTEM_UI, Shape, front_windows, is_keyboard, is_scrim, main_package, reachable
 from viewtree.lists import Axis, first_words, list_axis, tab_bar
 from viewtree.node import Node
 from viewtree.parse import parse_windows
@@ -108,18 +108,26 @@ class Screen:
     @cached_property
     def texts(self) -> list[tuple[str, Node]]:
         """Each line that is only there to be read, with its node: not a control's words, nor a slider's value."""
-        owned = {
-            node
-            for control in self.controls
-            if control.box.area * 3 < self.frame.area or not control.node.children
-            for node in control.node.walk()
-        }
+        owned = {node for c in self.controls for node in ([c.node] if self.is_backdrop(c) else c.node.walk())}
         return [
             (line, node)
             for node in self.nodes
             if (node.text or node.desc) and node not in owned and not node.box.empty and not node.cls.endswith("Bar")
             for line in lines(node.text or node.desc)
         ]
+
+    def is_backdrop(self, control: Control) -> bool:
+        """A large surface that takes taps only so that they go no further. The words on it are the page's."""
+        if control.box.area * 3 < self.frame.area:
+            return False
+        holds_others = any(other is not control and control.node.contains(other.node) for other in self.controls)
+        return (
+            holds_others
+            or self.shape == "page"
+            or len(control.words) > 3
+            or is_scrim(control.node, self.frame)
+            and not control.label
+        )
 
     @cached_property
     def tab_bars(self) -> list[tuple[Node, list[Node]]]:
@@ -151,7 +159,11 @@ class Screen:
         if heading := next((line for line, n in texts if n.attrs.get("heading-level") == "1"), ""):
             return heading
         if self.shape == "dialog":
-            tops = (c.box.top for c in self.controls if c.label and c.box.area * 3 < self.frame.area)
+            tops = (
+                c.box.top
+                for c in self.controls
+                if c.label and not self.is_backdrop(c) and not _is_barrier(c, self.frame)
+            )
             first_control = min(tops, default=self.frame.bottom)
             texts = [(line, n) for line, n in texts if n.box.top <= first_control]
         else:
@@ -173,3 +185,8 @@ class Screen:
         surfaces = [n for n in self.nodes if n.cls.endswith(opaque) and n.box.area * 2 > self.frame.area]
         inner = [n.box.center for n in self.nodes if (n.text or n.desc) and n not in surfaces]
         return any(not any(surface.box.holds(center) for center in inner) for surface in surfaces)
+
+
+def _is_barrier(control: Control, frame: Box) -> bool:
+    """Flutter's and Compose's glass behind a dialog has a description, such as "Dismiss"."""
+    return not control.node.children and control.box.area * 1.25 > frame.area
