@@ -54,9 +54,8 @@ def click_path(steps: Sequence[PathStep]) -> ClickPath:
 
 def box_of(bounds: str | Sequence[int] | None) -> Box | None:
     if isinstance(bounds, str):
-        box = parse_bounds(bounds)
-    else:
-        box = Box(*bounds) if bounds and len(bounds) == 4 and all(abs(edge) < _FAR for edge in bounds) else None
+        bounds = parse_bounds(bounds)
+    box = Box(*bounds) if bounds and len(bounds) == 4 and all(abs(edge) < _FAR for edge in bounds) else None
     return None if box is None or box.empty else box
 
 

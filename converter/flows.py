@@ -1,15 +1,16 @@
 """Moves between folders become flows between canonical pages."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from converter.history import History
-from converter.model import Attempt, Element, Flow, Input
+from converter.model import Attempt, Element, Flow, Input, Page
 from converter.moves import Move
 from converter.pages import Collapsed
 from schemas.journal import Gesture
+from viewtree.vocabulary import builtin
 
 LeadUp = tuple[tuple[Element, Gesture], ...]
 
@@ -44,56 +45,59 @@ def attempts(placed: Sequence[Placed]) -> tuple[Attempt, ...]:
     return tuple(latest.values())
 
 
-def flows(placed: Sequence[Placed], collapsed: Collapsed, history: History) -> tuple[Flow, ...]:
+def flows(placed: Sequence[Placed], collapsed: Collapsed, history: History, starts: Sequence[str]) -> tuple[Flow, ...]:
     """In the order of their targets, each target's click path first. A move within one page is no flow."""
-    leads: defaultdict[Hashable, list[Placed]] = defaultdict(list)  # where each control has led, in order
-    distinct: dict[Hashable, Placed] = {}
-    for entry in placed:
-        move, source, element, target = entry
-        if move.outcome != "page" or target is None or source == target:
-            continue
-        if source is None and not move.link and move.origin != "bfs-click-path":
-            continue
-        leads[element, move.gesture].append(entry)
-        key = (element, move.gesture, target) if element else (move.link, move.label, target)
-        if key not in distinct or _sureness(move) > _sureness(distinct[key].move):
-            distinct[key] = entry
-    order = {page: position for position, page in enumerate(collapsed.pages)}
+    sightings: defaultdict[Hashable, list[Placed]] = defaultdict(list)
+    latest: dict[Hashable, str | None] = {}
+    for entry in filter(_is_flow, placed):
+        move, _, element, target = entry
+        sightings[element or (move.link, move.label), move.gesture, target].append(entry)
+        latest[element, move.gesture] = target
     revealers = {_state(entry.move.view): entry for entry in placed if entry.move.view and entry.source == entry.target}
-    any_item = _lists_of_data(list(distinct.values()), collapsed, history)
-    counts: Counter[str] = Counter()
-    result = []
-    for move, source, element, target in sorted(
-        distinct.values(), key=lambda e: (order[e.target or ""], -_sureness(e.move))
-    ):
-        assert target is not None
-        counts[target] += 1
-        flow = Flow(
-            f"{target}_e{counts[target]}",
-            source,
-            target,
-            element,
-            move.origin,
-            move.gesture,
-            move.label,
-            link=move.link,
-        )
+    any_item = _lists_of_data([seen[0] for seen in sightings.values()], collapsed, history)
+    by_target: dict[str | None, list[Flow]] = {page: [] for page in collapsed.pages}
+    for seen in sightings.values():
+        move, source, element, target = max(seen, key=lambda entry: _sureness(entry.move))
+        flow = Flow("", source, target or "", element, move.origin, move.gesture, move.label, link=move.link)
         if element:
-            led = leads[element, move.gesture]
+            inputs = [Input(collapsed.elements[move.sources[0], t.field], t.input, t.secret) for t in move.typed]
             flow = replace(
                 flow,
                 label=element.name,
-                inputs=tuple(
-                    Input(collapsed.elements[move.sources[0], t.field], t.input, t.secret) for t in move.typed
-                ),
+                inputs=tuple(inputs),
                 enter=move.enter,
                 any_item=(source, element.group, move.gesture, target) in any_item and bool(element.any_item_json),
-                outdated=history.started is not None and led[-1].target != target,
-                signed_in=move.after_sign_in and led[0].target != target and not led[0].move.after_sign_in,
+                outdated=history.started is not None and latest[element, move.gesture] != target,
+                signed_in=seen[0].move.after_sign_in and not any(given.secret for given in inputs),
                 lead_up=_lead_up(element, revealers),
             )
-        result.append(flow)
-    return tuple(result)
+        by_target[target].append(flow)
+    return tuple(
+        replace(flow, id=f"{flow.target}_e{number}", returns=_may_return(flow, by_target, collapsed.pages, starts))
+        for arrivals in by_target.values()
+        for number, flow in enumerate(sorted(arrivals, key=lambda flow: flow.origin != "bfs-click-path"), 1)
+    )
+
+
+def _is_flow(entry: Placed) -> bool:
+    """A page keeps its click path even where its parent is missing; any other move needs both of its ends."""
+    move, source, _, target = entry
+    rooted = source is not None or bool(move.link) or move.origin == "bfs-click-path"
+    return move.outcome == "page" and target is not None and source != target and rooted
+
+
+def _may_return(
+    flow: Flow, by_target: Mapping[str | None, Sequence[Flow]], pages: Mapping[str, Page], starts: Sequence[str]
+) -> bool:
+    """Whether it is named like Back, or leads to a page that opens its source, be it through a menu."""
+    first_way_in = flow.origin == "bfs-click-path" and flow is by_target[flow.target][0]
+    if flow.element is None or flow.element.tab or flow.any_item or (first_way_in and flow.target not in starts):
+        return False
+    if builtin()["back"].is_all_of(flow.label):
+        return True
+    openers = {other.source for other in by_target[flow.source] if other.source}
+    menus = [opener for opener in openers if pages[opener].shape != "page"]
+    return flow.target in openers or any(other.source == flow.target for menu in menus for other in by_target[menu])
 
 
 def _sureness(move: Move) -> int:

@@ -33,7 +33,8 @@ def load(dump: Path) -> AppMap:
     moves = [*journal_moves(history), *click_path_moves(folders, history)]
     collapsed = Collapser(dump, history, mentions(moves, history)).collapse(folders)
     placed = place(moves, collapsed)
-    all_flows = flows(placed, collapsed, history)
+    starts = _starts(folders, history, collapsed.id_of)
+    all_flows = flows(placed, collapsed, history, starts)
     started = history.started
     package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
     ended_by, complete = findings.ending(dump, history)
@@ -42,7 +43,7 @@ def load(dump: Path) -> AppMap:
         package=package,
         pages=_named(collapsed.pages, all_flows),
         flows=all_flows,
-        starts=_starts(folders, history, collapsed.id_of),
+        starts=starts,
         index=collapsed.index,
         gaps=tuple(structural_gaps(collapsed.pages.values(), all_flows)),
         platform=started.platform if started else "android",

@@ -136,12 +136,17 @@ class Flow:
     link: str = ""
     any_item: bool = False  # `element` is a row of data, and every row of its list leads to the target
     outdated: bool = False  # the control later led elsewhere, say once signed in
-    signed_in: bool = False  # it led here only after a sign-in
+    signed_in: bool = False  # it was only seen after a sign-in, so it may need one
+    returns: bool = False  # like Back or Cancel, it may lead to wherever the source page was opened from
     lead_up: tuple[tuple[Element, Gesture], ...] = ()  # moves within the source page that bring `element` on show
 
     @property
     def inferred(self) -> bool:
         return self.origin == "bfs-inferred"
+
+    @property
+    def signs_in(self) -> bool:
+        return any(given.secret for given in self.inputs)
 
 
 @dataclass(frozen=True, slots=True)

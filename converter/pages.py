@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from converter.contents import Contents, gather
-from converter.elements import Mention, Tree
+from converter.elements import Mention, Tree, record_of
 from converter.folders import Folder, describe
 from converter.history import History
 from converter.model import Element, Page
@@ -54,18 +54,21 @@ class Collapser:
         trees = self._read_trees(folder)
         activity = (found.activity if found else "") or folder.activity
         signs = [signature(tree.screen, activity) for tree in trees]
+        mentions = self._mentions.get(folder.name, {})
+        data_groups = {group for tree in trees for group in groups_like_data(tree.screen.controls)}
         if found:
             canonical = self._history.canonical(folder.name)
             page_id = self._journal_ids.setdefault(canonical, folder.id)
-            data_groups = self._data_groups.get(canonical, set())
+            # The crawl's word holds for the lists that it tried.
+            tried = {record_of(mention).group for mention, used in mentions.items() if used}
+            data_groups = (data_groups - tried) | self._data_groups.get(canonical, set())
         else:
             # Without its first tree there is no telling what it was.
             known = trees and trees[0].view == folder.views[0] and result.index.recognise(signs[0])
             page_id = known or folder.id
-            data_groups = {group for tree in trees for group in groups_like_data(tree.screen.controls)}
         for sign in signs:
             result.index.add(page_id, sign)
-        contents = gather(trees, self._mentions.get(folder.name, {}), data_groups)
+        contents = gather(trees, mentions, data_groups)
         page = self._page(folder, activity, trees, contents)
         if page_id == folder.id:
             result.pages[page_id], self._contents[page_id], mentioned = page, contents.copy(), contents.mentioned

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import networkx as nx
@@ -19,7 +20,9 @@ class Routes:
     def __init__(self, pages: Iterable[str], flows: Sequence[Flow], starts: Sequence[str]) -> None:
         self.graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         self.graph.add_nodes_from(pages)
-        self.graph.add_edges_from((f.source, f.target, f.id, {"flow": f}) for f in flows if f.source is not None)
+        for flow in flows:
+            if flow.source is not None:
+                self.graph.add_edge(flow.source, flow.target, flow.id, flow=flow)
         self._flows, self._starts = flows, starts
 
     def path_to(self, page: str) -> tuple[Flow, ...] | None:
@@ -31,6 +34,18 @@ class Routes:
             page = flow.source or _LAUNCH
         return tuple(reversed(path))
 
+    def way(self, source: str, target: str) -> tuple[Flow, ...] | None:
+        """A shortest way from one page to another, by flows that hold wherever the source was entered from."""
+
+        def weight(_source: str, _target: str, edges: dict[str, Any]) -> int | None:
+            return min((cost(edge["flow"]) for edge in edges.values() if not edge["flow"].returns), default=None)
+
+        try:
+            pages = nx.dijkstra_path(self.graph, source, target, weight)
+        except nx.NetworkXNoPath:
+            return None
+        return tuple(min((edge["flow"] for edge in self.graph[a][b].values()), key=cost) for a, b in pairwise(pages))
+
     @cached_property
     def tree(self) -> dict[str, Flow | None]:
         """The last flow of each reachable page's shortest way, nearest first. None for a page that a launch opens."""
@@ -38,7 +53,8 @@ class Routes:
         ways.add_node(_LAUNCH)
         # A later start is a remembered tab, which a launch does not always open.
         edges: list[tuple[str, str, dict[str, Any]]] = [
-            (_LAUNCH, start, {"weight": 2 * _DETOUR if i else 0, "flow": None}) for i, start in enumerate(self._starts)
+            (_LAUNCH, start, {"weight": 10_000 * _DETOUR if i else 0, "flow": None})
+            for i, start in enumerate(self._starts)
         ]
         edges += [
             (flow.source or _LAUNCH, flow.target, {"weight": cost(flow), "flow": flow})
@@ -53,9 +69,15 @@ class Routes:
 
 
 def cost(flow: Flow) -> int:
-    """Its steps. Of ways that are equally long, the surest is cheapest; a link or a sign-in is the last resort."""
-    if flow.link or flow.signed_in:
-        return _DETOUR
+    """Its steps. Of ways that are equally long, the surest is cheapest; what depends on more than the page is a last resort."""
+    if flow.link or flow.returns:
+        return 100 * _DETOUR
     element = flow.element
-    doubts = (flow.inferred, flow.origin != "bfs-click-path", element is None or not element.label, flow.any_item)
-    return _STEP * (1 + len(flow.lead_up) + len(flow.inputs)) + sum(doubts) + _STEP // 2 * flow.outdated
+    doubts = (
+        flow.inferred,
+        flow.origin != "bfs-click-path",
+        element is None or not element.label,
+        flow.any_item,
+        flow.outdated,
+    )
+    return _STEP * (1 + len(flow.lead_up) + len(flow.inputs)) + sum(doubts) + _DETOUR * flow.signed_in
