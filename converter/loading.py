@@ -67,7 +67,10 @@ def _starts(folders: Sequence[Folder], history: History, id_of: Mapping[str, str
 
 
 def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow]) -> dict[str, Page]:
-    """A page with no title of its own goes by the control that opens it; namesakes, by that as well."""
+    """A page with no title of its own goes by the control that opens it; namesakes, by that as well.
+
+    A title that is one item's own is only an example of the page.
+    """
     openers = {flow.target: flow for flow in reversed(all_flows)}
     titles = Counter(fold(page.name) for page in pages.values())
     named = {}
@@ -75,6 +78,8 @@ def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow]) -> dict[str, Pa
         flow = openers.get(page.id)
         opener = flow.element.label if flow and flow.element and not flow.element.data else ""
         name = page.description or page.name
+        if not page.description and page.title and (page.any_title or page.title in page.data_words):
+            name = f"Item: {name}"
         if name and opener and titles[fold(name)] > 1 and fold(opener) not in fold(name):
             name = f"{name} · {opener}"
         first_words = (words for words in (*(t.text for t in page.texts), *(e.label for e in page.elements)) if words)

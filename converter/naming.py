@@ -44,8 +44,3 @@ class ShortIds:
 def valid_text(text: str | None) -> str:
     """JSON can hold half an emoji, and a file name stray bytes; UTF-8 cannot."""
     return (text or "").encode("utf-8", "replace").decode()
-
-
-def printable(text: str) -> str:
-    """For one line of a terminal: line breaks, escape codes and the like are spelled out."""
-    return "".join(char if char.isprintable() or char in "\u00a0\u3000" else ascii(char)[1:-1] for char in text)

@@ -69,7 +69,7 @@ class Routes:
 
 
 def cost(flow: Flow) -> int:
-    """Its steps. Of ways that are equally long, the surest is cheapest; what depends on more than the page is a last resort."""
+    """Its steps, and a little for each doubt. What depends on more than the page is a last resort."""
     if flow.link or flow.returns:
         return 100 * _DETOUR
     element = flow.element

@@ -1,6 +1,5 @@
 """`tapatlas convert`."""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,8 @@ from typing import Annotated
 import typer
 
 from schemas.errors import InputError
+from tapatlas.cli.terminal import note, say, say_json
+from tapatlas.wording import counted
 
 
 def convert(
@@ -40,21 +41,14 @@ def convert(
         raise InputError("No dump was given.", "Name the folder that a crawl wrote, as in: tapatlas convert dump")
     if folder and dump and folder != dump:
         raise InputError(f"Two dumps were given, {folder} and {dump}.", "Give one.")
-    from converter.naming import printable
     from tapatlas import converting
 
     done = converting.convert(source, app_name=app_name, package=package, description=description, out=out)
     if as_json:
-        print(
-            json.dumps(
-                {**vars(done), "path": str(done.path), "gaps": [gap.model_dump() for gap in done.gaps]}, indent=2
-            )
-        )
+        say_json({**vars(done), "path": str(done.path), "gaps": [gap.model_dump() for gap in done.gaps]})
         return
-    for gap in done.gaps:
-        if gap.type == "page":
-            typer.echo(f"warning: {gap.location}: {printable(gap.reason)}", err=True)
-    gaps = ", ".join(f"{count} {kind}" for kind, count in sorted(Counter(gap.type for gap in done.gaps).items()))
-    print(f"Wrote {done.path}")
-    print(f"pages: {done.pages} ({done.duplicates} duplicates merged), elements: {done.elements}, flows: {done.flows}")
-    print(f"gaps: {gaps or 'none'}")
+    note(*(f"warning: {gap.location}: {gap.reason}" for gap in done.gaps if gap.type == "page"))
+    merged = f" ({counted(done.duplicates, 'duplicate')} merged)" if done.duplicates else ""
+    gaps = [counted(count, f"{kind} gap") for kind, count in sorted(Counter(gap.type for gap in done.gaps).items())]
+    counts = [counted(done.pages, "page") + merged, counted(done.elements, "element"), counted(done.flows, "flow")]
+    say(f"Wrote {done.path}: {', '.join([*counts, *(gaps or ['no gaps'])])}.")

@@ -1,0 +1,62 @@
+"""`tapatlas generate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tapatlas.cli.terminal import command_line, note, say, say_json
+from tapatlas.wording import counted
+
+
+def generate(
+    dump: Annotated[Path, typer.Argument(metavar="DUMP", help="The folder that a crawl wrote.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder for the suite.")] = Path("suite"),
+    cover: Annotated[
+        str,
+        typer.Option("--cover", metavar="pages|flows", help="A scenario for each page, or a few that walk every flow."),
+    ] = "pages",
+    format_name: Annotated[
+        str, typer.Option("--format", metavar="NAME", help="tapatlas, visor, maestro, pytest or markdown.")
+    ] = "tapatlas",
+    requirements: Annotated[
+        Path | None,
+        typer.Option(
+            "--requirements", metavar="FILE", help="List its quoted or bold names that the crawl never reached."
+        ),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite files that were edited.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+) -> None:
+    """Write a regression suite from a crawl, and notes on what a person must check.
+
+    A file that you have edited is kept, unless you give --force.
+
+    \b
+    Examples:
+      tapatlas generate dump --out suite
+      tapatlas generate dump --out flows --cover flows --format maestro
+    """
+    from tapatlas import generating
+    from testgen.formats import FORMATS
+
+    done = generating.generate(dump, out, cover=cover, format=format_name, requirements=requirements, force=force)
+    if done.kept:
+        note(*(f"warning: {path} was edited, so it is kept as it is." for path in done.kept))
+        note("--force overwrites edited files; it deletes none.")
+    if as_json:
+        say_json(
+            {
+                key: [*map(str, v)] if isinstance(v, tuple) else str(v) if isinstance(v, Path) else v
+                for key, v in vars(done).items()
+            }
+        )
+        return
+    say(f"{out} has {counted(len(done.scenarios), 'scenario')}. Read {done.review_notes} before you rely on them.")
+    if done.left_out:
+        say(f"Left out {counted(done.left_out, 'scenario')} that the {format_name} format cannot express.")
+    if done.removed:
+        say(f"Removed {counted(len(done.removed), 'file')} that the map no longer calls for.")
+    if (usage := FORMATS[format_name].usage) and done.scenarios:
+        names = {"folder": out, "first": done.scenarios[0], "dump": dump, "package": done.package}
+        say(f"Next: {command_line(*(word.format_map(names) for word in usage.split()))}")

@@ -1,0 +1,1 @@
+"""Map against map: what a release changed."""

@@ -1,0 +1,51 @@
+"""One of the two maps, indexed for the questions that a diff asks of it."""
+
+from collections import defaultdict
+
+from converter import AppMap, Attempt, Element, Flow, Page
+from schemas.diff import ControlSide, FlowSide, PageSide
+from schemas.journal import Gesture
+from testgen.items import item_words
+from testgen.steady import tells_time
+
+
+class Side:
+    def __init__(self, app_map: AppMap) -> None:
+        self.map = app_map
+        self.items = item_words(app_map)
+        self.leaving: defaultdict[str | None, list[Flow]] = defaultdict(list)
+        self._flows: defaultdict[Element | None, list[Flow]] = defaultdict(list)
+        # Where Back led depends on how the crawl got there, not on the release.
+        for flow in (flow for flow in app_map.flows if not flow.returns):
+            self.leaving[flow.source].append(flow)
+        for flow in app_map.flows:
+            self._flows[flow.element].append(flow)
+        self._attempts = {(attempt.element, attempt.gesture): attempt for attempt in app_map.attempts}
+
+    def flows_of(self, element: Element, gesture: Gesture | None = None) -> list[Flow]:
+        return [flow for flow in self._flows.get(element, ()) if gesture in (None, flow.gesture)]
+
+    def attempt(self, element: Element, gesture: Gesture) -> Attempt | None:
+        found = self._attempts.get((element, gesture))
+        return found if found and found.outcome != "unreachable" else None
+
+    def is_data(self, page: Page, element: Element) -> bool:
+        """It is an item, or repeats one, or is a date: tomorrow it reads otherwise whatever the release."""
+        return element.data or tells_time(element.label) or self.items[page.id].is_one(element.label)
+
+    def is_passing(self, page: Page, element: Element) -> bool:
+        """Seen in one state of the page only, which another crawl need not have met."""
+        own = (view for view in page.views if view.path == element.view and view.path.startswith(f"{page.folder}/"))
+        return all(view.cause == "variant" for view in own)
+
+    def page_side(self, page_id: str) -> PageSide:
+        page = self.map.pages[page_id]
+        return PageSide(id=page.id, name=page.name, screenshot=page.screenshot or None)
+
+    def control_side(self, page: Page, element: Element) -> ControlSide:
+        screenshot = next((view.screenshot for view in page.views if view.path == element.view), "")
+        return ControlSide(id=element.id, name=element.name, bounds=element.box, screenshot=screenshot or None)
+
+    def flow_side(self, flow: Flow) -> FlowSide:
+        control = "any item" if flow.any_item else flow.label or flow.link
+        return FlowSide(id=flow.id, control=control, target=self.page_side(flow.target))
