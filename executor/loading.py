@@ -1,0 +1,145 @@
+"""From a file to a scenario that is known to be runnable."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from executor.artifacts import check_label
+from executor.documents import Document, Place, read_document
+from executor.faults import Fault, InvalidScenario, explained, fault_at, nearest
+from schemas.errors import InputError
+from schemas.scenario import (
+    ASSERTION_TYPES,
+    VARIABLE,
+    ActionStep,
+    Assertion,
+    AssertStep,
+    CaptureStep,
+    Check,
+    Scenario,
+    Step,
+)
+from schemas.selector import ItemSelector, Selector
+from viewtree.queries import css, xpath
+from viewtree.targets import parse_target
+
+SUFFIXES = (".yaml", ".yml", ".json")
+_OUR_OTHER_FILES = re.compile(r"(?:result|suite|benchmark|ui_elements|selector-cache)\.json")
+
+Target = str | Selector | ItemSelector
+
+
+@dataclass(frozen=True)
+class Script:
+    """A scenario with every step written as a command, and an id on each step and assertion."""
+
+    file: Path
+    document: Document
+    scenario: Scenario
+    steps: list[Step]
+    assertions: list[Assertion]
+
+    def fault(self, place: Place, message: str, warning: bool = False) -> Fault:
+        return fault_at(self.file, self.document, place, message, warning)
+
+    def checks(self) -> Iterator[tuple[Place, Check]]:
+        yield from ((("steps", i, "args"), s.args) for i, s in enumerate(self.steps) if isinstance(s, AssertStep))
+        yield from ((("assertions", i), assertion) for i, assertion in enumerate(self.assertions))
+
+    def targets(self) -> Iterator[tuple[Place, Target]]:
+        """All that describe something on a screen."""
+        for i, step in enumerate(self.steps):
+            for name in () if isinstance(step, AssertStep) else ("target", "until"):
+                if (target := getattr(step.args, name, None)) is not None:
+                    is_action = isinstance(self.scenario.steps[i], ActionStep)
+                    yield ("steps", i, *(("action", "selector") if is_action else ("args", name))), target
+        for place, check in self.checks():
+            if check.type in ("visible", "notVisible", "text", "checked"):
+                yield (*place, "target"), check.target
+
+
+def scenario_files(paths: Iterable[Path]) -> list[Path]:
+    """Files as they are given, and each folder's scenarios in order of name."""
+    files: list[Path] = []
+    for path in paths:
+        found = sorted(filter(lambda file: _is_scenario(file, path), path.rglob("*"))) if path.is_dir() else [path]
+        if not found:
+            raise InputError(f"{path} holds no scenario.", "Scenario files end in .yaml, .yml or .json.")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def load(file: Path) -> Script:
+    """Raises `InvalidScenario` with every fault, or `InputError` where the file cannot be read at all."""
+    document = read_document(file)
+    data = _without_empty_sections(document.data)
+    try:
+        scenario = Scenario.model_validate(data)
+    except ValidationError as error:
+        faults = [fault_at(file, document, place, message) for place, message in explained(error, data, Scenario)]
+        raise InvalidScenario(sorted(faults, key=lambda fault: fault.line)) from error
+    commands = (step.as_command() if isinstance(step, ActionStep) else step for step in scenario.steps)
+    steps = [step.model_copy(update={"id": step.id or f"s{n}"}) for n, step in enumerate(commands, 1)]
+    assertions = [a.model_copy(update={"id": a.id or f"a{n}"}) for n, a in enumerate(scenario.assertions or (), 1)]
+    script = Script(file, document, scenario, steps, assertions)
+    if faults := list(malformed(script)):
+        raise InvalidScenario(faults)
+    return script
+
+
+def malformed(script: Script, filled: bool = False) -> Iterator[Fault]:
+    """Targets and labels that cannot be used. Until it is `filled`, a letter stands in for each variable."""
+    for place, target in script.targets():
+        try:
+            check_target(target, filled)
+        except InputError as error:
+            yield script.fault(place, str(error))
+    for i, step in enumerate(script.steps):
+        if isinstance(step, CaptureStep):
+            try:
+                check_label(step.args.label or step.id or "")
+            except InputError as error:
+                yield script.fault(("steps", i, "args", "label"), str(error))
+
+
+def check_target(target: Target, filled: bool = True) -> None:
+    def text(written: str) -> str:
+        return written if filled else VARIABLE.sub("x", written)
+
+    if isinstance(target, str):
+        parse_target(text(target))
+    elif isinstance(target, Selector):
+        for query, expression in ((css, target.cssSelector), (xpath, target.xPath)):
+            if expression:
+                query(text(expression))
+
+
+def warnings(script: Script) -> Iterator[Fault]:
+    for place, check in script.checks():
+        if check.type not in ASSERTION_TYPES:
+            message = f"an assertion of the unknown type {check.type!r} fails. {nearest(check.type, ASSERTION_TYPES)}"
+            yield script.fault((*place, "type"), message, warning=True)
+
+
+def _is_scenario(file: Path, folder: Path) -> bool:
+    hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+    return (
+        file.suffix.lower() in SUFFIXES and not hidden and not _OUR_OTHER_FILES.fullmatch(file.name) and file.is_file()
+    )
+
+
+def _without_empty_sections(data: Any) -> Any:
+    """`config:` or `args:` with nothing after it means that there is none."""
+
+    def pruned(mapping: Any, *keys: str) -> Any:
+        is_mapping = isinstance(mapping, dict)
+        return {k: v for k, v in mapping.items() if v is not None or k not in keys} if is_mapping else mapping
+
+    data = pruned(data, "config", "output")
+    if isinstance(data, dict) and isinstance(data.get("steps"), list):
+        data["steps"] = [pruned(step, "args") for step in data["steps"]]
+    return data

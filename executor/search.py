@@ -1,0 +1,281 @@
+"""Finds a selector's control on a live device, through the six stages."""
+
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from executor import detours, vision
+from executor.artifacts import snapshot
+from executor.cache import cache_key
+from executor.known_map import Way
+from executor.located import Failure, Located, by_fields, by_similarity, describe, item_matches
+from executor.session import Session
+from executor.shortlist import Shortlist
+from navigation.pilot import Direction
+from navigation.seek import scroller, seek
+from navigation.sight import Sight
+from schemas.result import STAGES, Attempt
+from schemas.selector import FIELDS, ItemSelector, Selector
+from schemas.selector_cache import CacheEntry
+from viewtree.matching import Use, find, front_of
+from viewtree.screen import Screen
+from viewtree.selectors import selector_for_node
+from viewtree.similarity import NEAR_CERTAIN, THRESHOLD
+
+T = TypeVar("T")
+
+_RETRY_SHARES = (1 / 7, 2 / 7, 4 / 7)  # of the time that a target is waited for
+_SWEEPS: tuple[tuple[Direction, Direction], ...] = (("down", "up"), ("right", "left"))
+
+
+class Search:
+    """One search for one control. `page` is the page of the map that it is expected on."""
+
+    def __init__(self, session: Session, wanted: Selector | ItemSelector, use: Use, page: str | None = None) -> None:
+        self.session, self.pilot, self.wanted, self.use = session, session.pilot, wanted, use
+        self.selector = wanted if isinstance(wanted, Selector) else None
+        self.heals = not session.aids.strict
+        self.page = page if self.heals else None
+        self.attempts: dict[int, Attempt] = {}
+        self._twins = 0  # how many controls fitted equally well
+        self._detours: list[str] = []
+        self._scrolled = False
+        self._shortlist = Shortlist(self.selector, use)
+
+    def run(self) -> Located:
+        """Raises `Failure`."""
+        found = self._look() or (self._healed() if self.heals else self._unhealed())
+        found.attempts = self._report(found)
+        if self._detours:
+            found.stage, found.notes = max(found.stage or 0, 5), [*self._detours, *found.notes]
+        if not self.heals:
+            found.notes = []
+        self._remember(found)
+        return found
+
+    def glance(self, screen: Screen, scrolled: bool = False, at_least: float = NEAR_CERTAIN) -> Located | None:
+        """Stage 1, and stage 2 where it is near certain or scores `at_least`. It touches nothing."""
+        self._twins = 0
+        if isinstance(self.wanted, ItemSelector):
+            rows = item_matches(self.wanted, screen) if front_of(screen) is screen else []
+            return Located.of(rows[0], 1, "anyItem") if rows else None
+        front, found = front_of(screen), None
+        # Once a list has moved, what lies at a place in it is chance.
+        if not (scrolled and self.wanted.rect and not any(getattr(self.wanted, name) for name in FIELDS[:-1])):
+            by_place = self.heals and not scrolled and front is screen
+            found, self._twins = by_fields(self.wanted, front, self.use, by_place)
+        if found or self._twins or not self.heals or front is not screen:
+            return found
+        return by_similarity(self.wanted, screen, self.use, at_least)
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether the latest look found several controls that fit."""
+        return self._twins > 1
+
+    def _look(self) -> Located | None:
+        sight = self.session.sight
+        return None if self._astray(sight) else self.glance(sight.screen, self._scrolled) or self._recall(sight.screen)
+
+    def _unhealed(self) -> Located:
+        session = self.session
+        found = session.wait_until(lambda now: self.glance(now.screen), session.patience, session.config.dismissDialogs)
+        if found is None and self.selector is None:
+            found = self._sweep(lambda screen: self.glance(screen, scrolled=True))
+        if found is None:
+            for stage in range(2, 7):
+                self._note(stage, "skipped", "--strict")
+            raise self._failure()
+        return found
+
+    def _healed(self) -> Located:
+        # The rows of a list are as often under the fold as late.
+        early = self._scroll() if self.selector is None and not self._obstructed(self.session.sight) else None
+        if found := early or self._retry() or self._scroll() or self._held():
+            return found
+        seen = snapshot(self.pilot)
+        if not self._twins and (found := self._another_way() or self._vision()):
+            return found
+        failure = self._failure()
+        failure.seen = seen
+        raise failure
+
+    def _retry(self) -> Located | None:
+        """Stage 3. No wait would make a dialog or another page go, so those are dealt with at once."""
+        for count, share in enumerate(_RETRY_SHARES, 1):
+            if found := self._past_obstacles():
+                return found
+            seconds = self.session.patience * share
+            self.pilot.await_change(seconds, lambda now: self._obstructed(now) or bool(self.glance(now.screen)))
+            if found := self._look():
+                found.stage = 3
+                found.notes.insert(0, f"it appeared on retry {count}")
+                return found
+        self._note(3, "missed", f"{len(_RETRY_SHARES)} retries in {self.session.patience:g} s")
+        return self._past_obstacles()
+
+    def _scroll(self) -> Located | None:
+        """Stage 4. Scrolling one of two twins out of sight would settle nothing."""
+        if self._twins or not self.session.sight.in_app:
+            return None
+
+        def visit(screen: Screen) -> Located | Literal[True] | None:
+            self._shortlist.add(screen)
+            return self.glance(screen, scrolled=True) or (True if self._twins else None)
+
+        swipes = self.pilot.counts["swipes"]
+        found = self._sweep(visit)
+        swipes = self.pilot.counts["swipes"] - swipes
+        if not isinstance(found, Located):
+            self._note(4, "missed" if swipes else "skipped", f"{swipes} swipes" if swipes else "nothing scrolls")
+            return None
+        if self.selector:
+            found.stage = 4
+            found.notes.insert(0, f"it was out of sight, {swipes} swipes away" if swipes else "the keyboard hid it")
+        return found
+
+    def _held(self) -> Located | None:
+        """Stage 2's pick, now that the exact control has not turned up."""
+        if self._twins or self.selector is None:
+            return None
+        pick, note = self._shortlist.pick(self.session.aids.model, self.session.sight.screen.title)
+        self._note(2, "missed", note)
+        return self._sweep(pick) if pick else None
+
+    def _another_way(self) -> Located | None:
+        """Stage 5."""
+        session, known = self.session, self.session.aids.known_map
+        goals = {self.page} if self.page else known.pages_with(self.wanted) if known else set()
+        if session.has_crashed():
+            return self._note(5, "skipped", "the app crashed")
+        if self._is_its_place(session.sight, goals):
+            return self._note(5, "missed", "this is the control's own page")
+        if self._took(detours.step_back(session)) and (found := self._look_again()):
+            return found
+        if self._took(detours.route(session, goals, self._on_the_way)) and (found := self._look_again()):
+            return found
+        note = "no other way was found" if known else "nothing had popped up, and there is no --map"
+        if self.selector and goals.isdisjoint(session.pages_here(session.sight)):
+            moves, found, remark = detours.explore(session, self.selector, lambda now: self.glance(now, scrolled=True))
+            if found and self._took(moves):
+                return found
+            note = f"{note}; {remark}".removesuffix("; ")
+        return self._note(5, "missed", note)
+
+    def _vision(self) -> Located | None:
+        """Stage 6."""
+        if self.selector is None or not self.session.sight.in_app:
+            return self._note(
+                6, "skipped", "the app is not in front" if self.selector else "an item has no fixed words"
+            )
+        found, ran, note = vision.locate(self.session, self.selector, self.use)
+        return found or self._note(6, "missed" if ran else "skipped", note)
+
+    def _look_again(self) -> Located | None:
+        self._scrolled, self._shortlist = False, Shortlist(self.selector, self.use)
+        return self._look() or self._past_obstacles() or self._scroll() or self._held()
+
+    def _on_the_way(self, way: Way) -> Located | None:
+        search = Search(self.session, way.control, "tap")
+        return search.glance(self.session.sight.screen) or search._scroll() or search._held()
+
+    def _past_obstacles(self) -> Located | None:
+        session = self.session
+        while self._obstructed(sight := session.sight):
+            if self.page and self._astray(sight):
+                goal, self.page = self.page, None  # one try: after it, the selector alone decides
+                if not session.has_crashed() and self._took(detours.route(session, {goal}, self._on_the_way)):
+                    self._scrolled = False
+            elif interruption := session.interruption(sight):
+                self._took([f"dismissed {session.dismiss(interruption)}"])
+            if found := self._look():
+                return found
+        return None
+
+    def _obstructed(self, sight: Sight) -> bool:
+        popped_up = self.session.interruption(sight) and not self._is_its_place(sight, {self.page or ""})
+        return bool(popped_up) or self._astray(sight)
+
+    def _astray(self, sight: Sight) -> bool:
+        """On another page that the map knows, where a control of the same name would be the wrong one."""
+        here = self.session.pages_here(sight) if self.page else {}
+        return bool(here) and self.page not in here
+
+    def _is_its_place(self, sight: Sight, pages: set[str]) -> bool:
+        """Then leaving it could only turn up some other control of the same name."""
+        if not pages.isdisjoint(self.session.pages_here(sight)):
+            return True
+        if self.selector is None or not sight.in_app or sight.screen.shape == "page":
+            return False
+        own = {words for words in self.selector.neighbours or () if not self.pilot.vocabulary.is_plain_answer(words)}
+        beside_it = any(control.label in own for control in sight.screen.controls)
+        return beside_it or by_similarity(self.selector, sight.screen, self.use, THRESHOLD) is not None
+
+    def _sweep(self, look: Callable[[Screen], T | None]) -> T | None:
+        swipes = self.pilot.counts["swipes"]
+        found = look(self.pilot.sight.screen) or look(self.pilot.close_keyboard().screen)
+        for directions in _SWEEPS:
+            if found is None and scroller(self.pilot.sight.screen, directions[0]):
+                found = seek(self.pilot, look, directions)
+        self._scrolled |= self.pilot.counts["swipes"] > swipes
+        return found
+
+    def _recall(self, screen: Screen) -> Located | None:
+        """What an earlier run resolved this selector to, if that is still there word for word."""
+        cache = self.session.aids.cache
+        if cache is None or self.selector is None or not self.heals or self._twins or front_of(screen) is not screen:
+            return None
+        key = cache_key(self.selector, screen)
+        if (entry := cache.get(key)) is None:
+            return None
+
+        def verified(now: Screen) -> Located | None:
+            exact = self.glance(now, scrolled=True)
+            match = find(entry.resolved, now, self.use, by_place=False, exact=True).only
+            if exact or match is None or entry.stage == 1 or self._shortlist.objects_to(match):
+                return exact
+            return Located.of(match, entry.stage, "cache", f"took “{match.label}”, as an earlier run did")
+
+        found = self._sweep(verified) if entry.scrolled else verified(screen)
+        if found is None:
+            cache.put(key, None)
+            return None
+        found.stage, found.cached = entry.stage, True
+        found.notes = found.notes or ["scrolled to it, as an earlier run did"]
+        return found
+
+    def _remember(self, found: Located) -> None:
+        cache, match = self.session.aids.cache, found.match
+        if cache and self.heals and self.selector and match and not found.cached:
+            resolved = selector_for_node(match.subject, match.screen)
+            stage = 2 if found.by in ("similarity", "model") else 4 if found.stage == 4 else 1
+            scrolled = self._scrolled and match.screen.scrolls_away(match.subject)
+            cache.put(
+                cache_key(self.selector, match.screen), CacheEntry(resolved=resolved, stage=stage, scrolled=scrolled)
+            )
+
+    def _took(self, moves: list[str]) -> bool:
+        self._detours += moves
+        return bool(moves)
+
+    def _note(self, stage: int, outcome: Literal["found", "missed", "skipped"], note: str = "") -> Located | None:
+        self.attempts[stage] = Attempt(stage=stage, name=STAGES[stage], outcome=outcome, note=note)
+        return None
+
+    def _report(self, found: Located | None) -> list[Attempt]:
+        if found is None or found.by not in (*FIELDS, "filters", "anyItem") or found.stage != 1:
+            self._note(1, "missed", f"{self._twins} controls fit" if self._twins > 1 else "no field matched")
+        if self._detours:
+            self._note(5, "found" if found else "missed", "; ".join(self._detours))
+        if found and found.stage:
+            self._note(found.stage, "found", "; ".join(found.notes) or f"by {found.by}")
+        return [self.attempts[stage] for stage in sorted(self.attempts)]
+
+    def _failure(self) -> Failure:
+        if self._twins:
+            cause = f"{self._twins} controls fit {describe(self.wanted)}, so none was used."
+            failure = Failure(cause, "Add a field that tells them apart, such as id, xPath or rect.")
+        else:
+            cause = f"No {'field' if self.use == 'type' else 'enabled control'} fits {describe(self.wanted)}."
+            failure = Failure(cause, "Look at the saved screen and the nearest candidates, then mend the selector.")
+        failure.attempts = self._report(None)
+        return failure

@@ -1,0 +1,94 @@
+"""Stage 2's candidates, gathered over every view of a page while the exact control is looked for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from executor.located import Located, similar
+from executor.model import Model, ModelUnavailable
+from schemas.selector import Selector
+from viewtree.fields import Match
+from viewtree.matching import Use
+from viewtree.roles import role_of
+from viewtree.screen import Screen
+from viewtree.similarity import THRESHOLD, Candidate, candidates, clear_winner
+
+Key = tuple[str, str, str, int, int]
+Pick = Callable[[Screen], Located | None]
+
+_MAX_OPTIONS = 10
+
+
+class Shortlist:
+    def __init__(self, selector: Selector | None, use: Use) -> None:
+        self.selector, self.use = selector, use
+        self._best: dict[Key, Candidate] = {}
+
+    def add(self, screen: Screen) -> None:
+        for key, candidate in self._keyed(screen):
+            if key not in self._best or candidate.score > self._best[key].score:
+                self._best[key] = candidate
+
+    def objects_to(self, match: Match) -> bool:
+        return not any(candidate.match.subject is match.subject for _, candidate in self._keyed(match.screen))
+
+    def pick(self, model: Model | None, title: str) -> tuple[Pick | None, str]:
+        """What finds the chosen control on a view of the page, and why none was chosen."""
+        ranked = sorted(self._best.values(), key=lambda candidate: -candidate.score)
+        trouble = ""
+        if self.selector and ranked and model and model.name:
+            try:
+                return self._models_pick(model, self.selector, title, ranked[:_MAX_OPTIONS])
+            except ModelUnavailable as error:
+                trouble = f"; {error}"
+        if winner := clear_winner(ranked):
+            return self._finder(winner, "similarity", trouble), trouble
+        if not ranked:
+            return None, "no control of its kind is there"
+        close = "is too close to the runner-up" if ranked[0].score >= THRESHOLD else "is not alike enough"
+        return None, f"“{ranked[0].match.label}” ({ranked[0].score:.2f}) {close}{trouble}"
+
+    def _models_pick(
+        self, model: Model, selector: Selector, title: str, options: list[Candidate]
+    ) -> tuple[Pick | None, str]:
+        described = [facts_of(option.match) for option in options]
+        choice = model.choose(wanted_facts(selector), title, described)
+        if choice is None:
+            return None, "the model chose none"
+        if described.count(described[choice]) > 1:
+            return None, "the model chose one of several controls that nothing tells apart"
+        return self._finder(options[choice], "model", "; the model chose it"), ""
+
+    def _finder(self, chosen: Candidate, by: str, remark: str) -> Pick:
+        wanted = next(key for key, candidate in self._best.items() if candidate is chosen)
+
+        def on(screen: Screen) -> Located | None:
+            for key, candidate in self._keyed(screen):
+                if key == wanted:
+                    found = similar(Candidate(candidate.match, chosen.score))
+                    found.by, found.notes = by, [found.notes[0] + remark]
+                    return found
+            return None
+
+        return on
+
+    def _keyed(self, screen: Screen) -> Iterator[tuple[Key, Candidate]]:
+        """Each candidate that may be taken, under a key that it keeps when the page scrolls."""
+        seen: Counter[tuple[str, str, str, int]] = Counter()
+        for candidate in candidates(self.selector, screen, self.use) if self.selector else ():
+            node = candidate.match.subject
+            kind = (candidate.match.label, node.rid, node.cls, 0 if candidate.match.label else node.box.left)
+            if not candidate.objection:
+                seen[kind] += 1
+                yield (*kind, seen[kind]), candidate
+
+
+def wanted_facts(selector: Selector) -> dict[str, Any]:
+    return selector.model_dump(mode="json", exclude_none=True)
+
+
+def facts_of(match: Match) -> dict[str, Any]:
+    """A control as a model is told of it."""
+    words = match.names if match.control is None or match.control.kind == "field" else match.control.words
+    role = role_of(match.subject, match.screen, match.control)
+    return {"words": [line[:120] for line in words[:3]], "id": match.subject.short_id, "role": role}

@@ -1,0 +1,98 @@
+"""Shares jobs out over devices. A device that drops out hands its job back."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+from device.protocol import Device
+from executor.runner import Job, run_job
+from navigation.pilot import Pilot
+from schemas.errors import DeviceError
+from schemas.result import RunResult
+
+log = logging.getLogger(__name__)
+_SIGNAL_POLL = 0.2  # on Windows, Ctrl-C does not end an unbounded wait
+
+
+@dataclass(frozen=True)
+class Task:
+    """Tasks with the same `app` can use one open device."""
+
+    job: Job
+    app: Hashable
+    open: Callable[[str | None], Device]
+
+
+def run_tasks(
+    tasks: Sequence[Task], serials: Sequence[str | None], finished: Callable[[RunResult], None]
+) -> list[RunResult]:
+    """The results in the order of the tasks. Raises `DeviceError` where a task has no device left to open."""
+    board = _Board(tasks, finished)
+    while board.waiting:
+        if len(serials) == 1:
+            board.work(serials[0], alone=True)
+            break
+        with ThreadPoolExecutor(len(serials)) as pool:
+            workers = [pool.submit(board.work, serial, False) for serial in serials]
+            try:
+                while not all(worker.done() for worker in workers):
+                    for worker in wait(workers, _SIGNAL_POLL, FIRST_EXCEPTION).done:
+                        worker.result()
+            except BaseException:
+                board.cancel.set()
+                raise
+        # With none left in good order, one more try gives each task its own verdict.
+        serials = [serial for serial, worker in zip(serials, workers, strict=True) if worker.result()] or serials[:1]
+    return [board.results[place] for place in range(len(tasks))]
+
+
+class _Board:
+    def __init__(self, tasks: Sequence[Task], finished: Callable[[RunResult], None]) -> None:
+        self.waiting = deque(enumerate(tasks))
+        self.results: dict[int, RunResult] = {}
+        self.cancel = threading.Event()
+        self._finished, self._lock = finished, threading.Lock()
+
+    def work(self, serial: str | None, alone: bool) -> bool:
+        """False if the device dropped out."""
+        device: Device | None = None
+        app: Hashable = None
+        try:
+            while taken := self._take():
+                place, task = taken
+                try:
+                    if device is None or app != task.app:
+                        device = _closed(device)
+                        device, app = task.open(serial), task.app
+                        device.keep_awake()
+                    result = run_job(task.job, Pilot(device), self.cancel)
+                    if not alone and result.error and result.error.code == DeviceError.code:
+                        raise DeviceError(result.error.likely_cause, "")
+                except DeviceError as error:
+                    if alone:
+                        raise
+                    log.warning("%s dropped out, and the others take its work. %s", serial, error.cause)
+                    self.waiting.appendleft(taken)
+                    return False
+                with self._lock:
+                    self.results[place] = result
+                    self._finished(result)
+        finally:
+            _closed(device)
+        return True
+
+    def _take(self) -> tuple[int, Task] | None:
+        with self._lock:
+            return self.waiting.popleft() if self.waiting and not self.cancel.is_set() else None
+
+
+def _closed(device: Device | None) -> Device | None:
+    if device is not None:
+        try:
+            device.close()
+        except DeviceError as error:
+            log.warning("%s could not be put back as it was. %s", device.serial, error.cause)
+    return None

@@ -1,0 +1,96 @@
+"""Stage 6: finds in the screenshot what the tree does not show."""
+
+from executor import ocr
+from executor.artifacts import as_png, display_size, snapshot
+from executor.located import Located
+from executor.model import Model, ModelUnavailable
+from executor.session import Session
+from executor.shortlist import wanted_facts
+from schemas.selector import Selector
+from viewtree.fields import Match, Reading
+from viewtree.geometry import Box
+from viewtree.matching import Use
+from viewtree.risk import commitment
+from viewtree.screen import Screen
+from viewtree.similarity import candidates
+from viewtree.vocabulary import builtin
+from viewtree.wording import SAME, likeness
+
+_SPOT = 24  # pixels to each side of the point that a model gave
+
+
+def locate(session: Session, selector: Selector, use: Use) -> tuple[Located | None, bool, str]:
+    """The control; whether anything could be tried at all; and why nothing was found."""
+    model = session.aids.model if session.aids.model and session.aids.model.vision_name else None
+    reads = bool(selector.words) and ocr.installed()
+    notes = [] if reads else ["OCR needs words to look for" if ocr.installed() else "OCR needs tapatlas[ocr]"]
+    image = snapshot(session.pilot).image if reads or model else None
+    if image is None:
+        return None, False, "the screen may not be captured" if reads or model else notes[0]
+    screen = session.sight.screen
+    png, size = as_png(image)
+    scale = display_size(screen)[0] / size[0]
+    if reads:
+        boxes = [_scaled(box, scale) for text, box in ocr.read_lines(png) if _reads_as(selector, text)]
+        boxes = [box for box in boxes if not _tree_objects(selector, screen, box, use)]
+        if len(boxes) == 1:
+            return _located(selector, screen, boxes[0], "ocr", "OCR read its words on the screenshot"), True, ""
+        if boxes:
+            return None, True, f"OCR read those words in {len(boxes)} places"
+        notes.append("OCR did not read those words on anything that the tree leaves out")
+    if model:
+        box, note = _ask(model, selector, png, size)
+        if box and not _tree_objects(selector, screen, _scaled(box, scale), use):
+            return _located(selector, screen, _scaled(box, scale), "model", "the vision model pointed at it"), True, ""
+        notes.append(note or "the vision model pointed at something that the tree shows to be another thing")
+    return None, True, "; ".join(notes)
+
+
+def _ask(model: Model, selector: Selector, png: bytes, size: tuple[int, int]) -> tuple[Box | None, str]:
+    if any(commitment(words, builtin()) for words in selector.words):
+        return None, "a vision model is not trusted with a destructive control"
+    try:
+        point = model.point_at(wanted_facts(selector), png, size)
+    except ModelUnavailable as error:
+        return None, str(error)
+    if point is None:
+        return None, "the vision model did not see it"
+    return Box(point[0] - _SPOT, point[1] - _SPOT, point[0] + _SPOT, point[1] + _SPOT), ""
+
+
+def _reads_as(selector: Selector, text: str) -> bool:
+    return any(likeness(words, text) == SAME for words in selector.words)
+
+
+def _scaled(box: Box, scale: float) -> Box:
+    return Box(*(round(edge * scale) for edge in box))
+
+
+def _small_match(selector: Selector, screen: Screen, box: Box) -> Match | None:
+    """The control there, unless it is a whole canvas."""
+    control = screen.control_at(box.center)
+    return (
+        Reading(selector, screen).match(control.node) if control and control.box.area * 3 < screen.frame.area else None
+    )
+
+
+def _tree_objects(selector: Selector, screen: Screen, box: Box, use: Use) -> bool:
+    """Where the tree has words for that place, the earlier stages have judged them already."""
+    point = box.center
+    if not screen.frame.holds(point) or (screen.keyboard and screen.keyboard.holds(point)):
+        return True
+    if any(window.box.holds(point) and window.box.area * 3 < screen.frame.area for window in screen.foreign):
+        return True
+    small = (node for node in screen.nodes if node.box.holds(point) and node.box.area * 3 < screen.frame.area)
+    if any(node.text or node.desc or not node.enabled for node in small):
+        return True
+    match = _small_match(selector, screen, box)
+    if match is None:
+        return False
+    objections = (c.objection for c in candidates(selector, screen, use) if c.match.subject is match.subject)
+    return bool(match.label) or any(objections)
+
+
+def _located(selector: Selector, screen: Screen, box: Box, by: str, note: str) -> Located:
+    words = next(iter(selector.words), "")
+    return Located(box, box.center, words, _small_match(selector, screen, box), 6, by, [note])

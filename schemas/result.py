@@ -1,0 +1,167 @@
+"""What a run, a suite and a benchmark leave behind. visor's keys keep their names and meanings."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+from schemas.selector import Selector
+
+RESULT_VERSION = 1
+RESULT_FILE, JUNIT_FILE = "result.json", "junit.xml"
+STAGES = {1: "fields", 2: "similarity", 3: "retry", 4: "scroll", 5: "another way", 6: "vision"}
+
+Bounds = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+class Report(BaseModel):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+
+class RunError(Report):
+    code: str = Field(description="INPUT_ERROR, TARGET_ERROR, ACTION_ERROR, ASSERTION_ERROR or SYSTEM_ERROR")
+    message: str
+    likely_cause: str
+    next_step: str
+
+
+class Hit(Report):
+    """The control that a step used, in the pixels of the tree."""
+
+    box: Bounds
+    words: str = ""
+    point: tuple[int, int]
+
+
+class Attempt(Report):
+    """What one stage made of a selector."""
+
+    stage: int = Field(ge=1, le=6)
+    name: str
+    outcome: Literal["found", "missed", "skipped"]
+    note: str = ""
+
+
+class Heal(Report):
+    step: str
+    stage: int = Field(ge=1, le=6)
+    note: str
+    write_instead: Selector = Field(description="The selector of the control that was used, as it is today.")
+    cached: bool = Field(default=False, description="An earlier run found it, and this one verified it.")
+
+
+class NearMiss(Report):
+    words: str
+    box: Bounds
+    score: float
+    objection: str = Field(default="", description="Why it could not be taken, whatever its score.")
+    selector: Selector
+
+
+class Evidence(Report):
+    """The screen on which something failed. Paths are from the run's folder."""
+
+    screenshot: str | None = None
+    tree: str
+    candidates: list[NearMiss] = Field(default_factory=list)
+
+
+class StepResult(Report):
+    """Only `id`, `command`, `status` and `details` are hashed."""
+
+    id: str
+    command: str
+    status: Literal["ok", "fail", "skipped"] = Field(description="skipped: it came after a failure, with stopOnError.")
+    duration_ms: int = 0
+    details: dict[str, Any] = Field(default_factory=dict)
+    error: RunError | None = None
+    settle_ms: int = Field(default=0, description="The part of the duration after the input; timeoutMs leaves it out.")
+    absent: bool = Field(default=False, description="The step is optional, and its target was not there.")
+    screenshot: str | None = Field(default=None, description="Just before the input, as a path from the run's folder.")
+    hit: Hit | None = None
+    stage: int | None = Field(default=None, description="The stage that found a selector's control.")
+    found_by: str | None = Field(default=None, description="A selector's field, or similarity, model, ocr or cache.")
+    attempts: list[Attempt] = Field(default_factory=list)
+    heal: Heal | None = None
+    evidence: Evidence | None = None
+
+
+class AssertionResult(Report):
+    """All of it is hashed."""
+
+    id: str
+    type: str
+    target: str | dict[str, Any]
+    status: Literal["passed", "failed"]
+    details: str = ""
+
+
+class RunResult(Report):
+    format_version: int = RESULT_VERSION
+    run_id: str
+    scenario: str = Field(description="Its meta.name.")
+    file: str = ""
+    app: str = Field(default="", description="The package, or on the web the origin.")
+    platform: str
+    device: str
+    started_at: str
+    ended_at: str
+    duration_ms: int = 0
+    status: Literal["ok", "fail"]
+    steps: list[StepResult]
+    assertions: list[AssertionResult]
+    artifacts: list[str] = Field(default_factory=list, description="The files of screenshot and source steps.")
+    determinism_signature: str
+    seed: int | None = None
+    error: RunError | None = None
+    folder: str = Field(default="", description="Where the run's files are.")
+    screen_size: tuple[int, int] | None = Field(default=None, description="In the pixels of the tree.")
+    last_screenshot: str | None = Field(default=None, description="Where the run ended.")
+    evidence: dict[str, Evidence] = Field(default_factory=dict, description="For each failed assertion, by its id.")
+    dismissed: list[str] = Field(default_factory=list, description="Prompts and dialogs that were got past.")
+    crashes: list[str] = Field(default_factory=list)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def heals(self) -> list[Heal]:
+        return [step.heal for step in self.steps if step.heal]
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "ok"
+
+
+class SuiteResult(Report):
+    format_version: int = RESULT_VERSION
+    status: Literal["ok", "fail"]
+    total: int
+    failures: int
+    runs: list[RunResult] = Field(description="In the order of their files.")
+    folder: str = Field(default="", description="Where the summary of several runs is.")
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "ok"
+
+
+class Divergence(Report):
+    """The first place at which a run differs from the first run."""
+
+    run_id: str
+    kind: Literal["step", "assertion"]
+    id: str
+    baseline: dict[str, Any] | None
+    actual: dict[str, Any] | None
+
+
+class BenchmarkResult(Report):
+    format_version: int = RESULT_VERSION
+    scenario: str
+    runs: int
+    threshold: float
+    determinismScore: float
+    passed: bool = Field(alias="pass")
+    failures: int
+    runIds: list[str]
+    signatures: list[str]
+    firstDifference: Divergence | None = None
+    folder: str = ""

@@ -1,0 +1,67 @@
+"""The flags that `run` and `benchmark` share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from schemas.errors import InputError
+
+
+def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command these flags, and hands them to it as `options`, ready for `RunOptions`."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+    shared = inspect.signature(_flags).parameters
+
+    @functools.wraps(command)
+    def combined(**values: Any) -> None:
+        options = {name: values.pop(name) for name in shared}
+        options |= {"inputs": labelled(options["inputs"] or []), "devices": options["devices"] or ()}
+        command(**values, options=options)
+
+    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
+    combined.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    combined.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return combined
+
+
+def labelled(pairs: list[str]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise InputError("An --input has no `=` in it.", "Write it as --input 'NAME=VALUE'.")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def _flags(
+    package: Annotated[
+        str | None, typer.Option("--package", "--app-id", "-p", help="The Android app, in place of meta.package.")
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="A web app's start page, in place of meta.url.")] = None,
+    devices: Annotated[
+        list[str] | None, typer.Option("--device", metavar="SERIAL", help="A phone. Repeat it to share the work.")
+    ] = None,
+    all_devices: Annotated[bool, typer.Option("--all-devices", help="Use every phone that is online.")] = False,
+    map: Annotated[Path | None, typer.Option(metavar="DUMP", help="A crawl, for routing and page assertions.")] = None,
+    inputs: Annotated[
+        list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {{NAME}}. VALUE may be env:NAME.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Where results go.  [default: artifacts]")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Do not heal: only a selector's fields count.")] = False,
+    screenshots: Annotated[bool, typer.Option(help="Keep a picture of each step, for the report.")] = True,
+    enable_selector_cache: Annotated[
+        bool, typer.Option("--enable-selector-cache", help="Keep what selectors resolved to, across runs.")
+    ] = False,
+    cache_dir: Annotated[Path, typer.Option(help="Where that cache is.")] = Path(".tapatlas"),
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="A model that may help to heal.")] = None,
+    vision_model: Annotated[str | None, typer.Option(metavar="NAME", help="A model that reads screenshots.")] = None,
+    model_url: Annotated[str | None, typer.Option(metavar="URL", help="Their OpenAI-compatible endpoint.")] = None,
+    adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
+    viewport: Annotated[str | None, typer.Option(metavar="WxH", help="The browser's size.")] = None,
+    storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
+    browser: Annotated[str | None, typer.Option(help="The Chromium or Chrome program.")] = None,
+) -> None:
+    """Only its signature is used."""

@@ -1,0 +1,80 @@
+"""Runs, suites and benchmarks in lines for a person."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from schemas.result import STAGES, BenchmarkResult, Evidence, RunResult, StepResult, SuiteResult
+from schemas.selector import Selector
+from tapatlas.wording import counted
+
+_NEAREST_SHOWN = 3
+
+
+def exit_status(runs: Iterable[RunResult]) -> int:
+    codes = {run.error.code for run in runs if run.error}
+    return 3 if codes & {"TARGET_ERROR", "SYSTEM_ERROR"} else 1 if codes else 0
+
+
+def headline(run: RunResult) -> str:
+    facts = [counted(len(run.steps), "step"), f"{run.duration_ms / 1000:.1f} s"]
+    facts += [f"{len(run.heals)} healed"] * bool(run.heals)
+    return f"{'PASS' if run.passed else 'FAIL'}  {run.scenario}  ({', '.join(facts)})"
+
+
+def run_lines(run: RunResult) -> Iterator[str]:
+    yield headline(run)
+    for step in run.steps:
+        yield from _step_lines(step, run)
+    for assertion in run.assertions:
+        if assertion.details:
+            yield f"  {assertion.id} {assertion.type} failed: {assertion.details}"
+            yield from _evidence_lines(run.evidence.get(assertion.id), run)
+    yield from (f"  the app crashed: {crash}" for crash in run.crashes)
+    if error := run.error:
+        cause = f"{error.likely_cause} " if error.code == "TARGET_ERROR" else ""
+        yield f"  {error.code} in {run.file}. {cause}{error.next_step}"
+
+
+def suite_lines(suite: SuiteResult) -> Iterator[str]:
+    if suite.folder:
+        heals = sum(len(run.heals) for run in suite.runs)
+        yield f"{suite.total - suite.failures} of {suite.total} passed, with {counted(heals, 'heal')}."
+    else:
+        yield f"Signature: {suite.runs[0].determinism_signature}"
+    yield f"Results: {suite.folder or suite.runs[0].folder}"
+
+
+def benchmark_lines(result: BenchmarkResult) -> Iterator[str]:
+    yield (
+        f"{'PASS' if result.passed else 'FAIL'}  {result.scenario}: determinism {result.determinismScore:.2f} "
+        f"(threshold {result.threshold:g}), {result.failures} of {counted(result.runs, 'run')} failed"
+    )
+    if first := result.firstDifference:
+        yield f"  The runs first differ at {first.kind} {first.id}, in {first.run_id}:"
+        yield f"    first run: {json.dumps(first.baseline, ensure_ascii=False)}"
+        yield f"    that run:  {json.dumps(first.actual, ensure_ascii=False)}"
+    yield f"Results: {result.folder}"
+
+
+def one_line(selector: Selector) -> str:
+    """JSON, which can be pasted into YAML too."""
+    return json.dumps(selector.model_dump(mode="json", exclude_none=True), ensure_ascii=False)
+
+
+def _step_lines(step: StepResult, run: RunResult) -> Iterator[str]:
+    if heal := step.heal:
+        yield f"  {step.id} healed at stage {heal.stage} ({STAGES[heal.stage]}): {heal.note}"
+        yield f"      write instead: {one_line(heal.write_instead)}"
+    if step.error:
+        yield f"  {step.id} {step.command} failed: {step.error.likely_cause}"
+        yield from (f"      {tried.stage} {tried.name}: {tried.outcome}, {tried.note}" for tried in step.attempts)
+        yield from _evidence_lines(step.evidence, run)
+
+
+def _evidence_lines(evidence: Evidence | None, run: RunResult) -> Iterator[str]:
+    if evidence is None:
+        return
+    if near := [f"“{miss.words}” {miss.score:.2f}" for miss in evidence.candidates if miss.words][:_NEAREST_SHOWN]:
+        yield f"      nearest: {', '.join(near)}"
+    yield f"      screen: {Path(run.folder, evidence.screenshot or evidence.tree)}"

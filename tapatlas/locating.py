@@ -1,0 +1,73 @@
+"""What a target means on a saved tree: the stages that need no device."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from executor.faults import explained
+from executor.loading import Target, check_target
+from executor.located import by_similarity, item_matches, nearest, string_matches
+from schemas.errors import InputError
+from schemas.files import read_bytes
+from schemas.result import NearMiss
+from schemas.scenario import AnyTarget
+from schemas.selector import ItemSelector, Selector
+from viewtree.fields import Match
+from viewtree.matching import find, front_of
+from viewtree.parse import MAX_TREE_BYTES
+from viewtree.screen import Screen
+from viewtree.similarity import THRESHOLD
+from viewtree.targets import parse_target
+
+
+@dataclass(frozen=True)
+class Location:
+    """`status` is `found`, `ambiguous` or `missing`. When found, a run would use the first match."""
+
+    status: str
+    stage: int | None = None
+    by: str | None = None
+    matches: list[Match] = field(default_factory=list)
+    nearest: list[NearMiss] = field(default_factory=list)
+
+
+def locate(view: Path, written: str, package: str | None = None, strict: bool = False) -> Location:
+    target = _parse(written)
+    screen = Screen.parse(read_bytes(view, MAX_TREE_BYTES), package, str(view))
+    if isinstance(target, str):
+        matches, by = string_matches(target, screen), parse_target(target).kind
+    elif isinstance(target, ItemSelector):
+        matches, by = item_matches(target, screen), "anyItem"
+    else:
+        found = find(target, front_of(screen), "tap", not strict)
+        found = found if found.matches else find(target, front_of(screen), "read", not strict)
+        matches, by = list(found.matches), found.field
+        if len(matches) > 1:
+            return Location("ambiguous", 1, by, matches)
+        healed = None if matches or strict else by_similarity(target, screen, "tap", THRESHOLD)
+        if healed and healed.match:
+            return Location("found", 2, healed.by, [healed.match])
+    return Location("found", 1, by, matches) if matches else Location("missing", nearest=nearest(target, screen))
+
+
+def _parse(written: str) -> Target:
+    if not written.lstrip().startswith("{"):
+        check_target(written)
+        return written
+    try:
+        data = json.loads(written)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"The selector is not valid JSON ({error}).", """Write it like '{"innerText": "OK"}'."""
+        ) from error
+    try:
+        target: Target = TypeAdapter(AnyTarget).validate_python(data)
+    except ValidationError as error:
+        faults = [
+            f"{'.'.join(map(str, place))}: {fault}".lstrip(": ") for place, fault in explained(error, data, Selector)
+        ]
+        raise InputError(f"The selector cannot be used: {' '.join(faults)}", "") from error
+    check_target(target)
+    return target
