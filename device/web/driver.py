@@ -1,0 +1,184 @@
+"""The `Device` over a tab.
+
+Playwright runs on an event loop in a thread of its own. So the browser's questions are answered while the caller
+sleeps, a page that hangs cannot hang the caller, and the caller may have an event loop or a Playwright of its own.
+"""
+
+import asyncio
+import contextlib
+import logging
+import threading
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+from urllib.parse import urljoin
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from device.protocol import KEYS, Crash, Foreground, SystemClock
+from device.web.fence import Fence
+from device.web.options import Options
+from device.web.program import FLAGS
+from device.web.tab import Tab
+from device.web.traffic import Traffic
+from schemas.errors import DeviceError, DeviceFault, InputError
+from viewtree.geometry import Point
+from viewtree.node import Node
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+ANSWER_SECONDS = 40.0  # more than Playwright gives a server
+_START_SECONDS = 120.0
+_RESCUE_SECONDS = 5.0
+_KEY_NAMES = {
+    "enter": "Enter",
+    "search": "Enter",
+    "tab": "Tab",
+    "delete": "Backspace",
+    "escape": "Escape",
+    "menu": "ContextMenu",
+    "up": "ArrowUp",
+    "down": "ArrowDown",
+    "left": "ArrowLeft",
+    "right": "ArrowRight",
+}
+
+
+class WebDevice:
+    platform = "web"
+
+    def __init__(self, options: Options, program: str, serial: str) -> None:
+        self.serial, self.package, self.clock = serial, options.origin, SystemClock()
+        self._options, self._program = options, program
+        self._fence, self._traffic = Fence(options.origin), Traffic(options.origin)
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name=serial, daemon=True)
+        self._thread.start()
+        try:
+            self._restart(options.storage_state)
+        except BaseException:
+            self.close()
+            raise
+
+    def app_version(self) -> str:
+        return ""
+
+    def hierarchy(self) -> str:
+        return self._call(self._tab.hierarchy())
+
+    def foreground(self) -> Foreground:
+        return self._call(self._tab.foreground())
+
+    def screenshot(self) -> bytes | None:
+        return self._call(self._tab.screenshot())
+
+    def tap(self, point: Point) -> None:
+        self._call(self._tab.tap(point))
+
+    def long_press(self, point: Point) -> None:
+        self._call(self._tab.long_press(point))
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        self._call(self._tab.swipe(start, end, seconds))
+
+    def key(self, name: str) -> None:
+        if name not in KEYS:
+            raise InputError(f"There is no key {name!r}.", f"Use one of {', '.join(KEYS)}.")
+        if name == "home":
+            self._fence.outside = "home screen"
+        else:
+            self._call(self._tab.back() if name == "back" else self._tab.press(_KEY_NAMES[name]))
+
+    def set_text(self, field: Node, text: str) -> None:
+        self._call(self._tab.set_text(field, text))
+
+    def keyboard_shown(self) -> bool:
+        return False
+
+    def launch(self) -> None:
+        self._call(self._tab.launch())
+
+    def open_link(self, url: str) -> None:
+        """It may be relative to the start URL."""
+        if failure := self._call(self._tab.open(urljoin(self._options.url, url))):
+            log.info("A link did not open (%s).", failure)
+
+    def clear_data(self) -> None:
+        self._restart(None)
+
+    def take_toast(self) -> str | None:
+        toast, self._fence.toast = self._fence.toast, None
+        return toast
+
+    def take_crashes(self, suspected: bool) -> list[Crash]:
+        return self._traffic.take_crashes()
+
+    def keep_awake(self) -> None:
+        """A browser does not sleep."""
+
+    def recover(self) -> None:
+        """A tab that has hung or died is replaced. The session goes on if its cookies can still be read."""
+        with contextlib.suppress(DeviceFault):
+            self._call(self._tab.page.evaluate("0"), _RESCUE_SECONDS)
+            return
+        state = self._options.storage_state
+        with contextlib.suppress(DeviceFault):
+            state = {**(state or {}), "cookies": self._call(self._tab.context.cookies(), _RESCUE_SECONDS)}
+            self._traffic.note("The page stopped responding")
+        self._restart(state)
+
+    def close(self) -> None:
+        if self._loop.is_closed():
+            return
+        try:
+            self._call(self._stop())
+        except DeviceFault as fault:
+            log.debug("%s", fault.cause)
+        finally:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    def _call(self, work: Coroutine[Any, Any, T], seconds: float | None = None) -> T:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result(seconds or ANSWER_SECONDS)
+        except TimeoutError as error:
+            raise DeviceFault("The page does not respond.", "Open it by hand to see why.") from error
+        except Error as error:
+            raise DeviceFault(f"The browser failed ({error.message.splitlines()[0]}).", "Try again.") from error
+        finally:
+            future.cancel()
+
+    def _restart(self, storage_state: dict[str, Any] | None) -> None:
+        try:
+            self._call(self._start(storage_state), _START_SECONDS)
+        except DeviceFault as fault:
+            raise DeviceError(
+                f"{self._program} did not start. {fault.cause}",
+                "Check that it is Chromium or Chrome and runs by hand, or name another with --browser.",
+            ) from fault
+
+    async def _start(self, storage_state: dict[str, Any] | None) -> None:
+        self._playwright = self._playwright or await async_playwright().start()
+        if self._browser:
+            await self._browser.close()
+        # Ctrl-C is the caller's to handle: a crawl ends in good order, and needs the browser for that.
+        self._browser = await self._playwright.chromium.launch(
+            executable_path=self._program, args=FLAGS, handle_sigint=False
+        )
+        await self._fence.guard_browser(await self._browser.new_browser_cdp_session())
+        self._tab = Tab(self._browser, self._options, self._fence, self._traffic)
+        await self._tab.start(storage_state)
+
+    async def _stop(self) -> None:
+        try:
+            if self._browser:
+                await self._browser.close()
+        finally:
+            if self._playwright:
+                await self._playwright.stop()
+            for task in asyncio.all_tasks() - {asyncio.current_task()}:
+                task.cancel()

@@ -1,0 +1,161 @@
+// What an element is and what it says, whatever its place on the screen. Used by tree.js and scroll.js.
+
+const TAG_ROLES = {
+  button: "button", summary: "button", textarea: "textbox", dialog: "dialog", progress: "progressbar", img: "img",
+  ul: "list", ol: "list", li: "listitem", table: "table", tr: "row", td: "cell", nav: "navigation", main: "main",
+  form: "form", h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+};
+const INPUT_ROLES = {
+  button: "button", submit: "button", reset: "button", image: "button", file: "button", color: "slider",
+  checkbox: "checkbox", radio: "radio", range: "slider", search: "searchbox", number: "spinbutton",
+};
+const MARKED_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
+const CONTROL_ROLES = new Set([
+  ...MARKED_ROLES, "button", "link", "tab", "menuitem", "option", "treeitem", "slider", "textbox", "searchbox",
+  "combobox", "spinbutton",
+]);
+// Rails, Turbo and htmx let any element send a request.
+const REQUEST_ATTRIBUTES = ["post", "put", "patch", "delete"].flatMap((verb) => [`hx-${verb}`, `data-hx-${verb}`]);
+
+const state = window[Symbol.for("tapatlas")] ?? (window[Symbol.for("tapatlas")] = {});
+const styleOf = (element) => getComputedStyle(element);
+// A form's fields hide its properties: <input name="id"> makes `form.id` that input.
+const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+
+// Children and parents as they are drawn: through open shadow roots and slots.
+function childrenOf(element) {
+  if (element.shadowRoot) return [...element.shadowRoot.childNodes];
+  const assigned = element.localName === "slot" ? element.assignedNodes() : [];
+  return assigned.length ? assigned : [...element.childNodes];
+}
+
+const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
+
+function within(element, outer) {
+  while (element && element !== outer) element = parentOf(element);
+  return Boolean(element);
+}
+
+function elementAt(doc, x, y) {
+  let found = doc.elementFromPoint(x, y);
+  for (let inner; (inner = found?.shadowRoot?.elementFromPoint(x, y)) && inner !== found; ) found = inner;
+  return found;
+}
+
+// Where a frame's own coordinates begin in those of the document that holds it.
+function frameCorner(frame) {
+  const { left, top } = frame.getBoundingClientRect();
+  const style = styleOf(frame);
+  return [left + frame.clientLeft + parseFloat(style.paddingLeft), top + frame.clientTop + parseFloat(style.paddingTop)];
+}
+
+// The element whose `overflow` scrolls the window: the root, or the body if the root leaves it to that.
+const windowScroller = (doc) =>
+  doc.body && styleOf(doc.documentElement).overflow === "visible" ? doc.body : doc.documentElement;
+
+function scrollAxes(element, style = styleOf(element)) {
+  const doc = element.ownerDocument;
+  const root = element === doc.documentElement;
+  if (!root && (element === windowScroller(doc) || isEditable(element))) return {};
+  const { overflowX, overflowY } = root ? styleOf(windowScroller(doc)) : style;
+  const box = root ? (doc.scrollingElement ?? element) : element;
+  const lets = (overflow) => overflow === "auto" || overflow === "scroll" || (root && overflow === "visible");
+  return {
+    box,
+    grows: root && lets(overflowY),
+    down: lets(overflowY) && box.scrollHeight > box.clientHeight + 4,
+    sideways: lets(overflowX) && box.scrollWidth > box.clientWidth + 4,
+  };
+}
+
+function isEditable(element) {
+  if (element.localName === "input") return ["textbox", "searchbox", "spinbutton"].includes(nativeRole(element));
+  if (element.localName === "textarea" || element.localName === "select") return true;
+  return element.isContentEditable === true && !element.parentElement?.isContentEditable;
+}
+
+function nativeRole(element) {
+  const tag = element.localName;
+  if (tag === "input") return INPUT_ROLES[element.type] ?? "textbox";
+  if (tag === "select") return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  if (tag === "a") return element.hasAttribute("href") ? "link" : "";
+  return Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : isEditable(element) ? "textbox" : "";
+}
+
+const roleOf = (element) => squeeze(attribute(element, "role")).split(" ")[0] || nativeRole(element);
+
+const isControl = (element) =>
+  CONTROL_ROLES.has(roleOf(element)) || CONTROL_ROLES.has(nativeRole(element)) || isEditable(element);
+
+const isMark = (element) => element?.localName === "input" && ["checkbox", "radio"].includes(element.type);
+
+// A styled check box is a label with a hidden input, so the label stands for it.
+function hiddenMarkOf(element) {
+  const input = element.localName === "label" ? element.control : null;
+  if (!isMark(input)) return null;
+  const { width, height } = input.getBoundingClientRect();
+  return width <= 2 || height <= 2 || styleOf(input).visibility !== "visible" ? input : null;
+}
+
+// "sure" where the page shows that a tap does something; "maybe" where it only listens, as it might for its children.
+function scriptedTap(element, style) {
+  if (["html", "body"].includes(element.localName) || element.closest("label")?.control) return "";
+  const parent = parentOf(element);
+  if (style.cursor === "pointer" && parent && styleOf(parent).cursor !== "pointer") return "sure";
+  const listening = element.ownerDocument.defaultView[Symbol.for("tapatlas")]?.listening;
+  return element.onclick || listening?.has(element) ? "maybe" : "";
+}
+
+// The words that a screen reader would read from the content, hidden from the eye or not.
+function spoken(node, asked = true) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.nodeType !== Node.ELEMENT_NODE || isEditable(node)) return "";
+  if (node.localName === "title") return node.textContent;
+  const { display } = styleOf(node);
+  if (!asked && (display === "none" || attribute(node, "aria-hidden") === "true")) return "";
+  const named = attribute(node, "aria-label") || attribute(node, "alt");
+  const words = named || childrenOf(node).map((child) => spoken(child, false)).join("");
+  return display === "inline" && !named ? words : ` ${words} `;
+}
+
+function ariaName(element) {
+  const ids = squeeze(attribute(element, "aria-labelledby")).split(" ").filter(Boolean);
+  const labels = ids.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
+  return squeeze(attribute(element, "aria-label")) || squeeze(labels.map((label) => spoken(label)).join(" "));
+}
+
+const labelOf = (element) => squeeze(element.labels?.[0] && spoken(element.labels[0]));
+
+function valueOf(element) {
+  if (element.localName === "select") return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (element.type === "password") return element.value ? "••••••" : "";
+  if (isEditable(element)) return element.value ?? element.innerText;
+  const fallback = { submit: "Submit", reset: "Reset", button: "" }[element.type];
+  return element.localName === "input" && fallback !== undefined ? element.value || fallback : "";
+}
+
+// The heading that names the page: not the site's name in a link, nor one of many cards.
+function findHeadline() {
+  const names = (heading) => heading.checkVisibility() && !heading.closest("a") && !heading.querySelector("a[href]:not([href^='#'])");
+  for (const tag of ["h1", "h2", "h3"]) {
+    const all = [...document.querySelectorAll(tag)].filter(names);
+    const inMain = all.filter((heading) => heading.closest("main, [role=main]"));
+    const found = inMain.length ? inMain : all;
+    if (found.length) return tag === "h1" || found.length === 1 ? found[0] : null;
+  }
+  return null;
+}
+
+// How a tap would send something to the server: an HTTP method, or "script" where only the page's code knows.
+function submission(element) {
+  const verb = REQUEST_ATTRIBUTES.find((name) => element.hasAttribute(name))?.split("-").pop();
+  const method = verb ?? attribute(element, "data-method") ?? attribute(element, "data-turbo-method");
+  if (/^(post|put|patch|delete)$/i.test(method)) return method.toLowerCase();
+  const form = element.form;
+  if (!form || !["submit", "image"].includes(element.type)) return "";
+  const declared = (attribute(element, "formmethod") ?? attribute(form, "method"))?.toLowerCase();
+  if (declared === "post") return declared;
+  const searches = form.closest("search, [role=search]") || form.querySelector("input[type=search]");
+  return declared === "dialog" || declared === "get" || searches || attribute(form, "action") ? "get" : "script";
+}

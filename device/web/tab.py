@@ -1,0 +1,209 @@
+"""One tab, with what a finger and a keyboard can do to it. All of it runs on the driver's event loop."""
+
+import asyncio
+import contextlib
+import json
+import logging
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from playwright.async_api import Browser, Error
+
+from device.protocol import Foreground
+from device.web.fence import Fence
+from device.web.markup import EMPTY, outside_xml, page_xml
+from device.web.options import Options
+from device.web.traffic import Traffic
+from schemas.errors import DeviceError, DeviceFault, InputError
+from viewtree.geometry import Point
+from viewtree.node import Node
+from viewtree.risk import commitment
+from viewtree.urls import origin_of, possible_verbs, route_of, without_secrets
+from viewtree.vocabulary import builtin
+
+log = logging.getLogger(__name__)
+ERROR_PAGE = "error page"
+_LONG_PRESS = 0.8
+_SWIPE_STEPS = 8
+_BLANK = "about:blank"
+
+
+@cache
+def _script(*names: str) -> str:
+    return "\n".join(resources.files(__package__).joinpath(name).read_text("utf-8") for name in names)
+
+
+def safe_to_repeat(url: str) -> bool:
+    """Not if it holds a secret, nor if it reads like an action."""
+    acts = any(commitment(verb, builtin(), may_begin=False) for verb in possible_verbs(url))
+    return not acts and without_secrets(url) == url
+
+
+class Tab:
+    def __init__(self, browser: Browser, options: Options, fence: Fence, traffic: Traffic) -> None:
+        self.browser, self.options, self.fence, self.traffic = browser, options, fence, traffic
+        self._dialog_in_front = False
+
+    async def start(self, storage_state: Any) -> None:
+        """With a new profile."""
+        try:
+            self.context = await self.browser.new_context(
+                storage_state=storage_state, **self.options.context(self.browser.version)
+            )
+        except Error as error:
+            if not storage_state or not self.browser.is_connected():
+                raise
+            raise InputError(
+                f"The browser refused the storage state ({error.message.splitlines()[0]}).", "Save it again."
+            ) from error
+        await self.context.expose_function("tapatlasTell", self.fence.hear)
+        await self.context.add_init_script(_script("watch.js"))
+        self.page = await self.context.new_page()
+        self._devtools = await self.context.new_cdp_session(self.page)
+        self._devtools.on("Page.frameNavigated", self._navigated)
+        await self._devtools.send("Page.enable")
+        target = await self._devtools.send("Target.getTargetInfo")
+        self.fence.guard_page(self.page, target["targetInfo"]["targetId"])
+        self.traffic.watch(self.page)
+
+    def _navigated(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self.traffic.committed()
+
+    @property
+    def outside(self) -> str:
+        """What is in front, if it is not the site. A server's error page is no page of the app, and may show secrets."""
+        failed = self.traffic.status >= 500 or origin_of(self.page.url) != self.options.origin
+        return self.fence.outside or (ERROR_PAGE if failed else "")
+
+    async def hierarchy(self) -> str:
+        """Empty while the tab loads, so that neither the old page nor half of the new one is taken for the result."""
+        found = None
+        if not self.traffic.navigating and not self.outside:
+            found = await self._evaluate("tree.js", "snapshot()")
+        if self.outside and not self.traffic.navigating:
+            return outside_xml(self.outside, self.options.size)
+        if found is None or self.traffic.busy(found["loaded"]):
+            return EMPTY
+        self._dialog_in_front = found["dialog"]
+        return page_xml(found["root"], self.options.origin, self.page.url)
+
+    async def _evaluate(self, script: str, call: str) -> Any:
+        """None if the document went away meanwhile."""
+        source = f"(() => {{ {_script('meaning.js', script)}\nreturn JSON.stringify({call}); }})()"
+        try:
+            answer = await self._devtools.send("Runtime.evaluate", {"expression": source})
+        except Error as error:
+            if ("context" in error.message and "closed" not in error.message) or "navigated" in error.message:
+                return None
+            raise
+        if problem := answer.get("exceptionDetails"):
+            cause = problem.get("exception", {}).get("description", problem["text"]).splitlines()[0]
+            raise DeviceFault(f"The page at {route_of(self.page.url)} could not be read ({cause}).", "Avoid that page.")
+        return json.loads(answer["result"]["value"])
+
+    async def foreground(self) -> Foreground:
+        if self.outside:
+            return Foreground(package=self.outside)
+        url = self.page.url
+        repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and safe_to_repeat(url)
+        return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
+
+    async def screenshot(self) -> bytes | None:
+        return None if self.outside else await self.page.screenshot(type="jpeg", quality=90, caret="initial")
+
+    async def tap(self, point: Point) -> None:
+        if self._takes_input():
+            await (self.page.touchscreen.tap if self.options.phone else self.page.mouse.click)(*point)
+
+    async def long_press(self, point: Point) -> None:
+        if not self._takes_input():
+            return
+        if self.options.phone:
+            await self._touch([point], _LONG_PRESS)
+        else:
+            await self.page.mouse.click(*point, button="right")
+
+    async def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        if self._takes_input() and await self._evaluate("scroll.js", f"scroll({list(start)}, {list(end)})") is False:
+            steps = (step / _SWIPE_STEPS for step in range(_SWIPE_STEPS + 1))
+            path = [
+                (round(start[0] + (end[0] - start[0]) * f), round(start[1] + (end[1] - start[1]) * f)) for f in steps
+            ]
+            await self._touch(path, seconds)
+
+    async def _touch(self, path: list[Point], seconds: float) -> None:
+        for place, (x, y) in enumerate(path):
+            kind = "touchMove" if place else "touchStart"
+            await self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+            await asyncio.sleep(seconds / len(path))
+        await self._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    async def press(self, key: str) -> None:
+        if self._takes_input():
+            await self.page.keyboard.press(key)
+
+    async def set_text(self, field: Node, text: str) -> None:
+        """For a <select>, the text is an option's."""
+        if not self._takes_input():
+            return
+        handle = await self.page.evaluate_handle(
+            "([order, tag]) => [window[Symbol.for('tapatlas')]?.elements[order]].find(e => e?.localName === tag)",
+            [field.order, field.cls],
+        )
+        if element := handle.as_element():
+            try:
+                await (element.select_option if field.cls == "select" else element.fill)(text, force=True, timeout=1000)
+            except Error:  # its message would repeat the text, which may be a secret
+                log.debug("The field %s did not take the text.", field.rid or field.cls)
+
+    def _takes_input(self) -> bool:
+        self.traffic.expect()
+        return not self.outside
+
+    async def back(self) -> None:
+        """As on a phone, it leaves another app or closes a dialog before it leaves the page."""
+        self.traffic.expect()
+        if self.fence.outside:
+            self.fence.outside = ""
+        elif self.traffic.navigating:
+            await self._devtools.send("Page.stopLoading")
+        elif self._dialog_in_front and not self.outside:
+            await self.page.keyboard.press("Escape")
+        else:
+            history = await self._devtools.send("Page.getNavigationHistory")
+            earlier = history["entries"][: history["currentIndex"]]
+            if earlier and earlier[-1]["url"] != _BLANK:
+                await self._devtools.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
+
+    async def open(self, url: str) -> str:
+        """Loads the page afresh, with no history behind it. Returns why it could not, if so."""
+        self.fence.outside = ""
+        self.traffic.expect()
+        if origin_of(url) != self.options.origin:
+            self.fence.outside = origin_of(url) or f"{url.partition(':')[0]}:"
+            return ""
+        if url.partition("#")[0] == self.page.url.partition("#")[0]:
+            await self.page.goto(_BLANK, wait_until="commit")  # or the page would keep its state and its scroll
+        try:
+            await self.page.goto(url, wait_until="commit")
+        except Error as error:
+            if self.page.is_closed() or "crash" in error.message:
+                raise
+            return without_secrets(error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0])
+        with contextlib.suppress(Error):  # refused while the page is already moving on, which is harmless
+            await self._devtools.send("Page.resetNavigationHistory")
+        return ""
+
+    async def launch(self) -> None:
+        failure, start = await self.open(self.options.url), without_secrets(self.options.url)
+        if origin_of(self.fence.outside):
+            raise DeviceError(
+                f"{start} redirects to {self.fence.outside}, and the browser stays on the origin that it starts on.",
+                "Give that address as --url; if it is a sign-in service, sign in first and give --storage-state.",
+            )
+        if failure:
+            raise DeviceError(
+                f"{start} did not open ({failure}).", "Check the address, and that its server is running."
+            )
