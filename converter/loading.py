@@ -71,7 +71,7 @@ def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow]) -> dict[str, Pa
 
     A title that is one item's own is only an example of the page.
     """
-    openers = {flow.target: flow for flow in reversed(all_flows)}
+    openers = {flow.target: flow for flow in reversed(all_flows) if not flow.returns}
     titles = Counter(fold(page.name) for page in pages.values())
     named = {}
     for page in pages.values():

@@ -107,7 +107,11 @@ class Arrivals:
 def _settings(app_map: AppMap) -> dict[str, Setting]:
     leading = defaultdict(set)
     for flow in app_map.flows:
-        leading[flow.source].add(flow.label)
+        if not flow.returns:
+            leading[flow.source].add(flow.label)
+    for omission in app_map.omissions:
+        if omission.element and omission.element.kind == "button":
+            leading[omission.page].add(omission.element.label)
     items, opened = item_words(app_map), {flow.target for flow in app_map.flows if flow.any_item}
     return {
         page.id: Setting(items[page.id], page.id in opened or bool(page.data_words), leading[page.id])

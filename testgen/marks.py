@@ -42,7 +42,7 @@ class Setting:
 
     items: ItemWords
     shows_item: bool
-    leading: Collection[str]  # the labels of controls that lead somewhere
+    leading: Collection[str]  # the labels of controls that lead somewhere, or that the crawl could not follow
 
 
 def marks_of(page: Page, screen: Screen, setting: Setting, census: Census) -> list[Mark]:

@@ -27,6 +27,9 @@ class Planner:
         self._flows = [flow for flow in app_map.flows if self._is_safe(flow)]
         self._routes = Routes(app_map.pages, self._flows, app_map.starts)
         self._greetings = self._dialogs_at_start()
+        self._tab_to = {
+            flow.target: flow.element for flow in reversed(self._flows) if flow.element and flow.element.tab
+        }
 
     def suite(self, cover: Cover) -> Suite:
         plans = list(self._page_plans() if cover == "pages" else self._flow_plans())
@@ -110,10 +113,8 @@ class Planner:
                 yield Dismiss(dialog.title, self._target(dialog.element))
         # An app that remembers its tab starts wherever the last run left it.
         home = walk[0].source if walk else self._map.starts[0]
-        tabs = (flow for flow in self._flows if flow.target == home and flow.source in self._map.starts)
-        if tab := next((flow for flow in tabs if flow.element and flow.element.tab), None):
-            assert tab.element is not None
-            yield Tap(self._target(tab.element), "", optional=True)
+        if tab := self._tab_to.get(home or ""):
+            yield Tap(self._target(tab), "", optional=True)
 
     def _take(self, flow: Flow, optional: bool) -> Iterator[Step]:
         if flow.element is None or flow.source is None:

@@ -109,7 +109,8 @@ def _full(target: Target) -> Any:
 def _brief(target: Target) -> Any:
     """An optional step never heals, so it has no use for what healing needs."""
     fields = _full(target)
-    return {key: fields[key] for key in ("innerText", "ariaLabel") if key in fields} or fields
+    words = {key: fields[key] for key in ("innerText", "ariaLabel") if key in fields}
+    return words | ({"role": "tab"} if fields.get("role") == "tab" else {}) if words else fields
 
 
 def _escaped(value: Any, key: str = "") -> Any:
