@@ -1,5 +1,6 @@
 """`crawl` for Python callers, and the reading of its config file."""
 
+import logging
 import threading
 import tomllib
 from collections.abc import Callable
@@ -17,13 +18,15 @@ from crawler.dispatch import Progress
 from crawler.manual import Prompt
 from schemas.config import CrawlConfig, Rule
 from schemas.dump import CrawlStats
-from schemas.errors import InputError
+from schemas.errors import InputError, TapatlasError
 from schemas.files import MEGABYTE, read_text
 from schemas.vocabulary import VocabularyFile
 from schemas.waits import Waits
 from tapatlas.devices import App, open_device, serials
+from tapatlas.report import write_report
 from viewtree.vocabulary import builtin
 
+log = logging.getLogger(__name__)
 Model = TypeVar("Model", bound=BaseModel)
 _PATH_KEYS = ("output", "setup", "storage_state")
 
@@ -58,7 +61,13 @@ def run_crawl(config: CrawlConfig, hooks: Hooks) -> CrawlStats:
 
         hooks.setup = setup_script(config.setup, config.inputs)
     openers = [partial(open_device, app, serial) for serial in serials(app, config.devices, config.all_devices)]
-    return crawl_devices(config, openers, hooks, vocabulary)
+    stats = crawl_devices(config, openers, hooks, vocabulary)
+    if stats.pages_committed:
+        try:
+            write_report(config.output)
+        except TapatlasError as error:
+            log.warning("The dump is whole, but its report was not written. %s", error)
+    return stats
 
 
 def load_config(file: str | PathLike[str] | None, **options: Any) -> CrawlConfig:

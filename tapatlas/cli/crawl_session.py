@@ -11,6 +11,7 @@ from tapatlas.cli.crawl_summary import next_steps, summary
 from tapatlas.cli.interrupts import INTERRUPTED, Interrupts
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.crawling import run_crawl
+from tapatlas.report import REPORT_FILE
 
 _ASK = "Go to a page and press Enter to capture it. Type a description first if you like, or q to finish."
 
@@ -30,7 +31,7 @@ def crawl_with_display(config: CrawlConfig, as_json: bool) -> int:
     else:
         terminal.say(*summary(stats, config.output))
         if stats.pages_committed:
-            report = config.output / "report.html"
+            report = config.output / REPORT_FILE
             terminal.say(*next_steps(config.output, report if report.exists() else None))
     return INTERRUPTED if hooks.cancel.is_set() else 0
 

@@ -1,0 +1,61 @@
+// The map's data, joined up, and the words for it.
+
+const atlas = JSON.parse($("atlas").textContent);
+const pages = new Map(atlas.pages.map((page) => [page.id, page]));
+const flows = new Map(atlas.flows.map((flow) => [flow.id, flow]));
+
+for (const page of atlas.pages) Object.assign(page, { children: [], leaving: [], arriving: [], findings: [] });
+for (const flow of atlas.flows) {
+  pages.get(flow.source)?.leaving.push(flow);
+  pages.get(flow.target).arriving.push(flow);
+}
+for (const page of atlas.pages) {
+  page.into = flows.get(page.into);
+  page.parent = pages.get(page.into?.source);
+  page.parent?.children.push(page);
+}
+for (const group of atlas.findings) {
+  for (const item of group.items) {
+    item.group = group;
+    pages.get(item.page)?.findings.push(item);
+  }
+}
+
+const ENTRIES = { launch: "Launch", manual: "Captured by hand", unknown: "No known way here" };
+const VERBS = { tap: "Tap", hold: "Long-press", enter: "Press Enter in", link: "Open" };
+
+const address = (pageId, elementId) => "#" + [pageId, elementId].filter(Boolean).map(encodeURIComponent).join("/");
+const pageLink = (page) => h("a", { href: address(page.id) }, page.name);
+
+/** The pages from a root of the map down to this one. */
+function wayTo(page) {
+  const way = [];
+  for (; page; page = page.parent) way.push(page);
+  return way.reverse();
+}
+
+function arrowLabel(flow) {
+  const label = flow.anyItem ? "any item" : flow.label.replace(/^icon@.*/, "icon");
+  return { hold: "hold: ", enter: "Enter: " }[flow.gesture]?.concat(label) ?? label;
+}
+
+function step(flow) {
+  const control = flow.element ? h("a", { href: address(flow.source, flow.element) }, flow.label) : flow.label;
+  return [
+    flow.leadUp.map((name) => ["Tap ", h("b", {}, name), ". "]),
+    flow.inputs.map((label) => ["Fill in ", h("b", {}, label), ". "]),
+    `${VERBS[flow.gesture]} ${flow.anyItem ? "any item, such as " : ""}`,
+    h("b", {}, control),
+    flow.inferred && [" ", h("span.badge", { title: "The same tab bar did this on other pages" }, "inferred")],
+    flow.signedIn && [" ", h("span.badge", {}, "signed in")],
+  ];
+}
+
+/** The way to a page as a numbered list, with `last` as one more step. */
+function steps(page, last) {
+  const first = { launch: "Launch the app", manual: "Go there by hand", unknown: "By a way that the dump lacks" };
+  const each = wayTo(page).map((at) =>
+    h("li", {}, first[at.entry] ?? step(at.into), h("span.faint", {}, " → "), at === page && !last ? h("span", {}, at.name) : pageLink(at)),
+  );
+  return h("ol.steps", {}, each, last && h("li", {}, last));
+}

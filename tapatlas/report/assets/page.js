@@ -1,0 +1,164 @@
+// The panel of one page: its picture with each control outlined, and all that is known of it.
+
+const OUTCOMES = {
+  same: "changes this page",
+  nothing: "does nothing",
+  crash: "crashes the app",
+  unreachable: "was not tried: the control was not found again",
+};
+const BADGES = {
+  crash: ["bad", "crash"],
+  dead: ["bad", "dead"],
+  external_app_blocked: ["plain", "leaves the app"],
+  input_required: ["warn", "needs input"],
+  destructive_action_skipped: ["warn", "skipped"],
+  avoided: ["warn", "avoided"],
+  setting_skipped: ["plain", "left alone"],
+};
+
+const findingsOf = (page, element) => page.findings.filter((item) => item.element === (element?.id ?? null));
+const flowsOf = (page, element) => page.leaving.filter((flow) => flow.element === element.id);
+const badgeOf = (page, element) => findingsOf(page, element).map((item) => BADGES[item.group.kind]).find(Boolean);
+
+function section(title, count, ...content) {
+  return count !== 0 && h("section", {}, h("h3", {}, title, count && h("span.faint", {}, ` ${count}`)), content);
+}
+
+function copyable(title, text) {
+  return [h("h4", {}, title), h("div.copyable", {}, h("pre", {}, text), h("button", { "aria-label": `Copy the ${title}` }, "Copy"))];
+}
+
+function fieldByField(json) {
+  const fields = Object.entries(JSON.parse(json)).map(([key, value]) => JSON.stringify({ [key]: value }, null, 1).slice(2, -2));
+  return `{${fields.map((field) => field.replace(/\n */g, " ")).join(",\n").trim()}}`;
+}
+
+function remark(item) {
+  return h(`p.remark.${item.group.tone}`, {}, h("span.toned", {}, `${item.group.title}: `), item.detail);
+}
+
+function controlDetail(page, element) {
+  const leads = flowsOf(page, element).map((flow) =>
+    h("p", {}, `${flow.gesture === "enter" ? "Enter" : VERBS[flow.gesture]} opens `, pageLink(pages.get(flow.target)), flow.inferred && " (inferred)"),
+  );
+  const tried = element.attempts
+    .filter(({ outcome }) => outcome !== "page")
+    .map(({ gesture, outcome, target }) => h("p", {}, `${VERBS[gesture]} ${OUTCOMES[outcome] ?? `opens ${target || "another app"}`}.`));
+  const remarks = findingsOf(page, element).filter((item) => !["dead", "external_app_blocked"].includes(item.group.kind) || !tried.length);
+  const unknown = element.data ? "A row of data that was not among those tried." : "No move by this control is recorded.";
+  return h(
+    "div.control-detail",
+    { id: "control" },
+    leads,
+    tried,
+    remarks.map(remark),
+    !leads.length && !tried.length && !remarks.length && h("p.faint", {}, unknown),
+    copyable(`${element.locator[0]} locator`, element.locator[1]),
+    copyable("selector", fieldByField(element.selector)),
+    h("p.faint", {}, h("code", {}, `${element.id} · ${element.kind}`)),
+  );
+}
+
+function controlRow(page, element, chosen) {
+  const target = pages.get(flowsOf(page, element)[0]?.target);
+  const badge = badgeOf(page, element);
+  const row = h(
+    "button.control",
+    { "data-element": element.id, "aria-expanded": chosen, onclick: () => go(page.id, chosen ? null : element.id) },
+    h("span.label", {}, element.name),
+    badge ? h(`span.badge.${badge[0]}`, {}, badge[1]) : target && h("span.leads", {}, `→ ${target.name}`),
+  );
+  return h("li", {}, row, chosen && controlDetail(page, element));
+}
+
+function outline(page, view, element, chosen) {
+  const [left, top, right, bottom] = element.box;
+  const tone = badgeOf(page, element)?.[0] ?? (flowsOf(page, element).length ? "accent" : "plain");
+  // The list beside the picture is the keyboard's way to the same controls.
+  const mark = h(`button.mark.${tone}`, {
+    "data-element": element.id,
+    "aria-label": element.name,
+    "aria-pressed": chosen,
+    title: element.name,
+    tabindex: -1,
+    onclick: () => go(page.id, element.id),
+  });
+  const percent = (part, whole) => `${(100 * part) / whole}%`;
+  Object.assign(mark.style, {
+    left: percent(left, view.width),
+    top: percent(top, view.height),
+    width: percent(right - left, view.width),
+    height: percent(bottom - top, view.height),
+  });
+  return mark;
+}
+
+function figure(page, view, chosen) {
+  if (!view) return h("figure", {}, h("p.empty", {}, "This page has no picture."));
+  const area = ({ box }) => (box[2] - box[0]) * (box[3] - box[1]);
+  const largestFirst = page.elements.filter((element) => element.view === view.path).sort((a, b) => area(b) - area(a));
+  const shot = h(
+    "div.shot",
+    {},
+    h("img", { src: pictures[view.picture], alt: `${view.file ? "Screenshot" : "Wireframe"} of ${page.name}` }),
+    largestFirst.map((element) => outline(page, view, element, element === chosen)),
+  );
+  shot.style.aspectRatio = `${view.width} / ${view.height}`;
+  const turn = (other) => () => {
+    whole.replaceWith(figure(page, other, chosen));
+    $("page").querySelector(".views [aria-pressed=true]").focus();
+  };
+  const whole = h(
+    "figure",
+    {},
+    shot,
+    page.views.length > 1 &&
+      h("div.views", {}, page.views.map((other) => h("button", { "aria-pressed": other === view, onclick: turn(other) }, other.caption))),
+    h("figcaption.faint", {}, view.file ? h("a", { href: view.file, target: "_blank" }, "Open the screenshot") : "A wireframe: there is no screenshot."),
+  );
+  return whole;
+}
+
+function showPage(page, chosen) {
+  const panel = $("page");
+  const same = page && panel.dataset.page === page.id;
+  const scrolled = same ? panel.querySelector(".facts").scrollTop : 0;
+  const focused = same && panel.contains(document.activeElement) && (chosen?.id ?? document.activeElement.dataset.element);
+  panel.hidden = !page;
+  panel.dataset.page = page?.id ?? "";
+  if (!page) return panel.replaceChildren();
+  const view = page.views.find(({ path }) => path === chosen?.view) ?? page.views[0];
+  const others = page.arriving.filter((flow) => flow !== page.into);
+  const list = (items) => h("ul.listed", {}, items.map((item) => h("li", {}, item)));
+  const facts = h(
+    "div.facts",
+    {},
+    findingsOf(page).map(remark),
+    section("The way here", null, steps(page)),
+    section("Controls", page.elements.length, h("ul.controls", {}, page.elements.map((e) => controlRow(page, e, e === chosen)))),
+    section("Other ways here", others.length, list(others.map((flow) => [flow.source && [pageLink(pages.get(flow.source)), ": "], step(flow)]))),
+    section("Display texts", page.texts.length, list(page.texts)),
+    section("Merged duplicates", page.duplicates.length, list(page.duplicates.map(({ id, folder }) => [`${id} `, h("code.faint", {}, folder)]))),
+  );
+  const about = [page.id, page.shape !== "page" && page.shape, page.activity].filter(Boolean).join(" · ");
+  panel.replaceChildren(
+    h(
+      "header",
+      {},
+      h("div", {}, h("h2", {}, page.name), h("p.faint", { title: page.folder }, about)),
+      h("button.icon", { "aria-label": "Close", title: "Close (Esc)", onclick: closePage }, "×"),
+    ),
+    h(atlas.aspect < 1 ? "div.body.stacked" : "div.body", {}, figure(page, view, chosen), facts),
+  );
+  facts.scrollTop = scrolled;
+  $("control")?.parentElement.scrollIntoView({ block: "nearest" });
+  [...facts.querySelectorAll(".control")].find((row) => row.dataset.element === focused)?.focus({ preventScroll: true });
+}
+
+// Pointing at a control in the list lights it on the picture.
+for (const type of ["mouseover", "focusin"]) {
+  $("page").addEventListener(type, (event) => {
+    const id = event.target.closest("[data-element]")?.dataset.element;
+    for (const mark of $("page").querySelectorAll(".mark")) mark.classList.toggle("lit", mark.dataset.element === id);
+  });
+}

@@ -1,0 +1,75 @@
+"""Screenshots, made small enough to go inside a page."""
+
+import base64
+import io
+import logging
+import math
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from schemas.errors import InputError
+from schemas.files import read_bytes
+
+log = logging.getLogger(__name__)
+
+# A page's pictures share one budget, so that it opens quickly however many there are.
+_ALL_PIXELS, _MOST_PIXELS, _LEAST_PIXELS = 120_000_000, 650_000, 100_000
+_MAX_SOURCE_PIXELS = 40_000_000
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`width` and `height` are the screen's, which bounds refer to."""
+
+    uri: str
+    width: int
+    height: int
+
+
+class Gallery:
+    """The pictures of one page. Each is stored once, and is referred to by its number."""
+
+    def __init__(self, screenshots: Iterable[Path]) -> None:
+        paths = list(dict.fromkeys(screenshots))
+        pixels = min(_MOST_PIXELS, max(_LEAST_PIXELS, _ALL_PIXELS // max(len(paths), 1)))
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            self._shrunk = dict(zip(paths, pool.map(lambda path: _shrink(path, pixels), paths), strict=True))
+        self._numbers: dict[str, int] = {}
+
+    def screenshot(self, path: Path | None) -> Picture | None:
+        """None for a file that cannot be shown."""
+        return self._shrunk[path] if path else None
+
+    def number(self, picture: Picture) -> int:
+        return self._numbers.setdefault(picture.uri, len(self._numbers))
+
+    @property
+    def uris(self) -> list[str]:
+        return list(self._numbers)
+
+
+def data_uri(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def _shrink(path: Path, pixels: int) -> Picture | None:
+    try:
+        with Image.open(io.BytesIO(read_bytes(path)), formats=("PNG", "JPEG", "WEBP")) as image:
+            width, height = image.size
+            if width * height > _MAX_SOURCE_PIXELS:
+                raise ValueError(f"it is {width} by {height} pixels")
+            scale = min(1.0, math.sqrt(pixels / (width * height)))
+            size = (max(1, round(width * scale)), max(1, round(height * scale)))
+            plain = image if image.mode in ("RGB", "L") else image.convert("RGB")
+            encoded = io.BytesIO()
+            plain.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.0).save(encoded, "WEBP", quality=65, method=0)
+    except (InputError, OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        cause = "it is not a picture" if isinstance(error, Image.UnidentifiedImageError) else error
+        log.warning("The report does without %s: %s", path, cause)
+        return None
+    return Picture(data_uri("image/webp", encoded.getvalue()), width, height)

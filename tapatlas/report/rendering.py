@@ -1,0 +1,66 @@
+"""Fills a template and writes the page. Every value is escaped, and the page may run no script but ours."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from schemas.errors import InputError
+from schemas.files import cannot_write, write_file
+from tapatlas.wording import counted, duration
+
+_MARK = b'<meta name="generator" content="tapatlas">'
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def write_page(path: Path, name: str, scripts: Sequence[str] = (), **values: Any) -> Path:
+    """`name` picks the template and its style sheet."""
+    script = _assets("common.js", *scripts)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    style = _assets("common.css", "map.css" if name == "map" else "document.css")
+    refuse_to_overwrite(path)
+    write_file(path, render(f"{name}.html", style=style, script=script, script_digest=Markup(digest), **values))
+    return path
+
+
+def refuse_to_overwrite(path: Path) -> None:
+    """Only an earlier report may be replaced."""
+    if not path.exists():
+        return
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(1024)
+            if not head or _MARK in head:
+                return
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    raise InputError(f"{path} exists, and is not a report that tapatlas wrote.", "Move it, or choose another file.")
+
+
+def _assets(*names: str) -> Markup:
+    folder = files(__package__) / "assets"
+    return Markup("\n".join((folder / name).read_text("utf-8") for name in names))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    templates.filters |= {"counted": counted, "duration": duration}
+    return templates
