@@ -44,7 +44,10 @@ def clear_launch(pilot: Pilot, noticed: Noticed | None = None) -> Sight:
         if not sight.in_app:
             break
         if interruption := advert(sight.screen, pilot.vocabulary) or app_dialog(sight.screen, pilot.vocabulary):
-            if not dismiss(pilot, interruption, noticed).changed:
+            after = dismiss(pilot, interruption, noticed)
+            if not after.in_app and system_dialog(after.screen) is None:
+                return pilot.launch()  # there was nothing behind it, so it is the app's first page
+            if not after.changed:
                 break
         elif sight.restless or not _may_be_splash(sight) or not pilot.await_change(pilot.waits.settle * 2).changed:
             break

@@ -148,6 +148,10 @@ class Pilot:
         self.counts["typed"] += 1
         self.watcher.read(lambda: self.device.set_text(target.node, text))  # it replaces, so twice is as once
         typed = self.await_change(self.react, lambda now: took_text(target, before, now.screen, shown)).changed
+        if not self.sight.screen.keyboard:  # it can come late, and would then take the next tap
+            self.await_change(
+                self.react, lambda now: now.screen.keyboard is not None or now.screen.title != before.title
+            )
         self.close_keyboard()
         return typed
 

@@ -12,6 +12,12 @@ class VocabularyFile(BaseModel):
 
     version: Literal[1] = 1
     harm: Phrases = Field(default_factory=list)
+    dealing: Phrases = Field(default_factory=list)
+    topic: Phrases = Field(default_factory=list)
+    command: Phrases = Field(default_factory=list)
+    harm_whole: Phrases = Field(default_factory=list)
+    place: Phrases = Field(default_factory=list)
+    feed: Phrases = Field(default_factory=list)
     harm_first: Phrases = Field(default_factory=list)
     harmless: Phrases = Field(default_factory=list)
     warning: Phrases = Field(default_factory=list)
@@ -19,6 +25,8 @@ class VocabularyFile(BaseModel):
     assent: Phrases = Field(default_factory=list)
     back: Phrases = Field(default_factory=list)
     consent: Phrases = Field(default_factory=list)
+    agreement: Phrases = Field(default_factory=list)
+    negation: Phrases = Field(default_factory=list)
     nag: Phrases = Field(default_factory=list)
     terms: Phrases = Field(default_factory=list)
     skip: Phrases = Field(default_factory=list)

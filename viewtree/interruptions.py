@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from viewtree.controls import Control
-from viewtree.risk import commitment
+from viewtree.risk import commitment, harm_of
 from viewtree.screen import Screen
 from viewtree.vocabulary import Vocabulary
 
@@ -67,17 +67,19 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
     """Any dialog of the app, with its least committing answer. Terms that bar the way are accepted."""
     if screen.shape != "dialog" or not screen.controls:
         return None
-    safe = [c for c in screen.controls if c.kind == "button" and not any(commitment(w, vocabulary) for w in c.words)]
+    buttons = [c for c in screen.controls if c.kind == "button"]
+    safe = [c for c in buttons if not any(commitment(words, vocabulary, may_begin=False) for words in c.words)]
+    agreements = [c for c in safe if vocabulary["agreement"].find(c.label) and not vocabulary["negation"].find(c.label)]
+    assents = [c for c in safe if vocabulary["consent"].is_all_of(c.label)]
+    asks_consent = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
+    # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
+    refusable = any(vocabulary["agreement"].find(c.label) for c in buttons if c not in agreements)
+    if (asks_consent or refusable) and (answers := agreements or assents):
+        return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
     refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
     refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]
-    consents = [c for c in safe if vocabulary["consent"].is_all_of(c.label)]
-    terms = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
-    if consents and (terms or any(not vocabulary["assent"].is_all_of(c.label) for c in consents)):
-        return Interruption("consent", screen.title, consents[0])
-    if refusals:
-        return Interruption("dialog", screen.title, refusals[0])
-    harmless_notice = len(screen.controls) == 1 and not any(commitment(line, vocabulary) for line, _ in screen.texts)
-    return Interruption("dialog", screen.title, consents[0] if consents and harmless_notice else None)
+    notices = [c for c in assents if len(screen.controls) == 1 and not harm_of(c, screen, vocabulary)]
+    return Interruption("dialog", screen.title, next(iter(refusals or notices), None))
 
 
 def looks_uninvited(screen: Screen, vocabulary: Vocabulary) -> bool:

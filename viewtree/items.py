@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from viewtree.identity import BLANK, Signature, jaccard, same_template, substance, without_words
+from viewtree.identity import BLANK, Signature, jaccard, same_screen, same_template, substance, without_words
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,13 @@ def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
     Where the rows look like data, each item may have a text of its own, and a title that its row did not show.
     """
     if not rows_like_data:
-        texts = (without_words(opened.sign, opened.words).texts for opened in (a, b))
-        return same_template(a.sign, a.words, b.sign, b.words) and (jaccard(*texts) >= 0.75 or _fixed_controls(a) >= 3)
+        one, other = (without_words(opened.sign, opened.words) for opened in (a, b))
+        same_texts = jaccard(one.texts, other.texts) >= 0.75 or _fixed_controls(a) >= 3
+        return same_texts and substance(one) == substance(other) and same_screen(one, other)
     if same_template(a.sign, a.words, b.sign, b.words):
         return True
-    return _fixed_controls(a) >= 2 and same_template(a.sign, (*a.words, a.sign.title), b.sign, (*b.words, b.sign.title))
+    titled = (a.sign, (*a.words, a.sign.title), b.sign, (*b.words, b.sign.title))
+    return _fixed_controls(a) >= 2 and same_template(*titled)
 
 
 def proves_data(a: Opened, b: Opened, rows_like_data: bool) -> bool:

@@ -15,11 +15,13 @@ _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
 def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
     """Why the control must not be tapped, in words for a person. Empty where nothing speaks against it."""
     vocabulary = vocabulary or builtin()
-    if control.kind == "field":
+    if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
-        if phrase := commitment(line, vocabulary, may_begin=line == control.label or len(control.words) < 3):
+        if phrase := commitment(line, vocabulary, may_begin=line == control.label or len(line.split()) < 3):
             return f"it says “{phrase}”"
+    if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and _PRICE.search(control.label)):
+        return f"it says “{control.label}”"
     if phrase := _id_commitment(control, screen, vocabulary):
         return f"its id says “{phrase}”"
     if question := _answered_question(control, screen, vocabulary):
@@ -27,12 +29,33 @@ def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = No
     return ""
 
 
+def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> bool:
+    """Follow on a tab opens a feed, and Trash among other folders opens a folder."""
+    leads_somewhere = control.tab or screen.shape == "drawer"
+    if vocabulary["feed"].is_all_of(control.label):
+        return leads_somewhere
+    if not vocabulary["place"].is_all_of(control.label):
+        return False
+    row = control.box.width * 2 > screen.frame.width and not control.node.cls.endswith("Button")
+    return leads_somewhere or (
+        row and screen.shape == "page" and sum(c.group == control.group for c in screen.controls) > 2
+    )
+
+
 def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str:
-    """The phrase in the text that deletes, pays, sends or the like."""
-    if phrase := vocabulary["harm"].find(vocabulary["harmless"].struck_from(text)):
+    """The phrase in the text that deletes, pays, sends or the like. `may_begin` where the text can be a command."""
+    rest = vocabulary["harmless"].struck_from(text)
+    if phrase := vocabulary["harm"].find(rest):
         return phrase
-    clauses = (vocabulary["harmless"].struck_from(clause) for clause in _CLAUSES.split(text) if may_begin)
-    return next(filter(None, map(vocabulary["harm_first"].begins, clauses)), "")
+    if may_begin and vocabulary["harm_whole"].is_all_of(rest):
+        return rest
+    clauses = [vocabulary["harmless"].struck_from(clause) for clause in _CLAUSES.split(text) if may_begin]
+    first = next(filter(None, map(vocabulary["harm_first"].begins, [rest, *clauses] if may_begin else [])), "")
+    dealing = vocabulary["dealing"].find(rest)
+    # "Purchase history" is a page, but "Save settings" and "确认支付方式" are deeds.
+    if vocabulary["topic"].ends(rest) and not vocabulary["command"].begins(rest):
+        return ""
+    return dealing or first
 
 
 def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:

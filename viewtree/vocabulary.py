@@ -35,6 +35,10 @@ class Phrases:
         found = self._regex.match(plain(text))
         return found[0] if found else ""
 
+    def ends(self, text: str) -> bool:
+        words = plain(text)
+        return any(found.end() == len(words) for found in self._regex.finditer(words))
+
     def is_all_of(self, text: str) -> bool:
         return self._regex.fullmatch(plain(text).rstrip("?")) is not None
 
@@ -49,7 +53,8 @@ def _pattern(phrase: str) -> str:
         gap = ".{1,6}" if phrase.endswith("...") else ".{0,6}"
         return "".join({"...": gap, "*": ""}.get(token, re.escape(plain(token))) for token in tokens)
     pattern = "".join({"...": "\0", "*": r"\w*"}.get(token) or _literal(token) for token in tokens)
-    pattern = pattern.replace(" \0 ", r"(?: \S+){0,3} ").replace(" \0", r"(?: \S+){1,3}").replace("\0", "")
+    pattern = pattern.replace(" \0 ", r"(?: \S+){0,3} ").replace(" \0", r"(?: \S+){1,3}")
+    pattern = pattern.replace("\0 ", r"(?:\S+ ){1,3}").replace("\0", r"\w*")
     return f"(?<!{_LETTER}){pattern}(?!{_LETTER})"
 
 

@@ -1,0 +1,108 @@
+import pytest
+
+from schemas.vocabulary import VocabularyFile
+from tests.viewtree.trees import button, dialog, label, node, page, row
+from viewtree.risk import harm_of
+from viewtree.vocabulary import builtin
+
+COMMITS = """
+Delete|DELETE ALL|Move to Trash|Trash|Empty recycle bin|Discard draft|Erase everything|Wipe this device|Clear history
+Reset|Restore defaults|Start over|Factory settings|Format SD card|Pay now|Pay $4.99|Buy|Place your order|Book and pay
+Get it for free|Complete checkout|Top up|Subscribe|Unsubscribe|Start free trial|Upgrade for 4.99|Become a member
+Send|Send message|Submit|Post|Publish|Reply|Like|Like (12)|Give kudos|Follow|Unfollow|Call|Call the driver|Dial 911
+Unlink|Disconnect Google|Forget this device|Log out|Logout|Sign me out|Close my account|Deactivate|Cancel booking
+Leave group|Report phishing|Decline|Confirm transfer|Yes, do it|Zap it now|Save|Save settings|Save and continue editing
+删除|删 除|全部删掉|清空购物车|清除浏览记录|放弃编辑|恢复出厂设置|立即购买|确认付款|去支付|提交订单|取消订单|充值 50 元|¥30
+开通会员|订阅|发送|发布|点赞|赞|+ 关注|拨打热线|解绑此卡|解除绑定|退出登录|注销账号|提前支取|同意协议并办理|一键加速|刪除|登出
+确认支付方式|保存设置
+"""
+OPENS = """
+My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Following|Payment methods
+Purchase history|Order details|Call log|Subscriptions|Sent|Likes|Date format|Calendar|Recall|Facebook|Not now|Cancel
+Now playing|How do I delete my account?|Backup and restore|Forgot password?|Search|Settings|Fast forward|Report a problem
+我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
+"""
+
+
+def split(table):
+    return [words for line in table.strip().splitlines() for words in line.split("|")]
+
+
+def verdicts(screen, vocabulary=None):
+    return {control.label: bool(harm_of(control, screen, vocabulary)) for control in screen.controls}
+
+
+@pytest.mark.parametrize("words", split(COMMITS))
+def test_what_commits_is_refused(words):
+    assert verdicts(page(button(words, 500))) == {words: True}
+
+
+@pytest.mark.parametrize("words", split(OPENS))
+def test_what_only_opens_a_page_is_let_through(words):
+    assert verdicts(page(button(words, 500))) == {words: False}
+
+
+def test_words_on_a_child_count():
+    assert verdicts(page(row(400, "Account", "Log out"), row(550, "Account help"))) == {
+        "Account": True,
+        "Account help": False,
+    }
+
+
+@pytest.mark.parametrize(
+    ("rid", "refused"), [("btnDeleteAll", True), ("iv_like", True), ("action_logout", True), ("preset_icon", False)]
+)
+def test_a_bare_icon_is_judged_by_its_id(rid, refused):
+    assert verdicts(page(node((900, 100, 1000, 200), rid=rid, flags="clickable"))) == {"": refused}
+
+
+def test_a_noun_in_the_id_of_a_labelled_row_is_no_deed():
+    assert verdicts(page(row(400, "First frost", rid="post_item"))) == {"First frost": False}
+
+
+@pytest.mark.parametrize(
+    "question", ["Delete the whole history?", "Your notes will be gone for good.", "此操作不可恢复", "Total $12.00"]
+)
+def test_the_ok_of_a_dangerous_question_is_refused(question):
+    screen = dialog(label(question, 850, left=100), button("Cancel", 1400), button("OK", 1400, left=600))
+    assert verdicts(screen) == {"Cancel": False, "OK": True}
+
+
+def test_a_plain_cancel_is_refused_where_cancelling_is_the_deed():
+    screen = dialog(label("Cancel this order?", 850, left=100), button("Cancel", 1400), button("Keep", 1400, left=600))
+    assert verdicts(screen) == {"Cancel": True, "Keep": False}
+
+
+def test_one_dangerous_row_does_not_condemn_its_menu():
+    screen = dialog(
+        *(
+            node((60, top, 1020, top + 400), label(text, top + 170, 100), flags="clickable")
+            for top, text in [(800, "Sort"), (1200, "Delete")]
+        )
+    )
+    assert verdicts(screen) == {"Sort": False, "Delete": True}
+
+
+def test_a_page_that_warns_guards_its_continue_but_not_its_other_rows():
+    screen = page(label("Your account will be deleted", 500), row(700, "Help"), button("Continue", 1400))
+    assert verdicts(screen) == {"Help": False, "Continue": True}
+
+
+def test_trash_among_folders_is_a_folder():
+    assert not any(verdicts(page(row(400, "Inbox"), row(550, "Drafts"), row(700, "Trash"))).values())
+
+
+def test_follow_on_a_tab_is_a_feed():
+    tabs = node(
+        (0, 200, 1080, 320),
+        node((0, 200, 300, 320), text="推荐", flags="selected"),
+        node((300, 200, 600, 320), text="关注", flags="clickable"),
+    )
+    assert verdicts(page(tabs)) == {"关注": False}
+
+
+def test_users_can_add_a_language():
+    screen = page(button("Konto löschen", 500), button("Gelöscht", 700))
+    assert not any(verdicts(screen).values())
+    german = builtin().extended([VocabularyFile(harm=["löschen"])])
+    assert verdicts(screen, german) == {"Konto löschen": True, "Gelöscht": False}
