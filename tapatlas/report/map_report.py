@@ -17,15 +17,13 @@ from tapatlas.report.findings import findings
 from tapatlas.report.forest import Forest, forest_of
 from tapatlas.report.layout import Place, lay_out
 from tapatlas.report.pictures import Gallery, Picture
-from tapatlas.report.rendering import refuse_to_overwrite, write_page
+from tapatlas.report.rendering import REPORT_FILE, refuse_to_overwrite, write_page
 from tapatlas.report.spelling import spellings
 from tapatlas.report.wireframe import wireframe
 
 log = logging.getLogger(__name__)
-REPORT_FILE = "report.html"
 Json = dict[str, Any]
 
-_SCRIPTS = ("atlas.js", "camera.js", "map.js", "page.js", "findings.js", "search.js", "start.js")
 _CAPTIONS = {"top": "Top", "scroll": "Scrolled", "sideways": "Sideways", "variant": "Variant"}
 _ENDINGS = {
     "normal": "Ended with gaps",
@@ -61,7 +59,7 @@ def write_report(dump: str | PathLike[str], out: str | PathLike[str] | None = No
         "pinyin": spellings([*_words(app_map), *(item.label for group in groups for item in group.items)]),
     }
     ending = "Complete" if app_map.complete else _ENDINGS.get(app_map.ended_by, "Not finished")
-    return write_page(path, "map", _SCRIPTS, map=app_map, ending=ending, atlas=atlas, groups=groups, gallery=gallery)
+    return write_page(path, "map", map=app_map, ending=ending, atlas=atlas, groups=groups, gallery=gallery)
 
 
 class _Describer:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -15,18 +14,21 @@ from schemas.errors import InputError
 from schemas.files import cannot_write, write_file
 from tapatlas.wording import counted, duration
 
+REPORT_FILE = "report.html"
 _MARK = b'<meta name="generator" content="tapatlas">'
+_MAP_ASSETS = ("map.css", "atlas.js", "camera.js", "map.js", "page.js", "findings.js", "search.js", "start.js")
+_DOCUMENT_ASSETS = ("document.css", "document.js")
 
 
 def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
-def write_page(path: Path, name: str, scripts: Sequence[str] = (), **values: Any) -> Path:
-    """`name` picks the template and its style sheet."""
-    script = _assets("common.js", *scripts)
+def write_page(path: Path, name: str, **values: Any) -> Path:
+    """`name` picks the template, and with it the script and the style sheet."""
+    own = _MAP_ASSETS if name == "map" else _DOCUMENT_ASSETS
+    script, style = (_assets(f"common{kind}", *(n for n in own if n.endswith(kind))) for kind in (".js", ".css"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    style = _assets("common.css", "map.css" if name == "map" else "document.css")
     refuse_to_overwrite(path)
     write_file(path, render(f"{name}.html", style=style, script=script, script_digest=Markup(digest), **values))
     return path

@@ -40,5 +40,3 @@ $("theme").addEventListener("click", () => {
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = dark ? "light" : "dark";
 });
-
-for (const image of document.querySelectorAll("img[data-picture]")) image.src = pictures[image.dataset.picture];

@@ -167,15 +167,15 @@ function labelPoint({ target, words, label, path }, view) {
 
 function selectOnMap(page) {
   const way = wayTo(page);
+  if (page) reveal(page);
+  drawOtherFlows(page);
   const near = new Set([...way, ...(page?.leaving ?? []).map((flow) => pages.get(flow.target))]);
   for (const other of atlas.pages) {
-    other.card.classList.toggle("aside", Boolean(page) && !near.has(other));
+    other.card.classList.toggle("aside", otherFlows.length > 0 && !near.has(other));
     other.card.classList.toggle("on-way", way.includes(other));
     other.card.ariaCurrent = other === page ? "true" : null;
   }
   $("way").setAttribute("d", way.slice(1).map(lineInto).join(""));
-  if (page) reveal(page);
-  drawOtherFlows(page);
 }
 
 function reveal(page) {
