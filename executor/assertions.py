@@ -51,11 +51,9 @@ def evaluate(session: Session, check: Check, shown: Check, seconds: float) -> st
     if (test := tests.get(check.type)) is None:
         return f"Unsupported assertion type: {check.type}"
     clears = session.config.dismissDialogs or check.type == "page"
-    if check.type == "notVisible" and clears:
-        # Behind a dialog anything is out of sight. And a dialog that should have gone is not to be closed for it.
-        session.wait_until(
-            lambda now: not session.interruption(now) or bool(exact_matches(check.target, now.screen)), 0, True
-        )
+    if check.type == "notVisible":
+        # Behind a prompt anything is out of sight. And a dialog that should have gone is not to be closed for it.
+        session.pass_prompts(lambda now: bool(exact_matches(check.target, now.screen)))
         clears = False
     if session.wait_until(lambda sight: not test(sight), seconds, clears):
         return ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from schemas.journal import Gesture
 from schemas.selector import ItemSelector, Selector
 from viewtree.recognition import Recogniser
-from viewtree.wording import spelled
+from viewtree.wording import EXTENDED, SAME, likeness, spelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,13 @@ class KnownMap:
     def pages_with(self, wanted: Selector | ItemSelector) -> set[str]:
         """The pages that had such a control when they were crawled."""
         return {page for page, known in self.pages.items() if any(_same(wanted, other) for other in known.controls)}
+
+    def with_look_alikes(self, wanted: Selector, page: str) -> Selector:
+        """The selector, told of every other control of that page that reads like it, on show or not."""
+        others = (words for known in self.pages[page].controls if isinstance(known, Selector) for words in known.words)
+        alike = [other for other in others if any(EXTENDED <= likeness(own, other) < SAME for own in wanted.words)]
+        neighbours = tuple(dict.fromkeys([*(wanted.neighbours or ()), *alike]))
+        return wanted.model_copy(update={"neighbours": neighbours or None})
 
 
 def _same(wanted: Selector | ItemSelector, known: Selector | ItemSelector) -> bool:

@@ -1,7 +1,6 @@
 """A model behind any OpenAI-compatible endpoint. It only chooses; its choice is then checked against the tree."""
 
 import base64
-import importlib.util
 import json
 import re
 from collections.abc import Sequence
@@ -74,10 +73,10 @@ class Model:
         return next((place for place in range(len(options)) if str(choice) == str(place + 1)), None)
 
     def _ask(self, name: str | None, task: str, content: Any) -> dict[str, Any]:
-        if importlib.util.find_spec("openai") is None:
-            raise ModelUnavailable("the model was skipped: install tapatlas[llm]")
-        import openai
-
+        try:
+            import openai
+        except ImportError as error:
+            raise ModelUnavailable("the model was skipped: it needs tapatlas[llm]") from error
         try:
             # With no key given, the client would send the environment's OpenAI key to this other endpoint.
             with openai.OpenAI(

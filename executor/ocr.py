@@ -1,18 +1,27 @@
 """Reads the words in a screenshot, with the `ocr` extra."""
 
-import importlib.util
+import importlib
+import logging
 import threading
 from functools import cache
 from typing import Any
 
 from viewtree.geometry import Box
 
+log = logging.getLogger(__name__)
 _MIN_CONFIDENCE = 0.8
 _lock = threading.Lock()
 
 
 def installed() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("rapidocr", "onnxruntime"))
+    """Importing is the only test: OpenCV can be there and still lack a library of the system's."""
+    try:
+        for name in ("onnxruntime", "cv2", "rapidocr"):
+            importlib.import_module(name)
+    except ImportError as error:
+        log.debug("OCR is not available: %s", error)
+        return False
+    return True
 
 
 def read_lines(image: bytes) -> list[tuple[str, Box]]:

@@ -31,6 +31,8 @@ class Search:
     """One search for one control. `page` is the page of the map that it is expected on."""
 
     def __init__(self, session: Session, wanted: Selector | ItemSelector, use: Use, page: str | None = None) -> None:
+        if page and session.aids.known_map and isinstance(wanted, Selector):
+            wanted = session.aids.known_map.with_look_alikes(wanted, page)
         self.session, self.pilot, self.wanted, self.use = session, session.pilot, wanted, use
         self.selector = wanted if isinstance(wanted, Selector) else None
         self.heals = not session.aids.strict
@@ -117,14 +119,14 @@ class Search:
         """Stage 4. Scrolling one of two twins out of sight would settle nothing."""
         if self._twins or not self.session.sight.in_app:
             return None
+        before = self.pilot.counts["swipes"]
 
         def visit(screen: Screen) -> Located | Literal[True] | None:
-            self._shortlist.add(screen)
+            self._shortlist.add(screen, self._scrolled or self.pilot.counts["swipes"] > before)
             return self.glance(screen, scrolled=True) or (True if self._twins else None)
 
-        swipes = self.pilot.counts["swipes"]
         found = self._sweep(visit)
-        swipes = self.pilot.counts["swipes"] - swipes
+        swipes = self.pilot.counts["swipes"] - before
         if not isinstance(found, Located):
             self._note(4, "missed" if swipes else "skipped", f"{swipes} swipes" if swipes else "nothing scrolls")
             return None

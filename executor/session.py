@@ -115,6 +115,13 @@ class Session:
         self.dismissed.append(f"{interruption.kind}: {interruption.title}".removesuffix(": "))
         return self.dismissed[-1]
 
+    def pass_prompts(self, keep: Callable[[Sight], bool] = lambda _: False) -> None:
+        """With `dismissDialogs`, gets past system prompts and launch dialogs, up to one that `keep` holds for."""
+        while self.config.dismissDialogs and (self.just_launched or not self.sight.in_app) and not keep(self.sight):
+            if (interruption := self.interruption(self.sight)) is None:
+                return
+            self.dismiss(interruption)
+
     def wait_until(self, test: Callable[[Sight], T | None], seconds: float, clears: bool = False) -> T | None:
         """What `test` gives for a settled screen within the time. With `clears`, interruptions are got past."""
         deadline = self.clock.now() + seconds

@@ -24,8 +24,9 @@ class Shortlist:
         self.selector, self.use = selector, use
         self._best: dict[Key, Candidate] = {}
 
-    def add(self, screen: Screen) -> None:
-        for key, candidate in self._keyed(screen):
+    def add(self, screen: Screen, scrolled: bool) -> None:
+        """Once the list has moved, being in the right place is no evidence."""
+        for key, candidate in self._keyed(screen, scrolled):
             if key not in self._best or candidate.score > self._best[key].score:
                 self._best[key] = candidate
 
@@ -72,10 +73,10 @@ class Shortlist:
 
         return on
 
-    def _keyed(self, screen: Screen) -> Iterator[tuple[Key, Candidate]]:
+    def _keyed(self, screen: Screen, scrolled: bool = False) -> Iterator[tuple[Key, Candidate]]:
         """Each candidate that may be taken, under a key that it keeps when the page scrolls."""
         seen: Counter[tuple[str, str, str, int]] = Counter()
-        for candidate in candidates(self.selector, screen, self.use) if self.selector else ():
+        for candidate in candidates(self.selector, screen, self.use, not scrolled) if self.selector else ():
             node = candidate.match.subject
             kind = (candidate.match.label, node.rid, node.cls, 0 if candidate.match.label else node.box.left)
             if not candidate.objection:

@@ -17,7 +17,6 @@ from schemas.result import Heal, Hit, StepResult
 from schemas.selector import ItemSelector, Rect, Selector
 from viewtree.controls import Control
 from viewtree.geometry import Box
-from viewtree.interruptions import system_dialog
 from viewtree.matching import Use
 from viewtree.node import Node
 from viewtree.selectors import selector_for_node
@@ -90,12 +89,9 @@ class Performer:
         args, press = step.args, self.pilot.tap if step.command == "tap" else self.pilot.long_press
         if args.target is not None:
             found = self._reach(args.target, "tap")
-            match = found.match
-            # Nothing will change, so nothing is waited for.
-            chosen = match is not None and any(match.subject is tab for _, tab in match.screen.selected_tabs)
-            self._send(
-                lambda: press(found.point, (lambda _: True) if chosen and not (match and match.control) else None)
-            )
+            # A tab that is already selected changes nothing, so nothing is waited for.
+            differs = (lambda _: True) if found.match and found.match.is_selected_tab else None
+            self._send(lambda: press(found.point, differs))
             return {}
         width, height = display_size(self.session.sight.screen)
         x, y = (round((at or 0) * (size if args.normalized else 1)) for at, size in ((args.x, width), (args.y, height)))
@@ -147,18 +143,22 @@ class Performer:
                     break
             return there
 
-        if not self._send(swipe) and until is not None:
-            if self.step.optional:
-                raise Absent
-            raise Failure(
-                f"Scrolling {args.direction} did not bring {describe(until)} into view.",
-                "Check the direction, or allow more swipes with `times`.",
-            )
+        if self._send(swipe) or until is None:
+            return
+        if self.step.optional:
+            raise Absent
+        if search and self.step.page and self.session.aids.known_map:
+            self._reach(until, "read")  # this may be another page, which the map can lead away from
+            return
+        raise Failure(
+            f"Scrolling {args.direction} did not bring {describe(until)} into view.",
+            "Check the direction, or allow more swipes with `times`.",
+        )
 
     def _container(self, target: Target | None, direction: Direction) -> Node:
         inside = self._reach(target, "read").match if target else None
-        if self.session.config.dismissDialogs and inside is None:
-            self.session.wait_until(lambda now: not self.session.interruption(now), 0, clears=True)
+        if inside is None:
+            self.session.pass_prompts()
         screen = self.session.sight.screen
         lists = screen.scrollers("down") if direction in ("down", "up") else screen.scrollers("sideways", "pager")
         if inside:
@@ -226,12 +226,9 @@ class Performer:
 
     def _if_there(self, target: Target) -> Located:
         """One look, and only the very control will do."""
-        session = self.session
-        while not (matches := exact_matches(target, session.sight.screen)):
-            prompt = session.config.dismissDialogs and system_dialog(session.sight.screen)
-            if not (prompt and (interruption := session.interruption(session.sight))):
-                raise Absent
-            session.dismiss(interruption)
+        self.session.pass_prompts(lambda now: now.in_app or bool(exact_matches(target, now.screen)))
+        if not (matches := exact_matches(target, self.session.sight.screen)):
+            raise Absent
         if isinstance(target, Selector):
             if len(matches) > 1:
                 raise Failure(f"{len(matches)} controls fit {describe(target)}.", "Add a field that tells them apart.")

@@ -59,16 +59,20 @@ class _Board:
     def work(self, serial: str | None, alone: bool) -> bool:
         """False if the device dropped out."""
         device: Device | None = None
+        pilot: Pilot | None = None
         app: Hashable = None
         try:
             while taken := self._take():
                 place, task = taken
                 try:
                     if device is None or app != task.app:
-                        device = _closed(device)
+                        device, pilot = _closed(device), None
                         device, app = task.open(serial), task.app
                         device.keep_awake()
-                    result = run_job(task.job, Pilot(device), self.cancel)
+                    # A pilot knows which screens have been seen at rest, but it also keeps a run's secrets.
+                    pilot = pilot or Pilot(device)
+                    result = run_job(task.job, pilot, self.cancel)
+                    pilot = None if task.job.variables else pilot
                     if not alone and result.error and result.error.code == DeviceError.code:
                         raise DeviceError(result.error.likely_cause, "")
                 except DeviceError as error:

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from executor.documents import Place
-from executor.faults import Fault, nearest
+from executor.faults import Fault
 from executor.loading import Script
 from navigation.secrets import MASK, Secrets
 from schemas.errors import InputError
-from schemas.scenario import VARIABLE
+from schemas.scenario import VARIABLE, ActStep
+from schemas.selector import Selector
 from viewtree.vocabulary import builtin
 from viewtree.words import id_words
 
@@ -40,11 +42,17 @@ class Variables:
             elif name in inputs:
                 raise InputError(f"The input {name!r} names {source}, which is not in the environment.", "Set it.")
             else:
-                hint = nearest(name, inputs) if nearest(name, inputs).startswith("Did") else ""
+                hint = "".join(f"Did you mean {other!r}?" for other in get_close_matches(name, inputs, 1))
                 advice = f"Give --input '{name}=...', or set it in the environment. {hint}".strip()
                 self.missing.append(script.fault(place, f"{{{{{name}}}}} has no value. {advice}"))
-            if source != given or builtin()["secret"].find(id_words(name)) or _SECRET_NAME.search(id_words(name)):
+            if source != given or _sounds_secret(name):
                 self._secret.add(name)
+        for step in script.steps:
+            if isinstance(step, ActStep) and _sounds_secret(_field_words(step.args.target)):
+                self._secret.update(name for _, name in _uses(step.args.value, ()))
+
+    def __len__(self) -> int:
+        return len(self._values)
 
     def guard(self, secrets: Secrets) -> None:
         for name in self._secret & self._values.keys():
@@ -76,6 +84,19 @@ class Variables:
 
         filled: T = _with_strings(written, lambda text: VARIABLE.sub(value, text))
         return filled
+
+
+def _sounds_secret(name: str) -> bool:
+    words = id_words(name)
+    return bool(builtin()["secret"].find(words) or _SECRET_NAME.search(words))
+
+
+def _field_words(target: object) -> str:
+    if isinstance(target, Selector):
+        return " ".join(
+            filter(None, (*target.words, target.inputType, target.name, (target.id or "").rpartition("/")[2]))
+        )
+    return target if isinstance(target, str) else ""
 
 
 def _uses(data: Any, place: Place) -> Iterator[tuple[Place, str]]:

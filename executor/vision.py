@@ -9,11 +9,9 @@ from executor.shortlist import wanted_facts
 from schemas.selector import Selector
 from viewtree.fields import Match, Reading
 from viewtree.geometry import Box
-from viewtree.matching import Use
-from viewtree.risk import commitment
+from viewtree.matching import Use, asks_for_harm
 from viewtree.screen import Screen
 from viewtree.similarity import candidates
-from viewtree.vocabulary import builtin
 from viewtree.wording import SAME, likeness
 
 _SPOT = 24  # pixels to each side of the point that a model gave
@@ -23,7 +21,7 @@ def locate(session: Session, selector: Selector, use: Use) -> tuple[Located | No
     """The control; whether anything could be tried at all; and why nothing was found."""
     model = session.aids.model if session.aids.model and session.aids.model.vision_name else None
     reads = bool(selector.words) and ocr.installed()
-    notes = [] if reads else ["OCR needs words to look for" if ocr.installed() else "OCR needs tapatlas[ocr]"]
+    notes = [] if reads else ["OCR needs tapatlas[ocr]" if selector.words else "OCR needs words to look for"]
     image = snapshot(session.pilot).image if reads or model else None
     if image is None:
         return None, False, "the screen may not be captured" if reads or model else notes[0]
@@ -47,7 +45,7 @@ def locate(session: Session, selector: Selector, use: Use) -> tuple[Located | No
 
 
 def _ask(model: Model, selector: Selector, png: bytes, size: tuple[int, int]) -> tuple[Box | None, str]:
-    if any(commitment(words, builtin()) for words in selector.words):
+    if asks_for_harm(selector):
         return None, "a vision model is not trusted with a destructive control"
     try:
         point = model.point_at(wanted_facts(selector), png, size)

@@ -23,6 +23,7 @@ from schemas.errors import DeviceError, InputError, TapatlasError
 from schemas.files import write_file, write_json
 from schemas.result import BenchmarkResult, RunResult, SuiteResult
 from tapatlas.devices import App, open_device, serials
+from tapatlas.report import write_run_report
 
 PathName = str | PathLike[str]
 
@@ -68,7 +69,7 @@ def run(scenario: PathName, **options: Any) -> RunResult:
     """
     if Path(scenario).is_dir():
         raise InputError(f"{scenario} is a folder.", "Use run_suite for several scenarios.")
-    return _execute([Path(scenario)], RunOptions(**options))[0]
+    return run_suite(scenario, **options).runs[0]
 
 
 def run_suite(scenarios: PathName | Iterable[PathName], **options: Any) -> SuiteResult:
@@ -82,6 +83,7 @@ def run_suite(scenarios: PathName | Iterable[PathName], **options: Any) -> Suite
         suite.folder = str(folder)
         write_json(folder / "suite.json", suite.model_dump(mode="json"))
         write_file(folder / "suite.xml", junit_xml(runs))
+    write_run_report(suite)
     return suite
 
 
@@ -94,6 +96,7 @@ def benchmark(scenario: PathName, runs: int = 20, threshold: float = 95, **optio
     folder = Path(results[0].folder).with_name(new_id("benchmark"))
     verdict.folder = str(folder)
     write_json(folder / "benchmark.json", verdict.model_dump(mode="json"))
+    write_run_report(verdict, results)
     return verdict
 
 

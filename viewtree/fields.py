@@ -36,12 +36,17 @@ class Match:
     def label(self) -> str:
         return self.control.label if self.control else next(iter(self.names), "")
 
+    @property
+    def is_selected_tab(self) -> bool:
+        return self.control is None and any(self.subject is tab for _, tab in self.screen.selected_tabs)
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         """All that a selector's words could fairly be compared with. What was typed into a field is none of it."""
         node, control = self.node, self.control
         if control and control.kind == "field":
-            found = [control.node.hint, control.node.desc, label_of(control, self.screen), *control.words[:-1]]
+            found = [control.node.hint, control.node.desc, label_of(control, self.screen)]
+            found += [line for line in control.words if line not in lines(control.node.text)]
         elif control:
             found = [control.label, node.text, node.desc, " ".join(control.words), label_of(control, self.screen)]
         else:
@@ -103,7 +108,8 @@ class Reading:
         called = [
             control.node
             for control in self.screen.controls
-            if _same(control.label, words) and any(control.node.contains(node) for node in said)
+            if (_same(control.label, words) or _same(getattr(control.node, attribute), words))
+            and any(control.node.contains(node) for node in said)
         ]
         return [called + [node for node in said if self._owners.get(node) not in self._controls], said]
 

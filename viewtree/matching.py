@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from schemas.selector import FIELDS, Rect, Selector
+from schemas.selector import FIELDS, MAX_INNER_TEXT, Rect, Selector
 from viewtree.controls import takes_touch
 from viewtree.fields import Match, Reading
 from viewtree.geometry import Box, Point
@@ -65,7 +65,7 @@ def front_of(screen: Screen) -> Screen:
 
 def agreement(selector: Selector, match: Match) -> float | None:
     """How alike their words are. None where either has none."""
-    return max((likeness(old, new) for old in selector.words for new in match.names), default=None)
+    return max((likeness(old[:MAX_INNER_TEXT], new) for old in selector.words for new in match.names), default=None)
 
 
 def is_neighbour(selector: Selector, match: Match) -> bool:
@@ -85,7 +85,8 @@ def shared_neighbours(selector: Selector, match: Match) -> float:
 
 def newly_harmful(selector: Selector, match: Match) -> bool:
     """Whether a tap on it would do a harm that the selector's words do not ask for."""
-    if match.control is None or agreement(selector, match) == SAME:
+    enough = TOUCHED_UP if asks_for_harm(selector) else SAME
+    if match.control is None or (agreement(selector, match) or 0) >= enough:
         return False
     return bool(harm_of(match.control, match.screen))
 
@@ -106,6 +107,10 @@ def box_of(rect: Rect) -> Box:
     return Box(round(rect.x), round(rect.y), round(rect.x + rect.width), round(rect.y + rect.height))
 
 
+def asks_for_harm(selector: Selector) -> bool:
+    return any(commitment(words, builtin()) for words in selector.words)
+
+
 def _best(tiers: list[list[Match]]) -> list[Match]:
     return next(filter(None, tiers), [])
 
@@ -118,7 +123,7 @@ def _usable(matches: list[Match], use: Use) -> list[Match]:
 
 def _out_of_reach(match: Match) -> bool:
     """Disabled or covered, or the label of something that is."""
-    if match.subject in (tab for _, tab in match.screen.selected_tabs):
+    if match.is_selected_tab:
         return False
     holder = next(filter(takes_touch, (match.node, *match.node.ancestors())), None)
     if holder is None:
@@ -135,8 +140,7 @@ def _believable(selector: Selector, match: Match, field: str, exact: bool) -> bo
         return False
     if alike is None:
         return True
-    asked_for_harm = any(commitment(words, builtin()) for words in selector.words)
-    if is_neighbour(selector, match) or (newly_harmful(selector, match) and not asked_for_harm):
+    if is_neighbour(selector, match) or (newly_harmful(selector, match) and not asks_for_harm(selector)):
         return False
     return field not in _ID_FIELDS or alike >= TOUCHED_UP or id_is_its_own(selector, match)
 
@@ -188,7 +192,7 @@ def _could_be(selector: Selector, match: Match, box: Box, renamed: bool) -> bool
     """What slid into the place of a control that was removed must not pass for it."""
     if box.area and match.subject.box.area > _MAX_RECT_GROWTH * box.area:
         return False
-    if match.label and selector.role and selector.tagName and not selector.words:
+    if match.names and selector.role and selector.tagName and not selector.words:
         return False  # a full description, of something that had no words
     in_list = match.subject in match.screen.containers
     if is_neighbour(selector, match) or (in_list and not match.label and _among_strangers(selector, match)):

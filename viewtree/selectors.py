@@ -74,15 +74,17 @@ class _Builder:
 
     def _wording(self, control: Control) -> dict[str, Any]:
         node, label = control.node, control.label
-        if control.kind == "field" or not label:
-            # A field's text is whatever was typed, so it names the field only where nothing else does.
-            fields = {"ariaLabel": node.desc, "labelText": label_of(control, self.screen), "placeholder": node.hint}
-            named = {name: value for name, value in fields.items() if lines(value)}
-            if named or not label or (node.rid and label in lines(node.text)) or control.password:
-                return named
-        if any(label in lines(n.text) for n in node.walk() if n.text):
-            return {"innerText": label[:MAX_INNER_TEXT]}
-        return {"ariaLabel": label}
+        if control.kind != "field" and label:
+            in_text = any(label in lines(n.text) for n in node.walk() if n.text)
+            return {"innerText": label[:MAX_INNER_TEXT]} if in_text else {"ariaLabel": label}
+        fields = {"ariaLabel": node.desc, "labelText": label_of(control, self.screen), "placeholder": node.hint}
+        named = {name: value for name, value in fields.items() if lines(value)}
+        if named or not label:
+            return named
+        if label not in lines(node.text):
+            return {"labelText": label}  # a floating label, inside the field
+        # The text may be what someone typed, so it names the field only where nothing else does.
+        return {} if node.rid or node.hint else {"placeholder": node.text}
 
     def _neighbours(self, place: int) -> tuple[str, ...]:
         own, label = self.words[place], self.controls[place].label

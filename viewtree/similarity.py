@@ -15,6 +15,7 @@ NEAR_CERTAIN = 0.92
 MARGIN = 0.1
 
 _WORDS, _ID, _OTHER_ID, _KIND, _NEIGHBOURS, _POSITION = 0.55, 0.2, 0.08, 0.1, 0.08, 0.07
+_NEWLY_EXTENDED = 0.8  # the selector names its look-alikes, and these longer or shorter words are none of them
 _FAR = 0.5  # of the screen's height
 
 
@@ -25,11 +26,11 @@ class Candidate:
     objection: str = ""  # why it is not to be taken, whatever its score
 
 
-def candidates(selector: Selector, screen: Screen, use: Use = "tap") -> list[Candidate]:
+def candidates(selector: Selector, screen: Screen, use: Use = "tap", by_place: bool = True) -> list[Candidate]:
     """Every control, likeliest first."""
     reading = Reading(selector, screen)
     nodes = dict.fromkeys([*(control.node for control in screen.controls), *(tab for _, tab in screen.selected_tabs)])
-    found = [Candidate(m, _score(reading, m), _objection(reading, m, use)) for m in map(reading.match, nodes)]
+    found = [Candidate(m, _score(reading, m, by_place), _objection(reading, m, use)) for m in map(reading.match, nodes)]
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
@@ -55,7 +56,7 @@ def _objection(reading: Reading, match: Match, use: Use) -> str:
     return "a tap on it could do harm" if newly_harmful(selector, match) else ""
 
 
-def _score(reading: Reading, match: Match) -> float:
+def _score(reading: Reading, match: Match, by_place: bool) -> float:
     """The weighted mean of whichever kinds of evidence the selector offers."""
     selector = reading.selector
     old_id = selector.id or selector.dataTestId or selector.name
@@ -64,6 +65,8 @@ def _score(reading: Reading, match: Match) -> float:
     if selector.words:
         words = agreement(selector, match) or 0
         vouched = ids >= TOUCHED_UP and id_is_its_own(selector, match)
+        if words == EXTENDED and selector.neighbours:
+            words = _NEWLY_EXTENDED
         evidence.append((_WORDS, max(words, EXTENDED) if vouched else words))
         if old_id:
             evidence.append((_ID if ids >= EXTENDED else _OTHER_ID, ids))
@@ -77,7 +80,7 @@ def _score(reading: Reading, match: Match) -> float:
         evidence.append((_KIND, (reading.has_tag(match.subject) + reading.has_role(match.subject)) / 2))
     if selector.neighbours:
         evidence.append((_NEIGHBOURS, shared_neighbours(selector, match)))
-    if selector.rect:
+    if selector.rect and by_place:
         distance = math.dist(box_of(selector.rect).center, match.subject.box.center)
         evidence.append((_POSITION, max(0, 1 - distance / (_FAR * max(match.screen.frame.bottom, 1)))))
     return round(sum(weight * value for weight, value in evidence) / sum(weight for weight, _ in evidence), 3)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from schemas.result import STAGES, BenchmarkResult, Evidence, RunResult, StepResult, SuiteResult
 from schemas.selector import Selector
+from tapatlas.report import REPORT_FILE
 from tapatlas.wording import counted
 
 _NEAREST_SHOWN = 3
@@ -42,7 +43,7 @@ def suite_lines(suite: SuiteResult) -> Iterator[str]:
         yield f"{suite.total - suite.failures} of {suite.total} passed, with {counted(heals, 'heal')}."
     else:
         yield f"Signature: {suite.runs[0].determinism_signature}"
-    yield f"Results: {suite.folder or suite.runs[0].folder}"
+    yield _report_line(suite.folder or suite.runs[0].folder)
 
 
 def benchmark_lines(result: BenchmarkResult) -> Iterator[str]:
@@ -54,12 +55,16 @@ def benchmark_lines(result: BenchmarkResult) -> Iterator[str]:
         yield f"  The runs first differ at {first.kind} {first.id}, in {first.run_id}:"
         yield f"    first run: {json.dumps(first.baseline, ensure_ascii=False)}"
         yield f"    that run:  {json.dumps(first.actual, ensure_ascii=False)}"
-    yield f"Results: {result.folder}"
+    yield _report_line(result.folder)
 
 
 def one_line(selector: Selector) -> str:
     """JSON, which can be pasted into YAML too."""
     return json.dumps(selector.model_dump(mode="json", exclude_none=True), ensure_ascii=False)
+
+
+def _report_line(folder: str) -> str:
+    return f"Report: {Path(folder, REPORT_FILE)}"
 
 
 def _step_lines(step: StepResult, run: RunResult) -> Iterator[str]:
