@@ -11,7 +11,7 @@ from tapatlas.cli.crawl_summary import next_steps, summary
 from tapatlas.cli.interrupts import INTERRUPTED, Interrupts
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.crawling import run_crawl
-from tapatlas.report import REPORT_FILE
+from tapatlas.report.rendering import REPORT_FILE, is_report
 
 _ASK = "Go to a page and press Enter to capture it. Type a description first if you like, or q to finish."
 
@@ -32,7 +32,7 @@ def crawl_with_display(config: CrawlConfig, as_json: bool) -> int:
         terminal.say(*summary(stats, config.output))
         if stats.pages_committed:
             report = config.output / REPORT_FILE
-            terminal.say(*next_steps(config.output, report if report.exists() else None))
+            terminal.say(*next_steps(config.output, report if is_report(report) else None))
     return INTERRUPTED if hooks.cancel.is_set() else 0
 
 

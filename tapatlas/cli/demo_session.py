@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from schemas.result import STAGES, RunResult, SuiteResult
+from schemas.result import RunResult, SuiteResult
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.cli.run_summary import exit_status, headline
 from tapatlas.cli.terminal import note, say
@@ -61,9 +61,7 @@ def _progress(run: RunResult) -> None:
 def _outcome(suite: SuiteResult) -> Iterator[str]:
     yield f"   {suite.total - suite.failures} of {suite.total} passed."
     for run in suite.runs:
-        for step in run.steps:
-            if step.heal:
-                yield f"   healed  {run.scenario}: {step.heal.note} (stage {step.heal.stage}, {STAGES[step.heal.stage]})"
+        yield from (f"   healed  {run.scenario}: {heal.note} (stage {heal.stage})" for heal in run.heals)
     for run in suite.runs:
         if run.error:
             cause = next((step.error for step in run.steps if step.error), run.error).likely_cause

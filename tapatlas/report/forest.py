@@ -28,10 +28,10 @@ def forest_of(app_map: AppMap) -> Forest:
             into[root] = sourceless[root]
         queue = [root]
         for page in queue:
-            for _, target, flow in app_map.routes.graph.out_edges(page, data="flow"):
+            for _, target, edge in app_map.routes.graph.out_edges(page, data=True):
                 if target not in placed:
                     placed.add(target)
-                    into[target] = flow
+                    into[target] = edge["flow"]
                     queue.append(target)
     children: dict[str, list[str]] = {}
     for page in app_map.pages:

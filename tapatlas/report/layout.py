@@ -61,7 +61,8 @@ def lay_out(roots: Sequence[str], children: Mapping[str, Sequence[str]]) -> dict
     while True:
         tried.append(_lay_out_within(widest, order, roots, children))
         columns, rows = _extent(tried[-1])
-        if columns >= rows * _WINDOW_SHAPE or widest >= len(order):
+        shelved = any(place.gutter is not None for place in tried[-1].values()) or any(tried[-1][r].row for r in roots)
+        if columns >= rows * _WINDOW_SHAPE or not shelved:
             return min(tried, key=_window_needed)
         widest *= 1.25
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from schemas.errors import InputError
 from schemas.files import read_bytes
@@ -69,7 +69,7 @@ def _shrink(path: Path, pixels: int) -> Picture | None:
             encoded = io.BytesIO()
             plain.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.0).save(encoded, "WEBP", quality=65, method=0)
     except (InputError, OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = "it is not a picture" if isinstance(error, Image.UnidentifiedImageError) else error
+        cause = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
         log.warning("The report does without %s: %s", path, cause)
         return None
     return Picture(data_uri("image/webp", encoded.getvalue()), width, height)

@@ -35,18 +35,19 @@ def write_page(path: Path, name: str, **values: Any) -> Path:
 
 
 def refuse_to_overwrite(path: Path) -> None:
-    """Only an earlier report may be replaced."""
-    if not path.exists():
-        return
+    """Only an earlier report, or an empty file, may be replaced."""
+    if path.exists() and not is_report(path) and not (path.is_file() and path.stat().st_size == 0):
+        raise InputError(f"{path} exists, and is not a report that tapatlas wrote.", "Move it, or choose another file.")
+
+
+def is_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
     try:
-        if path.is_file():
-            with path.open("rb") as file:
-                head = file.read(1024)
-            if not head or _MARK in head:
-                return
+        with path.open("rb") as file:
+            return _MARK in file.read(1024)
     except OSError as error:
         raise cannot_write(path, error) from error
-    raise InputError(f"{path} exists, and is not a report that tapatlas wrote.", "Move it, or choose another file.")
 
 
 def _assets(*names: str) -> Markup:

@@ -22,7 +22,7 @@ def write_run_report(result: RunResult | SuiteResult | BenchmarkResult, runs: Se
     A benchmark does not hold its runs, so give them as `runs`. One of each signature is shown step by step.
     """
     benchmark = result if isinstance(result, BenchmarkResult) else None
-    if not benchmark:
+    if not isinstance(result, BenchmarkResult):
         runs = result.runs if isinstance(result, SuiteResult) else [result]
     first_of = {run.determinism_signature: run for run in reversed(runs)}
     shown = [run for run in runs if not benchmark or first_of[run.determinism_signature] is run]
