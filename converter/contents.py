@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from converter.elements import Mention, Sighting, Tree, find_mentioned, record_of, recorded_element, sighted_element
-from converter.model import Element, Text
+from converter.model import Element, Text, View
 from converter.naming import element_id
 from viewtree.controls import Control
 from viewtree.geometry import Box
@@ -76,7 +76,7 @@ def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> Iterable
     for tree in trees:
         seen: Counter[Hashable] = Counter()
         for control in tree.screen.controls:
-            if len(trees) > 1 and _is_fragment(control) and control not in mentioned:
+            if len(trees) > 1 and _is_fragment(control, tree.view) and control not in mentioned:
                 continue
             kind = _control_key(control)
             seen[kind] += 1
@@ -93,9 +93,9 @@ def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> Iterable
     return chosen.values()
 
 
-def _is_fragment(control: Control) -> bool:
+def _is_fragment(control: Control, view: View) -> bool:
     """A row whose name the list's edge hides. Another tree has all of it."""
-    return control.cut == "top" or bool(control.cut and not control.label)
+    return (control.cut == "top" and view.scroll_index > 0) or (control.cut == "bottom" and not control.label)
 
 
 def _control_key(control: Control) -> Hashable:

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from converter.model import AppMap, Element, Flow, Page
 from converter.naming import valid_text
-from schemas.parsed import PARSED_FILE, DisplayText, ParsedElement, ParsedPage
+from schemas.parsed import PARSED_FILE, PARSED_VERSION, DisplayText, ParsedElement, ParsedPage
 from schemas.ui_elements import (
     UI_ELEMENTS_VERSION,
     AppInfo,
@@ -54,11 +54,12 @@ def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
     return to_json(document, indent=2) + b"\n"
 
 
-def parsed_files(app_map: AppMap) -> Iterator[tuple[str, bytes]]:
-    """Each folder's name, and its `page.parsed.json`."""
+def parsed_files(app_map: AppMap) -> Iterator[tuple[Page, bytes]]:
+    """Each page and each duplicate, with its `page.parsed.json`."""
     for page in app_map.pages.values():
         for part in (page, *page.duplicates):
             parsed = ParsedPage(
+                format_version=PARSED_VERSION,
                 page_id=valid_text(part.folder),
                 activity=part.component or None,
                 duplicate_of=None if part is page else valid_text(page.folder),
@@ -66,7 +67,7 @@ def parsed_files(app_map: AppMap) -> Iterator[tuple[str, bytes]]:
                 display_texts=[DisplayText(text=text.text, bounds=str(text.box)) for text in part.texts],
                 display_text_count=len(part.texts),
             )
-            yield part.folder, to_json(parsed, indent=2) + b"\n"
+            yield part, f"{parsed.model_dump_json(indent=2, exclude_unset=True)}\n".encode()
 
 
 def _page(page: Page) -> UiPage:

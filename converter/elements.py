@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from sys import intern
 from typing import NamedTuple
 
 from converter.clickpaths import Step
@@ -36,8 +37,8 @@ def sighted_element(
         id=element_id(control.label, position),
         label=control.label,
         kind=control.kind,
-        cls=control.node.cls,
-        resource_id=control.node.rid,
+        cls=intern(control.node.cls),
+        resource_id=intern(control.node.rid),
         box=control.box,
         point=control.point,
         selector_json=_packed(selector),
@@ -45,7 +46,7 @@ def sighted_element(
         scroll_index=view.scroll_index,
         description=control.node.desc,
         words=control.words,
-        group=control.group,
+        group=intern(control.group),
         holds=control.holds,
         tab=control.tab,
         data=data,

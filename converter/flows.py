@@ -91,13 +91,26 @@ def _may_return(
 ) -> bool:
     """Whether it is named like Back, or leads to a page that opens its source, be it through a menu."""
     first_way_in = flow.origin == "bfs-click-path" and flow is by_target[flow.target][0]
-    if flow.element is None or flow.element.tab or flow.any_item or (first_way_in and flow.target not in starts):
+    if (
+        flow.source is None
+        or flow.element is None
+        or flow.element.tab
+        or flow.any_item
+        or (first_way_in and flow.target not in starts)
+    ):
         return False
-    if builtin()["back"].is_all_of(flow.label):
+    if _leaves(flow):
         return True
-    openers = {other.source for other in by_target[flow.source] if other.source}
+    if pages[flow.target].shape != "page" and pages[flow.source].shape == "page":
+        return False
+    openers = {other.source for other in by_target[flow.source] if other.source and not _leaves(other)}
     menus = [opener for opener in openers if pages[opener].shape != "page"]
     return flow.target in openers or any(other.source == flow.target for menu in menus for other in by_target[menu])
+
+
+def _leaves(flow: Flow) -> bool:
+    """A sign-in goes on to whatever asked for it."""
+    return flow.signs_in or builtin()["back"].is_all_of(flow.label)
 
 
 def _sureness(move: Move) -> int:

@@ -23,7 +23,7 @@ class History:
     interruptions: list[journal.Interrupted] = field(default_factory=list)
     lists: list[journal.ListLearned] = field(default_factory=list)
     data_pages: list[journal.DataPage] = field(default_factory=list)
-    cut_short: set[str] = field(default_factory=set)  # pages that go on past the last scroll
+    scrolled_to_end: dict[str, bool] = field(default_factory=dict)
     revealed_by: dict[str, journal.Moved] = field(default_factory=dict)  # a variant's tree, and the move that led to it
     _merged: dict[str, str] = field(default_factory=dict)
 
@@ -75,7 +75,7 @@ def digest(events: Iterable[Event]) -> History:
             case journal.DataPage():
                 history.data_pages.append(event)
             case journal.Scrolled():
-                (history.cut_short.discard if event.to_end else history.cut_short.add)(event.page)
+                history.scrolled_to_end[event.page] = event.to_end
             case journal.Interrupted():
                 history.interruptions.append(event)
             case journal.Crashed():

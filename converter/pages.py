@@ -9,6 +9,7 @@ from converter.elements import Mention, Tree, record_of
 from converter.folders import Folder, describe
 from converter.history import History
 from converter.model import Element, Page
+from converter.rows import regroup_cut_rows
 from converter.trees import read_screen
 from schemas.errors import InputError
 from viewtree.identity import groups_like_data, signature
@@ -68,8 +69,10 @@ class Collapser:
             page_id = known or folder.id
         for sign in signs:
             result.index.add(page_id, sign)
+        to_end = self._scrolled_to_end(folder, trees)
+        regroup_cut_rows(trees, data_groups, to_end)
         contents = gather(trees, mentions, data_groups)
-        page = self._page(folder, activity, trees, contents)
+        page = self._page(folder, activity, trees, contents, to_end)
         if page_id == folder.id:
             result.pages[page_id], self._contents[page_id], mentioned = page, contents.copy(), contents.mentioned
         else:
@@ -96,7 +99,14 @@ class Collapser:
                 folder.damage.append(f"{view.path} is an empty view tree.")
         return trees
 
-    def _page(self, folder: Folder, activity: str, trees: Sequence[Tree], contents: Contents) -> Page:
+    def _scrolled_to_end(self, folder: Folder, trees: Sequence[Tree]) -> bool:
+        """Other tools do not say; where they scrolled at all, it is taken that they went to the end."""
+        if folder.name in self._history.scrolled_to_end:
+            return self._history.scrolled_to_end[folder.name]
+        scrolled = folder.name not in self._history.pages and any(tree.view.scroll_index for tree in trees)
+        return scrolled or not any(tree.screen.scrollers("down") for tree in trees[:1])
+
+    def _page(self, folder: Folder, activity: str, trees: Sequence[Tree], contents: Contents, to_end: bool) -> Page:
         found = self._history.pages.get(folder.name)
         screen = trees[0].screen if trees else Screen([])
         tabs = [words for words, tab in screen.selected_tabs if any(node.text or node.desc for node in tab.walk())]
@@ -115,7 +125,7 @@ class Collapser:
             manual=found.entry == "manual" if found else folder.manual,
             bare=bool(trees) and screen.bare,
             restless=bool(found and found.restless),
-            scrolled_to_end=folder.name not in self._history.cut_short,
+            scrolled_to_end=to_end,
             damage=tuple(folder.damage),
         )
 

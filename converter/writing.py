@@ -8,7 +8,7 @@ from converter.documents import parsed_files, ui_elements_json
 from converter.model import AppMap
 from schemas.dump import DECISIONS_FILE, GAPS_FILE, INDEX_FILE, META_FILE, STATS_FILE
 from schemas.errors import InputError
-from schemas.files import inside, write_file
+from schemas.files import write_file
 from schemas.journal import JOURNAL_FILE
 from schemas.parsed import PARSED_FILE
 from schemas.ui_elements import UI_ELEMENTS_FILE, AppInfo
@@ -27,12 +27,9 @@ def output_path(dump: Path, out: Path | None) -> Path:
 
 
 def write_map(app_map: AppMap, info: AppInfo, out: Path) -> None:
-    for folder, content in parsed_files(app_map):
-        try:
-            home = inside(app_map.dump, folder)
-        except InputError:
-            continue  # a link that leads out of the dump, which its page's gap reports
-        _write_if_changed(home / PARSED_FILE, content)
+    for page, content in parsed_files(app_map):
+        if page.views:  # else its folder is unreadable, or a link that leads out of the dump
+            _write_if_changed(app_map.dump / page.folder / PARSED_FILE, content)
     _write_if_changed(out, ui_elements_json(app_map, info))
 
 

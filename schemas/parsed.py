@@ -1,8 +1,6 @@
 """`page.parsed.json`: one page folder's controls, with their full selectors, and its display texts."""
 
-from typing import Any
-
-from pydantic import BaseModel, ConfigDict, Field, field_serializer
+from pydantic import BaseModel, ConfigDict, Field
 
 from schemas.journal import ControlKind
 from schemas.selector import Selector
@@ -28,10 +26,6 @@ class ParsedElement(ParsedModel):
     kind: ControlKind
     view: str = Field(description="The tree that shows it, from the dump's root; empty where none was saved.")
     selector: Selector
-
-    @field_serializer("selector")
-    def _only_what_is_set(self, selector: Selector) -> dict[str, Any]:
-        return selector.model_dump(exclude_none=True)
 
 
 class DisplayText(ParsedModel):

@@ -34,6 +34,9 @@ class Direction:
         open_ways = [flow for source in (None, *self.pages) for flow in self.here.leaving[source]]
         queue = [flow.target for flow in open_ways if flow.source is None or self.lost_flow(flow) == self.unseen]
         queue += [page for page in self.here.map.pages if page not in targets or page in self.here.map.starts]
+        queue += [
+            page for page in self.here.map.pages if page not in self.here.map.index.looks
+        ]  # no tree to know it by
         unseen = set()
         for page in queue:
             if page not in self.pages and page not in unseen:
@@ -47,7 +50,8 @@ class Direction:
         if self.here.is_passing(page, element):
             return self.unseen if self.here.flows_of(element) else None
         other = self.there.map.pages[self.pages[page.id]]
-        return self.unseen if other.damage or not other.scrolled_to_end else self.gone
+        looked_past = other.scrolled_to_end or any(view.scroll_index > element.scroll_index for view in other.views)
+        return self.gone if looked_past and not (page.damage or other.damage) else self.unseen
 
     def twin(self, flow: Flow) -> Flow | None:
         other = self.controls.get(flow.element) if flow.element else None
@@ -68,6 +72,8 @@ class Direction:
         if flow.gesture == "hold" and other.view and not other.holds and flow.element.holds:
             return self.gone
         if attempt is None or (flow.inputs and attempt.outcome != "page"):
+            return self.unseen
+        if attempt.outcome == "page" and attempt.target not in self.there.map.index.looks:
             return self.unseen
         # One crawl was signed in and the other was not.
         known = {self.pages.get(f.target) for f in self.here.flows_of(flow.element, flow.gesture)}

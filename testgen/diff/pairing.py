@@ -23,12 +23,10 @@ class Pairing:
         old, new = self.fixed_controls(old_id, new_id)
 
         def old_leads(element: Element) -> Hashable:
-            return frozenset(
-                self.pages[f.target] for f in self.old.flows_of(element) if not f.returns and f.target in self.pages
-            )
+            return frozenset(self.pages[page] for page in self.old.opened_by(element) if page in self.pages)
 
         def new_leads(element: Element) -> Hashable:
-            return frozenset(f.target for f in self.new.flows_of(element) if not f.returns and f.target in self._taken)
+            return frozenset(self._taken.intersection(self.new.opened_by(element)))
 
         return pair_controls(old, new, old_leads, new_leads)
 

@@ -25,6 +25,9 @@ class Side:
     def flows_of(self, element: Element, gesture: Gesture | None = None) -> list[Flow]:
         return [flow for flow in self._flows.get(element, ()) if gesture in (None, flow.gesture)]
 
+    def opened_by(self, element: Element) -> list[str]:
+        return [flow.target for flow in self.flows_of(element) if not flow.returns and not flow.outdated]
+
     def attempt(self, element: Element, gesture: Gesture) -> Attempt | None:
         found = self._attempts.get((element, gesture))
         return found if found and found.outcome != "unreachable" else None

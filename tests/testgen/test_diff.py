@@ -1,0 +1,80 @@
+"""Map against map."""
+
+import pytest
+
+from device.virtual import Phone
+from tapatlas.diffing import diff
+from tests.converter.dumps import step, tree, write_page
+from tests.crawler.crawls import crawled
+from tests.testgen.apps import INPUTS, first_crawl, next_shop, shop
+
+
+def pages(result, change):
+    return sorted((page.old or page.new).name for page in result.pages if page.change == change)
+
+
+def controls(result, change):
+    found = (control for page in result.pages for control in page.controls if control.change == change)
+    return sorted(" > ".join(side.name for side in (c.old, c.new) if side) for c in found)
+
+
+@pytest.fixture(scope="module")
+def old():
+    return first_crawl(shop).dump
+
+
+def test_two_crawls_of_one_release_do_not_differ_though_their_data_does(old, tmp_path):
+    spec = shop()
+    spec.screens[0].body[1].titles = ("Black tea", "Honey", "Goat cheese", "Walnuts")
+    result = diff(old, crawled(Phone(spec), tmp_path, inputs=INPUTS).dump)
+    assert (result.counts, result.pages) == ({}, [])
+
+
+def test_what_a_release_changed(old):
+    result = diff(old, first_crawl(next_shop).dump)
+    assert (pages(result, "added"), pages(result, "reworded")) == (["Imprint"], ["Help"])
+    assert pages(result, "removed") == ["Reviews", "Storage", "Terms"]
+    assert (controls(result, "added"), controls(result, "removed")) == (["Imprint"], ["Terms"])
+    assert (controls(result, "reworded"), controls(result, "dead")) == (["Help > Help centre"], ["Reviews > Reviews"])
+    flows = sorted((flow.change, (flow.old or flow.new).control) for page in result.pages for flow in page.flows)
+    assert flows == [
+        ("added", "Imprint"),
+        ("removed", "Reviews"),
+        ("removed", "Storage"),
+        ("removed", "Terms"),
+        ("reworded", "Help"),
+    ]
+    assert [(crash.path[0], crash.path[-1]) for crash in result.crashes] == [("Me", "Storage")]
+    changed = next(page for page in result.pages if page.change == "reworded")
+    assert (old / changed.old.screenshot).is_file()
+
+
+def test_a_crash_that_both_crawls_have_is_not_new():
+    dump = first_crawl(next_shop).dump
+    assert diff(dump, dump).counts == {}
+
+
+@pytest.mark.parametrize(
+    "options", [{"max_pages": 4, "inputs": INPUTS}, {"max_scrolls": 0}], ids=["budget", "no inputs"]
+)
+def test_what_a_crawl_did_not_get_to_is_not_removed(old, tmp_path, options):
+    short = crawled(Phone(shop()), tmp_path, **options).dump
+    assert diff(old, short).counts.keys() == {"not_reached"}
+    assert {"Orders", "Storage"} <= set(pages(diff(old, short), "not_reached"))
+    assert diff(short, old).counts.keys() == {"newly_reached"}
+
+
+def test_pages_are_matched_by_what_they_are_and_not_by_their_numbers(tmp_path):
+    for name, order in (("a", ("Help", "About")), ("b", ("About", "Help"))):
+        write_page(tmp_path / name, 1, tree("Home", *order, f"Inbox ({ord(name)})"), [])
+        for place, title in enumerate(order):
+            write_page(tmp_path / name, place + 2, tree(title, f"More {title}"), [step(title, place)])
+    assert diff(tmp_path / "a", tmp_path / "b").pages == []
+
+
+def test_a_control_that_now_leads_elsewhere(tmp_path):
+    for name, target in (("a", tree("Help", "Search", "Contact")), ("b", tree("Offers", "Redeem", "Rules"))):
+        write_page(tmp_path / name, 1, tree("Home", "More"), [])
+        write_page(tmp_path / name, 2, target, [step("More", 0)])
+    result = diff(tmp_path / "a", tmp_path / "b")
+    assert (pages(result, "removed"), pages(result, "added")) == (["Help"], ["Offers"])
