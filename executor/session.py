@@ -103,7 +103,7 @@ class Session:
             return None
         found = advert(screen, vocabulary) if self.just_launched else None
         if found is None and (any_dialog or self.just_launched or looks_uninvited(screen, vocabulary)):
-            found = app_dialog(screen, vocabulary)
+            found = app_dialog(screen, vocabulary, self.just_launched)
         if found and found.control and found.kind == "dialog" and harm_of(found.control, screen, vocabulary):
             return Interruption(found.kind, found.title, None)
         return found

@@ -43,7 +43,9 @@ def clear_launch(pilot: Pilot, noticed: Noticed | None = None) -> Sight:
         sight = clear_system_dialogs(pilot, noticed)
         if not sight.in_app:
             break
-        if interruption := advert(sight.screen, pilot.vocabulary) or app_dialog(sight.screen, pilot.vocabulary):
+        if interruption := advert(sight.screen, pilot.vocabulary) or app_dialog(
+            sight.screen, pilot.vocabulary, at_launch=True
+        ):
             after = dismiss(pilot, interruption, noticed)
             if not after.in_app and system_dialog(after.screen) is None:
                 return pilot.launch()  # there was nothing behind it, so it is the app's first page

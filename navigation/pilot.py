@@ -116,12 +116,17 @@ class Pilot:
         height = max(window.box.bottom for window in before.screen.windows) if before.screen.windows else distance
         seconds = _FLING_SECONDS if fling else max(0.25, distance / max(height, 1) / _DRAG_SPEED)
         places = _places(before)
-        return self.act(
+        sight = self.act(
             "swipes",
             lambda: self.device.swipe(start, end, seconds),
             self.waits.poll,
             lambda now: now.layout != before.layout or _places(now) != places,
         )
+        if (
+            direction in ("left", "right") and sight.digest != before.digest
+        ):  # leaves of one layout differ in words only
+            self._sight = sight = replace(sight, changed=True)
+        return sight
 
     def close_keyboard(self) -> Sight:
         """Presses Back only if the system says that a keyboard is up; otherwise Back would leave the page."""
@@ -187,6 +192,6 @@ def _stroke(box: Box, direction: Direction) -> tuple[Point, Point]:
     return box.at(0.5 + across * _REACH, 0.5 + down * _REACH), box.at(0.5 - across * _REACH, 0.5 - down * _REACH)
 
 
-def _places(sight: Sight) -> list[tuple[int, int, bool]]:
+def _places(sight: Sight) -> list[tuple[int, int]]:
     """Where the texts are, which shows a page with no controls to have scrolled."""
-    return [(node.box.left, node.box.top, bool(node.text)) for _, node in sight.screen.texts]
+    return [(node.box.left, node.box.top) for _, node in sight.screen.texts]

@@ -12,8 +12,21 @@ T = TypeVar("T")
 
 def scroller(screen: Screen, direction: Direction) -> Node | None:
     """The list that a person would swipe to go that way."""
-    found = screen.scrollers("down") if direction in ("down", "up") else screen.scrollers("sideways")
-    return next(iter(found), None)
+    return next(iter(screen.scrollers("down") if direction in ("down", "up") else strips(screen)), None)
+
+
+def strips(screen: Screen) -> list[Node]:
+    """What may be swiped sideways. Not a pager that tabs turn, nor one over rows, since a swipe can delete a row."""
+
+    def safe(pager: Node) -> bool:
+        rows = sum(
+            pager.contains(c.node) and screen.scrolls_away(c.node) and c.box.width * 1.2 > pager.box.width
+            for c in screen.controls
+        )
+        large = pager.box.area * 2 > screen.frame.area
+        return not large or (rows < 2 and not screen.tab_bars)
+
+    return [*screen.scrollers("sideways"), *filter(safe, screen.scrollers("pager"))]
 
 
 def seek(

@@ -1,9 +1,10 @@
 """Which known page is this screen? The crawler, the converter, the executor and diff all ask here."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from viewtree.identity import (
     BLANK,
@@ -17,6 +18,8 @@ from viewtree.identity import (
 )
 
 _MAX_LOOKS = 60
+_CROWD = 64  # pages with one title, or with none
+_FEW = 8
 
 
 @dataclass
@@ -37,6 +40,7 @@ class PageIndex:
         self.looks: dict[str, Looks] = {}
         self._by_title: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._any_title: dict[str, None] = {}
+        self._by_words: defaultdict[str, list[str]] = defaultdict(list)  # the first few pages that showed them
 
     def add(self, page: str, sign: Signature) -> None:
         """The first look of a page should be its unscrolled one."""
@@ -46,6 +50,9 @@ class PageIndex:
             if len(looks.seen) > _MAX_LOOKS:
                 del looks.seen[_MAX_LOOKS // 2]
             self._by_title[sign.title][page] = None
+            for words in sign.content:
+                if len(pages := self._by_words[words]) < _FEW and page not in pages:
+                    pages.append(page)
 
     def learn_list(self, page: str, group: str) -> None:
         self.looks[page].data_groups.add(group)
@@ -70,11 +77,7 @@ class PageIndex:
 
     def matches(self, sign: Signature, item: Iterable[str] = ()) -> list[str]:
         """A page that has shown this very title goes before one that takes any. `item` is data that it may show."""
-        titled = [
-            page
-            for page in self._by_title.get(sign.title, ())
-            if page in self.looks and self._seen_as(page, sign, item)
-        ]
+        titled = [page for page in self._namesakes(sign) if page in self.looks and self._seen_as(page, sign, item)]
         return titled or [page for page in self._any_title if page in self.looks and self.fills(page, sign)]
 
     def is_page(self, page: str, sign: Signature) -> bool:
@@ -88,18 +91,36 @@ class PageIndex:
         """Whether the screen is this page of data, filled with an item that has not been seen."""
         looks = self.looks[page]
         known, other = (without_groups(s, looks.data_groups) for s in _comparable(looks.first, sign))
-        if known.frame != other.frame:
+        if (known.shape, known.tabs) != (other.shape, other.tabs):
             return False
         template = without_words(known, looks.data_words).title
-        own = looks.data_words if BLANK in template else {known.title}
         parts = template.split(BLANK) if BLANK in template else ["", ""]
         item = re.fullmatch("(.+)".join(map(re.escape, parts[:2])) + ".*" * (len(parts) > 2), other.title)
-        if item is None or not same_template(known, own, other, item.groups()):
+        if item is None:
+            return False
+        # Each item's page may list the others, so the words of all are blanked in both.
+        words = {*looks.data_words, *item.groups(), *([] if BLANK in template else [known.title])}
+        known, other = without_words(known, words), without_words(other, words)
+        own = substance(known)
+        if known.activity != other.activity:  # one fragment can live in several activities
+            if not own or known.content != other.content:
+                return False
+            other = replace(other, activity=known.activity)
+        if not same_template(known, (), other, ()):
             return False
         # With any title allowed, something else must show that it is this page.
-        texts, other_texts = without_words(known, own).texts, without_words(other, item.groups()).texts
-        same_texts = bool(texts) and jaccard(texts, other_texts) >= 0.75
-        return same_texts or len(substance(known)) > 1 or (bool(substance(known)) and any(parts))
+        same_texts = bool(known.texts) and jaccard(known.texts, other.texts) >= 0.75
+        return same_texts or len(own) > 1 or (bool(own) and (any(parts) or known.content == other.content))
+
+    def _namesakes(self, sign: Signature) -> Iterable[str]:
+        """The pages with this title. Of a crowd, the few that share most words with it, or a large map takes hours."""
+        pages = self._by_title.get(sign.title, {})
+        if len(pages) <= _CROWD:
+            return pages
+        shared = Counter(
+            page for words in sorted(sign.content) for page in self._by_words.get(words, ()) if page in pages
+        )
+        return [page for page, _ in shared.most_common(_FEW)] if shared else islice(pages, _FEW)
 
     def _seen_as(self, page: str, sign: Signature, item: Iterable[str] = ()) -> bool:
         words = self.looks[page].data_words

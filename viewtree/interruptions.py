@@ -26,6 +26,7 @@ _ALLOW_WORDS = re.compile(
     r"(?i)allow|while using the app|only this time|"
     r"(?:仅在使用中|使用时|使用应用时|仅使用期间|本次运行|本次使用|始终)?允许"
 )
+_INSTALLS = re.compile(r"(?i)install|安装|卸载")
 _COUNTDOWN = re.compile(r"(?i)\d+\s*(?:s|sec|秒)?|[|>›»()（）]")
 _CLOSE_ID = re.compile(r"(?i)close|dismiss|cancel")
 
@@ -51,7 +52,8 @@ def system_dialog(screen: Screen) -> Interruption | None:
         if "aerr_close" in by_id or "aerr_restart" in by_id:
             return Interruption("crash", title, by_id.get("aerr_close") or by_id["aerr_restart"])
         allow = [by_id[name] for name in _ALLOW_IDS if name in by_id]
-        allow += [control for control in dialog.controls if _ALLOW_WORDS.fullmatch(control.label)]
+        if not any(_INSTALLS.search(line) for line, _ in dialog.texts):  # the same packages ask about installing apps
+            allow += [control for control in dialog.controls if _ALLOW_WORDS.fullmatch(control.label)]
         if allow:
             return Interruption("permission", title, allow[0])
     return None
@@ -63,8 +65,8 @@ def advert(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
     return Interruption("advert", skips[0].label, skips[0]) if skips and len(screen.controls) <= 5 else None
 
 
-def app_dialog(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
-    """Any dialog of the app, with its least committing answer. Terms that bar the way are accepted."""
+def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) -> Interruption | None:
+    """Any dialog of the app, with its least committing answer. Only terms that bar the launch are accepted."""
     if screen.shape != "dialog" or not screen.controls:
         return None
     buttons = [c for c in screen.controls if c.kind == "button"]
@@ -74,7 +76,7 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
     asks_consent = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
     refusable = any(vocabulary["agreement"].find(c.label) for c in buttons if c not in agreements)
-    if (asks_consent or refusable) and (answers := agreements or assents):
+    if at_launch and (asks_consent or refusable) and (answers := agreements or assents):
         return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
     refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
     refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]

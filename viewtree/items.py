@@ -25,7 +25,7 @@ def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
     Where the rows look like data, each item may have a text of its own, and a title that its row did not show.
     """
     if not rows_like_data:
-        one, other = (without_words(opened.sign, opened.words) for opened in (a, b))
+        one, other = (without_words(opened.sign, a.words + b.words) for opened in (a, b))
         same_texts = jaccard(one.texts, other.texts) >= 0.75 or _fixed_controls(a) >= 3
         return same_texts and substance(one) == substance(other) and same_screen(one, other)
     if same_template(a.sign, a.words, b.sign, b.words):
@@ -34,11 +34,17 @@ def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
     return _fixed_controls(a) >= 2 and same_template(*titled)
 
 
-def proves_data(a: Opened, b: Opened, rows_like_data: bool) -> bool:
-    """Terms and Privacy are one layout too, so pages of bare text or bare switches need rows that look like data."""
-    return one_layout(a, b, rows_like_data) and (rows_like_data or _fixed_controls(a) > 0)
+def proves_data(a: Opened, b: Opened, rows_like_data: bool, long_list: bool) -> bool:
+    """Terms and Privacy are one layout too, and so are Downloads and History, each with its count beside it.
+
+    So pages with no fixed control need more: rows that look like data, and many of them or a text that quotes the row.
+    """
+    if not one_layout(a, b, rows_like_data):
+        return False
+    quoted = any(BLANK in text for text in without_words(a.sign, a.words).texts)
+    return _fixed_controls(a) > 0 or (rows_like_data and (long_list or quoted))
 
 
 def _fixed_controls(opened: Opened) -> int:
     names = substance(without_words(opened.sign, opened.words))
-    return sum(not name.startswith(("toggle ", "field ")) for name in names)
+    return sum(name != BLANK and not name.startswith(("toggle ", "field ")) for name in names)

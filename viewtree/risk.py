@@ -18,7 +18,7 @@ def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = No
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
-        if phrase := commitment(line, vocabulary, may_begin=line == control.label or len(line.split()) < 3):
+        if phrase := commitment(line, vocabulary, may_begin=line == control.label or _is_terse(line)):
             return f"it says “{phrase}”"
     if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and _PRICE.search(control.label)):
         return f"it says “{control.label}”"
@@ -27,6 +27,11 @@ def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = No
     if question := _answered_question(control, screen, vocabulary):
         return f"it answers “{question[:80]}”"
     return ""
+
+
+def _is_terse(line: str) -> bool:
+    """A second line is a description, unless it is as short as a button's word."""
+    return len(line.split()) == 1 and (line.isascii() or len(line) <= 4)
 
 
 def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> bool:

@@ -125,8 +125,8 @@ class Screen:
             holds_others
             or self.shape == "page"
             or len(control.words) > 3
-            or is_scrim(control.node, self.frame)
-            and not control.label
+            or (is_scrim(control.node, self.frame)
+            and not control.label)
         )
 
     @cached_property

@@ -23,8 +23,10 @@ def plain(text: str) -> str:
 
 class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
-        patterns = [_pattern(phrase) for phrase in sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))]
-        self._regex = re.compile("|".join(patterns) or "(?!)")
+        longest_first = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
+        words = "|".join(_pattern(phrase) for phrase in longest_first if not _UNSPACED.search(phrase)) or "(?!)"
+        unspaced = [_pattern(phrase) for phrase in longest_first if _UNSPACED.search(phrase)]
+        self._regex = re.compile("|".join([f"(?<!{_LETTER})(?:{words})(?!{_LETTER})", *unspaced]))
 
     def find(self, text: str) -> str:
         """The phrase as it stands anywhere in the text, or nothing."""
@@ -54,8 +56,7 @@ def _pattern(phrase: str) -> str:
         return "".join({"...": gap, "*": ""}.get(token, re.escape(plain(token))) for token in tokens)
     pattern = "".join({"...": "\0", "*": r"\w*"}.get(token) or _literal(token) for token in tokens)
     pattern = pattern.replace(" \0 ", r"(?: \S+){0,3} ").replace(" \0", r"(?: \S+){1,3}")
-    pattern = pattern.replace("\0 ", r"(?:\S+ ){1,3}").replace("\0", r"\w*")
-    return f"(?<!{_LETTER}){pattern}(?!{_LETTER})"
+    return pattern.replace("\0 ", r"(?:\S+ ){1,3}").replace("\0", r"\w*")
 
 
 def _literal(token: str) -> str:
