@@ -23,7 +23,7 @@ from navigation.pilot import Pilot
 from navigation.secrets import Secrets
 from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
-from schemas.errors import DeviceError, InputError
+from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
 from schemas.journal import Event, Started
 from viewtree.vocabulary import Vocabulary, builtin
 
@@ -66,18 +66,18 @@ class _Run:
         if self.config.manual and (self.hooks.prompt is None or len(openers) > 1):
             raise InputError("A manual capture needs one device and someone to ask.", "Give a single --device.")
         self.folder.check(self.config.fresh)
-        reason = "interrupted"
         try:
             self._drive_all(openers)
             if len(self.lost) == len(openers):
-                reason = "device_lost"
                 raise self.lost[0]
-            reason = self.dispatch.reason or ("manual" if self.config.manual else "normal")
-        finally:
-            # After anything else, such as a full disk, the journal alone is to be trusted.
-            if self.started and reason == "device_lost":
-                close_dump(self.dispatch, self.started.package, reason, self.counts)
-        assert self.started
+        except TapatlasError as error:
+            if self.started and not isinstance(error, StorageError):
+                self._close("device_lost" if isinstance(error, DeviceError) else "error")
+            raise
+        return self._close(self.dispatch.reason or ("manual" if self.config.manual else "normal"))
+
+    def _close(self, reason: str) -> CrawlStats:
+        assert self.started, "a device has joined"
         return close_dump(self.dispatch, self.started.package, reason, self.counts)
 
     def _drive_all(self, openers: Sequence[Opener]) -> None:

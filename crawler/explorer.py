@@ -82,7 +82,7 @@ class Explorer:
         return not self.atlas.signed_in and (self.typist.setup is not None or any(map(self.typist.may_sign_in, forms)))
 
     def _sign_in(self) -> bool:
-        """Last of all, since the sign-in page and its links are out of reach afterwards. True if there may be more to do."""
+        """Last, since the sign-in page and its links are out of reach afterwards. True if there may be more to do."""
         with self.book.lock:
             if not self._may_sign_in():
                 return False
@@ -93,7 +93,7 @@ class Explorer:
             ]
         try:
             if self.typist.setup:
-                self.typist.run_setup()
+                self.traveller.run_setup()
             elif self.traveller.go_to(forms[0]):
                 self.typist.sign_in(forms[0])
             else:
@@ -123,7 +123,7 @@ class Explorer:
         with self.book.lock:
             probes, in_view = pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
             more_below = needs_scrolling(page, self.config.max_scrolls)
-            ready = [p for p in probes if p.spot in in_view and in_view[p.spot].cut != "bottom"]
+            ready = [p for p in probes if p.spot in in_view and not p.spot.cut]
             if more_below or self.dispatch.has_form(page):
                 # What leaves the page for good would lose the scroll position.
                 ready = [

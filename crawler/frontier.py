@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from crawler.atlas import Atlas
 from crawler.page import Page, Spot
 from crawler.sampling import result, tried_rows
+from navigation.seek import strips
 from schemas.journal import Gesture
 from viewtree.vocabulary import Vocabulary
 from viewtree.words import fold
@@ -36,7 +37,7 @@ def pending(page: Page, vocabulary: Vocabulary) -> list[Probe]:
 def needs_scrolling(page: Page, max_scrolls: int) -> bool:
     if page.scrolled:
         return not page.scrolled.to_end and not page.scrolled.endless and page.scrolled.count < max_scrolls
-    return max_scrolls > 0 and bool(page.screen.scrollers("down", "sideways", "pager"))
+    return max_scrolls > 0 and bool(page.screen.scrollers("down") or strips(page.screen))
 
 
 def next_probe(atlas: Atlas, page: Page, probes: Iterable[Probe], vocabulary: Vocabulary) -> Probe | None:

@@ -115,7 +115,7 @@ class Guard:
             return True
         asks = any(words["locale"].find(heading) for heading in (screen.title, place.opened_by))
         return asks and (
-            options or len(rows) >= _MANY_OPTIONS or all(len(c.words) == 1 for c in rows[1:]) and len(rows) > 1
+            options or len(rows) >= _MANY_OPTIONS or (all(len(c.words) == 1 for c in rows[1:]) and len(rows) > 1)
         )
 
     def _sets_secret(self, control: Control, screen: Screen) -> bool:

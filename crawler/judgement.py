@@ -13,7 +13,7 @@ from viewtree.items import Opened, one_layout, proves_data
 from viewtree.vocabulary import Vocabulary
 from viewtree.words import without_figures, without_running
 
-_LONG_LIST, _ALIKE_ROWS = 12, 3
+_SEVERAL_ROWS, _LONG_LIST, _ALIKE_ROWS = 6, 12, 3
 _LONGEST_WIZARD = 8
 
 
@@ -31,10 +31,11 @@ class Arrival:
 class Verdict:
     page: Page | None  # None for a new page
     lesson: DataPage | None = None
+    twins: tuple[Page, ...] = ()  # pages that the lesson shows to be this one too
 
 
 def recognise(atlas: Atlas, sign: Signature, expected: Page | None, carried: tuple[str, ...]) -> Verdict:
-    """For a screen reached by a way that is already known, or by Back. `carried` are the data rows tapped on the way."""
+    """For a screen reached by a known way, or by Back. `carried` are the data rows tapped on the way."""
     matches = atlas.index.matches(sign, carried)
     if matches:
         best = max(matches, key=lambda name: (atlas.index.overlap(name, sign), expected is atlas[name]))
@@ -65,7 +66,7 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
     if sibling := _sibling(atlas, sign, arrival, page):
         return sibling
     if page:
-        return Verdict(None if _only_looks_alike(atlas, page, sign) else page)
+        return Verdict(None if _only_looks_alike(atlas, page, sign, arrival) else page)
     if _counted_on(sign, arrival, vocabulary):
         figures = tuple(re.findall(r"\d+", f"{arrival.before.title} {sign.title}"))
         return Verdict(source, DataPage(page=source.name, words=figures, any_title=True))
@@ -88,35 +89,65 @@ def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: V
     return not repeats and min(len(lost), len(gained)) >= 2 and len(lost & body) >= 0.6 * len(body)
 
 
-def _only_looks_alike(atlas: Atlas, page: Page, sign: Signature) -> bool:
-    """Two long menus under one title pass for one page, scrolled. But a page opens at its top."""
-    looks = atlas.index.looks[page.name]
+def _only_looks_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> bool:
+    """Another control has opened what passes for a known page, but with other rows at its top, or another text."""
+    looks, source, group = atlas.index.looks[page.name], arrival.source, arrival.probe.spot.ref.group
+    if page.depth < max(source.depth, 1) or looks.data_words or sign.tabs or source.is_data(group):
+        return False
     rows = without_groups(sign, looks.data_groups).rows
-    known = frozenset().union(*(without_groups(seen, looks.data_groups).rows for seen in looks.seen))
-    may_be_data = page.depth == 0 or looks.data_words or sign.tabs
-    return not may_be_data and min(len(rows), len(known)) > 1 and containment(rows, known) < 0.3
+    known_rows = frozenset().union(*(without_groups(seen, looks.data_groups).rows for seen in looks.seen))
+    if min(len(rows), len(known_rows)) > 1 and containment(rows, known_rows) < 0.3:
+        return True
+    known_texts = frozenset().union(*(seen.texts for seen in looks.seen))
+    short_menu = sum(spot.ref.group == group for spot in source.spots) < _SEVERAL_ROWS
+    return short_menu and containment(sign.texts, known_texts) == 0
 
 
 def _sibling(atlas: Atlas, sign: Signature, arrival: Arrival, recognised: Page | None) -> Verdict | None:
     """The page that another row of this list opened, if this is that page with another item in it."""
-    source, probe = arrival.source, arrival.probe
-    group, this = probe.spot.ref.group, Opened(arrival.words, sign)
+    this = Opened(arrival.words, sign)
+    verdict = _items_like(atlas, arrival.source, arrival.probe, this, set())
+    return verdict if verdict and recognised in (None, verdict.page, *verdict.twins) else None
+
+
+def reconsider(atlas: Atlas, page: Page) -> Verdict | None:
+    """Once a list on a page is known to be data, the page may prove to differ from its siblings in nothing else."""
+    if page.via is None:
+        return None
+    source, looks = atlas[page.via.page], atlas.index.looks[page.name]
+    spot = source.spot(page.via.control)
+    this = Opened(spot.words, without_groups(looks.first, looks.data_groups))
+    verdict = _items_like(atlas, source, Probe(spot, page.via.gesture), this, looks.data_groups, page)
+    return verdict and replace(verdict, twins=(*verdict.twins, page))
+
+
+def _items_like(
+    atlas: Atlas, source: Page, probe: Probe, this: Opened, data_groups: set[str], besides: Page | None = None
+) -> Verdict | None:
+    group = probe.spot.ref.group
     siblings = {
-        page: Opened(spot.words, atlas.index.looks[page.name].first)
+        page: Opened(spot.words, without_groups(atlas.index.looks[page.name].first, data_groups))
         for spot, move in reversed(tried_rows(source, group, probe.gesture))
-        if (page := atlas.target(move)) and page is not source and not spot.tab
+        if (page := atlas.target(move)) and page not in (source, besides) and not spot.tab
     }
+    rows = sum(spot.ref.group == group for spot in source.spots)
     # Bare text in one layout is data after all, if there is row upon row of it, or it only pops up.
     many = sum(one_layout(that, this, rows_like_data=False) for that in siblings.values()) >= _ALIKE_ROWS
-    long_list = sum(spot.ref.group == group for spot in source.spots) >= _LONG_LIST
-    like_data = group in source.rich_groups or (many and this.echoes and (long_list or sign.shape == "dialog"))
-    for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name):
-        differs = that.sign.title != sign.title or this.echoes
-        if recognised in (None, page) and differs and proves_data(that, this, like_data):
-            titles = (that.sign.title, sign.title) if that.sign.title != sign.title else ()
-            shown = _shown(that) + _shown(this)
-            return Verdict(page, DataPage(page=page.name, words=shown or titles, any_title=bool(titles)))
-    return None
+    repeats = many and this.echoes and (rows >= _LONG_LIST or this.sign.shape == "dialog")
+    like_data = group in source.rich_groups or repeats
+    alike = [
+        (page, that)
+        for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name)
+        if (that.sign.title != this.sign.title or this.echoes)
+        and proves_data(that, this, like_data, rows >= _SEVERAL_ROWS)
+    ]
+    if not alike:
+        return None
+    items = [*(that for _, that in alike), this]
+    titles = tuple(dict.fromkeys(item.sign.title for item in items))
+    shown = tuple(word for item in items for word in _shown(item))
+    first, *twins = (page for page, _ in alike)
+    return Verdict(first, DataPage(page=first.name, words=shown or titles, any_title=len(titles) > 1), tuple(twins))
 
 
 def _shown(opened: Opened) -> tuple[str, ...]:
@@ -139,15 +170,10 @@ def data_shown(page: Page, sign: Signature, carried: tuple[str, ...]) -> DataPag
     return DataPage(page=page.name, words=shown, any_title=any_title) if shown else None
 
 
-def duplicates(atlas: Atlas, page: Page) -> list[Merged]:
+def duplicates(atlas: Atlas, page: Page, known_twins: tuple[Page, ...]) -> list[Merged]:
     """Pages that were taken for others before `page` was known to show data."""
-    looks = atlas.index.looks[page.name]
-    if not looks.any_title:
-        return []
-    twins = [
-        other
-        for other in atlas
-        if other is not page and other.depth > 0 and atlas.index.fills(page.name, atlas.index.looks[other.name].first)
-    ]
-    first, *rest = sorted([page, *twins], key=lambda twin: (twin.depth, twin.name))
+    looks = atlas.index.looks
+    others = (other for other in atlas if looks[page.name].any_title and other.depth > 0)
+    twins = {page, *known_twins, *(other for other in others if atlas.index.fills(page.name, looks[other.name].first))}
+    first, *rest = sorted(twins, key=lambda twin: (twin.depth, twin.name))
     return [Merged(page=twin.name, into=first.name) for twin in rest]

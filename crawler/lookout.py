@@ -83,11 +83,14 @@ class Lookout:
             return None
         self.atlas.index.add(verdict.page.name, sign)
         self._known[self.pilot.sight.digest] = verdict.page.name
-        if verdict.lesson:
-            self.book.record(verdict.lesson)
-            for merged in duplicates(self.atlas, verdict.page):
-                self.book.record(merged)
+        self.learn(verdict)
         return self.atlas[verdict.page.name]
+
+    def learn(self, verdict: Verdict | None) -> None:
+        if verdict and verdict.page and verdict.lesson:
+            self.book.record(verdict.lesson)
+            for merged in duplicates(self.atlas, verdict.page, verdict.twins):
+                self.book.record(merged)
 
     def save_variant(self, page: Page) -> Page:
         """Keeps another state of a page if it has controls that the others lack."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from crawler.forms import Input, filling, is_sign_in, takes_secret
 from crawler.frontier import Probe, is_original
-from crawler.judgement import Arrival
+from crawler.judgement import Arrival, reconsider
 from crawler.logbook import Logbook
 from crawler.lookout import Lookout
 from crawler.page import Page
@@ -15,7 +15,7 @@ from crawler.trail import Trail
 from navigation.dismiss import wait_for_owner
 from navigation.pilot import Pilot
 from navigation.sight import Sight
-from schemas.journal import Chose, Moved, Outcome, Skipped, Typed
+from schemas.journal import Chose, Gesture, Moved, Outcome, Skipped, Typed
 from viewtree.controls import Control
 from viewtree.identity import same_screen, signature
 from viewtree.refs import refs_of
@@ -139,7 +139,7 @@ class Prober:
             if not self.pilot.sight.in_app or self.lookout.identify(page) is page:
                 self.recovery.find_feet(page)
                 return
-        item = attempt.words[:1] if page.is_data(probe.spot.ref.group) else ()
+        item = attempt.words[:1] if page.lists.get((probe.spot.ref.group, probe.gesture)) else ()
         if self.pilot.sight.digest == attempt.before.digest:
             target, is_new = page, False
         elif attempt.expected:
@@ -213,9 +213,14 @@ class Prober:
                 return
             if not recorded and (known is None or attempt.expected is None or first_try):
                 self.book.record(move)
-            page = self.atlas[attempt.page.name]
-            if learned := learned_list(self.atlas, page, probe.spot.ref.group, probe.gesture, self.pilot.vocabulary):
-                self.book.record(learned)
+            self._learn_list(self.atlas[attempt.page.name], probe.spot.ref.group, probe.gesture)
+
+    def _learn_list(self, page: Page, group: str, gesture: Gesture) -> None:
+        if learned := learned_list(self.atlas, page, group, gesture, self.pilot.vocabulary):
+            self.book.record(learned)
+            if learned.target and page.via and (verdict := reconsider(self.atlas, page)):
+                self.lookout.learn(verdict)
+                self._learn_list(self.atlas[page.via.page], page.via.control.group, page.via.gesture)
 
     def _note_choice(self, page: Page, probe: Probe) -> None:
         with self.book.lock:

@@ -87,7 +87,7 @@ class Recovery:
         return crashes
 
     def dismiss_popup(self, asked_for: bool) -> bool:
-        """Closes a dialog or an advert that is no page. After a tap, only one that looks uninvited is taken for that."""
+        """Closes a dialog or an advert that is no page. After a tap, that is only one that looks uninvited."""
         sight, vocabulary = self.pilot.sight, self.pilot.vocabulary
         if not sight.in_app or self.lookout.remembered():
             return False

@@ -1,12 +1,13 @@
 """Brings the rest of a page into view, and finds a known control again."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from crawler.logbook import Cause, Logbook
 from crawler.lookout import Lookout
 from crawler.page import Page, Spot
 from navigation.pilot import Direction, Pilot
-from navigation.seek import scroller, seek
+from navigation.seek import scroller, seek, strips
 from schemas.journal import Scrolled
 from viewtree.controls import Control
 from viewtree.node import Node
@@ -15,6 +16,7 @@ from viewtree.words import without_figures
 
 RowPicker = Callable[[Screen], Control | None]
 
+_WORDY_LEAVES = 5
 _FLING_AFTER, _ENDLESS_AFTER = 1, 4  # views in a row with nothing but data in them
 
 
@@ -24,7 +26,8 @@ class Scroller:
     def __init__(self, pilot: Pilot, book: Logbook, lookout: Lookout, page: Page, max_scrolls: int) -> None:
         self.pilot, self.book, self.lookout, self.page, self.max_scrolls = pilot, book, lookout, page, max_scrolls
         self._texts = _texts(page.screen)
-        self._strips: dict[object, int] = {}  # swipes left for each sideways list
+        self._strip_swipes: Counter[object] = Counter()
+        self._strips_done: set[object] = set()
         self._swipes = self._data_views = 0
 
     def advance(self) -> bool:
@@ -51,37 +54,22 @@ class Scroller:
         return True
 
     def _next_strip(self, screen: Screen) -> Node | None:
-        for node in screen.scrollers("sideways", "pager"):
-            turned_by_tabs = screen.lists[node] == "pager" and screen.tab_bars and node.box.area * 2 > screen.frame.area
-            if not turned_by_tabs and self._strips.setdefault(_strip_key(node), self.max_scrolls) > 0:
-                return node
-        return None
+        return next((strip for strip in strips(screen) if _strip_key(strip) not in self._strips_done), None)
 
     def _sideways(self, strip: Node) -> bool:
         key, before = _strip_key(strip), self.pilot.sight.screen
-        self._strips[key] -= 1
+        self._strip_swipes[key] += 1
         sight = self.pilot.scroll(strip, "right")
-        other_tab = _tabs(sight.screen) and _tabs(before) and _tabs(sight.screen) != _tabs(before)
-        if not _still_on(self.page, sight.screen) or other_tab:
-            self._strips[key] = 0
+        tabs = _tabs(before), _tabs(sight.screen)
+        if not _still_on(self.page, sight.screen) or (all(tabs) and tabs[0] != tabs[1]):
+            self._strips_done.add(key)
             return False
-        strangers = [control for control in self.page.strangers(sight.screen) if not self.page.is_data(control.group)]
-        # A calendar's pager has no end, and offers the same controls on every leaf.
-        fresh = any(
-            not control.node.rid
-            or control.group not in {c.group for c in before.controls}
-            or control.tab
-            or before.lists[strip] == "sideways"
-            for control in strangers
-        )
-        self._take("sideways", self._position(sight.screen))
-        turned = (
-            before.lists[strip] == "pager"
-            and _texts(sight.screen) != _texts(before)
-            and self._strips[key] > self.max_scrolls - 4
-        )
-        if not sight.changed or not (fresh or turned):
-            self._strips[key] = 0
+        new_controls = any(not self.page.is_data(control.group) for control in self.page.strangers(sight.screen))
+        new_words = self._take("sideways", self._position(sight.screen))
+        # A tour has a few leaves of mere words before its button; a calendar's pager has no end.
+        bound = self.max_scrolls if new_controls else _WORDY_LEAVES if new_words else 0
+        if self._strip_swipes[key] >= min(bound, self.max_scrolls):
+            self._strips_done.add(key)
         return True
 
     def _take(self, cause: Cause, scroll_index: int) -> bool:
@@ -92,7 +80,7 @@ class Scroller:
         self._texts |= _texts(sight.screen)
         if new and sight.changed:
             self.book.add_view(self.page, sight, self.pilot.screenshot(), cause, scroll_index)
-        return new
+        return new and sight.changed
 
     def _position(self, screen: Screen) -> int:
         return max((spot.ref.scroll_index for spot in self.page.locate(screen)), default=0)

@@ -1,11 +1,15 @@
 """Takes one phone to a page: by Back, else over the known graph, and by a restart last."""
 
+import logging
+
+from crawler.forms import is_sign_in
 from crawler.page import Page
 from crawler.prober import Prober
 from crawler.trail import Step
 from crawler.typist import Typist
 from navigation.dismiss import clear_launch
 
+log = logging.getLogger(__name__)
 _SPARE_STEPS = 25
 
 
@@ -66,15 +70,40 @@ class Traveller:
         if typist.may_sign_in(here):
             return typist.sign_in(here)
         if typist.setup and typist.is_wall(here):
-            typist.run_setup()
+            self.run_setup()
             return True
         return False
+
+    def run_setup(self) -> None:
+        """A script that reported a failure is believed only if the sign-in page still bars the way."""
+        failure = self.typist.run_setup()
+        self.prober.signed_in = True
+        if failure:
+            if not self._gets_past_the_wall():
+                raise failure
+            log.warning("%s The app is signed in all the same.", failure.cause)
+        self.typist.note_signed_in()
+
+    def _gets_past_the_wall(self) -> bool:
+        with self.book.lock:
+            walled = self.typist.walled()
+            start = next(iter(self.book.atlas))
+        if not walled:
+            return is_sign_in(start.screen, self.pilot.vocabulary) and self.trail.here is not start
+        source, probe = walled[0]
+        control = self.prober.find(source, probe) if self._walk(source) else None
+        if control is None:
+            return False
+        self.pilot.tap(control.point)
+        landed = self.prober.lookout.identify()
+        self.recovery.launch()
+        return landed is None or not self.typist.is_wall(landed)
 
     def _take(self, here: Page | None, step: Step) -> None:
         if step.kind == "launch":
             self.recovery.launch()
         elif step.kind == "setup":
-            self.typist.run_setup()
+            self.run_setup()
         elif step.kind == "link":
             self.open_link(step.link, step.target)
         elif step.kind == "back":

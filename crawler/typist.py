@@ -9,6 +9,7 @@ from crawler.page import Page, Spot
 from crawler.prober import Attempt, Prober
 from navigation.pilot import Pilot
 from navigation.sight import Sight
+from schemas.errors import DeviceError, TapatlasError
 from schemas.journal import Reopened, SignInTried, Typed
 from viewtree.words import id_words
 
@@ -77,37 +78,52 @@ class Typist:
         succeeded = here is not None and not is_sign_in(here.screen, self.vocabulary)
         if succeeded:
             self.trail.stack = [entry for entry in self.trail.stack if entry[0] != page.name]
-            self._signed_in(page.name)
+            self.note_signed_in(page.name)
         else:
             self.book.record(SignInTried(page=page.name, succeeded=False))
             log.warning("Signing in on “%s” failed. Check the --input values.", page.label)
         return succeeded
 
-    def run_setup(self) -> None:
-        if self.setup is None:
-            return
+    def run_setup(self) -> TapatlasError | None:
+        """Returns the script's failure, if any. It may have signed in although a step failed."""
+        failure = None
         self.prober.recovery.launch()
-        self.setup(self.pilot)
+        try:
+            if self.setup:
+                self.setup(self.pilot)
+        except DeviceError:
+            raise
+        except TapatlasError as error:
+            failure = error
         self.pilot.settle()
-        in_app = self.prober.recovery.clear_system().in_app
-        page = self.prober.lookout.enter("launch") if in_app else self.prober.recovery.launch()
-        self.trail.reset(page)
-        self.trail.after_setup = page.name
-        self._signed_in("")
+        lookout, recovery = self.prober.lookout, self.prober.recovery
+        if failure or not recovery.clear_system().in_app:
+            recovery.launch()
+        else:
+            self.trail.reset(page := lookout.enter("launch"))
+            self.trail.after_setup = page.name
+        return failure
 
-    def _signed_in(self, page: str) -> None:
+    def walled(self) -> list[tuple[Page, Probe]]:
+        """The controls that ran into the sign-in page without meaning to."""
+        walls = [wall for wall in self.atlas if self.is_wall(wall)]
+        return [
+            (source, Probe(spot, move.gesture))
+            for source in self.atlas
+            if source not in walls and not any(c.password for c in source.screen.controls)
+            for spot, move in self.atlas.moves(source)
+            if self.atlas.target(move) in walls and not self.vocabulary["sign_in"].find(spot.ref.label)
+        ]
+
+    def note_signed_in(self, page: str = "") -> None:
         """Controls that ran into the sign-in page now lead elsewhere."""
         self.prober.signed_in = True
         self.trail.forgive()
         with self.book.lock:
-            if self.atlas.signed_in:
-                return
-            walls = [wall for wall in self.atlas if self.is_wall(wall)]
-            for source in [source for source in self.atlas if source not in walls and not fields(source.screen)]:
-                for spot, move in list(self.atlas.moves(source)):
-                    if self.atlas.target(move) in walls and not self.vocabulary["sign_in"].find(spot.ref.label):
-                        self.book.record(Reopened(page=source.name, control=spot.ref, gesture=move.gesture))
-            self.book.record(SignInTried(page=page, succeeded=True))
+            if not self.atlas.signed_in:
+                for source, probe in self.walled():
+                    self.book.record(Reopened(page=source.name, control=probe.spot.ref, gesture=probe.gesture))
+                self.book.record(SignInTried(page=page, succeeded=True))
 
     def is_wall(self, page: Page) -> bool:
         """A sign-in page of any kind, or a dialog that asks for one."""

@@ -90,7 +90,7 @@ class CrawlStats(DumpModel):
     format_version: int = Field(DUMP_VERSION, alias="_format_version")
     package: str = ""
     terminated_by: str = Field(
-        "", description="normal, max_pages, max_minutes, interrupted, device_lost, manual, or running"
+        "", description="normal, max_pages, max_minutes, interrupted, device_lost, error or manual"
     )
     complete: bool = Field(False, description="Nothing was left to try, and no page was bare or out of reach.")
     pages_committed: int = 0

@@ -132,7 +132,7 @@ def test_a_rule_can_hold_in_one_place_only(tmp_path, where):
 
 def test_a_malformed_rule_is_refused_before_the_first_tap(tmp_path):
     phone = rules_app()
-    with pytest.raises(InputError, match="xpath|XPath"):
+    with pytest.raises(InputError, match=r"xpath|XPath"):
         crawled(phone, tmp_path / "dump", avoid=["xpath=//*[@text='Sync'"])
     assert phone.launches == 0
     assert not (tmp_path / "dump").exists()
@@ -143,3 +143,14 @@ def test_the_phone_is_left_as_it_was(tmp_path):
     before = dict(phone.settings)
     crawled(phone, tmp_path)
     assert phone.settings == before
+
+
+def test_terms_that_a_tap_brings_up_are_not_accepted(tmp_path):
+    terms = Screen(
+        "terms",
+        "Credit",
+        [Text("Terms of the agreement"), Button("Accept", "harm:signed"), Button("Close", "back")],
+        "dialog",
+    )
+    run = crawled(phone_with(Screen("home", "Home", [Row("Credit", "terms")]), terms), tmp_path)
+    assert (run.screens, run.phone.harm) == (["home", "terms"], [])

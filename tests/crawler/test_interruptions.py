@@ -139,7 +139,7 @@ def test_a_pulled_cable_ends_the_run_and_the_next_one_finishes(tmp_path):
 @pytest.mark.parametrize("start", ["vanishes", "error"])
 def test_an_app_that_never_comes_to_the_front_is_an_error(tmp_path, start):
     phone = app(start=start)
-    with pytest.raises(DeviceError, match="org.example.app"):
+    with pytest.raises(DeviceError, match=r"org\.example\.app"):
         crawled(phone, tmp_path)
     assert phone.now() < 90
 

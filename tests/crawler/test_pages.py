@@ -256,3 +256,36 @@ def test_a_deep_link_is_another_start(tmp_path):
     run = crawled(phone, tmp_path, deep_links=["app://offer"])
     assert run.path_to("rules") == ["app://offer", "Rules"]
     assert run.edges == {("offer", "rules")}
+
+
+@TOOLKITS
+def test_items_that_list_each_other_are_one_page(tmp_path, toolkit):
+    item = Screen("item", "{}", [Text("{} in detail"), Row("Photos", "photos"), Feed("related", FRUIT, "item", 4)])
+    phone = phone_with(
+        Screen("home", "Fruit", [Feed("related", FRUIT, "item")]), item, Screen("photos", "Photos"), toolkit=toolkit
+    )
+    assert crawled(phone, tmp_path).screens == ["home", "item", "photos"]
+
+
+def test_a_menu_with_counts_is_still_a_menu(tmp_path):
+    names = ["Downloads", "Favourites", "History"]
+    run = crawled(
+        phone_with(
+            Screen("home", "Library", [Row(name, name, f"{len(name)} items") for name in names]),
+            *(Screen(name, name, [Text("Nothing here")]) for name in names),
+        ),
+        tmp_path,
+    )
+    assert run.screens == [*names, "home"]
+
+
+def test_one_title_over_two_texts_is_two_pages(tmp_path):
+    run = crawled(
+        phone_with(
+            Screen("home", "Home", [Row("Returns", "returns"), Row("Delivery", "delivery")]),
+            Screen("returns", "Help", [Text("Within thirty days"), Row("Contact", "back")]),
+            Screen("delivery", "Help", [Text("By bicycle"), Row("Contact", "back")]),
+        ),
+        tmp_path,
+    )
+    assert run.screens == ["delivery", "home", "returns"]

@@ -6,7 +6,7 @@ import pytest
 
 from crawler.crawl import Hooks
 from device.virtual import Button, Field, Gap, Row, Screen, Text, Timing
-from schemas.errors import InputError
+from schemas.errors import InputError, TapatlasError
 from tests.crawler.crawls import crawled, phone_with
 
 ACCOUNT = {"Email": "sam@example.org", "Password": "p<a>ss&wörd-1"}
@@ -93,21 +93,32 @@ def test_a_sign_in_made_by_hand_is_kept(tmp_path):
     assert "invoice" in crawled(phone, tmp_path).screens
 
 
-def test_a_scripted_sign_in_and_the_sign_in_pages_links_are_both_crawled(tmp_path):
-    phone, runs = walled(), []
-
-    def script(pilot):
+def script(runs, signs_in=True, fails=False):
+    def run(pilot):
         def control(label):
             return next(c for c in pilot.sight.screen.controls if c.label == label)
 
         runs.append(pilot.tap(control("Orders").point))
-        for label, value in ACCOUNT.items():
+        for label, value in ACCOUNT.items() if signs_in else ():
             pilot.type_into(control(label), value)
         pilot.tap(control("Log in").point)
+        if fails:
+            raise TapatlasError("Step s1 failed.", "Mend it.")
 
-    run = crawled(phone, tmp_path, Hooks(setup=script))
-    assert {"forgot", "invoice", "wallet"} <= set(run.screens)
+    return Hooks(setup=run)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_scripted_sign_in_and_the_sign_in_pages_links_are_both_crawled(tmp_path, fails):
+    runs = []
+    assert {"forgot", "invoice", "wallet"} <= set(crawled(walled(), tmp_path, script(runs, fails=fails)).screens)
     assert len(runs) == 1
+
+
+def test_a_script_that_fails_to_sign_in_is_an_error_and_the_dump_is_kept(tmp_path):
+    with pytest.raises(TapatlasError, match="Step s1 failed"):
+        crawled(walled(), tmp_path, script([], signs_in=False, fails=True))
+    assert '"terminated_by": "error"' in (tmp_path / "crawl_stats.json").read_text("utf-8")
 
 
 @pytest.mark.parametrize("keyboard", [0, 0.3, 1.0, math.inf])
