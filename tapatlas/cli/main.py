@@ -20,15 +20,15 @@ _BROKEN_PIPE = 141  # as a shell reports it for any other tool
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    _run("tapatlas", None, sys.argv[1:] if arguments is None else arguments)
+    _run("tapatlas", None, _own_arguments() if arguments is None else arguments)
 
 
 def crawl_main() -> NoReturn:
-    _run("crawl", "crawl", sys.argv[1:])
+    _run("crawl", "crawl", _own_arguments())
 
 
 def convert_main() -> NoReturn:
-    _run("convert", "convert", sys.argv[1:])
+    _run("convert", "convert", _own_arguments())
 
 
 def build_app() -> typer.Typer:
@@ -43,6 +43,13 @@ def build_app() -> typer.Typer:
         function = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
         app.command(name, short_help=function.__doc__.split("\n")[0].split(". ")[0].rstrip(".") + ".")(function)
     return app
+
+
+def _own_arguments() -> list[str]:
+    """Under a C locale with UTF-8 mode turned off, Python cannot read a Chinese rule or path; it then starts again."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    return sys.argv[1:]
 
 
 def _verbose(wanted: bool) -> None:

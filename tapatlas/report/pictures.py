@@ -1,6 +1,7 @@
 """Screenshots, made small enough to go inside a page."""
 
 import base64
+import hashlib
 import io
 import logging
 import math
@@ -18,7 +19,7 @@ from schemas.files import read_bytes
 log = logging.getLogger(__name__)
 
 # A page's pictures share one budget, so that it opens quickly however many there are.
-_ALL_PIXELS, _MOST_PIXELS, _LEAST_PIXELS = 120_000_000, 650_000, 100_000
+_ALL_PIXELS, _MOST_PIXELS, _LEAST_PIXELS = 120_000_000, 640_000, 100_000
 _MAX_SOURCE_PIXELS = 40_000_000
 
 
@@ -36,10 +37,11 @@ class Gallery:
 
     def __init__(self, screenshots: Iterable[Path]) -> None:
         paths = list(dict.fromkeys(screenshots))
-        pixels = min(_MOST_PIXELS, max(_LEAST_PIXELS, _ALL_PIXELS // max(len(paths), 1)))
-        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-            self._shrunk = dict(zip(paths, pool.map(lambda path: _shrink(path, pixels), paths), strict=True))
+        self._pixels = min(_MOST_PIXELS, max(_LEAST_PIXELS, _ALL_PIXELS // max(len(paths), 1)))
+        self._by_content: dict[bytes, Picture] = {}  # the runs of a suite pass the same screens again and again
         self._numbers: dict[str, int] = {}
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            self._shrunk = dict(zip(paths, pool.map(self._read, paths), strict=True))
 
     def screenshot(self, path: Path | None) -> Picture | None:
         """None for a file that cannot be shown."""
@@ -52,24 +54,31 @@ class Gallery:
     def uris(self) -> list[str]:
         return list(self._numbers)
 
+    def _read(self, path: Path) -> Picture | None:
+        try:
+            data = read_bytes(path)
+            if (digest := hashlib.sha256(data).digest()) not in self._by_content:
+                self._by_content[digest] = _shrink(data, self._pixels)
+        except (InputError, OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+            cause = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
+            log.warning("The report does without %s: %s", path, cause)
+            return None
+        return self._by_content[digest]
+
 
 def data_uri(media_type: str, data: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
-def _shrink(path: Path, pixels: int) -> Picture | None:
-    try:
-        with Image.open(io.BytesIO(read_bytes(path)), formats=("PNG", "JPEG", "WEBP")) as image:
-            width, height = image.size
-            if width * height > _MAX_SOURCE_PIXELS:
-                raise ValueError(f"it is {width} by {height} pixels")
-            scale = min(1.0, math.sqrt(pixels / (width * height)))
-            size = (max(1, round(width * scale)), max(1, round(height * scale)))
-            plain = image if image.mode in ("RGB", "L") else image.convert("RGB")
-            encoded = io.BytesIO()
-            plain.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.0).save(encoded, "WEBP", quality=65, method=0)
-    except (InputError, OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
-        log.warning("The report does without %s: %s", path, cause)
-        return None
+def _shrink(data: bytes, pixels: int) -> Picture:
+    with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+        width, height = image.size
+        if width * height > _MAX_SOURCE_PIXELS:
+            raise ValueError(f"it is {width} by {height} pixels")
+        scale = min(1.0, math.sqrt(pixels / (width * height)))
+        size = (max(1, round(width * scale)), max(1, round(height * scale)))
+        image.draft(None, size)
+        plain = image if image.mode in ("RGB", "L") else image.convert("RGB")
+        encoded = io.BytesIO()
+        plain.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.0).save(encoded, "WEBP", quality=65, method=0)
     return Picture(data_uri("image/webp", encoded.getvalue()), width, height)

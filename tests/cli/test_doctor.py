@@ -145,4 +145,4 @@ def test_bad_input(doctor, no_server, monkeypatch, arguments, port, message):
 def test_a_phones_words_cannot_drive_the_terminal(doctor):
     with serve(phone("a\x1b[2J")):
         _, output = doctor()
-    assert "a?[2J" in output
+    assert r"a\x1b[2J" in output

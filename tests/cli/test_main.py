@@ -97,6 +97,13 @@ def test_verbose_shows_the_traceback(arguments, tapatlas, convert_raises):
     assert err.startswith("Traceback")
 
 
+def test_a_chinese_argument_survives_a_c_locale():
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([sys.executable, "-m", "tapatlas", "抓取"], env=plain, capture_output=True)
+    assert done.returncode == 2
+    assert "No such command '抓取'" in done.stderr.decode()
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
 def test_a_closed_pipe_ends_in_silence():
     unread, pipe = os.pipe()

@@ -1,12 +1,12 @@
 """`tapatlas doctor`."""
 
-import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from schemas.errors import DeviceError
+from tapatlas.cli.terminal import say, say_json
 
 if TYPE_CHECKING:
     from tapatlas.checkup import Checkup
@@ -36,10 +36,9 @@ def doctor(
 
     found = check_up(device, package, adb_path)
     if as_json:
-        print(json.dumps({"version": REPORT_VERSION, "ok": found.ok, **asdict(found)}, indent=2))
+        say_json({"version": REPORT_VERSION, "ok": found.ok, **asdict(found)})
     else:
-        for line in _lines(found, package, device):
-            print("".join(char if char.isprintable() else "?" for char in line))  # some words are the phone's
+        say(*_lines(found, package, device))
     if not found.ok:
         raise typer.Exit(DeviceError.exit_status)
 

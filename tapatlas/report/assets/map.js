@@ -111,7 +111,7 @@ function curve(from, to) {
   const facing = Math.abs(to.x - from.x) < COLUMN * 0.99 ? side : -side;
   const [x1, y1] = [from.x + (side * CARD.width) / 2, from.y + CARD.picture * 0.62];
   const [x2, y2] = [to.x + facing * (CARD.width / 2 + 12), to.y + CARD.picture / 2];
-  const reach = Math.min(260, 30 + Math.hypot(x2 - x1, y2 - y1) / 5);
+  const reach = Math.min(260, Math.hypot(x2 - x1, y2 - y1) / 3);
   const sag = from.row === to.row && Math.abs(x2 - x1) > COLUMN ? CARD.picture * 0.4 : 0;
   return [
     svg("path", { d: `M${x1} ${y1}C${x1 + side * reach} ${y1 + sag} ${x2 + facing * reach} ${y2} ${x2} ${y2}` }),

@@ -119,6 +119,14 @@ function figure(page, view, chosen) {
   return whole;
 }
 
+/** The rows of one list of data count as one way. */
+function otherWays(page) {
+  const key = (flow) => (flow.anyItem ? `${flow.source} ${flow.gesture}` : flow.id);
+  const ways = new Map(page.arriving.map((flow) => [key(flow), flow]));
+  if (page.into) ways.delete(key(page.into));
+  return [...ways.values()];
+}
+
 function showPage(page, chosen) {
   const panel = $("page");
   const same = page && panel.dataset.page === page.id;
@@ -128,7 +136,7 @@ function showPage(page, chosen) {
   panel.dataset.page = page?.id ?? "";
   if (!page) return panel.replaceChildren();
   const view = page.views.find(({ path }) => path === chosen?.view) ?? page.views[0];
-  const others = page.arriving.filter((flow) => flow !== page.into);
+  const others = otherWays(page);
   const list = (items) => h("ul.listed", {}, items.map((item) => h("li", {}, item)));
   const facts = h(
     "div.facts",
