@@ -1,0 +1,51 @@
+import pytest
+
+from schemas.config import Rule
+from schemas.errors import InputError
+from tapatlas.crawling import load_config
+
+CONFIG = r"""package = "cn.example.shop"
+output = 'out\转储'
+max_pages = 50
+avoid = ["text=归档", { target = "id=sync", activity = "MainActivity" }]
+
+[inputs]
+"手机号" = "0123"
+
+[waits]
+load = 30
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_a_config_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    (tmp_path / "crawl.toml").write_bytes(CONFIG.replace("\n", "\r\n").encode(encoding))
+    config = load_config(tmp_path / "crawl.toml")
+    assert config.output == tmp_path / "out" / "转储"
+    assert config.avoid == ["text=归档", Rule(target="id=sync", activity="MainActivity")]
+    assert (config.inputs, config.waits.load, config.waits.settle) == ({"手机号": "0123"}, 30, 4)
+
+
+def test_options_replace_values_and_add_to_lists(tmp_path):
+    (tmp_path / "crawl.toml").write_text(CONFIG, "utf-8")
+    config = load_config(tmp_path / "crawl.toml", package=None, max_pages=7, avoid=["Sync"], inputs={"City": "Oulu"})
+    assert (config.package, config.max_pages, len(config.avoid)) == ("cn.example.shop", 7, 3)
+    assert config.inputs == {"手机号": "0123", "City": "Oulu"}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("max_page = 3", "max_page is not a known key. Did you mean max_pages"),
+        ("max_pages = 0", "max_pages: Input should be greater"),
+        ("[inputs]\nPassword = 90210777", "inputs.Password.*quotes"),
+        ("package = com.example", "not valid TOML.*line 1"),
+        ("version = 2", "newer tapatlas"),
+        ("avoid = [{ target = 'x', activty = 'Main' }]", "Did you mean activity"),
+    ],
+)
+def test_a_fault_names_the_file_and_the_cause_but_no_value(tmp_path, text, said):
+    (tmp_path / "crawl.toml").write_text(text)
+    with pytest.raises(InputError, match=rf"crawl\.toml.*{said}") as error:
+        load_config(tmp_path / "crawl.toml")
+    assert "90210777" not in str(error.value)

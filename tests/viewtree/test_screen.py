@@ -1,0 +1,97 @@
+from tests.viewtree.trees import APP, button, dialog, label, node, page, row, window, xml
+from viewtree.identity import same_screen, signature
+from viewtree.screen import Screen
+
+LIST = (0, 250, 1080, 2400)
+
+
+def labels(screen):
+    return [control.label for control in screen.controls]
+
+
+def test_system_bars_and_the_keyboard_are_not_the_app():
+    bar = window(
+        button("Wi-Fi", 0, package="com.android.systemui"), box=(0, 0, 1080, 80), package="com.android.systemui"
+    )
+    ime = "com.sohu.inputmethod.sogou"
+    keys = window(button("g", 1900, package=ime), box=(0, 1500, 1080, 2400), package=ime)
+    screen = Screen.parse(xml(bar, keys, window(button("Send", 1800))))
+    assert (screen.package, screen.front_package, labels(screen)) == (APP, APP, ["Send"])
+    assert screen.keyboard.holds(screen.controls[0].point)
+
+
+def test_a_dialog_window_hides_its_page_in_either_order():
+    windows = [window(button("Behind", 300)), window(button("OK", 1400), box=(60, 800, 1020, 1600))]
+    for order in (windows, windows[::-1]):
+        screen = Screen.parse(xml(*order))
+        assert (screen.shape, labels(screen)) == ("dialog", ["OK"])
+
+
+def test_each_toolkit_gives_the_words_a_person_would_use():
+    screen = page(
+        node((0, 300, 200, 400), node((0, 300, 200, 400), desc="搜索"), flags="clickable"),
+        node((0, 500, 1080, 600), desc="Sights\n12 places", flags="clickable"),
+        row(700, "3", "Messages"),
+        node((0, 900, 100, 1000), text="\ue88a", flags="clickable"),
+        node((0, 1100, 900, 1200), cls="android.widget.EditText", text="typed", hint="Name"),
+    )
+    assert labels(screen) == ["搜索", "Sights", "Messages", "", "Name"]
+
+
+def test_rows_of_a_list_view_are_controls_and_empty_boxes_are_not():
+    rows = [node((0, top, 1080, top + 150), label(text, top + 45)) for top, text in [(300, "One"), (450, "Two")]]
+    screen = page(
+        node(LIST, *rows, cls="android.widget.ListView", flags="clickable"),
+        node((0, 128, 1084, -1174), text="Inverted", flags="clickable"),
+        button("Off", 100, enabled="false"),
+    )
+    assert labels(screen) == ["One", "Two"]
+
+
+def test_a_covered_control_is_left_out_and_a_half_covered_one_is_tapped_where_it_shows():
+    sheet = node((0, 1000, 1080, 2400), label("Sheet", 1100), cls="android.widget.LinearLayout", flags="clickable")
+    screen = page(button("Half", 920), button("Under", 1500), sheet)
+    assert labels(screen) == ["Half", "Sheet"]
+    assert screen.controls[0].point[1] < 1000
+
+
+def test_drawing_order_goes_before_document_order():
+    over, under = (button(text, 500, **{"drawing-order": rank}) for text, rank in [("Over", "2"), ("Under", "1")])
+    assert labels(page(over, under)) == ["Over"]
+
+
+def settings(title, *rows, tab="", scrolls=True):
+    tabs = [
+        node((i * 540, 2250, i * 540 + 540, 2400), text=name, flags="selected" if name == tab else "clickable")
+        for i, name in enumerate(["A", "B"])
+    ]
+    body = node(
+        (0, 250, 1080, 2250),
+        *(row(250 + 150 * i, text) for i, text in enumerate(rows)),
+        cls="android.widget.ScrollView",
+        flags="scrollable" * scrolls,
+    )
+    return signature(page(label(title, 120), body, node((0, 2250, 1080, 2400), *tabs if tab else ())))
+
+
+def test_scrolling_and_counters_leave_a_screen_the_same():
+    assert same_screen(settings("Inbox (3)", "Sound", "Display"), settings("Inbox (12)", "Storage", "About"))
+
+
+def test_another_title_tab_or_menu_makes_another_screen():
+    assert not same_screen(settings("Sound", "On"), settings("Display", "On"))
+    assert not same_screen(settings("App", "On", tab="A"), settings("App", "On", tab="B"))
+    assert not same_screen(
+        settings("App", "Sound", "Tones", scrolls=False), settings("App", "Fonts", "Size", scrolls=False)
+    )
+
+
+def test_two_questions_with_the_same_answers_are_two_screens():
+    def question(text):
+        return signature(
+            dialog(
+                label("Are you sure?", 850, 100), label(text, 1000, 100), button("No", 1400), button("Yes", 1400, 600)
+            )
+        )
+
+    assert not same_screen(question("The draft goes."), question("The alarm stops."))
