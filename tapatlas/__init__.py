@@ -1,1 +1,52 @@
-"""Map an app, generate tests from the map, and run them."""
+"""Map an app, generate tests from the map, and run them. This module is the whole public API.
+
+Each name is imported when it is first used, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
+    from tapatlas.converting import convert
+    from tapatlas.crawling import crawl
+    from tapatlas.diffing import diff
+    from tapatlas.generating import generate
+    from tapatlas.report import write_report
+    from tapatlas.running import benchmark, run, run_suite
+
+__all__ = [
+    "DeviceError",
+    "InputError",
+    "StorageError",
+    "TapatlasError",
+    "benchmark",
+    "convert",
+    "crawl",
+    "diff",
+    "generate",
+    "run",
+    "run_suite",
+    "write_report",
+]
+
+_HOMES = {
+    "schemas.errors": ("DeviceError", "InputError", "StorageError", "TapatlasError"),
+    "tapatlas.converting": ("convert",),
+    "tapatlas.crawling": ("crawl",),
+    "tapatlas.diffing": ("diff",),
+    "tapatlas.generating": ("generate",),
+    "tapatlas.report": ("write_report",),
+    "tapatlas.running": ("benchmark", "run", "run_suite"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(home), name)
+    raise AttributeError(f"module 'tapatlas' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from schemas.errors import InputError
+from tapatlas.cli.run_options import labelled
 
 
 def crawl(
@@ -56,7 +56,7 @@ def crawl(
         output=output,
         devices=device,
         all_devices=all_devices or None,
-        inputs=_labelled(inputs or []),
+        inputs=labelled(inputs or []),
         avoid=avoid,
         allow=allow,
         vocabulary=vocabulary,
@@ -75,9 +75,3 @@ def crawl(
         browser=browser,
     )
     raise typer.Exit(crawl_with_display(settings, as_json))
-
-
-def _labelled(pairs: list[str]) -> dict[str, str]:
-    if not all("=" in pair for pair in pairs):
-        raise InputError("An --input has no `=` in it.", "Write it as --input 'LABEL=VALUE'.")
-    return {label.strip(): value for label, _, value in (pair.partition("=") for pair in pairs)}
