@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from converter import AppMap, Page
 from schemas.errors import InputError
@@ -14,14 +15,28 @@ from viewtree.screen import Screen
 
 _MAX_CHECKS = 5
 _MAX_RIVALS_ASKED = 12
+_FEW_PAGES = 2
 # That a rival's words are absent outlasts a rewording, so it goes before the page's own controls; but after its copy.
 _ABSENCE = Grade.COPY + 0.5
+
+
+class Option(NamedTuple):
+    """A check that could be added."""
+
+    rank: float
+    match: Match
+    shows: bool  # else it must be absent
+    rivals: set[str]  # the views of other pages that would still pass
+
+    def cost(self) -> tuple[bool, bool, float, int]:
+        """Among checks that outlast a rewording, one that settles it beats a better one that does not."""
+        return self.rank >= Grade.INERT_CONTROL, bool(self.rivals), self.rank, len(self.rivals)
 
 
 class Arrivals:
     def __init__(self, app_map: AppMap) -> None:
         self._map = app_map
-        self.screen = lru_cache(maxsize=256)(self._read)
+        self.screen = lru_cache(maxsize=64)(self._read)
         self._census = Census()
         self._page_of: dict[str, str] = {}
         for page in app_map.pages.values():
@@ -54,42 +69,34 @@ class Arrivals:
             return None
         own = {view.path for view in page.views if view.path in self._page_of}
         first = self._first(marks, own)
-        present, absent = [first], []
-        rivals = self._census.may_hold(first) - own
-        while rivals and len(present) + len(absent) < _MAX_CHECKS:
-            options = [
-                (rank, len(left), left, match, there)
-                for rank, match, there, left in self._options(marks, own, rivals)
-                if left != rivals
-            ]
-            if not options:
+        checks = [Option(first.grade, first.match, True, self._census.may_hold(first.match) - own)]
+        while (rivals := checks[-1].rivals) and len(checks) < _MAX_CHECKS:
+            useful = [option for option in self._options(marks, own, rivals) if option.rivals != rivals]
+            if not useful:
                 break
-            # One sound check that settles it beats two better ones.
-            _, _, rivals, match, there = min(options, key=lambda o: (o[0] >= Grade.INERT_CONTROL, o[1] > 0, o[0], o[1]))
-            (present if there else absent).append(match)
-        self.look_alikes[page.id] = sorted({self._page_of[view] for view in rivals})
-        return Arrive(page.id, page.name, tuple(present), tuple(absent))
+            checks.append(min(useful, key=Option.cost))
+        self.look_alikes[page.id] = sorted({self._page_of[view] for view in checks[-1].rivals})
+        present, absent = (tuple(check.match for check in checks if check.shows is shows) for shows in (True, False))
+        return Arrive(page.id, page.name, present, absent)
 
-    def _first(self, marks: list[Mark], own: set[str]) -> Match:
-        """The rarest of the best grade. What many pages have, such as Search or More, says little of this one."""
-        if marks[0].grade <= Grade.TAB:
-            return marks[0].match
-        pages = {mark: len({self._page_of[v] for v in self._census.may_hold(mark.match) - own}) for mark in marks}
-        return min(
-            marks, key=lambda mark: (mark.grade >= Grade.DOUBTFUL, pages[mark] > 2, mark.grade, pages[mark])
-        ).match
+    def _first(self, marks: list[Mark], own: set[str]) -> Mark:
+        """The title or the tab; else the best mark that few other pages have, since Search or More says little."""
 
-    def _options(
-        self, marks: list[Mark], own: set[str], rivals: set[str]
-    ) -> Iterator[tuple[float, Match, bool, set[str]]]:
-        """Each further check, with its rank, whether it must show, and the rivals that it leaves."""
+        def cost(mark: Mark) -> tuple[bool, bool, Grade, int]:
+            others = len({self._page_of[view] for view in self._census.may_hold(mark.match) - own})
+            return mark.grade >= Grade.DOUBTFUL, others > _FEW_PAGES, mark.grade, others
+
+        return marks[0] if marks[0].grade <= Grade.TAB else min(marks, key=cost)
+
+    def _options(self, marks: list[Mark], own: set[str], rivals: set[str]) -> Iterator[Option]:
+        census = self._census
         for mark in marks:
-            yield mark.grade, mark.match, True, rivals & self._census.may_hold(mark.match)
+            yield Option(mark.grade, mark.match, True, rivals & census.may_hold(mark.match))
         for rival in sorted({self._page_of[view] for view in rivals})[:_MAX_RIVALS_ASKED]:
             for mark in self._marks_of(self._map.pages[rival]):
                 match = mark.match
-                if mark.grade <= Grade.CONTROL and not match.selected and not self._census.mentions(match, own):
-                    yield _ABSENCE + mark.grade / 100, match, False, rivals - self._census.surely_holds(match, rivals)
+                if mark.grade <= Grade.CONTROL and not match.selected and not census.mentions(match, own):
+                    yield Option(_ABSENCE + mark.grade / 100, match, False, rivals - census.surely_holds(match, rivals))
 
     def _marks_of(self, page: Page) -> list[Mark]:
         if page.id not in self._marks:

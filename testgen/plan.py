@@ -100,11 +100,15 @@ Step = Launch | OpenLink | Dismiss | ScrollTo | Tap | Type | PressEnter | Arrive
 
 @dataclass(frozen=True)
 class Plan:
-    """Its last step is an `Arrive`."""
-
     stem: str  # of its file's name
     name: str
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...]  # the last is an `Arrive`
+
+    @property
+    def body_and_arrival(self) -> tuple[tuple[Step, ...], Arrive]:
+        arrival = self.steps[-1]
+        assert isinstance(arrival, Arrive)
+        return self.steps[:-1], arrival
 
     @property
     def typing(self) -> list[Type]:
@@ -119,6 +123,7 @@ class Suite:
     url: str
     plans: tuple[Plan, ...]
     dialogs: tuple[Dismiss, ...]  # every dialog that the crawl had to get past, at launch or later
+    viewport: str = ""  # for a web app, the size that it was crawled at, such as `1280x800`
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Planner:
     def __init__(self, app_map: AppMap) -> None:
         self._map = app_map
         self._arrivals = Arrivals(app_map)
+        self._targets: dict[tuple[Element, bool], Target] = {}
         self.notes: list[Note] = []
         self._flows = [flow for flow in app_map.flows if self._is_safe(flow)]
         self._routes = Routes(app_map.pages, self._flows, app_map.starts)
@@ -38,7 +39,15 @@ class Planner:
                 self.notes.append(Note("weak", page, f"its checks would also pass on {', '.join(others)}."))
         dialogs = [Dismiss(dialog.title, self._target(dialog.element)) for dialog in self._map.dialogs]
         dialogs += self._greetings.values()
-        return Suite(self._map.package, self._map.platform, self._map.url, tuple(plans), tuple(dialogs))
+        return Suite(
+            self._map.package, self._map.platform, self._map.url, tuple(plans), tuple(dialogs), self._viewport()
+        )
+
+    def _viewport(self) -> str:
+        views = (view for page in self._map.pages.values() for view in page.views if self._map.url)
+        screen = next(filter(None, (self._arrivals.screen(view.path) for view in views)), None)
+        box = max((window.box for window in screen.windows), key=lambda box: box.area) if screen else None
+        return f"{box.width}x{box.height}" if box else ""
 
     def _page_plans(self) -> Iterator[Plan]:
         for page in self._map.pages.values():
@@ -152,7 +161,9 @@ class Planner:
         return screen is not None and any((c.label, c.box) == (element.label, element.box) for c in screen.controls)
 
     def _target(self, element: Element, any_item: bool = False) -> Target:
-        return target_of(element, self._arrivals.screen(element.view), any_item)
+        if (element, any_item) not in self._targets:
+            self._targets[element, any_item] = target_of(element, self._arrivals.screen(element.view), any_item)
+        return self._targets[element, any_item]
 
     def _is_safe(self, flow: Flow) -> bool:
         """Our crawler tapped only what its guard or its user allowed. Another tool's dump promises no such thing."""

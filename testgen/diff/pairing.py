@@ -64,9 +64,9 @@ class Pairing:
 
     def _pair_by_ways_in(self) -> None:
         """A page whose title or controls were reworded is still the one that the same control opens."""
-        for a, b in zip(self.old.map.starts[:1], self.new.map.starts[:1], strict=False):
-            if self._resemble(a, b):
-                self._pair(a, b)
+        for starts in zip(self.old.map.starts[:1], self.new.map.starts[:1], strict=False):
+            if self._resemble(*starts):
+                self._pair(*starts)
         queue = list(self.pages.items())
         for old_id, new_id in queue:
             if all(flow.target in self.pages for flow in self.old.leaving[old_id]):

@@ -32,8 +32,7 @@ def copy(text: str) -> str:
 
 
 def write(plan: Plan, suite: Suite) -> Written:
-    *steps, arrival = plan.steps
-    assert isinstance(arrival, Arrive)
+    steps, arrival = plan.body_and_arrival
     lines = [f"# {arrival.page}: {escaped(plan.name)}", "", f"App: {escaped(suite.url or suite.package)}", ""]
     if plan.typing:
         lines += ["You need: " + ", ".join(f"a value for {copy(step.variable)}" for step in plan.typing), ""]

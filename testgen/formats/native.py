@@ -47,8 +47,7 @@ _Dumper.add_representer(tuple, lambda dumper, items: dumper.represent_sequence("
 
 
 def write(plan: Plan, suite: Suite) -> Written:
-    *steps, arrival = plan.steps
-    assert isinstance(arrival, Arrive)
+    steps, arrival = plan.body_and_arrival
     app = {"platform": "web", "url": suite.url} if suite.platform == "web" else {"package": suite.package}
     secrets = tuple(_variable(step) for step in plan.typing if step.secret)
     scenario = {

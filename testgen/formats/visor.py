@@ -14,8 +14,7 @@ _STEP_MS = 3000
 
 
 def write(plan: Plan, suite: Suite) -> Written:
-    *steps, arrival = plan.steps
-    assert isinstance(arrival, Arrive)
+    steps, arrival = plan.body_and_arrival
     left_out: list[str] = []
     commands = [command for step in steps for command in _commands(step, left_out)]
     scenario = {

@@ -11,13 +11,13 @@ import pytest
 import yaml
 from lxml import etree
 
-from device.virtual import Phone, VirtualDevice
+from device.virtual import Button, Phone, Screen, VirtualDevice
 from device.virtual.wire.shell import Shell
 from testgen.formats.markdown import escaped
 from testgen.formats.xpaths import quoted
 from tests.testgen.apps import AWKWARD, INPUTS, awkward, shop
 from tests.testgen.test_suites import run, suite_of
-from viewtree.screen import Screen
+from viewtree.parse import parse_windows
 
 
 def test_visor_scenarios_use_only_what_visor_has_and_pass(tmp_path):
@@ -92,7 +92,8 @@ class Uiautomator2:
         self.device.key({4: "back", 66: "enter"}[code])
 
     def __call__(self, className, packageName, instance):
-        field = [node for node in Screen.parse(self.device.hierarchy()).nodes if node.cls == className][instance]
+        nodes = (node for window in parse_windows(self.device.hierarchy()) for node in window.walk())
+        field = [node for node in nodes if node.cls == className][instance]
         return SimpleNamespace(set_text=lambda text: self.device.set_text(field, text))
 
 
@@ -114,6 +115,14 @@ def test_pytest_files_pass_and_import_nothing_of_ours(build, tmp_path, monkeypat
         for name in re.findall(r"(?m)^(?:from|import) (\w+)", file.read_text("utf-8"))
     }
     assert imported == {"os", "re", "shlex", "time", "unicodedata", "pytest", "uiautomator2", "lxml"}
+
+
+def test_a_pytest_file_puts_off_a_dialog_that_the_crawl_never_met(tmp_path, monkeypatch):
+    spec = shop()
+    spec.screens.append(Screen("nag", "Rate us", [Button("Rate", "browser"), Button("Not now", "back")], "dialog"))
+    spec.first_run = "nag"
+    file = dict(suite_of(shop, tmp_path, format="pytest"))["help"]
+    assert run_pytest_file(file, Phone(spec), monkeypatch) == "help"
 
 
 def test_a_pytest_file_fails_where_its_page_does_not_open(tmp_path, monkeypatch):

@@ -17,7 +17,7 @@ def generate(
         typer.Option("--cover", metavar="pages|flows", help="A scenario for each page, or a few that walk every flow."),
     ] = "pages",
     format_name: Annotated[
-        str, typer.Option("--format", metavar="NAME", help="tapatlas, visor, maestro, pytest or markdown.")
+        str, typer.Option("--format", metavar="NAME", help="tapatlas, visor, maestro, pytest, playwright or markdown.")
     ] = "tapatlas",
     requirements: Annotated[
         Path | None,
