@@ -46,9 +46,9 @@ class Failure(Exception):
 
 def string_matches(target: str, screen: Screen) -> list[Match]:
     screen = front_of(screen)
-    found = []
+    found, shown = [], set(screen.nodes)
     for node in parse_target(target).find(screen):
-        control = screen.control_of(node) if node in screen.nodes else None
+        control = screen.control_of(node) if node in shown else None
         found.append(Match(node, control.node if control else node, control, screen))
     return found
 

@@ -143,7 +143,7 @@ def _label_text(reading: Reading, words: str) -> Tiers:
     screen = reading.screen
     labels = {control.node: label_of(control, screen) for control in screen.controls}
     inside = [c.node for c in screen.controls if c.kind != "button" and c.label and bare(c.label) == bare(words)]
-    return [[node for node, label in labels.items() if label and bare(label) == bare(words)], inside]
+    return [[node for node, label in labels.items() if label and bare(label) == bare(words)] + inside]
 
 
 def _placeholder(reading: Reading, words: str) -> Tiers:

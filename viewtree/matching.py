@@ -70,6 +70,8 @@ def agreement(selector: Selector, match: Match) -> float | None:
 
 def is_neighbour(selector: Selector, match: Match) -> bool:
     """Whether it is more like one of the controls that were known to be others than like the one that is meant."""
+    if not match.names:
+        return False
     other = max((likeness(words, match.label) for words in selector.neighbours or ()), default=0)
     renamed = spelled(match.label) not in map(spelled, selector.words)
     return renamed and other >= EXTENDED and other >= (agreement(selector, match) or 0)
@@ -77,8 +79,7 @@ def is_neighbour(selector: Selector, match: Match) -> bool:
 
 def shared_neighbours(selector: Selector, match: Match) -> float:
     """The share of the controls beside it that the selector names."""
-    controls = match.screen.controls
-    near = beside(controls.index(match.control), controls) if match.control else []
+    near = _beside(match)
     known = sum(any(likeness(old, new) >= TOUCHED_UP for old in selector.neighbours or ()) for new in near)
     return known / len(near) if near else 0
 
@@ -111,6 +112,12 @@ def asks_for_harm(selector: Selector) -> bool:
     return any(commitment(words, builtin()) for words in selector.words)
 
 
+def _beside(match: Match) -> list[str]:
+    controls = match.screen.controls
+    near = beside(controls.index(match.control), controls) if match.control else []
+    return [words for words in near if words != match.label]
+
+
 def _best(tiers: list[list[Match]]) -> list[Match]:
     return next(filter(None, tiers), [])
 
@@ -134,7 +141,14 @@ def _out_of_reach(match: Match) -> bool:
 def _believable(selector: Selector, match: Match, field: str, exact: bool) -> bool:
     """An id outranks the words, unless all the signs are that it now belongs to another control."""
     alike = agreement(selector, match)
-    if field in _WORD_FIELDS or not selector.words or alike == SAME:
+    if field in _WORD_FIELDS:
+        # A selector with neighbours was recorded, so its words are a label, and not another control's subtitle.
+        is_button = match.control is not None and match.control.kind == "button"
+        by_label = any(
+            likeness(words[:MAX_INNER_TEXT], match.label[:MAX_INNER_TEXT]) == SAME for words in selector.words
+        )
+        return by_label or field == "labelText" or not (selector.neighbours and is_button)
+    if not selector.words or alike == SAME:
         return True
     if exact:
         return False
@@ -164,7 +178,8 @@ def _narrowed(reading: Reading, matches: list[Match], later: dict[str, list[list
 def _by_surroundings(selector: Selector, twins: list[Match]) -> list[Match]:
     box = box_of(selector.rect) if selector.rect else None
     there = [twin for twin in twins if twin.subject.box == box] or [t for t in twins if box and _fills(t, box)]
-    if selector.neighbours and not (len(there) == 1 and shared_neighbours(selector, there[0]) == 1):
+    as_recorded = len(there) == 1 and (not _beside(there[0]) or shared_neighbours(selector, there[0]) == 1)
+    if selector.neighbours and not as_recorded:
         shares = {twin: shared_neighbours(selector, twin) for twin in twins}
         likeliest = [twin for twin in twins if shares[twin] == max(shares.values())]
         return [twin for twin in there if twin in likeliest] or likeliest
@@ -209,4 +224,4 @@ def _could_be(selector: Selector, match: Match, box: Box, renamed: bool) -> bool
 
 
 def _among_strangers(selector: Selector, match: Match) -> bool:
-    return bool(selector.neighbours) and shared_neighbours(selector, match) == 0
+    return bool(selector.neighbours and _beside(match)) and shared_neighbours(selector, match) == 0

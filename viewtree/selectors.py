@@ -76,13 +76,14 @@ class _Builder:
         node, label = control.node, control.label
         if control.kind != "field" and label:
             in_text = any(label in lines(n.text) for n in node.walk() if n.text)
-            return {"innerText": label[:MAX_INNER_TEXT]} if in_text else {"ariaLabel": label}
-        fields = {"ariaLabel": node.desc, "labelText": label_of(control, self.screen), "placeholder": node.hint}
+            return {"innerText": label[:MAX_INNER_TEXT]} if in_text else {"ariaLabel": label[:MAX_INNER_TEXT]}
+        hint = node.hint if control.kind == "field" else ""
+        fields = {"ariaLabel": node.desc, "labelText": label_of(control, self.screen), "placeholder": hint}
         named = {name: value for name, value in fields.items() if lines(value)}
+        if label and not any(label in lines(own) for own in (node.text, node.hint, node.desc)):
+            return named | {"labelText": label}  # a floating label, inside the field
         if named or not label:
             return named
-        if label not in lines(node.text):
-            return {"labelText": label}  # a floating label, inside the field
         # The text may be what someone typed, so it names the field only where nothing else does.
         return {} if node.rid or node.hint else {"placeholder": node.text}
 

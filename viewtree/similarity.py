@@ -16,6 +16,7 @@ MARGIN = 0.1
 
 _WORDS, _ID, _OTHER_ID, _KIND, _NEIGHBOURS, _POSITION = 0.55, 0.2, 0.08, 0.1, 0.08, 0.07
 _NEWLY_EXTENDED = 0.8  # the selector names its look-alikes, and these longer or shorter words are none of them
+_SLACK = 4  # pixels
 _FAR = 0.5  # of the screen's height
 
 
@@ -74,7 +75,7 @@ def _score(reading: Reading, match: Match, by_place: bool) -> float:
         evidence.append((_WORDS, ids))
     else:
         # Only its surroundings can tell one bare icon from another.
-        bare_between = not match.label and shared_neighbours(selector, match) == 1 and _same_size(selector, match)
+        bare_between = not match.label and shared_neighbours(selector, match) == 1 and _same_column(selector, match)
         evidence.append((_WORDS, TOUCHED_UP * bare_between))
     if selector.tagName or selector.role:
         evidence.append((_KIND, (reading.has_tag(match.subject) + reading.has_role(match.subject)) / 2))
@@ -93,6 +94,7 @@ def _id_likeness(old: str, match: Match) -> float:
     )
 
 
-def _same_size(selector: Selector, match: Match) -> bool:
+def _same_column(selector: Selector, match: Match) -> bool:
     box, rect = match.subject.box, selector.rect
-    return rect is not None and max(abs(box.width - rect.width), abs(box.height - rect.height)) <= 4
+    offsets = (box.left - rect.x, box.width - rect.width, box.height - rect.height) if rect else ()
+    return bool(offsets) and all(abs(offset) <= _SLACK for offset in offsets)

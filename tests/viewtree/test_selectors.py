@@ -3,7 +3,7 @@
 from xml.sax.saxutils import quoteattr
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from schemas.errors import InputError
@@ -12,6 +12,7 @@ from tests.shared import SHARED, needs_shared
 from viewtree.matching import find
 from viewtree.screen import Screen
 from viewtree.selectors import selectors_for
+from viewtree.similarity import candidates, clear_winner
 from viewtree.targets import parse_target
 from viewtree.wording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness
 
@@ -206,7 +207,7 @@ def trees(children):
     )
 
 
-@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@settings(max_examples=120, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 @given(st.lists(trees(st.lists(trees(st.just(())), max_size=3)), min_size=1, max_size=5))
 def test_a_selector_built_for_a_control_finds_that_control(nodes):
     assert_each_selector_finds_its_control(screen(*nodes), screen(*nodes))
@@ -218,3 +219,29 @@ def test_so_it_does_in_real_trees():
     assert files
     for file in files:
         assert_each_selector_finds_its_control(*(Screen.parse(file.read_bytes()) for _ in range(2)))
+
+
+def icon(left):
+    return node("android.widget.ImageButton", (left, 400, left + 100, 500), clickable="true")
+
+
+def floating(top, words):
+    return widget("EditText", top, widget("TextView", top, text=words), text="12", clickable="true")
+
+
+@pytest.mark.parametrize(
+    ("gone", "others"),
+    [
+        (row(400, "Idea"), [widget("LinearLayout", 600, widget("TextView", 600, text="Trip\nIdea"), clickable="true")]),
+        (icon(200), [icon(0), row(600, "Help")]),
+        (floating(500, "Hours"), [widget("TextView", 400, text="Duration"), floating(610, "Minutes")]),
+    ],
+    ids=["a subtitle", "the bare icon beside it", "a field under the same heading"],
+)
+def test_what_is_left_does_not_pass_for_a_removed_control(gone, others):
+    before = screen(*others[:-1], gone, others[-1])
+    after = screen(*others)
+    boxes = {control.box for control in after.controls}
+    (selector,) = (s for c, s in zip(before.controls, selectors_for(before), strict=True) if c.box not in boxes)
+    assert not find(selector, after, "tap").matches
+    assert clear_winner(candidates(selector, after)) is None
