@@ -18,6 +18,7 @@ class Atlas:
         self.merged: dict[str, str] = {}
         self.index = PageIndex()
         self.links: dict[str, str] = {}  # a deep link, and the page that it opens
+        self.followed: dict[tuple[str, str], str] = {}  # a `Spot.link` that led where it said, and that page
         self.crashes: list[journal.Crashed] = []
         self.interruptions: list[journal.Interrupted] = []
         self.choices: list[journal.Chose] = []
@@ -62,7 +63,9 @@ class Atlas:
             case journal.ViewSaved() if screen:
                 page = self[event.page]
                 page.views.append(event)
-                page.absorb(screen, event.view, event.scroll_index)
+                # An open section can go on below the fold.
+                opener = page.last_stayed if event.cause == "variant" else page.last_disclosed
+                page.absorb(screen, event.view, event.scroll_index, opener)
                 self.index.add(page.name, signature(screen, page.found.activity))
             case journal.Entered():
                 self.links[event.link] = event.page
@@ -95,6 +98,7 @@ class Atlas:
                 self.interruptions.append(event)
             case journal.SignInTried():
                 self.sign_ins.append(event)
+                self.followed.clear()  # the same address may show another page now
             case journal.Ended():
                 self.seconds += event.seconds
 
@@ -110,6 +114,12 @@ class Atlas:
         page = self[move.page]
         spot = page.spot(move.control)
         spot.moves[move.gesture] = move
+        page.last_stayed = spot if move.outcome == "same" and move.gesture == "tap" and not move.typed else None
+        if page.last_stayed and spot.discloses:
+            page.last_disclosed = spot
+        target = self.target(move)
+        if spot.link and target and move.gesture == "tap" and target.found.activity == spot.ref.route:
+            self.followed[spot.link] = target.name
         if not move.enter:
             spot.skip = None
         self._shorten_from(page)

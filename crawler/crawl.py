@@ -25,6 +25,7 @@ from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
 from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
 from schemas.journal import Event, Started
+from viewtree.urls import without_secrets
 from viewtree.vocabulary import Vocabulary, builtin
 
 log = logging.getLogger(__name__)
@@ -111,9 +112,8 @@ class _Run:
         """The first device opens the dump. Every device must have the app that the dump holds."""
         device = pilot.device
         version = pilot.watcher.read(device.app_version)
-        started = Started(
-            package=device.package, app_version=version, platform=device.platform, url=self.config.url or ""
-        )
+        url = without_secrets(self.config.url or "")
+        started = Started(package=device.package, app_version=version, platform=device.platform, url=url)
         with self.book.lock:
             events: list[Event] = [self.started] if self.started else self.folder.open(self.config.fresh)
             self.folder.check_app(events, started)

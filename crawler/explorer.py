@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 
 from crawler.dispatch import Dispatch, Stop
-from crawler.frontier import Probe, needs_scrolling, next_probe, pending, tab_target, to_restore
+from crawler.frontier import Probe, link_target, needs_scrolling, next_probe, pending, tab_target, to_restore
 from crawler.page import Page
 from crawler.prober import Prober
 from crawler.scrolling import Scroller
@@ -106,7 +106,7 @@ class Explorer:
         scroller = Scroller(self.pilot, self.book, self.prober.lookout, page, self.config.max_scrolls)
         while True:
             with self.book.lock:
-                self._infer_tabs(page)
+                self._infer(page)
                 if page.name in self.atlas.merged or not self.dispatch.has_work(page):
                     break
             self.dispatch.check(self.seconds, page)
@@ -124,6 +124,8 @@ class Explorer:
             probes, in_view = pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
             more_below = needs_scrolling(page, self.config.max_scrolls)
             ready = [p for p in probes if p.spot in in_view and not p.spot.cut]
+            # A section that is open stays so, until what it shows has been tried.
+            ready = [p for p in ready if not in_view[p.spot].node.has("expanded")]
             if more_below or self.dispatch.has_form(page):
                 # What leaves the page for good would lose the scroll position.
                 ready = [
@@ -168,15 +170,18 @@ class Explorer:
                 finally:
                     self.dispatch.release(here)
 
-    def _infer_tabs(self, page: Page) -> None:
+    def _infer(self, page: Page) -> None:
+        """Tabs and links that other pages share need not be tapped on each."""
         for probe in pending(page, self.vocabulary):
-            if probe.spot.tab and probe.gesture == "tap":
-                target, confirmed = tab_target(self.atlas, page, probe.spot)
-                if target and confirmed and target is not page:
-                    move = Moved(
-                        page=page.name, control=probe.spot.ref, outcome="page", target=target.name, inferred=True
-                    )
-                    self.book.record(move)
+            spot = probe.spot
+            if probe.gesture != "tap":
+                continue
+            target, confirmed = tab_target(self.atlas, page, spot) if spot.tab else (None, False)
+            target = target if confirmed else link_target(self.atlas, page, spot)
+            if target and target is not page:
+                self.book.record(
+                    Moved(page=page.name, control=spot.ref, outcome="page", target=target.name, inferred=True)
+                )
 
     def _restore_choices(self) -> None:
         """A way to a page can lead through a choice, so some are put back a second time."""

@@ -98,6 +98,12 @@ def tab_target(atlas: Atlas, page: Page, spot: Spot) -> tuple[Page | None, bool]
     return next(showing, None), False
 
 
+def link_target(atlas: Atlas, page: Page, spot: Spot) -> Page | None:
+    """Where a link leads, if one to the same address has been followed. A way that would be shorter is walked."""
+    name = atlas.followed.get(spot.link) if spot.link else None
+    return atlas[name] if name and atlas[name].depth <= page.depth + 1 else None
+
+
 def _bar(page: Page) -> tuple[str, frozenset[object]]:
     names = {spot.ref.label for spot in page.spots if spot.tab} | {words for words, _ in page.screen.selected_tabs}
     return page.found.activity, frozenset(name for name in names if not name.startswith("tab "))

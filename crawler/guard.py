@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crawler.forms import Input, filling, sign_in_button, takes_secret
 from schemas.config import Rule
 from viewtree.controls import Control
-from viewtree.risk import harm_of
+from viewtree.risk import harm_in_sending, harm_in_words
 from viewtree.screen import Screen
 from viewtree.targets import parse_target
 from viewtree.vocabulary import Vocabulary
@@ -74,9 +74,12 @@ class Guard:
             return Objection("setting_skipped", "it may show a password")
         if allowed or control.kind == "field":
             return None
-        if control.kind in ("toggle", "slider"):
+        if control.kind in ("toggle", "slider") or self.vocabulary["switches"].begins(control.label):
             return Objection("setting_skipped", "switches, check boxes and sliders are left as they are")
-        if reason := harm_of(control, screen, self.vocabulary):
+        if reason := harm_in_words(control, screen, self.vocabulary):
+            return Objection("destructive_action_skipped", reason)
+        reason = harm_in_sending(control, self.vocabulary)
+        if reason and control is not sign_in_button(screen, self.vocabulary):
             return Objection("destructive_action_skipped", reason)
         if self._picks_locale(control, place):
             return Objection("setting_skipped", "it may choose a language, a region or an account")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from crawler.atlas import Atlas
 from crawler.frontier import Probe
-from crawler.page import Page
+from crawler.page import Page, Spot
 from crawler.sampling import tried_rows
 from schemas.journal import DataPage, Merged
 from viewtree.identity import Signature, containment, jaccard, same_screen, substance, without_groups, without_words
@@ -60,6 +60,8 @@ def _resembles(known: Signature, sign: Signature) -> bool:
 def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, ...], vocabulary: Vocabulary) -> Verdict:
     """For a screen that a control opened on its first try."""
     source = arrival.source
+    if _within_a_section(arrival.probe.spot) and sign.frame == arrival.before.frame:
+        return Verdict(source)
     page = recognise(atlas, sign, None, carried).page
     if page is source:
         return Verdict(None if _was_replaced(atlas, sign, arrival, vocabulary) else page)
@@ -71,6 +73,11 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
         figures = tuple(re.findall(r"\d+", f"{arrival.before.title} {sign.title}"))
         return Verdict(source, DataPage(page=source.name, words=figures, any_title=True))
     return Verdict(None)
+
+
+def _within_a_section(spot: Spot) -> bool:
+    """Opening a section, or turning the tabs inside one, leaves the rest of the page where it was."""
+    return spot.discloses or (spot.tab and spot.revealed_by is not None and spot.revealed_by.discloses)
 
 
 def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: Vocabulary) -> bool:

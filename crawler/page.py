@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 
 from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Skipped, ViewSaved
 from viewtree.controls import Control
@@ -9,6 +10,7 @@ from viewtree.geometry import Box
 from viewtree.identity import groups_like_data
 from viewtree.refs import find_again, refs_of
 from viewtree.screen import Screen
+from viewtree.urls import ANY_ID
 
 _BAR = 0.15  # of the page's height, at its head and at its foot
 
@@ -23,6 +25,9 @@ class Spot:
     tab: bool = False
     cut: bool = False
     checked: bool = False
+    link: tuple[str, str] | None = None  # equal for links that lead to one place, on whichever page
+    discloses: bool = False  # it opens a section of its page
+    revealed_by: "Spot | None" = None  # the control of the same page whose tap made it show
     moves: dict[Gesture, Moved] = field(default_factory=dict)  # the latest of each gesture
     skip: Skipped | None = None
 
@@ -36,6 +41,8 @@ class Page:
     spots: list[Spot] = field(default_factory=list)
     views: list[ViewSaved] = field(default_factory=list)
     scrolled: Scrolled | None = None
+    last_stayed: Spot | None = None  # the control last tried, if it changed this page in place
+    last_disclosed: Spot | None = None
     rich_groups: set[str] = field(default_factory=set)  # lists that look like data
     lists: dict[tuple[str, Gesture], str] = field(default_factory=dict)  # lists that proved to be, and their target
     changed_choices: set[str] = field(default_factory=set)  # groups in which another row than the first was chosen
@@ -60,7 +67,7 @@ class Page:
     def has_siblings(self, spot: Spot) -> bool:
         """Whether it is one of several rows of a menu."""
         rows = sum(other.ref.group == spot.ref.group for other in self.spots)
-        return rows > 1 and not spot.tab and not self.is_data(spot.ref.group)
+        return rows > 1 and not spot.tab and not spot.link and not self.is_data(spot.ref.group)
 
     def is_data(self, group: str) -> bool:
         return (group, "tap") in self.lists or group in self.rich_groups
@@ -68,12 +75,17 @@ class Page:
     def locate(self, screen: Screen) -> dict[Spot, Control]:
         """The known controls that are on this tree, in the tree's order."""
         found: dict[Control, Spot] = {}
-        for spot in self.spots:
-            control = find_again(spot.ref, screen.controls)
-            if control is None or (control.cut == "top" and control.box.height < Box(*spot.ref.bounds).height):
-                continue
-            if control not in found or _fit(spot, control) > _fit(found[control], control):
-                found[control] = spot
+        waiting, free = self.spots, screen.controls
+        while waiting:
+            rivals: dict[Control, list[Spot]] = {}
+            for spot in waiting:
+                control = find_again(spot.ref, free)
+                if control and not (control.cut == "top" and control.box.height < Box(*spot.ref.bounds).height):
+                    rivals.setdefault(control, []).append(spot)
+            found |= {control: max(spots, key=partial(_fit, control=control)) for control, spots in rivals.items()}
+            # Twins that have moved may all be nearest to one control. The others would pass for new on every look.
+            waiting = [s for c, spots in rivals.items() for s in spots if s is not found[c] and s.ref.label == c.label]
+            free = [control for control in free if control not in found and control.label]
         return {found[control]: control for control in screen.controls if control in found}
 
     def strangers(self, screen: Screen) -> list[Control]:
@@ -89,7 +101,7 @@ class Page:
         last = self.scrolled and self.scrolled.to_end and spot.ref.scroll_index == self.scrolled.count
         return spot.cut and not last and bool(self.lists)
 
-    def absorb(self, screen: Screen, view: str, scroll_index: int = 0) -> None:
+    def absorb(self, screen: Screen, view: str, scroll_index: int = 0, revealed_by: Spot | None = None) -> None:
         """Adds a tree's controls. One that was half hidden until now is replaced by its whole self."""
         self.rich_groups |= groups_like_data(screen.controls)
         for spot, control in self.locate(screen).items():
@@ -98,9 +110,9 @@ class Page:
         refs = dict(zip(screen.controls, refs_of(screen.controls, view, scroll_index), strict=True))
         for control in self.strangers(screen):
             gestures = _gestures(control, screen)
-            self.spots.append(
-                Spot(refs[control], control.words, gestures, control.tab, control.cut == "bottom", control.checked)
-            )
+            spot = Spot(refs[control], control.words, gestures, control.tab, control.cut == "bottom", control.checked)
+            spot.link, spot.discloses, spot.revealed_by = _link(control), "expanded" in control.node.attrs, revealed_by
+            self.spots.append(spot)
 
     def spot(self, ref: ControlRef) -> Spot:
         """The spot that an event means. A journal from another release may describe it a little differently."""
@@ -113,7 +125,12 @@ class Page:
 
 
 def _likeness(ref: ControlRef) -> tuple[object, ...]:
-    return ref.label or ref.bounds, ref.resource_id, ref.cls
+    return ref.label or ref.bounds, ref.resource_id, ref.cls, ref.route
+
+
+def _link(control: Control) -> tuple[str, str] | None:
+    href = control.node.attrs.get("href", "")
+    return (control.route, href if ANY_ID in control.route else href.partition("?")[2]) if control.route else None
 
 
 def _fit(spot: Spot, control: Control) -> tuple[bool, float]:
@@ -123,6 +140,8 @@ def _fit(spot: Spot, control: Control) -> tuple[bool, float]:
 def _gestures(control: Control, screen: Screen) -> tuple[Gesture, ...]:
     frame, box = screen.frame, control.box
     in_bar = box.bottom < frame.top + _BAR * frame.height or box.top > frame.bottom - _BAR * frame.height
+    if control.node.has("expanded") and not control.tab and not control.route:
+        return ()  # closing it would only hide what is to be tried
     if control.kind == "field":
         # A box at the head of a page is often a door to the search page.
         return ("tap",) if in_bar and screen.shape == "page" and box.top < frame.center[1] else ()

@@ -7,7 +7,7 @@ from crawler.frontier import Probe, is_original
 from crawler.judgement import Arrival, reconsider
 from crawler.logbook import Logbook
 from crawler.lookout import Lookout
-from crawler.page import Page
+from crawler.page import Page, Spot
 from crawler.recovery import Recovery
 from crawler.sampling import learned_list
 from crawler.scrolling import bring_into_view
@@ -65,8 +65,32 @@ class Prober:
             )
             return next((c for c in rows if not self.book.guard.objection(c, self.book.place(page, screen))), None)
 
-        control = bring_into_view(self.pilot, self.lookout, page, probe.spot, any_row, max(self.max_scrolls, 1) + 2)
+        def look() -> Control | None:
+            return bring_into_view(self.pilot, self.lookout, page, probe.spot, any_row, max(self.max_scrolls, 1) + 2)
+
+        control = look()
+        if control is None and self._reveal(page, probe.spot.revealed_by):
+            control = look()
+        if control is None and self._reopen(page):
+            control = look()
         return self.pilot.uncover(control) if control else None
+
+    def _reveal(self, page: Page, opener: Spot | None) -> bool:
+        """Taps again what made a control show. True if that left the page in front."""
+        control = self.find(page, Probe(opener)) if opener else None
+        if control is None or self.book.guard.objection(control, self.book.place(page, self.pilot.sight.screen)):
+            return False
+        if not control.node.has("expanded"):
+            self.pilot.tap(control.point)
+        return self.lookout.identify(page) is page
+
+    def _reopen(self, page: Page) -> bool:
+        """A filter or a closed section can hide a control that the page has when it is opened afresh."""
+        if not page.found.address or page.floating or self.lookout.identify(page) is not page:
+            return False
+        self.pilot.open_link(page.found.address)
+        self.trail.reset(page)
+        return self.lookout.identify(page) is page
 
     def try_control(
         self, page: Page, probe: Probe, expected: Page | None = None, typed: tuple[Typed, ...] = ()
@@ -83,6 +107,7 @@ class Prober:
             return True
         if probe.spot.ref.kind == "choice":
             self._note_choice(page, probe)  # first, so that a kill cannot hide a changed setting
+        self.recovery.report_crashes(False, page)  # what the page raised by itself is not this control's doing
         started = self.pilot.device.clock.now()
         if control.kind == "field":
             self.pilot.tap(control.point, lambda now: now.layout != before.layout or now.screen.keyboard is not None)

@@ -79,10 +79,9 @@ class Recovery:
                 page=page.name if page else "", control=control, gesture=gesture, summary=summary, stack=stack
             )
             with self.book.lock:
-                if not any(
-                    (seen.page, seen.control, seen.summary) == (event.page, control, summary)
-                    for seen in self.book.atlas.crashes
-                ):
+                like = [(seen.page, seen.control) for seen in self.book.atlas.crashes if seen.summary == summary]
+                # With no control to its name, it adds nothing to a report that has one.
+                if not like or (control and (event.page, control) not in like):
                     self.book.record(event)
         return crashes
 

@@ -65,6 +65,8 @@ def _quiet_rows_to_agree(page: Page, rows: list[Spot], gesture: Gesture) -> int 
     """For rows that do nothing, leave the app, or close their dialog."""
     if gesture == "hold":
         return 2
+    if all(spot.ref.route == page.found.activity for spot in rows) and page.found.activity:
+        return 2  # they sort, filter or page what is there
     many_choices = len(rows) > _FEW_CHOICES and (page.floating or rows[0].ref.kind == "choice")
     return _SAMPLE if many_choices or rows[0].ref.group in page.rich_groups or _alike_cells(rows) else None
 

@@ -100,9 +100,9 @@ class Trail:
                 break
             backs += (Step("back", below),)
         jumps = [(_LINK, Step("link", self.atlas[name], link=link)) for link, name in self.atlas.links.items()]
-        jumps += [
-            (_LINK, Step("link", p, link=p.found.address)) for p in self.atlas if p.found.address and not p.floating
-        ]
+        # Of the pages that share an address, it opens the first.
+        addressed = {page.found.address: page for page in reversed(list(self.atlas)) if not page.floating}
+        jumps += [(_LINK, Step("link", page, link=address)) for address, page in addressed.items() if address]
         if self.after_launch:
             jumps.append((_LAUNCH, Step("launch", self.atlas[self.after_launch])))
         if self.after_setup:

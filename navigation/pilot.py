@@ -78,7 +78,10 @@ class Pilot:
         return max(self.waits.react, min(2.5 * usual, self.waits.settle))
 
     def foreground(self) -> Foreground:
-        return self.watcher.read(self.device.foreground)
+        front = self.watcher.read(self.device.foreground)
+        if self.secrets.mask(front.address) != front.address:  # a form that is sent by GET puts its password there
+            return replace(front, address="", activity=self.secrets.mask(front.activity))
+        return front
 
     def screenshot(self) -> bytes | None:
         """None where the screen may not be captured, or shows a secret."""

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
 
 MASK = "••••••"
-_SHOWN = re.compile(r'( (?:text|content-desc|hint|label|href|value)=")([^"]*)')
+_SHOWN = re.compile(
+    r'( (?:text|content-desc|hint|label|href|route|value|title|page-title|alt|(?:data|aria)-[\w.-]+)=")([^"]*)'
+)
 _DISTINCTIVE = 6  # a shorter secret is masked only as a whole word, or it would eat ordinary copy
 
 
@@ -25,6 +28,9 @@ class Secrets:
                 escape(shown, {'"': "&quot;", **apostrophe}) for apostrophe in ({}, {"'": "&apos;"}, {"'": "&#39;"})
             )
             self._forms |= {shown, *quoted}
+        # In a URL: as a library encodes it, and as a browser sends a form.
+        encoded = value.encode(errors="replace")
+        self._forms |= {quote(encoded, ""), quote(encoded, "!'()*"), quote_plus(encoded), quote_plus(encoded, "*")}
         forms = sorted(self._forms, key=len, reverse=True)
         patterns = (
             re.escape(f) if len(f) >= _DISTINCTIVE else rf"(?<![A-Za-z0-9]){re.escape(f)}(?![A-Za-z0-9])" for f in forms

@@ -36,6 +36,7 @@ class ControlRef(Record):
     bounds: tuple[int, int, int, int]
     point: tuple[int, int]
     group: str = Field("", description="Shared by the rows of one list.")
+    route: str = Field("", description="For a link, the path that it names, with ids masked.")
     sole_id: bool = Field(False, description="No other control had this id, so it holds when the words change.")
     scroll_index: int = 0
     view: str = ""

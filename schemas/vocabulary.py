@@ -38,5 +38,6 @@ class VocabularyFile(BaseModel):
     sign_in: Phrases = Field(default_factory=list)
     new_secret: Phrases = Field(default_factory=list)
     secret: Phrases = Field(default_factory=list)
+    switches: Phrases = Field(default_factory=list)
     reveal: Phrases = Field(default_factory=list)
     locale: Phrases = Field(default_factory=list)

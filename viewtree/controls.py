@@ -17,6 +17,8 @@ _ROLE_KINDS: dict[str, ControlKind] = {
     "checkbox": "toggle",
     "switch": "toggle",
     "radio": "choice",
+    "menuitemradio": "choice",
+    "option": "choice",
     "slider": "slider",
 }
 _TAP_SPOTS = [(x, y) for y in (0.5, 0.25, 0.75, 0.08, 0.92) for x in (0.5, 0.25, 0.75, 0.06, 0.94)]
@@ -45,9 +47,18 @@ class Control:
     def password(self) -> bool:
         return self.node.has("password")
 
+    @property
+    def route(self) -> str:
+        """Where a link says that it leads, with ids masked. Empty for any other control."""
+        return self.node.attrs.get("route", "")
+
 
 def is_field(node: Node) -> bool:
-    return node.cls.endswith(_FIELD_CLASSES) or _ROLE_KINDS.get(node.attrs.get("role", "")) == "field"
+    return (
+        node.has("editable")
+        or node.cls.endswith(_FIELD_CLASSES)
+        or _ROLE_KINDS.get(node.attrs.get("role", "")) == "field"
+    )
 
 
 def takes_touch(node: Node) -> bool:
@@ -112,10 +123,10 @@ def _own_nodes(root: Node, takers: set[Node]) -> list[Node]:
 
 
 def _kind(node: Node, own: list[Node]) -> ControlKind:
+    if is_field(node):
+        return "field"
     if kind := _ROLE_KINDS.get(node.attrs.get("role", "")):
         return kind
-    if node.cls.endswith(_FIELD_CLASSES):
-        return "field"
     if node.cls.endswith(_SLIDER_CLASSES):
         return "slider"
     if any("Radio" in n.cls and "Group" not in n.cls for n in own):
@@ -151,6 +162,9 @@ def _group_rows(controls: list[Control]) -> None:
         control.group = _group(control)
     for i, control in enumerate(controls):
         container = control.container
+        if edge := control.node.attrs.get("cut"):  # the tree knows, so there is nothing to guess
+            control.cut = edge if edge in ("top", "bottom") else ""
+            continue
         if container is None or not container.has("scrollable"):
             continue
         at_top, at_bottom = control.box.top <= container.box.top, control.box.bottom >= container.box.bottom
@@ -177,6 +191,8 @@ def _evenly_padded(row: Node) -> bool:
 def _group(control: Control) -> str:
     """Rows of one list have one id, or else one build. Where nothing has an id, their size must tell."""
     node = control.node
+    if kin := node.attrs.get("kin"):
+        return f"{node.short_class}/{kin}"
     home = control.container or node.parent or node
     build = node.short_id or ",".join(sorted({n.short_id for n in node.walk() if n.rid}))
     size = f"{node.box.width // 16}x{node.box.height // 4}" if control.container else f"x{node.box.height // 4}"

@@ -12,8 +12,9 @@ from dataclasses import dataclass, replace
 
 from viewtree.controls import Control
 from viewtree.screen import Screen
+from viewtree.urls import ANY_ID
 from viewtree.vocabulary import builtin
-from viewtree.words import fold, has_figures, without_figures, without_running
+from viewtree.words import fold, has_figures, is_generated, without_figures, without_running
 
 _STEP = re.compile(r"\b(?:step|question|stage) \d+|第 ?[\d一二三四五六七八九十]+ ?[步题]|步骤 ?\d+")
 BLANK = "\0"  # stands for an item's own words
@@ -63,7 +64,7 @@ def signature(screen: Screen, activity: str = "") -> Signature:
             members.add((control.group, name))
     ids, list_ids = set[str](), set[str]()
     for node in screen.nodes:
-        if node.rid and not node.rid.startswith("android:id/"):
+        if node.rid and not node.rid.startswith("android:id/") and not is_generated(node.rid):
             (list_ids if screen.scrolls_away(node) else ids).add(node.short_id)
     tabs = {without_figures(words) for words, tab in screen.selected_tabs if not screen.scrolls_away(tab)}
     texts = {fold(line) for line, _ in screen.texts}
@@ -93,12 +94,15 @@ def _name(control: Control) -> str:
 
 
 def groups_like_data(controls: list[Control]) -> set[str]:
-    """Lists whose rows each carry a figure (a date, a price, a count) beside their name."""
-    rows = defaultdict(list)
+    """Lists whose rows each carry a figure (a date, a price, a count) beside their name, or link to an id each."""
+    rows, links = defaultdict(list), defaultdict(set)
     for control in controls:
         if control.kind == "button" and not control.cut and not control.tab:
             rows[control.group].append(len(control.words) > 1 and any(map(has_figures, control.words[1:])))
-    return {group for group, rich in rows.items() if len(rich) >= _MIN_DATA_ROWS and sum(rich) >= 0.85 * len(rich)}
+        links[control.group].add((control.route, control.node.attrs.get("href")))
+    figured = {group for group, rich in rows.items() if len(rich) >= _MIN_DATA_ROWS and sum(rich) >= 0.85 * len(rich)}
+    routes = {group: {route for route, _ in found} for group, found in links.items() if len(found) > 1}
+    return figured | {group for group, found in routes.items() if len(found) == 1 and ANY_ID in min(found)}
 
 
 def same_screen(a: Signature, b: Signature) -> bool:

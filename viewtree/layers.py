@@ -9,7 +9,9 @@ from viewtree.node import Node
 Shape = Literal["page", "dialog", "drawer"]
 
 SYSTEM_UI = "com.android.systemui"
-_KEYBOARD = re.compile(r"inputmethod|\bime\b|keyboard|honeyboard|swiftkey|sogou|baidu\.input|iflytek|wetype|\.input\b")
+_KEYBOARD = re.compile(  # a package name has no colon; an origin has
+    r"^[^:]*(?:inputmethod|\bime\b|keyboard|honeyboard|swiftkey|sogou|baidu\.input|iflytek|wetype|\.input\b)"
+)
 _DIALOG_IDS = {"design_bottom_sheet", "parentPanel", "touch_outside"}
 _STACKED_PAGE_LABELS = 6
 
@@ -46,7 +48,7 @@ def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
         attrs, children = node.attrs, node.children
         if attrs.get("visible-to-user") == "false" or attrs.get("displayed") == "false":
             continue
-        if attrs.get("role") in ("dialog", "alertdialog") and node is not window:
+        if (attrs.get("role") in ("dialog", "alertdialog") or attrs.get("floating") == "true") and node is not window:
             return reachable(node)[0], "dialog", node.box
         nodes.append(node)
         if len(children) > 1 and node.box.area * 2 >= window.box.area:

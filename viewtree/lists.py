@@ -14,9 +14,11 @@ _MAX_TABS = 12
 
 def list_axis(node: Node) -> Axis | None:
     """How the node's content moves, or would if it were longer. None where it is no list."""
+    if stated := node.attrs.get("scroll-axis"):
+        return "sideways" if stated == "sideways" else "down"
     if not (node.has("scrollable") or node.cls.endswith(_LIST_CLASSES) or node.attrs.get("role") in _LIST_ROLES):
         return None
-    if node.cls.endswith(("EditText", "Spinner", "SeekBar")) or node.box.empty:
+    if node.cls.endswith(("EditText", "Spinner", "SeekBar")) or node.has("editable") or node.box.empty:
         return None
     children = [child for child in node.children if not child.box.empty]
     if "Pager" in node.cls or (node.parent is not None and "Pager" in node.parent.cls and len(children) == 1):
@@ -26,7 +28,7 @@ def list_axis(node: Node) -> Axis | None:
     if node.cls.endswith(("ScrollView", "ListView", "WebView")):
         return "down"
     # A shrunk app's ViewPager has a name such as `b`, and shows one child that fills it.
-    if len(children) == 1 and children[0].box == node.box and len(node.short_class) <= 2:
+    if len(children) == 1 and children[0].box == node.box and len(node.short_class) <= 2 and node.has("scrollable"):
         return "pager"
     in_one_row = len(children) > 1 and all(child.box.top == children[0].box.top for child in children)
     return "sideways" if in_one_row and node.box.width > 1.5 * node.box.height else "down"

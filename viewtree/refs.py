@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from schemas.journal import ControlRef
 from viewtree.controls import Control
-from viewtree.words import has_letters, without_figures
+from viewtree.words import has_letters, is_generated, without_figures
 
 
 def refs_of(controls: Sequence[Control], view: str = "", scroll_index: int = 0) -> list[ControlRef]:
@@ -21,6 +21,7 @@ def refs_of(controls: Sequence[Control], view: str = "", scroll_index: int = 0) 
             bounds=control.box,
             point=control.point,
             group=control.group,
+            route=control.route,
             sole_id=bool(control.node.rid) and ids[control.node.rid] == 1 and not _may_repeat(control),
             scroll_index=scroll_index,
             view=view,
@@ -36,7 +37,9 @@ def _may_repeat(control: Control) -> bool:
 
 
 def find_again(ref: ControlRef, controls: Sequence[Control]) -> Control | None:
-    like = [c for c in controls if c.node.rid == ref.resource_id and c.node.cls == ref.cls]
+    like = [c for c in controls if c.node.rid == ref.resource_id and c.node.cls == ref.cls and c.route == ref.route]
+    if not like and is_generated(ref.resource_id):
+        like = [c for c in controls if (c.group, c.label, c.route) == (ref.group, ref.label, ref.route)]
     exact = [c for c in like if c.label == ref.label]
     if not ref.label and not ref.sole_id:
         # Only its place tells a bare icon from its neighbours; in a list, only its column does.

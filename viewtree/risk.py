@@ -4,10 +4,15 @@ import re
 
 from viewtree.controls import Control
 from viewtree.screen import Screen
+from viewtree.urls import possible_verbs
 from viewtree.vocabulary import Vocabulary, builtin
 from viewtree.words import id_words
 
 _ID_NOISE = re.compile(r"\b(?:btn|button|action|menu|item|iv|ib|img|image|icon|ic|tv|fab|ll|layout|view|toolbar)\b")
+# `fa-trash`, `btn-delete` or `remove`; but not `btn-block`, `float-end` or `order-2`, which only lay it out.
+_NAMING_CLASS = re.compile(
+    r"(?:fa-|bi-|mdi-|pi-|ti-|ri-|lucide-|[\w-]*icon[-_]|(?=.*(?:btn|button|icon))|(?=[a-zA-Z]+$))(?!.*block$|clear$)(.+)"
+)
 _PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?[元€]")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
 
@@ -15,6 +20,21 @@ _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
 def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
     """Why the control must not be tapped, in words for a person. Empty where nothing speaks against it."""
     vocabulary = vocabulary or builtin()
+    return harm_in_words(control, screen, vocabulary) or harm_in_sending(control, vocabulary)
+
+
+def harm_in_sending(control: Control, vocabulary: Vocabulary) -> str:
+    """A form that does more than ask changes something, whatever its button says."""
+    method = control.node.attrs.get("submits", "get")
+    if method == "script":  # every button in a form counts as its submit button, unless it says otherwise
+        return "" if vocabulary["refusal"].is_all_of(control.label) else "it sends a form"
+    return "" if method == "get" else f"it sends a {method.upper()} request"
+
+
+def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
+    """In its words, its id, its address, or the question that it answers."""
+    if phrase := address_commitment(control.node.attrs.get("href", ""), vocabulary):
+        return f"its address says “{phrase}”"
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
@@ -37,6 +57,8 @@ def _is_terse(line: str) -> bool:
 def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> bool:
     """Follow on a tab opens a feed, and Trash among other folders opens a folder."""
     leads_somewhere = control.tab or screen.shape == "drawer"
+    if control.route and vocabulary["new_secret"].is_all_of(control.label):
+        return True  # a plain link that says "Reset password" can only open the form
     if vocabulary["feed"].is_all_of(control.label):
         return leads_somewhere
     if not vocabulary["place"].is_all_of(control.label):
@@ -63,19 +85,30 @@ def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str
     return dealing or first
 
 
+def address_commitment(url: str, vocabulary: Vocabulary) -> str:
+    """The word by which a URL reads like an action, as `/logout` and `?do=delete` do."""
+    return next(filter(None, (commitment(verb, vocabulary, may_begin=False) for verb in possible_verbs(url))), "")
+
+
 def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
     """`post_row` with a title on it is a noun; `post_button` on a bare icon is a verb."""
     wordless = not any(char.isalpha() for char in control.label)
     nodes = [control.node]
     if wordless:
         nodes += [node for node in control.node.walk() if screen.control_of(node) is control]
-    for node in nodes:
-        words = _ID_NOISE.sub(" ", id_words(node.rid)).strip()
+    names = [name for node in nodes for name in (node.rid, node.attrs.get("data-testid", ""))]
+    if wordless:  # an icon font's class, such as `fa-trash`, is all that names its picture
+        classes = (name for node in nodes for name in node.attrs.get("html-class", "").split())
+        names += [found[1] for name in classes if (found := _NAMING_CLASS.fullmatch(name))]
+    for name in filter(None, names):
+        words = _ID_NOISE.sub(" ", id_words(name)).strip()
         as_verb = wordless and control.box.width * 3 < screen.frame.width
         if words and (phrase := commitment(words, vocabulary, may_begin=as_verb)):
             return phrase
         if as_verb and (phrase := vocabulary["harm_first"].begins(words.rpartition(" ")[2])):
             return phrase
+        if as_verb and vocabulary["place"].is_all_of(words):
+            return words
     return ""
 
 

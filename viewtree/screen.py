@@ -70,7 +70,7 @@ class Screen:
         found: dict[Node, Node] = {}
         lists = self.lists
         for node in self.nodes:
-            if (parent := node.parent) is not None:
+            if (parent := node.parent) is not None and not node.has("pinned"):
                 if lists.get(parent, "pager") != "pager":
                     found[node] = parent
                 elif parent in found:
@@ -125,8 +125,7 @@ class Screen:
             holds_others
             or self.shape == "page"
             or len(control.words) > 3
-            or (is_scrim(control.node, self.frame)
-            and not control.label)
+            or (is_scrim(control.node, self.frame) and not control.label)
         )
 
     @cached_property
@@ -156,8 +155,11 @@ class Screen:
         tabs = [tab for _, bar in self.tab_bars for tab in bar]
         texts = [(line, n) for line, n in self.texts if not any(tab.contains(n) for tab in tabs)]
         texts = [(line, n) for line, n in texts if n.box.area * 3 < self.frame.area or self.shape == "dialog"]
-        if heading := next((line for line, n in texts if n.attrs.get("heading-level") == "1"), ""):
-            return heading
+        headings = [line for line, n in texts if n.has("headline")]
+        if headings := headings or [line for line, n in texts if n.attrs.get("heading-level") == "1"]:
+            return headings[0]
+        if self.nodes and (scrolled_away := self.nodes[0].attrs.get("page-title")):
+            return scrolled_away
         if self.shape == "dialog":
             tops = (
                 c.box.top

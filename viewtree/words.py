@@ -6,6 +6,7 @@ from functools import lru_cache
 
 _FIGURES = re.compile(r"\d+(?:[.,:/-]\d+)*[+%]?")
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)_r_")
 _RUNNING = re.compile(
     r"[(（\[]\s*\d+\+?\s*[)）\]]"  # a counter
     r"|\d+:\d\d(?::\d\d)?"  # a time
@@ -43,6 +44,11 @@ def without_figures(text: str) -> str:
 def without_running(text: str) -> str:
     """Without counters, times and dates. Other numbers stay: they tell `Level 1` from `Level 2`."""
     return " ".join(_RUNNING.sub(" ", fold(text)).split()) or "#" * bool(text)
+
+
+def is_generated(resource_id: str) -> bool:
+    """Whether code made the id up, as `:r1:`, `mui-27` or `x9Kq+Aa=`, so that the next drawing may have another."""
+    return ":id/" not in resource_id and _GENERATED.search(resource_id) is not None
 
 
 def id_words(resource_id: str) -> str:
