@@ -26,8 +26,9 @@ class Fence:
         browser.on("Fetch.requestPaused", self._judge)
         await browser.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
 
-    def guard_page(self, page: Page, target_id: str) -> None:
-        self._tab = target_id
+    def guard_page(self, page: Page, devtools: CDPSession, main_frame: str) -> None:
+        self._tab = main_frame
+        devtools.on("Page.windowOpen", self._opens_window)
         page.on("dialog", self._answer)
         page.context.on("page", self._close)
         page.on("download", lambda _: self.hear("left", "download"))
@@ -43,20 +44,22 @@ class Fence:
 
     async def _judge(self, paused: dict[str, Any]) -> None:
         origin, frame = origin_of(paused["request"]["url"]), paused["frameId"]
-        if frame == self._tab:
-            place = "" if origin == self.origin else origin
-        else:
-            # A frame is part of its page, whoever serves it.
-            place = (POP_UP if origin == self.origin else origin) if await self._is_tab(frame) else ""
-        self.outside = place or self.outside
         request = {"requestId": paused["requestId"]}
+        leaves = frame == self._tab and origin != self.origin
+        if leaves:
+            self.outside = origin
+        pops_up = frame != self._tab and await self._is_tab(frame)  # a mere frame is part of its page
         with contextlib.suppress(Error):  # the page has dropped the request meanwhile
-            if place:
+            if leaves or pops_up:
                 await self._browser.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-                if frame != self._tab:
-                    await self._browser.send("Target.closeTarget", {"targetId": frame})
             else:
                 await self._browser.send("Fetch.continueRequest", request)
+            if pops_up:
+                await self._browser.send("Target.closeTarget", {"targetId": frame})
+
+    def _opens_window(self, event: dict[str, Any]) -> None:
+        origin = origin_of(event["url"])
+        self.outside = self.outside or (POP_UP if origin in ("", self.origin) else origin)
 
     async def _is_tab(self, frame: str) -> bool:
         try:
@@ -66,7 +69,6 @@ class Fence:
         return bool(found["targetInfo"]["type"] == "page")
 
     async def _close(self, popup: Page) -> None:
-        self.outside = self.outside or POP_UP
         with contextlib.suppress(Error):  # it has closed already
             await popup.close()
 

@@ -18,10 +18,11 @@ const CONTROL_ROLES = new Set([
 const REQUEST_ATTRIBUTES = ["post", "put", "patch", "delete"].flatMap((verb) => [`hx-${verb}`, `data-hx-${verb}`]);
 
 const state = window[Symbol.for("tapatlas")] ?? (window[Symbol.for("tapatlas")] = {});
-const styleOf = (element) => getComputedStyle(element);
+const styles = new WeakMap(); // a computed style is live, so it can be kept
+const styleOf = (element) => styles.get(element) ?? styles.set(element, getComputedStyle(element)).get(element);
 // A form's fields hide its properties: <input name="id"> makes `form.id` that input.
 const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
-const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+const squeeze = (text) => (text ?? "").replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
 
 // Children and parents as they are drawn: through open shadow roots and slots.
 function childrenOf(element) {
@@ -133,6 +134,13 @@ function valueOf(element) {
   if (isEditable(element)) return element.value ?? element.innerText;
   const fallback = { submit: "Submit", reset: "Reset", button: "" }[element.type];
   return element.localName === "input" && fallback !== undefined ? element.value || fallback : "";
+}
+
+// "true" or "false" for what opens and closes a section, or for a heading round such a button.
+function expansion(element) {
+  if (element.localName === "summary") return String(Boolean(element.parentElement?.open));
+  const toggle = roleOf(element) === "heading" ? (element.querySelector("[aria-expanded]") ?? element) : element;
+  return attribute(toggle, "aria-expanded");
 }
 
 // The heading that names the page: not the site's name in a link, nor one of many cards.

@@ -10,6 +10,17 @@ from pathlib import Path
 from schemas.errors import DeviceError, InputError
 
 SETTING = "TAPATLAS_BROWSER"
+# Chromium heeds only the last such list, so this one stands in for Playwright's too.
+_FEATURES_OFF = (
+    # They ask other hosts, or change the address that was asked for.
+    *("OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "MediaRouter", "Translate"),
+    *("LensOverlay", "AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
+    # Playwright relies on their being off.
+    *("PaintHolding", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+    *("ThirdPartyStoragePartitioning", "AvoidCorsURLLoaderRestartOnRedirect"),
+    # They redraw a toolbar that nobody sees, or rebuild the frame, at a quarter of each page load's cost.
+    *("InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "RenderDocument"),
+)
 # The browser is to talk to the app and to nobody else.
 FLAGS = (
     "--disable-background-networking",
@@ -19,6 +30,7 @@ FLAGS = (
     "--disable-gpu",
     "--no-first-run",
     "--no-pings",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
 )
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 

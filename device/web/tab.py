@@ -1,9 +1,9 @@
 """One tab, with what a finger and a keyboard can do to it. All of it runs on the driver's event loop."""
 
 import asyncio
-import contextlib
 import json
 import logging
+import re
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 ERROR_PAGE = "error page"
 _LONG_PRESS = 0.8
 _SWIPE_STEPS = 8
+_STATE = "window[Symbol.for('tapatlas')]"
+_DOCUMENT_GONE = re.compile(r"(?i)execution context|cannot find context|target navigated|not attached to an active")
 _BLANK = "about:blank"
 
 
@@ -44,6 +46,7 @@ class Tab:
     def __init__(self, browser: Browser, options: Options, fence: Fence, traffic: Traffic) -> None:
         self.browser, self.options, self.fence, self.traffic = browser, options, fence, traffic
         self._dialog_in_front = False
+        self._forgotten: set[int] = set()  # history from before the last `open`, where Back does not go
 
     async def start(self, storage_state: Any) -> None:
         """With a new profile."""
@@ -61,47 +64,53 @@ class Tab:
         await self.context.add_init_script(_script("watch.js"))
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
-        self._devtools.on("Page.frameNavigated", self._navigated)
         await self._devtools.send("Page.enable")
-        target = await self._devtools.send("Target.getTargetInfo")
-        self.fence.guard_page(self.page, target["targetInfo"]["targetId"])
-        self.traffic.watch(self.page)
-
-    def _navigated(self, event: dict[str, Any]) -> None:
-        if "parentId" not in event["frame"]:
-            self.traffic.committed()
+        await self._devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+        frame = (await self._devtools.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+        self.fence.guard_page(self.page, self._devtools, frame)
+        self.traffic.watch(self.page, self._devtools, frame)
 
     @property
     def outside(self) -> str:
-        """What is in front, if it is not the site. A server's error page is no page of the app, and may show secrets."""
+        """What is in front, if not the site. A server's error page is no page of the app, and may show secrets."""
         failed = self.traffic.status >= 500 or origin_of(self.page.url) != self.options.origin
         return self.fence.outside or (ERROR_PAGE if failed else "")
 
     async def hierarchy(self) -> str:
         """Empty while the tab loads, so that neither the old page nor half of the new one is taken for the result."""
         found = None
-        if not self.traffic.navigating and not self.outside:
-            found = await self._evaluate("tree.js", "snapshot()")
+        if not self.traffic.busy and not self.outside:
+            found = await self._call("snapshot", self.traffic.patient)
         if self.outside and not self.traffic.navigating:
             return outside_xml(self.outside, self.options.size)
-        if found is None or self.traffic.busy(found["loaded"]):
+        if found is None or self.traffic.busy:
             return EMPTY
         self._dialog_in_front = found["dialog"]
         return page_xml(found["root"], self.options.origin, self.page.url)
 
-    async def _evaluate(self, script: str, call: str) -> Any:
-        """None if the document went away meanwhile."""
-        source = f"(() => {{ {_script('meaning.js', script)}\nreturn JSON.stringify({call}); }})()"
+    async def _call(self, function: str, *arguments: object) -> Any:
+        """Calls one of our scripts, which are sent once to each document. None if that went away meanwhile."""
+        call = f"JSON.stringify({_STATE}?.{function}?.(...{json.dumps(arguments)}))"
+        answer = await self._evaluate(call)
+        if answer is None:
+            scripts = _script("meaning.js", "tree.js", "scroll.js")
+            answer = await self._evaluate(
+                f"(() => {{{scripts}\nObject.assign(state, {{snapshot, scroll}})}})(); {call}"
+            )
+        return json.loads(answer) if answer else None
+
+    async def _evaluate(self, source: str) -> str | None:
         try:
             answer = await self._devtools.send("Runtime.evaluate", {"expression": source})
         except Error as error:
-            if ("context" in error.message and "closed" not in error.message) or "navigated" in error.message:
+            if _DOCUMENT_GONE.search(error.message):
                 return None
             raise
         if problem := answer.get("exceptionDetails"):
             cause = problem.get("exception", {}).get("description", problem["text"]).splitlines()[0]
             raise DeviceFault(f"The page at {route_of(self.page.url)} could not be read ({cause}).", "Avoid that page.")
-        return json.loads(answer["result"]["value"])
+        value: str | None = answer["result"].get("value")
+        return value
 
     async def foreground(self) -> Foreground:
         if self.outside:
@@ -126,7 +135,7 @@ class Tab:
             await self.page.mouse.click(*point, button="right")
 
     async def swipe(self, start: Point, end: Point, seconds: float) -> None:
-        if self._takes_input() and await self._evaluate("scroll.js", f"scroll({list(start)}, {list(end)})") is False:
+        if self._takes_input() and await self._call("scroll", start, end) is False:
             steps = (step / _SWIPE_STEPS for step in range(_SWIPE_STEPS + 1))
             path = [
                 (round(start[0] + (end[0] - start[0]) * f), round(start[1] + (end[1] - start[1]) * f)) for f in steps
@@ -149,7 +158,7 @@ class Tab:
         if not self._takes_input():
             return
         handle = await self.page.evaluate_handle(
-            "([order, tag]) => [window[Symbol.for('tapatlas')]?.elements[order]].find(e => e?.localName === tag)",
+            f"([order, tag]) => [{_STATE}?.elements[order]].find(e => e?.localName === tag)",
             [field.order, field.cls],
         )
         if element := handle.as_element():
@@ -174,7 +183,7 @@ class Tab:
         else:
             history = await self._devtools.send("Page.getNavigationHistory")
             earlier = history["entries"][: history["currentIndex"]]
-            if earlier and earlier[-1]["url"] != _BLANK:
+            if earlier and earlier[-1]["url"] != _BLANK and earlier[-1]["id"] not in self._forgotten:
                 await self._devtools.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
 
     async def open(self, url: str) -> str:
@@ -184,6 +193,8 @@ class Tab:
         if origin_of(url) != self.options.origin:
             self.fence.outside = origin_of(url) or f"{url.partition(':')[0]}:"
             return ""
+        history = await self._devtools.send("Page.getNavigationHistory")
+        self._forgotten = {entry["id"] for entry in history["entries"]}
         if url.partition("#")[0] == self.page.url.partition("#")[0]:
             await self.page.goto(_BLANK, wait_until="commit")  # or the page would keep its state and its scroll
         try:
@@ -192,8 +203,6 @@ class Tab:
             if self.page.is_closed() or "crash" in error.message:
                 raise
             return without_secrets(error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0])
-        with contextlib.suppress(Error):  # refused while the page is already moving on, which is harmless
-            await self._devtools.send("Page.resetNavigationHistory")
         return ""
 
     async def launch(self) -> None:

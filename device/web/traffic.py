@@ -2,35 +2,44 @@
 
 import re
 import time
+from typing import Any
 
-from playwright.async_api import Error, Page, Request, Response
+from playwright.async_api import CDPSession, Error, Page
 
 from device.protocol import Crash
 from viewtree.urls import origin_of, route_of, without_secrets
 
+Event = dict[str, Any]
+
 _PATIENCE = 2.0  # seconds for a page's scripts and data. Some requests never end, and spinners tell the rest.
-_DATA = ("xhr", "fetch")
+_DATA = ("XHR", "Fetch")
+_AWAITED = (*_DATA, "Script", "Stylesheet")
 _MAX_CRASHES = 20  # between two looks; a broken timer can raise without end
 _URL = re.compile(r"https?://[^\s\"'<>)]+")
 
 
 class Traffic:
+    """It listens to DevTools itself: Playwright's events leave a redirect that was stopped open for ever."""
+
     def __init__(self, origin: str) -> None:
         self.origin = origin
         self.method, self.status = "GET", 200  # of the document in the tab
-        self._answer = self.method, self.status  # of the one that is on its way
-        self._navigation: Request | None = None
-        self._awaited: set[Request] = set()
+        self._coming = self.method, self.status  # of the one that is on its way
+        self._main_frame = self._navigation = ""
+        self._methods: dict[str, str] = {}  # of the requests that have no answer yet
+        self._awaited: set[str] = set()
         self._since = 0.0
         self._crashes: dict[Crash, None] = {}
 
-    def watch(self, page: Page) -> None:
-        self._page = page
-        page.on("request", self._begun)
-        page.on("response", self._answered)
-        page.on("requestfinished", self._ended)
-        page.on("requestfailed", self._ended)
+    def watch(self, page: Page, devtools: CDPSession, main_frame: str) -> None:
+        self._main_frame, self._navigation = main_frame, ""
         page.on("pageerror", self._raised)
+        devtools.on("Network.requestWillBeSent", self._begun)
+        devtools.on("Network.responseReceived", self._answered)
+        devtools.on("Network.loadingFinished", self._finished)
+        devtools.on("Network.loadingFailed", self._failed)
+        devtools.on("Page.frameNavigated", self._committed)
+        devtools.on("Page.frameStoppedLoading", self._stopped)
 
     def expect(self) -> None:
         """Called at each input: only what is asked for from now on is waited for."""
@@ -39,10 +48,15 @@ class Traffic:
 
     @property
     def navigating(self) -> bool:
-        return self._navigation is not None
+        return bool(self._navigation)
 
-    def busy(self, loaded: bool) -> bool:
-        return self.navigating or ((bool(self._awaited) or not loaded) and time.monotonic() - self._since < _PATIENCE)
+    @property
+    def patient(self) -> bool:
+        return time.monotonic() - self._since < _PATIENCE
+
+    @property
+    def busy(self) -> bool:
+        return self.navigating or (bool(self._awaited) and self.patient)
 
     def note(self, summary: str, stack: str = "") -> None:
         if len(self._crashes) < _MAX_CRASHES:
@@ -53,41 +67,40 @@ class Traffic:
         crashes, self._crashes = self._crashes, {}
         return list(crashes)
 
-    def _is_navigation(self, request: Request) -> bool:
-        try:
-            return request.is_navigation_request() and request.frame is self._page.main_frame
-        except Error:  # a worker's request has no frame
-            return False
-
-    def _begun(self, request: Request) -> None:
-        if self._is_navigation(request):
+    def _begun(self, event: Event) -> None:
+        request, kind = event["requestId"], event.get("type")
+        self._methods[request] = event["request"]["method"]
+        if kind == "Document" and event.get("frameId") == self._main_frame:
             self._navigation = request
-        elif request.resource_type in (*_DATA, "script", "stylesheet", "document"):
+        elif kind in _AWAITED and self.patient:
             self._awaited.add(request)
 
-    def _answered(self, response: Response) -> None:
-        request = response.request
-        if request is self._navigation:
-            self._answer = request.method, response.status
-        own = origin_of(request.url) == self.origin
-        if response.status >= 500 and (own or request.resource_type in _DATA):
-            where = ("" if own else origin_of(request.url)) + route_of(request.url)
-            self.note(
-                f"HTTP {response.status} from {request.method} {where}",
-                f"{request.method} {request.url}\n{response.status} {response.status_text}",
-            )
+    def _answered(self, event: Event) -> None:
+        url, status = event["response"]["url"], event["response"]["status"]
+        method, own = self._methods.pop(event["requestId"], "GET"), origin_of(url) == self.origin
+        if event["requestId"] == self._navigation:
+            self._coming = method, status
+        if status >= 500 and (own or event["type"] in _DATA):
+            where = ("" if own else origin_of(url)) + route_of(url)
+            self.note(f"HTTP {status} from {method} {where}", f"{method} {url}\nHTTP {status}")
 
-    def _ended(self, request: Request) -> None:
-        self._awaited.discard(request)
-        # After a redirect the next hop takes its place, and after an answer the new document does.
-        if request is self._navigation and request.failure:
-            self._navigation = None
+    def _finished(self, event: Event) -> None:
+        self._methods.pop(event["requestId"], None)
+        self._awaited.discard(event["requestId"])
 
-    def committed(self) -> None:
-        """A new document has taken the tab."""
-        self.method, self.status = self._answer
-        self._navigation = None
-        self.expect()
+    def _failed(self, event: Event) -> None:
+        self._finished(event)
+        if event["requestId"] == self._navigation:
+            self._navigation = ""
+
+    def _committed(self, event: Event) -> None:
+        if event["frame"]["id"] == self._main_frame:
+            (self.method, self.status), self._navigation = self._coming, ""
+            self.expect()
+
+    def _stopped(self, event: Event) -> None:
+        if event["frameId"] == self._main_frame:
+            self._navigation = ""
 
     def _raised(self, error: Error) -> None:
         self.note(f"Uncaught {error.name or 'error'}: {error.message}", error.stack or "")

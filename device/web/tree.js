@@ -16,21 +16,24 @@ const shown = (node) => node.children.filter((child) => child.box);
 const some = (node, test) => test(node) || shown(node).some((child) => some(child, test));
 const speaks = (node) => some(node, ({ attrs }) => attrs.text || attrs.clickable);
 
-const viewport = [0, 0, innerWidth, innerHeight];
-const headline = findHeadline();
-const dialogs = [];
-const panels = []; // the outermost fixed boxes, one of which may be a dialog that does not say so
-let dimmed = false; // whether a control lies under tinted glass
+// What one snapshot gathers on its way.
+let viewport, headline, dialogs;
+let panels; // the outermost fixed boxes, one of which may be a dialog that does not say so
+let dimmed; // whether a control lies under tinted glass
+let told; // inline elements whose text went to the element round them
 
-function snapshot() {
-  if (!document.documentElement) return null;
+function snapshot(onlyIfLoaded) {
+  if (!document.documentElement || (onlyIfLoaded && document.readyState !== "complete")) return null;
+  [viewport, headline] = [[0, 0, innerWidth, innerHeight], findHeadline()];
+  [dialogs, panels, dimmed, told] = [[], [], false, new Set()];
   const root = visit(document.documentElement, placeOf(document, [0, 0], viewport));
   const front = dialogs.filter(speaks).pop() ?? (dimmed && largestPanel());
   for (const dialog of dialogs) if (/dialog$/.test(dialog.attrs.role)) dialog.attrs.role = "group";
   if (front && /^(menu|listbox)$/.test(front.attrs.role)) front.attrs.floating = true;
   else if (front) front.attrs.role = roleOf(front.element) === "alertdialog" ? "alertdialog" : "dialog";
+  root.attrs["page-title"] = headline && squeeze(headline.innerText.trim().split("\n")[0]).slice(0, MAX_TEXT);
   state.elements = [];
-  return { root: flatten(root), dialog: Boolean(front), loaded: document.readyState === "complete" };
+  return { root: flatten(root), dialog: Boolean(front) };
 }
 
 const largestPanel = () => panels.filter(speaks).sort((a, b) => area(a.box) - area(b.box)).pop();
@@ -61,9 +64,8 @@ function visit(element, place) {
   const boxes = shown(node).map((child) => child.box);
   if (!visible && !boxes.length) return node;
   node.box = visible ? own : boxes.reduce(join);
-  const tap = control ? "sure" : place.control ? "" : scriptedTap(element, style);
-  const lone = () => area(node.box) * 3 < area(viewport) && !some(node, ({ attrs }) => attrs.clickable);
-  const tappable = style.pointerEvents !== "none" && (tap === "sure" || (tap === "maybe" && lone()));
+  const tap = control || place.control ? "" : scriptedTap(element, style);
+  const tappable = style.pointerEvents !== "none" && (control || (Boolean(tap) && standsAlone(node, tap, text)));
   if (tappable) {
     node.box = uncovered(element, tapBox(element, style, node.box, boxes, clip, place), place);
     if (!node.box) return node;
@@ -72,6 +74,14 @@ function visit(element, place) {
   describe(node, style, inner, { text: readable ? text : "", tappable, mark });
   noteLayer(node, style, place);
   return node;
+}
+
+// A wordless box round controls takes their taps, and a tap on its rim would get past the guard that reads their words.
+function standsAlone(node, tap, text) {
+  const holdsControls = some(node, ({ attrs }) => attrs.clickable);
+  if (tap === "maybe") return !holdsControls && area(node.box) * 3 < area(viewport);
+  const worded = (part) => !part.attrs.clickable && (part.attrs.text || shown(part).some(worded));
+  return !holdsControls || Boolean(text || worded(node));
 }
 
 function isDrawn(element, style) {
@@ -96,8 +106,8 @@ function placeInside(element, style, place, clip, own, control) {
     fixed: place.fixed || style.position === "fixed",
     control: place.control || control,
     heading: roleOf(element) === "heading" ? level : place.heading,
-    // Rows of one list have the same line of tags above them. A numbered id is a row's own, so it starts no line.
-    kin: id && !control && !/\d/.test(id) && !hasTwin(element) ? id : `${place.kin} ${element.localName}`,
+    // Rows of one list have the same line of tags above them. An id that is numbered or made up starts no line.
+    kin: id && !control && !/[\d:=+«]/.test(id) && !hasTwin(element) ? id : `${place.kin} ${element.localName}`,
     depth: place.depth + 1,
   };
 }
@@ -123,8 +133,6 @@ function childElements(element, inner, visible) {
 }
 
 // A sentence with <b> and <span> in it is one text, and it belongs to the element round it.
-const told = new Set();
-
 function textOf(element, style) {
   if (told.has(element)) return "";
   if (element.localName === "input" || isEditable(element)) return valueOf(element);
@@ -248,6 +256,7 @@ function describe(node, style, place, { text, tappable, mark }) {
     kin: tappable && `${place.kin} ${element.classList[0] ?? ""}`,
     clickable: tappable,
     editable,
+    expanded: tappable && expansion(element),
     checkable,
     checked: checkable && (isMark(input) ? input.checked : ["checked", "pressed", "selected"].some(isOn)),
     selected: role === "tab" && isOn("selected"),
@@ -277,5 +286,7 @@ function nameOf(node, text, tappable, editable) {
   if (!tappable) return speaks(node) ? "" : ariaName(element);
   const named = ariaName(element);
   if (named || (editable ? labelOf(element) : text || some(node, ({ attrs }) => attrs.text))) return named;
-  return (!editable && (labelOf(element) || squeeze(spoken(element)))) || squeeze(attribute(element, "title"));
+  return (!editable && (labelOf(element) || squeeze(spoken(element)))) || titleOf(element);
 }
+
+const titleOf = (element) => squeeze(attribute(element, "title") ?? element.querySelector("[title]")?.getAttribute("title"));

@@ -1,0 +1,270 @@
+"""The driver against a real browser: its tree, its inputs, and what it keeps the tab from doing."""
+
+import contextlib
+import io
+import json
+import socket
+
+import pytest
+from PIL import Image
+
+from device.web import open_browser
+from navigation.pilot import Pilot
+from schemas.errors import DeviceError
+from schemas.selector import Selector
+from tests.web.sites import QUICK, Reply, serving
+from viewtree.interruptions import app_dialog
+from viewtree.matching import find
+from viewtree.risk import harm_of
+from viewtree.selectors import selectors_for
+
+
+class Browsing(Pilot):
+    def show(self, html, path="/"):
+        self.site.pages[path] = html
+        self.open_link(path)
+        return self.sight.screen
+
+    def control(self, label):
+        return next(control for control in self.sight.screen.controls if control.label == label)
+
+    def press(self, label):
+        return self.tap(self.control(label).point).screen
+
+    @property
+    def labels(self):
+        return [control.label for control in self.sight.screen.controls]
+
+    @property
+    def texts(self):
+        return [line for line, _ in self.sight.screen.texts]
+
+
+@pytest.fixture(scope="module")
+def browsing(browser_program, tmp_path_factory):
+    state = tmp_path_factory.mktemp("web") / "state.json"
+    with serving() as site, serving() as other:
+        stored = [{"origin": site.origin, "localStorage": [{"name": "who", "value": "Ada"}]}]
+        state.write_text(json.dumps({"cookies": [], "origins": stored}), "utf-16")
+        site.pages["/"] = "<h1>Start</h1>"
+        with contextlib.closing(open_browser(site.origin, storage_state=state)) as device:
+            pilot = Browsing(device, QUICK)
+            pilot.site, pilot.other = site, other
+            pilot.launch()
+            yield pilot
+
+
+@pytest.fixture
+def web(browsing):
+    browsing.site.requests.clear()
+    browsing.other.requests.clear()
+    browsing.device.take_crashes(True)
+    return browsing
+
+
+def test_the_tree_has_what_a_person_sees_and_can_tap(web):
+    screen = web.show("""
+        <h1><a href=/>Site</a></h1><main><h1>账户 &lt;b&gt;</h1><p>Hello, <b>Ada</b>. <a href=/x>More</a> / </p>
+        <button><span>Sign</span> <span>off</span></button>
+        <button><svg width=20 height=20><title>Menu</title></svg></button>
+        <a href=/y><img alt=Logo width=30 height=30 style=display:block></a>
+        <button hidden>Hidden</button><button style=opacity:0>Clear</button><button disabled>Off</button>
+        <details><summary>Folded</summary><a href=/z>Inside</a></details>
+        <div style=cursor:pointer>Card</div><div id=heard>Listener</div>
+        <div style="cursor:pointer;padding:9px"><button>Wrapped</button></div>
+        <label style=cursor:pointer><input type=checkbox hidden checked>Styled</label>
+        <form><input name=id type=hidden><input name=children type=hidden></form>
+        <div id=host>Slotted</div><iframe srcdoc="<button>Framed</button>"></iframe>
+        <div style=position:relative><button>Covered</button><div style="position:absolute;inset:0"></div></div>
+        <button style=margin-top:900px>Below</button></main>
+        <script>heard.addEventListener("click", () => {});
+        host.attachShadow({mode: "open"}).innerHTML = "<button><slot></slot></button>"</script>""")
+    assert web.labels == [
+        *("Site", "More", "Sign off", "Menu", "Logo", "Folded", "Card", "Listener", "Wrapped", "Styled"),
+        *("Slotted", "Framed"),
+    ]
+    assert (screen.title, web.texts) == ("账户 <b>", ["账户 <b>", "Hello, Ada.", "Off"])
+    assert (web.control("Styled").kind, web.control("Styled").checked) == ("toggle", True)
+    for control, selector in zip(screen.controls, selectors_for(screen), strict=True):
+        assert find(selector, screen, "tap").only.control is control
+    assert Image.open(io.BytesIO(web.screenshot())).size == screen.frame[2:] == (412, 915)
+
+
+def test_each_selector_field_has_its_dom_meaning(web):
+    screen = web.show("""
+        <ul><li hidden>0<li><button>Other</button><li class="row last">
+        <button id=b aria-label="Open it" data-testid=t data-row-id=42>Open <i>now</i></button></ul>
+        <label for=f>E-mail</label><input id=f type=email name=mail placeholder=you@example.com>
+        <input id=g name=mail role=combobox>""")
+
+    def found(**fields):
+        match = find(Selector(**fields), screen).only
+        return match and match.subject.rid
+
+    box = web.control("Open now").box
+    for fields in (
+        {"id": "b"},
+        {"ariaLabel": "Open it"},
+        {"dataTestId": "t"},
+        {"dataAttributes": {"row-id": "42"}},
+        {"cssSelector": "ul > li.row:nth-child(3) button[data-row-id='42']"},
+        {"xPath": "/html/body/ul/li[3]/button[@aria-label='Open it']"},
+        {"innerText": "Open now", "tagName": "button", "role": "button"},
+        {"rect": {"x": box.left, "y": box.top, "width": box.width, "height": box.height}},
+    ):
+        assert found(**fields) == "b", fields
+    assert found(labelText="E-mail") == found(placeholder="you@example.com") == "f"
+    assert found(name="mail", inputType="email") == found(cssSelector="label + input[type=email]") == "f"
+    assert (found(name="mail", role="combobox"), found(name="mail"), found(id="b", tagName="a")) == ("g", None, None)
+
+
+def test_fields_take_text_in_frames_and_shadows_and_a_select_is_a_field(web):
+    web.show("""
+        <input placeholder=Name value=old><input type=password aria-label=Key>
+        <div contenteditable aria-label=Note>x</div><iframe srcdoc="<input placeholder=Framed>"></iframe>
+        <select aria-label=Size><option>Small<option>Large</select><div id=host></div><a href=/next>Next</a>
+        <script>host.attachShadow({mode: "open"}).innerHTML = "<textarea placeholder=Shadow></textarea>"</script>""")
+    for label in ("Name", "Note", "Framed", "Shadow"):
+        assert web.type_into(web.control(label), "蓝牙 $x 'y'"), label
+    assert web.type_into(web.control("Key"), "hunter2") and "hunter2" not in web.sight.xml
+    assert web.type_into(web.control("Size"), "Large")
+    web.press("Size")
+    assert web.press("Next").title == "Not found"  # no list was left open to take the tap
+
+
+def test_a_swipe_moves_the_page_and_not_the_small_box_under_the_finger(web):
+    rows = "".join(f"<a href=/r/{n} style='display:block;height:100px'>Row {n}</a>" for n in range(30))
+    screen = web.show(f"""
+        <a href=/ style="position:fixed;top:0;left:0;right:0;height:70px;background:#fff">Bar</a>
+        <div style="position:fixed;top:770px;left:0;right:0;height:40px;overflow:auto"><p style=height:900px></div>
+        {rows}""")
+    screen = web.scroll(screen.scrollers("down")[0], "down").screen
+    assert web.labels[:2] == ["Bar", "Row 7"]
+    assert not screen.scrolls_away(web.control("Bar").node) and not web.control("Bar").cut
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        "<dialog id=d><h2>Sure?</h2><button>Close</button></dialog><script>d.showModal()</script>",
+        "<div style='position:fixed;inset:0;background:#0008'><div style='margin:300px 40px'>"
+        "<h2>Sure?</h2><button>Close</button></div></div><script>onkeydown = () => document.body.children[2].remove()"
+        "</script>",
+    ],
+    ids=["declared", "only drawn"],
+)
+def test_a_dialog_is_the_front_layer_and_back_closes_it(web, layer):
+    screen = web.show(f"<h1>Page</h1><button>Under</button>{layer}")
+    assert (screen.shape, screen.title, web.labels) == ("dialog", "Sure?", ["Close"])
+    assert app_dialog(screen, web.vocabulary).control.label == "Close"
+    assert web.back().screen.title == "Page"
+
+
+def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):
+    away = web.other.origin
+    web.site.pages["/hop"] = Reply(status=302, headers={"Location": f"{away}/landing"})
+    web.site.pages["/report"] = Reply("a,b", headers={"Content-Disposition": "attachment"})
+    ways = {
+        f"<a href={away}/a>": away,
+        f"<a href={away}/b target=_blank>": away,
+        "<a href=/hop>": away,
+        f"<a href=# onclick=\"window.open('{away}/c').focus()\">": away,
+        "<a href=/own target=_blank>": "pop-up",
+        "<a href=mailto:a@example.com>": "mailto:",
+        "<a href=# onclick=\"location = 'tel:1'\">": "tel:",
+        "<a href=/file download>": "download",
+        "<a href=/report>": "download",
+        "<input type=file aria-label='Way 9'><a>": "file chooser",
+    }
+    web.show("<h1>Home</h1>" + "".join(f"<p>{tag}Way {n}</a>" for n, tag in enumerate(ways)))
+    for n, place in enumerate(ways.values()):
+        web.press(f"Way {n}")
+        if web.sight.in_app:
+            web.await_change(5)
+        assert web.sight.screen.front_package == web.foreground().package == place
+        assert web.back().screen.title == "Home"
+    assert web.other.requests == []
+    assert set(web.site.requests) == {"GET /", "GET /hop", "GET /report"}
+    assert web.device.take_crashes(False) == []
+
+
+def test_a_frame_of_another_origin_is_shown_but_not_entered(web):
+    web.other.pages["/ad"] = "<button>Buy</button>"
+    web.show(f"<h1>Home</h1><button>Own</button><iframe src={web.other.origin}/ad></iframe>")
+    assert (web.labels, web.other.requests) == (["Own"], ["GET /ad"])
+
+
+def test_native_dialogs_get_a_no_and_are_read_as_toasts(web):
+    web.show("""<h1>Home</h1><p role=status id=s></p><script>onbeforeunload = (e) => e.preventDefault()</script>
+        <button onclick="this.textContent = confirm('Really?') ? 'Agreed' : 'Refused'">Ask</button>
+        <button onclick="s.textContent = 'Copied'">Tell</button><a href=/next>Next</a>""")
+    web.press("Ask")
+    assert (web.labels[0], web.device.take_toast(), web.device.take_toast()) == ("Refused", "Really?", None)
+    web.press("Tell")
+    assert web.device.take_toast() == "Copied"
+    assert web.press("Next").title == "Not found"
+
+
+def test_page_errors_and_5xx_replies_are_crashes(web):
+    web.site.pages["/api/7"] = web.site.pages["/broken"] = Reply("<h1>SECRET_KEY</h1>", 500)
+    web.show("""<h1>Home</h1><button onclick=nothing.here>Throw</button>
+        <button onclick="fetch('/api/7?token=abc')">Fetch</button><a href=/broken>Broken</a>""")
+    web.press("Throw"), web.press("Fetch"), web.press("Broken")
+    assert not web.sight.in_app and "SECRET_KEY" not in web.sight.xml
+    crashes = web.device.take_crashes(False)
+    assert [crash.summary for crash in crashes] == [
+        "Uncaught ReferenceError: nothing is not defined",
+        "HTTP 500 from GET /api/{id}",
+        "HTTP 500 from GET /broken",
+    ]
+    assert "abc" not in crashes[1].stack
+    assert web.back().screen.title == "Home"
+
+
+def test_a_slow_page_is_waited_for_and_a_posted_one_has_no_address(web):
+    web.site.pages["/orders/12"] = Reply("<h1>Order</h1>", delay=2 * QUICK.react)
+    web.show("<a href=/orders/12>Slow</a><form method=post action=/orders/12><button>Go</button></form>")
+    assert web.press("Slow").title == "Order"
+    front = web.foreground()
+    assert (front.activity, front.address) == ("/orders/{id}", f"{web.site.origin}/orders/12")
+    web.back()
+    assert (web.press("Go").title, web.foreground().address) == ("Order", "")
+
+
+def test_what_sends_or_deletes_is_harm_whatever_it_says(web):
+    screen = web.show("""
+        <form method=post><button>Go</button><button type=button>Help</button></form>
+        <form><input placeholder=Title><button>Create</button><button>Cancel</button></form>
+        <form role=search><button>Find</button></form>
+        <a href=/x data-method=delete>Tidy</a> <button hx-put=/x>Touch</button> <a href="/x?do=logout">Bye</a>
+        <button class="btn btn-primary d-block"><i class="fa fa-trash" style=padding:9px></i></button>
+        <button class="btn btn-block float-end clear-both"><i class="fa fa-gear" style=padding:9px></i></button>
+        <a href=/users/3/password/>Reset password</a>""")
+    harmful = [control.label for control in screen.controls if harm_of(control, screen)]
+    assert harmful == ["Go", "Create", "Tidy", "Touch", "Bye", ""]
+
+
+def test_launch_keeps_the_session_and_clearing_the_data_ends_it(web):
+    web.site.pages["/in"] = Reply("<h1>In</h1>", headers={"Set-Cookie": "seen=yes"})
+    web.site.pages["/"] = "<h1 id=h></h1><script>h.textContent = `${localStorage.who} ${document.cookie}`</script>"
+    web.open_link("/in")
+    assert web.launch().screen.title == "Ada seen=yes"
+    assert not web.back().changed
+    web.device.clear_data()
+    assert web.launch().screen.title == "undefined"
+
+
+def test_a_start_page_that_redirects_elsewhere_is_explained(web):
+    web.site.pages["/"] = Reply(status=302, headers={"Location": web.other.origin})
+    with pytest.raises(DeviceError, match=f"redirects to {web.other.origin}.*--storage-state"):
+        web.launch()
+    assert web.other.requests == []
+
+
+def test_a_server_that_is_not_running_is_explained(browser_program):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"http://me:hunter2@127.0.0.1:{unheard.getsockname()[1]}/"
+        with contextlib.closing(open_browser(url, "1280x800")) as device, pytest.raises(DeviceError) as raised:
+            device.launch()
+    assert "ERR_CONNECTION_REFUSED" in str(raised.value) and "hunter2" not in str(raised.value)
