@@ -66,6 +66,7 @@ class RunFolder:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self._count = 0
+        self._photos: dict[int, str | None] = {}
 
     def save_labelled(self, kind: str, name: str, content: bytes) -> str:
         """The file of a screenshot or source step, and its whole path."""
@@ -79,12 +80,19 @@ class RunFolder:
     def relative(self, path: str) -> str | None:
         return Path(path).relative_to(self.path).as_posix() if self.path else None
 
-    def save_image(self, name: str, image: bytes | None, kind: str = "steps") -> str | None:
+    def photograph(self, name: str, pilot: Pilot) -> str | None:
+        """A screen that the run has come back to is not captured again, unless its tree cannot tell."""
+        sight = pilot.sight
+        if sight.digest not in self._photos or sight.screen.bare:
+            self._photos[sight.digest] = self._save_image(name, snapshot(pilot).image, "steps")
+        return self._photos[sight.digest]
+
+    def _save_image(self, name: str, image: bytes | None, kind: str) -> str | None:
         return self._save(kind, name, ".png" if image.startswith(b"\x89PNG") else ".jpg", image) if image else None
 
     def save_evidence(self, name: str, seen: Snapshot, candidates: list[NearMiss]) -> Evidence | None:
         tree = self._save("failures", name, ".xml", seen.sight.xml)
-        screenshot = self.save_image(name, seen.image and as_png(seen.image)[0], "failures")
+        screenshot = self._save_image(name, seen.image and as_png(seen.image)[0], "failures")
         return Evidence(screenshot=screenshot, tree=tree, candidates=candidates) if tree else None
 
     def _save(self, kind: str, name: str, suffix: str, content: str | bytes) -> str | None:

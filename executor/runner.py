@@ -92,7 +92,7 @@ class _Run:
             error = self._verdict()
             size = display_size(self.session.sight.screen)
             if self.job.photos and self.folder.path:
-                last_screenshot = self.folder.save_image("end", snapshot(self.pilot).image)
+                last_screenshot = self.folder.photograph("end", self.pilot)
         except DeviceError as fault:
             error = self._error(fault.code, "The device could not be used", fault.cause, fault.next_step)
         captures = (r for s, r in zip(self.script.steps, self.steps, strict=True) if isinstance(s, CaptureStep))

@@ -259,7 +259,7 @@ class Performer:
     def _photograph(self) -> None:
         self.session.catch_up()
         if self.photos and self.folder.path:
-            self.record.screenshot = self.folder.save_image(self.record.id, snapshot(self.pilot).image)
+            self.record.screenshot = self.folder.photograph(self.record.id, self.pilot)
 
     def _as_typed(self, argument: str) -> Any:
         return getattr(self.written.args, argument)

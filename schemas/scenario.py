@@ -45,6 +45,7 @@ class Meta(Part):
     description: str | None = None
     package: Text | None = Field(default=None, description="The Android app. --package overrides it.")
     url: Text | None = Field(default=None, description="Where a web app starts. --url overrides it.")
+    viewport: Text | None = Field(default=None, description="The browser's WIDTHxHEIGHT. --viewport overrides it.")
 
     @field_validator("platform", mode="before")
     @classmethod

@@ -71,6 +71,7 @@ class ItemShape(Description):
     """What the rows of one list have in common, whatever they say today."""
 
     id: Text | None = Field(default=None, description="The id that each row has.")
+    route: Text | None = Field(default=None, description="On the web: the path that each row links to, ids masked.")
     childIds: tuple[str, ...] | None = Field(default=None, description="For rows with no id: the ids inside one.")
     tagName: Text | None = None
     width: int | None = Field(default=None, gt=0)
@@ -80,8 +81,8 @@ class ItemShape(Description):
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if not (self.id or self.childIds or self.height or self.tagName):
-            raise ValueError("anyItem needs an id, childIds, a tagName or a height")
+        if not (self.id or self.route or self.childIds or self.height or self.tagName):
+            raise ValueError("anyItem needs an id, a route, childIds, a tagName or a height")
         return self
 
 

@@ -157,7 +157,7 @@ def _app(job: Job, options: RunOptions) -> App:
             f"{job.script.file} does not say which app it tests.", "Give --package or --url, or set meta.package."
         )
     state = Path(options.storage_state) if options.storage_state else None
-    return App(package, url, options.viewport, state, options.browser, options.adb_path)
+    return App(package, url, options.viewport or meta.viewport, state, options.browser, options.adb_path)
 
 
 def _map_path(script: Script, given: PathName | None) -> Path | None:

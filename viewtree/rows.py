@@ -11,6 +11,7 @@ from viewtree.vocabulary import Vocabulary
 from viewtree.wording import EXTENDED, TOUCHED_UP, id_likeness, likeness
 
 _MAX_MENU_ROWS = 8
+_ANY_ID = "{id}"  # in the route of a link, where the web driver masked an id
 _SIZE_SLACK = 0.12
 
 
@@ -25,7 +26,9 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
         if other.group != control.group and other.label and not other.cut and _may_be_row(other)
         if other.node.cls == control.node.cls and _near(other.box.width, width, 0.25)
     ]
+    route = control.node.attrs.get("route", "")
     shape = ItemShape(
+        route=route if _ANY_ID in route else None,
         id=control.node.rid or None,
         childIds=None if control.node.rid else _child_ids(control) or None,
         tagName=control.node.cls or None,
@@ -61,6 +64,8 @@ def _fit(shape: ItemShape, row: Control) -> int:
     node = row.node
     if shape.tagName and shape.tagName.lower() not in (node.cls.lower(), node.short_class.lower()):
         return 0
+    if shape.route:
+        return int(node.attrs.get("route") == shape.route)  # a link is as wide as its text, so size says nothing
     sized = _sized(shape, row)
     if shape.id:
         if id_likeness(shape.id, node.rid) >= TOUCHED_UP:
@@ -90,7 +95,13 @@ def _half_hidden(row: Control, shape: ItemShape, screen: Screen) -> bool:
         return True
     edge = row.container.box if row.container and row.container.has("scrollable") else None
     at_edge = edge is not None and (row.box.top <= edge.top or row.box.bottom >= edge.bottom)
-    return at_edge and shape.height is not None and row.box.height < shape.height and not _sized(shape, row)
+    return (
+        at_edge
+        and not shape.route
+        and shape.height is not None
+        and row.box.height < shape.height
+        and not _sized(shape, row)
+    )
 
 
 def _child_ids(control: Control) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The full selector of a control: one that finds it again, and no other."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -12,6 +13,7 @@ from viewtree.screen import Screen
 from viewtree.wording import tokens
 from viewtree.words import lines
 
+_PLAIN_HREF = re.compile(r'[^"\\\s\x00-\x1f•]{2,200}')  # needs no escape in CSS, and has no masked secret
 _MAX_LOOK_ALIKES = 3
 _MAX_NEIGHBOUR = 60  # characters
 
@@ -46,6 +48,7 @@ class _Builder:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.controls = screen, screen.controls
         self.ids = Counter(control.node.rid for control in self.controls)
+        self.labels = Counter(control.label for control in self.controls)
         self.boxes = Counter(control.box for control in self.controls)
         self.words = [frozenset(tokens(c.label)) if c.kind != "field" else frozenset() for c in self.controls]
 
@@ -59,6 +62,14 @@ class _Builder:
             fields["dataTestId" if bare_tag else "id"] = node.rid
         if test_id := node.attrs.get("data-testid"):
             fields["dataTestId"] = test_id
+        href = node.attrs.get("href", "")
+        if (
+            href
+            and self.labels[control.label] > 1
+            and _PLAIN_HREF.fullmatch(href)
+            and "{" not in node.attrs.get("route", "")
+        ):
+            fields["cssSelector"] = f'[href="{href}"]'
         if self.boxes[node.box] > 1:
             fields["xPath"] = path_of(node, self.screen)
         if neighbours := self._neighbours(place):

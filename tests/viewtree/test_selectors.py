@@ -10,6 +10,7 @@ from schemas.errors import InputError
 from schemas.selector import Selector
 from tests.shared import SHARED, needs_shared
 from viewtree.matching import find
+from viewtree.rows import any_item_selector, items_of
 from viewtree.screen import Screen
 from viewtree.selectors import selectors_for
 from viewtree.similarity import candidates, clear_winner
@@ -245,3 +246,17 @@ def test_what_is_left_does_not_pass_for_a_removed_control(gone, others):
     (selector,) = (s for c, s in zip(before.controls, selectors_for(before), strict=True) if c.box not in boxes)
     assert not find(selector, after, "tap").matches
     assert clear_winner(candidates(selector, after)) is None
+
+
+def link(top, words, href, route, width=100):
+    return node("a", (0, top, width, top + 40), text=words, role="link", clickable="true", href=href, route=route)
+
+
+def test_links_are_told_apart_by_where_they_lead():
+    adds = [link(400, "Add", "/groups/add/", "/groups/add/"), link(500, "Add", "/users/add/", "/users/add/")]
+    before = screen(*adds, link(600, "ada", "/users/1/", "/users/{id}/"))
+    after = screen(link(400, "Add", "/users/add/", "/users/add/"), link(500, "Add", "/groups/add/", "/groups/add/"),
+                   link(600, "bartholomew", "/users/7/", "/users/{id}/", width=700))  # fmt: skip
+    assert find(selectors_for(before)[1], after).only.node.attrs["href"] == "/users/add/"
+    shape = any_item_selector(before.controls[2], before).anyItem
+    assert [row.label for row in items_of(shape, after)] == ["bartholomew"]
