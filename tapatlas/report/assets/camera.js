@@ -6,6 +6,7 @@ class Camera {
   scale = 1;
   #pointers = new Map();
   #travelled = 0;
+  #lastWidth = 0;
 
   /** `world` is {width, height}; `onMove` is called with the part of it that is on show. */
   constructor(viewport, world, onMove) {
@@ -41,6 +42,7 @@ class Camera {
 
   /** Puts a point of the world in the middle. */
   look(x, y, scale = this.scale) {
+    this.#lastWidth = this.width;
     Object.assign(this, { scale, x: this.width / 2 - x * scale, y: this.height / 2 - y * scale });
     this.pan(0, 0);
   }
@@ -52,6 +54,9 @@ class Camera {
 
   pan(across, down) {
     if (!this.width) return;
+    // What is in the middle stays there when the panel opens or the window is resized.
+    across += (this.width - this.#lastWidth) / 2;
+    this.#lastWidth = this.width;
     // The map cannot be lost off the edge.
     const within = (value, view, size) => Math.min(view * 0.8, Math.max(view * 0.2 - size * this.scale, value));
     this.x = within(this.x + across, this.width, this.world.width);

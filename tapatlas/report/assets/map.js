@@ -28,7 +28,7 @@ const home = atlas.pages.find((page) => page.entry === "launch") ?? atlas.pages[
 const inReadingOrder = [...atlas.pages].sort((a, b) => a.row - b.row || a.x - b.x);
 inReadingOrder.forEach((page, at) => {
   const beside = [inReadingOrder[at - 1], inReadingOrder[at + 1]].filter((other) => other?.row === page.row);
-  page.room = Math.min(...beside.map((other) => Math.abs(other.x - page.x)));
+  page.room = Math.min(world.width, ...beside.map((other) => Math.abs(other.x - page.x)));
 });
 let tabStop = home;
 let otherFlows = [];
@@ -57,7 +57,7 @@ function card(page) {
     h("span.thumb", {}, page.image, crashes && h("span.flag", {}, "crash")),
     h("span.name", {}, page.name),
   );
-  page.card.style.cssText = `left:${page.x - CARD.width / 2}px;top:${page.y}px`;
+  page.card.style.cssText = `left:${page.x - CARD.width / 2}px;top:${page.y}px;--room:${page.room}px`;
   return page.card;
 }
 
@@ -181,6 +181,7 @@ function selectOnMap(page) {
 function reveal(page) {
   tabStop.card.tabIndex = -1;
   (tabStop = page).card.tabIndex = 0;
+  camera.pan(0, 0);
   if (!camera.width || (camera.scale > NEAR && camera.shows(page.box))) return;
   camera.look(page.x, page.y + CARD.height / 2, Math.max(camera.scale, READABLE));
 }

@@ -52,6 +52,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", follow);
 $("viewport").addEventListener("click", (event) => {
+  if (event.detail > 1) return; // the first click of the two has moved the map
   go(pageOf(event)?.id);
   if (!event.detail) $("page").focus(); // opened by the keyboard
 });
