@@ -13,6 +13,7 @@ from crawler.travel import Traveller
 from crawler.typist import Setup, Typist
 from navigation.pilot import Pilot
 from schemas.journal import Entered, Moved
+from viewtree.urls import without_secrets
 
 log = logging.getLogger(__name__)
 _MAX_TRIES = 3
@@ -24,7 +25,8 @@ class Explorer:
         self.book, self.atlas, self.vocabulary = dispatch.book, dispatch.atlas, pilot.vocabulary
         self.prober = Prober(pilot, dispatch.book, self.config.max_scrolls)
         self.typist = Typist(self.prober, setup)
-        self.traveller = Traveller(self.prober, self.typist, self.config.allow_pm_clear)
+        self._links = {without_secrets(link): link for link in self.config.deep_links}
+        self.traveller = Traveller(self.prober, self.typist, self.config.allow_pm_clear, self._links)
         self.trail = self.prober.trail
         self._started = pilot.device.clock.now()
         self._tries: Counter[Probe] = Counter()
@@ -37,7 +39,7 @@ class Explorer:
     def has_work(self) -> bool:
         """False for a crawl that was finished by an earlier run, which then leaves the phone alone."""
         with self.book.lock:
-            links = any(link not in self.atlas.links for link in self.config.deep_links)
+            links = any(link not in self.atlas.links for link in self._links)
             pages = any(self.dispatch.has_work(page) or to_restore(self.atlas, page) for page in self.atlas)
             started = any(page.found.entry == "launch" for page in self.atlas.pages.values())
             return not started or links or pages or self._may_sign_in()
@@ -65,7 +67,7 @@ class Explorer:
                 return
 
     def _open_links(self) -> None:
-        for link in self.config.deep_links:
+        for link in self._links:
             if link in self.atlas.links or not self.dispatch.claim(link):
                 continue
             try:

@@ -146,6 +146,7 @@ def _items_like(
         (page, that)
         for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name)
         if (that.sign.title != this.sign.title or this.echoes)
+        and (like_data or not _keeps_menu(group, that, this))
         and proves_data(that, this, like_data, rows >= _SEVERAL_ROWS)
     ]
     if not alike:
@@ -155,6 +156,12 @@ def _items_like(
     shown = tuple(word for item in items for word in _shown(item))
     first, *twins = (page for page, _ in alike)
     return Verdict(first, DataPage(page=first.name, words=shown or titles, any_title=len(titles) > 1), tuple(twins))
+
+
+def _keeps_menu(group: str, *opened: Opened) -> bool:
+    """Rows that stay on each page that they open are a navigation bar, and its buttons prove no template."""
+    rows = {(group, without_figures(word)) for one in opened for word in one.words[:1]}
+    return len(rows) > 1 and all(rows <= one.sign.members for one in opened)
 
 
 def _shown(opened: Opened) -> tuple[str, ...]:

@@ -183,10 +183,12 @@ class Prober:
             return
         if target is page:
             changed = self.pilot.sight.layout != attempt.before.layout or self.pilot.sight.screen.keyboard
-            self._conclude(attempt, attempt.as_move("crash" if crashed else "same" if changed else "nothing"))
+            alive = changed or (probe.spot.link and probe.spot.ref.route == page.found.activity)  # a link to itself
+            self._conclude(attempt, attempt.as_move("crash" if crashed else "same" if alive else "nothing"))
         else:
+            in_bar = probe.spot in page.locate(self.pilot.sight.screen)  # it is on the page that it opened, too
             answered = (
-                (page.floating or page.has_siblings(probe.spot))
+                (page.floating or (page.has_siblings(probe.spot) and not in_bar))
                 and target is self.trail.below
                 and probe.spot.ref.kind == "button"
             )

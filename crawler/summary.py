@@ -125,7 +125,7 @@ def may_have_changed(atlas: Atlas) -> list[str]:
         in_place = [
             s.ref.label or "an icon"
             for s, move in atlas.moves(page)
-            if move.outcome == "same" and s.ref.kind == "button"
+            if move.outcome == "same" and s.ref.kind == "button" and not s.link and not s.discloses
         ]
         if in_place:
             lines.append(f"{page.label}: tapped {', '.join(dict.fromkeys(in_place))}")

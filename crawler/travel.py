@@ -14,7 +14,9 @@ _SPARE_STEPS = 25
 
 
 class Traveller:
-    def __init__(self, prober: Prober, typist: Typist, may_clear_data: bool) -> None:
+    def __init__(self, prober: Prober, typist: Typist, may_clear_data: bool, links: dict[str, str]) -> None:
+        """`links` has each deep link in full, under the form without secrets that the dump knows it by."""
+        self.links = links
         self.prober, self.typist, self.may_clear_data = prober, typist, may_clear_data
         self.pilot, self.trail, self.recovery, self.book = prober.pilot, prober.trail, prober.recovery, prober.book
 
@@ -32,7 +34,7 @@ class Traveller:
 
     def open_link(self, link: str, expected: Page | None = None) -> Page | None:
         """The page that the link opens, if it opens one in the app."""
-        self.pilot.open_link(link)
+        self.pilot.open_link(self.links.get(link, link))
         if not self.recovery.clear_system().in_app:
             self.recovery.find_feet(self.trail.here)
             return None

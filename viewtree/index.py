@@ -102,8 +102,8 @@ class PageIndex:
         words = {*looks.data_words, *item.groups(), *([] if BLANK in template else [known.title])}
         known, other = without_words(known, words), without_words(other, words)
         own = substance(known)
-        if known.activity != other.activity:  # one fragment can live in several activities
-            if not own or known.content != other.content:
+        if known.activity != other.activity:  # one fragment can live in several activities, but a path is one page's
+            if not own or known.activity.startswith("/") or known.content != other.content:
                 return False
             other = replace(other, activity=known.activity)
         if not same_template(known, (), other, ()):

@@ -9,8 +9,9 @@ ANY_ID = "{id}"
 HIDDEN = "REDACTED"
 SECRET_NAME = re.compile(
     r"(?i)pass(?:word|wd|code|phrase)|pwd|secret|token|credential|signature|nonce|[cx]srf|jwt|api.?key|access.?key"
-    r"|sess(?:ion)?.?(?:id|key)|^(?:data-)?(?:pass|pin|otp|code|key|auth|authorization|sig|sid|session|ticket)$"
+    r"|sess(?:ion)?.?(?:id|key)|^(?:data-)?(?:pass|pin|otp|authorization)$"
 )
+_SECRET_IF_LONG = re.compile(r"(?i)(?:code|key|auth|sig|sid|session|ticket)=.{16}")  # `code=FR` is none
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _ID = re.compile(
     r"\d[\d.,:_-]*"  # a number or a date
@@ -18,7 +19,7 @@ _ID = re.compile(
     r"|.*\d{3}.*|[A-Za-z]+[_-]\d+|\d+-.+"  # a name with a number
     r"|(?=(?:.*\d){2})[A-Za-z0-9_]{10,}"  # a random string
 )
-_SLUG = re.compile(r"[^-]+(?:-[^-]+){2,}")
+_SLUG = re.compile(r"[^-]+(?:-[^-]+){3,}")
 _EXTENSION = re.compile(r"(.*?)(\.[a-z]{2,5})?", re.DOTALL)
 _TOKEN = re.compile(r"eyJ[\w-]{8,}\.[\w.-]+|(?<![^/=])(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)[A-Za-z0-9_]{28,}[\w-]*")
 _PARAMETER = re.compile(r"(?<=[?&#;])([^?&#;=]+)=([^&#;]*)")
@@ -51,7 +52,8 @@ def without_secrets(url: str) -> str:
 
     def parameter(found: re.Match[str]) -> str:
         value = unquote(found[2])  # it may be a URL with secrets of its own
-        secret = SECRET_NAME.search(unquote(found[1])) or (len(value) < 2000 and without_secrets(value) != value)
+        named = SECRET_NAME.search(unquote(found[1])) or _SECRET_IF_LONG.match(found[0])
+        secret = named or (value != found[2] and len(value) < 2000 and without_secrets(value) != value)
         return f"{found[1]}={HIDDEN}" if value and secret else found[0]
 
     return _TOKEN.sub(HIDDEN, _PARAMETER.sub(parameter, _ACCOUNT.sub(r"\1", url)))

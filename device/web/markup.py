@@ -58,13 +58,14 @@ def _attributes(found: dict[str, Any], origin: str, url: str) -> dict[str, str]:
         kept["kin"] = f"{zlib.crc32(kept['kin'].encode(errors='replace')):08x}"
     link = kept.pop("link", "")
     # A link to `#` or to a place in this page is a button: only a script knows what it does.
-    if origin_of(link) and not ("#" in link and route_of(link) == route_of(url) and _same_document(link, url)):
+    if origin_of(link) and not _is_anchor(link, url):
         kept["route"] = ("" if origin_of(link) == origin else origin_of(link)) + route_of(link)
     return kept
 
 
-def _same_document(link: str, url: str) -> bool:
-    return link.partition("#")[0] == url.partition("#")[0]
+def _is_anchor(link: str, url: str) -> bool:
+    document, mark, place = link.partition("#")
+    return bool(mark) and not place.startswith(("/", "!/")) and document == url.partition("#")[0]
 
 
 def _written(attributes: dict[str, str]) -> str:

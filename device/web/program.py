@@ -38,7 +38,7 @@ _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable
 def find_browser(named: str | None = None) -> str:
     """The program that is named here or in `TAPATLAS_BROWSER`; else one that is installed; else Playwright's own."""
     if chosen := named or os.environ.get(SETTING):
-        if found := shutil.which(Path(chosen).expanduser()):
+        if found := shutil.which(str(Path(chosen).expanduser())):
             return found
         raise InputError(
             f"The browser {chosen!r}{'' if named else f' in {SETTING}'} is not a program.",

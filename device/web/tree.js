@@ -20,14 +20,15 @@ const speaks = (node) => some(node, ({ attrs }) => attrs.text || attrs.clickable
 let viewport, headline, dialogs;
 let panels; // the outermost fixed boxes, one of which may be a dialog that does not say so
 let dimmed; // whether a control lies under tinted glass
+let obstacles; // elements that were found to lie over others
 let told; // inline elements whose text went to the element round them
 
 function snapshot(onlyIfLoaded) {
   if (!document.documentElement || (onlyIfLoaded && document.readyState !== "complete")) return null;
   [viewport, headline] = [[0, 0, innerWidth, innerHeight], findHeadline()];
-  [dialogs, panels, dimmed, told] = [[], [], false, new Set()];
+  [dialogs, panels, dimmed, obstacles, told] = [[], [], false, [], new Set()];
   const root = visit(document.documentElement, placeOf(document, [0, 0], viewport));
-  const front = dialogs.filter(speaks).pop() ?? (dimmed && largestPanel());
+  const front = dialogs.filter(speaks).pop() ?? (dimmed ? largestPanel() : panels.find(isPopover));
   for (const dialog of dialogs) if (/dialog$/.test(dialog.attrs.role)) dialog.attrs.role = "group";
   if (front && /^(menu|listbox)$/.test(front.attrs.role)) front.attrs.floating = true;
   else if (front) front.attrs.role = roleOf(front.element) === "alertdialog" ? "alertdialog" : "dialog";
@@ -37,6 +38,15 @@ function snapshot(onlyIfLoaded) {
 }
 
 const largestPanel = () => panels.filter(speaks).sort((a, b) => area(a.box) - area(b.box)).pop();
+
+// A box with controls that hangs over the middle of the page, as a date picker does.
+function isPopover(panel) {
+  const [left, top, right, bottom] = panel.box;
+  const [x, y] = [innerWidth / 2, innerHeight / 2];
+  const hangs = top > 0 && bottom < innerHeight && left < x && x < right && top < y && y < bottom;
+  const covers = obstacles.some((element) => within(element, panel.element));
+  return hangs && covers && some(panel, ({ attrs }) => attrs.clickable);
+}
 
 function flatten(node) {
   state.elements.push(node.element);
@@ -184,7 +194,10 @@ function tapBox(element, style, box, childBoxes, clip, place) {
 function obstacle(element, x, y, place) {
   const hit = elementAt(place.doc, x - place.corner[0], y - place.corner[1]);
   const labelled = hit?.closest("label")?.control === element;
-  if (hit && !labelled && !within(hit, element) && !within(element, hit)) return hit;
+  if (hit && !labelled && !within(hit, element) && !within(element, hit)) {
+    obstacles.push(hit);
+    return hit;
+  }
   return place.outer && obstacle(place.outer.element, x, y, place.outer.place);
 }
 

@@ -150,8 +150,10 @@ def test_a_swipe_moves_the_page_and_not_the_small_box_under_the_finger(web):
         "<div style='position:fixed;inset:0;background:#0008'><div style='margin:300px 40px'>"
         "<h2>Sure?</h2><button>Close</button></div></div><script>onkeydown = () => document.body.children[2].remove()"
         "</script>",
+        "<div style='position:fixed;inset:5px 0 400px;background:#fff'><h2>Sure?</h2><button>Close</button></div>"
+        "<script>onkeydown = () => document.body.children[2].remove()</script>",
     ],
-    ids=["declared", "only drawn"],
+    ids=["declared", "over glass", "hanging"],
 )
 def test_a_dialog_is_the_front_layer_and_back_closes_it(web, layer):
     screen = web.show(f"<h1>Page</h1><button>Under</button>{layer}")

@@ -1,0 +1,125 @@
+"""pytest-playwright files, which need nothing of ours."""
+
+from collections.abc import Iterator
+from importlib import resources
+
+from schemas.selector import ItemSelector
+from testgen.formats.base import Format, Inexpressible, Written, by_place, variable_name
+from testgen.plan import (
+    Arrive,
+    Dismiss,
+    Launch,
+    Match,
+    OpenLink,
+    Plan,
+    PressEnter,
+    ScrollTo,
+    Step,
+    Suite,
+    Tap,
+    Target,
+    Type,
+)
+
+# A selector's field, and the keyword of the suite's `app` that means the same.
+_KEYWORDS = {
+    "dataTestId": "test_id",
+    "cssSelector": "css",
+    "labelText": "label",
+    "innerText": "text",
+    "ariaLabel": "label",
+    "placeholder": "placeholder",
+    "id": "id",
+    "name": "name",
+}
+_BY_ATTRIBUTE = {"text": "text", "content-desc": "label", "hint": "placeholder", "resource-id": "id"}
+
+
+def write(plan: Plan, suite: Suite) -> Written:
+    left_out: list[str] = []
+    lines = [f"def test_{plan.stem.replace('-', '_')}(app):", f"    {plan.name!r}"]
+    lines += [f"    app.{call}" for step in plan.steps for call in _calls(step, left_out)]
+    return Written("\n".join(lines) + "\n", left_out)
+
+
+def support(suite: Suite) -> dict[str, str]:
+    template = resources.files(__package__).joinpath("templates", "playwright_conftest.py.txt").read_text("utf-8")
+    dialogs = [
+        f"    ({'' if dialog.target.name == dialog.title else dialog.title!r}, dict({named})),\n"
+        for dialog in suite.dialogs
+        if (named := _named(dialog.target))
+    ]
+    facts = (
+        f"URL = {suite.url!r}\nVIEWPORT = {suite.viewport!r}\n"
+        f"# Each dialog's title, and what to click.\nDIALOGS = [\n{''.join(dialogs)}]"
+    )
+    return {
+        "conftest.py": template.replace("# FACTS", facts),
+        "pytest.ini": "[pytest]\npython_files = p[0-9]*.py m[0-9]*.py test_*.py\n",
+    }
+
+
+def _calls(step: Step, left_out: list[str]) -> Iterator[str]:
+    match step:
+        case Launch():
+            yield "open()"
+        case OpenLink():
+            yield f"open({step.url!r})"
+        case Dismiss() | Tap(optional=True) if not _named(step.target):
+            left_out.append(f"the click on “{step.target.name}”, if it shows: it has neither words nor an id")
+        case ScrollTo():
+            # Playwright scrolls to what it clicks. This is for what loads late, and for telling twins apart.
+            yield f"scroll({step.direction!r}, {step.swipes})"
+        case Tap():
+            yield f"{'long_press' if step.hold else 'click'}({_where(step, left_out)})"
+        case Type():
+            yield f"fill(app.value({step.variable!r}, {variable_name(step.variable)!r}), {_where(step, left_out)})"
+        case PressEnter():
+            yield "press_enter()"
+        case Arrive():
+            yield from (f"expect_no({_check(match)})" for match in step.absent)
+            yield from (f"expect({_check(match)})" for match in step.present)
+
+
+def _where(step: Tap | Type, left_out: list[str]) -> str:
+    target, optional = step.target, ", optional=True" if step.optional else ""
+    if isinstance(target.selector, ItemSelector):
+        return _any_item(target.selector, target, left_out) + optional
+    named = _named(target)
+    if not named:
+        left_out.append(by_place(target))
+        return f"css={target.selector.tagName or '*'!r}, near={target.point}{optional}"
+    # Further down the page there may be twins that the crawl's view did not show.
+    twins = target.rank is not None or target.scrolled
+    return named + (f", near={target.point}" if twins else "") + optional
+
+
+def _named(target: Target) -> str:
+    """The field that is likeliest to last. A field's words can change with its value, so its id goes first."""
+    if isinstance(target.selector, ItemSelector):
+        return ""
+    selector = target.selector
+    order = ("dataTestId", "id", *_KEYWORDS) if selector.inputType and selector.role != "button" else _KEYWORDS
+    field = next((field for field in order if getattr(selector, field)), None)
+    if field is None:
+        return ""
+    worded = _KEYWORDS[field] in ("text", "label") and selector.tagName
+    return f"{_KEYWORDS[field]}={getattr(selector, field)!r}" + (f", tag={selector.tagName!r}" if worded else "")
+
+
+def _any_item(selector: ItemSelector, target: Target, left_out: list[str]) -> str:
+    shape = selector.anyItem
+    if shape.route:
+        return f"route={shape.route!r}, first=True"
+    if not shape.example:
+        raise Inexpressible("an item of a list has neither an address nor words to find it by")
+    left_out.append(f"“{shape.example}” is today's item of a list whose rows are not links; a later day may lack it")
+    return f"text={shape.example!r}, near={target.point}"
+
+
+def _check(match: Match) -> str:
+    flags = ("" if match.whole else ", whole=False") + (", selected=True" if match.selected else "")
+    return f"{_BY_ATTRIBUTE[match.attribute]}={match.value!r}{flags}"
+
+
+FORMAT = Format(".py", write, "pytest {folder}", platforms=("web",), support=support)

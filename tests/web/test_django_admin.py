@@ -1,0 +1,76 @@
+"""The whole pipeline on software that nobody wrote for it."""
+
+import contextlib
+import sqlite3
+import subprocess
+import sys
+from urllib.parse import quote, quote_plus
+
+import pytest
+
+import converter
+from tapatlas.crawling import crawl
+from tapatlas.generating import generate
+from tapatlas.running import run
+from tests.web import django_site
+from tests.web.sites import QUICK
+
+INPUTS = {"Username": django_site.USER, "Password": django_site.PASSWORD}
+
+
+def accounts(database):
+    """All but the time of the last sign-in."""
+    tables = ("auth_group", "auth_user_groups", "auth_user_user_permissions", "auth_group_permissions")
+    users = "id, username, password, email, first_name, last_name, is_active, is_staff, is_superuser, date_joined"
+    queries = [f"select {users} from auth_user", *(f"select * from {name}" for name in (*tables, "django_admin_log"))]
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        return [connection.execute(query).fetchall() for query in queries]
+
+
+@pytest.fixture
+def admin(browser_program, tmp_path):
+    pytest.importorskip("django", reason="needs the dev extra")
+    command = [sys.executable, django_site.__file__, tmp_path / "site.db"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            server.url = f"http://127.0.0.1:{int(server.stdout.readline())}/admin/"
+            yield server
+        finally:
+            server.kill()
+
+
+def test_the_admin_is_mapped_and_left_as_it_was(admin, tmp_path):
+    dump, before = tmp_path / "dump", accounts(tmp_path / "site.db")
+    stats = crawl(url=admin.url, output=dump, inputs=INPUTS, waits=QUICK, max_depth=4)
+    assert (stats.terminated_by, stats.crashes) == ("normal", [])
+
+    pages = [page for page in converter.load(dump).pages.values() if page.shape == "page"]
+    assert sorted(page.activity for page in pages) == [
+        "/",  # "View site"
+        "/admin/",
+        "/admin/auth/",
+        "/admin/auth/group/",
+        "/admin/auth/group/add/",
+        "/admin/auth/group/{id}/change/",
+        "/admin/auth/group/{id}/history/",
+        "/admin/auth/user/",
+        "/admin/auth/user/add/",
+        "/admin/auth/user/{id}/change/",
+        "/admin/auth/user/{id}/history/",
+        "/admin/auth/user/{id}/password/",
+        "/admin/login/",
+        "/admin/password_change/",
+    ]
+    saved = b"".join(path.read_bytes() for path in dump.rglob("*.*"))
+    assert not any(form(django_site.PASSWORD).encode() in saved for form in (str, quote, quote_plus))
+    assert b"tr0ub4dor" not in saved
+
+    generate(dump, tmp_path / "suite")
+    history = next(page for page in pages if page.activity == "/admin/auth/user/{id}/history/")
+    (scenario,) = (tmp_path / "suite").glob(f"{history.id}_*")
+    result = run(scenario, inputs=INPUTS, strict=True, output=tmp_path / "runs")
+    assert result.passed, result.error
+
+    assert accounts(tmp_path / "site.db") == before
+    admin.kill()
+    assert set(admin.stdout.read().splitlines()) == {"POST /admin/login/?next=/admin/"}
