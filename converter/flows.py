@@ -53,7 +53,7 @@ def flows(placed: Sequence[Placed], collapsed: Collapsed, history: History, star
         move, _, element, target = entry
         sightings[element or (move.link, move.label), move.gesture, target].append(entry)
         latest[element, move.gesture] = target
-    revealers = {_state(entry.move.view): entry for entry in placed if entry.move.view and entry.source == entry.target}
+    revealers = {shown: entry for entry in placed if entry.source == entry.target for shown in entry.move.shown}
     any_item = _lists_of_data([seen[0] for seen in sightings.values()], collapsed, history)
     by_target: dict[str | None, list[Flow]] = {page: [] for page in collapsed.pages}
     for seen in sightings.values():
@@ -117,14 +117,11 @@ def _sureness(move: Move) -> int:
     return ("bfs-inferred", "bfs-observed", "bfs-click-path").index(move.origin)
 
 
-def _state(view: str) -> str:
-    """The trees of one folder, or of one variant, show one state of a page."""
-    return view.rpartition("/")[0]
-
-
-def _lead_up(element: Element, revealers: dict[str, Placed]) -> LeadUp:
+def _lead_up(element: Element, revealers: Mapping[str, Placed]) -> LeadUp:
     steps: dict[Element, Gesture] = {}
-    while (entry := revealers.get(_state(element.view))) and entry.element and entry.element not in steps:
+    while entry := revealers.get(element.view) or revealers.get(element.view.rpartition("/")[0]):
+        if entry.element is None or entry.element in steps:
+            break
         element = entry.element
         steps[element] = entry.move.gesture
     return tuple(reversed(steps.items()))

@@ -37,7 +37,7 @@ class Folder:
     activity: str = ""
     description: str = ""
     views: list[View] = field(default_factory=list)
-    paths: list[tuple[ClickPath, str]] = field(default_factory=list)  # each with the tree that it led to
+    paths: list[tuple[ClickPath, str]] = field(default_factory=list)  # each with the folder, or variant, that it led to
     damage: list[str] = field(default_factory=list)
 
 
@@ -77,7 +77,7 @@ def read_folder(dump: Path, folder: Folder, with_paths: bool) -> None:
     folder.package, folder.activity = next(filter(None, (component(line or "") for line in lines)), ("", ""))
     folder.views = _views(folder.name, meta, files)
     if meta.click_path != "manual":
-        folder.paths.append((click_path(meta.click_path), folder.views[0].path))
+        folder.paths.append((click_path(meta.click_path), folder.name))
     if with_paths:
         _add_variant_paths(folder, meta.merged_variants or [])
 
@@ -160,4 +160,4 @@ def _add_variant_paths(folder: Folder, variants: list[dict[str, Any] | str]) -> 
             except ValidationError as error:
                 folder.damage.append(f"A merged variant has no usable click_path ({error.errors()[0]['msg']}).")
             else:
-                folder.paths.append((path, f"{folder.name}/{variant.get('variant_id')}/{VIEW_FILE}"))
+                folder.paths.append((path, f"{folder.name}/{variant.get('variant_id')}"))

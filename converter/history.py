@@ -24,7 +24,7 @@ class History:
     lists: list[journal.ListLearned] = field(default_factory=list)
     data_pages: list[journal.DataPage] = field(default_factory=list)
     scrolled_to_end: dict[str, bool] = field(default_factory=dict)
-    revealed_by: dict[str, journal.Moved] = field(default_factory=dict)  # a variant's tree, and the move that led to it
+    revealed: dict[int, list[str]] = field(default_factory=dict)  # by a move's index, the trees that it brought about
     _merged: dict[str, str] = field(default_factory=dict)
 
     def canonical(self, page: str) -> str:
@@ -47,6 +47,7 @@ class History:
 def digest(events: Iterable[Event]) -> History:
     history = History()
     skips: dict[tuple[str, ControlRef], journal.Skipped] = {}
+    stayed: dict[str, int | None] = {}  # each page's latest move, if that changed it in place
     for event in events:
         match event:
             case journal.Started():
@@ -59,11 +60,12 @@ def digest(events: Iterable[Event]) -> History:
                     history.entries.append((event.page, event.link))
             case journal.Entered():
                 history.entries.append((event.page, event.link))
-            case journal.ViewSaved(cause="variant"):
-                last = history.moves[-1] if history.moves else None
-                if last and last.page == event.page and last.outcome == "same":
-                    history.revealed_by[event.view] = last
+            case journal.ViewSaved() if (opener := stayed.get(event.page)) is not None:
+                # A section that a tap opened can go on below the fold.
+                if event.cause == "variant" or event.page in history.scrolled_to_end:
+                    history.revealed.setdefault(opener, []).append(event.view)
             case journal.Moved():
+                stayed[event.page] = len(history.moves) if event.outcome == "same" and not event.typed else None
                 history.moves.append(event)
                 skips.pop((event.page, event.control), None)
             case journal.Skipped():

@@ -23,7 +23,7 @@ class Move:
     enter: bool = False
     link: str = ""
     after_sign_in: bool = False
-    view: str = ""  # the tree that it led to, where that is known
+    shown: tuple[str, ...] = ()  # the trees, or the folders of trees, that it brought about
 
     @property
     def label(self) -> str:
@@ -40,7 +40,6 @@ def journal_moves(history: History) -> Iterator[Move]:
         if link:
             first = page in history.pages and history.pages[page].link == link
             yield Move((), page, None, "bfs-click-path" if first else "bfs-observed", link=link)
-    revealed = {id(moved): view for view, moved in history.revealed_by.items()}
     for position, moved in enumerate(history.moves):
         origin: FlowSource = "bfs-inferred" if moved.inferred else "bfs-observed"
         if moved.outcome == "page" and not moved.inferred and moved.target in unreached:
@@ -56,19 +55,19 @@ def journal_moves(history: History) -> Iterator[Move]:
             moved.typed,
             moved.enter,
             after_sign_in=history.first_signed_in is not None and position >= history.first_signed_in,
-            view=revealed.get(id(moved), ""),
+            shown=tuple(history.revealed.get(position, ())),
         )
 
 
 def click_path_moves(folders: Sequence[Folder], history: History) -> Iterator[Move]:
     parents = Parents((path, folder.name) for folder in folders for path, _ in folder.paths)
     for folder in folders:
-        for path, view in folder.paths if folder.name not in history.pages else ():
+        for path, home in folder.paths if folder.name not in history.pages else ():
             step = path.last
             if step and step.link:
                 yield Move((), folder.name, None, link=step.link)
             elif step:
-                yield Move(parents.of(path), folder.name, step, gesture=step.gesture, view=view)
+                yield Move(parents.of(path), folder.name, step, gesture=step.gesture, shown=(home,))
 
 
 def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention, bool]]:

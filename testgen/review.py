@@ -49,6 +49,8 @@ def _state(app_map: AppMap) -> Iterator[str]:
         yield f"The crawl is not known to be complete{ending}, so the app may have pages that no scenario opens."
     if labels := dict.fromkeys(given.label for flow in app_map.flows for given in flow.inputs):
         yield f"Some scenarios type. Give them a value for {', '.join(map(copy, labels))}."
+    if any(flow.signed_in for flow in app_map.flows) and not any(flow.signs_in for flow in app_map.flows):
+        yield "The crawl was signed in by a script, which no scenario repeats. Sign the app in first."
     for page_id in dict.fromkeys(flow.source for flow in app_map.flows if flow.signs_in):
         yield f"{_page(app_map, page_id)} is a sign-in form. It opens only while the app is signed out."
 

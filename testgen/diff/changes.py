@@ -96,7 +96,7 @@ def compare(old_map: AppMap, new_map: AppMap) -> MapDiff:
         elif change := _page_change(page, forth, back):
             pages.append(change)
     pages += [PageChange(change=change, old=None, new=new.page_side(p)) for p, change in back.lost_pages().items()]
-    crashes = [_new_crash(crash, new) for crash in new_map.crashes if not _was_known(crash, back)]
+    crashes = [_new_crash(crash, new) for crash in new_map.crashes if not _was_known(crash, forth, back)]
     changes = [part.change for page in pages for parts in ([page], page.controls, page.flows) for part in parts]
     counts = Counter([*(change for change in changes if change != "changed"), *["crash"] * len(crashes)])
     return MapDiff(
@@ -170,18 +170,15 @@ def _flow_changes(a: Page, b: Page, forth: Direction, back: Direction) -> Iterat
             yield FlowChange(change=change, gesture=flow.gesture, old=None, new=new.flow_side(flow))
 
 
-def _was_known(crash: Crash, back: Direction) -> bool:
-    page = back.pages.get(crash.page or "")
-    return any(
-        without_figures(other.summary) == without_figures(crash.summary)
-        and other.page == page
-        and (
-            crash.element is None
-            or crash.element not in back.fixed
-            or back.controls.get(crash.element) is other.element
-        )
-        for other in back.there.map.crashes
-    )
+def _was_known(crash: Crash, forth: Direction, back: Direction) -> bool:
+    """The same fault at the same control. Where the pages cannot be matched, the fault alone decides."""
+    alike = [old for old in forth.here.map.crashes if without_figures(old.summary) == without_figures(crash.summary)]
+    if crash.page not in back.pages:
+        return any(old.page not in forth.pages for old in alike)
+    on_page = [old for old in alike if old.page == back.pages[crash.page]]
+    if crash.element not in back.fixed:
+        return bool(on_page)
+    return any(old.element and forth.controls.get(old.element) is crash.element for old in on_page)
 
 
 def _new_crash(crash: Crash, side: Side) -> NewCrash:

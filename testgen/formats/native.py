@@ -48,7 +48,11 @@ _Dumper.add_representer(tuple, lambda dumper, items: dumper.represent_sequence("
 
 def write(plan: Plan, suite: Suite) -> Written:
     steps, arrival = plan.body_and_arrival
-    app = {"platform": "web", "url": suite.url} if suite.platform == "web" else {"package": suite.package}
+    app = (
+        {"platform": "web", "url": suite.url, "viewport": suite.viewport}
+        if suite.platform == "web"
+        else {"package": suite.package}
+    )
     secrets = tuple(_variable(step) for step in plan.typing if step.secret)
     scenario = {
         "formatVersion": SCENARIO_VERSION,

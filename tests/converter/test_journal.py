@@ -149,3 +149,14 @@ def test_a_row_of_data_that_the_lists_edge_cuts_is_still_data_and_a_menu_row_at_
     assert [element.label for element in converter.load(tmp_path).pages["p0001"].elements if not element.data] == [
         "More"
     ]
+
+
+def test_a_control_that_a_tap_revealed_needs_that_tap_first(tmp_path):
+    write_pages(tmp_path)
+    view = f"{HOME}/variant_001/view.xml"
+    (tmp_path / view).parent.mkdir()
+    (tmp_path / view).write_text(tree("Home", "Account", "Orders", "Help", "Contact"), "utf-8")
+    opened = (moved(HOME, "Help", 2, outcome="same"), j.ViewSaved(page=HOME, view=view, cause="variant"))
+    write_journal(tmp_path, *OPENING, *opened, *found(SECOND, HOME, "Contact", 3), *found(THIRD, HOME, "Orders", 1))
+    flows = converter.load(tmp_path).flows
+    assert [[element.label for element, _ in flow.lead_up] for flow in flows] == [["Help"], []]

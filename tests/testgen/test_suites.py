@@ -27,9 +27,9 @@ def suite_of(build, folder, **options):
     return [(crawl.screen(app_map.pages[file.name[:5]].folder), file) for file in files]
 
 
-def run(file, phone):
+def run(file, phone, strict=False):
     """The screen that it ended on, or None if it failed. There is no map to route by."""
-    result = run_job(prepare(loading.load(file), INPUTS, {}, Aids()), Pilot(VirtualDevice(phone)))
+    result = run_job(prepare(loading.load(file), INPUTS, {}, Aids(strict=strict)), Pilot(VirtualDevice(phone)))
     return phone.screen if result.passed else None
 
 
@@ -50,7 +50,9 @@ def test_the_suite_runs_in_a_row_on_a_phone_that_remembers_its_tab_and_its_sign_
 
 
 def test_on_the_next_release_what_is_gone_fails_and_what_moved_passes(suite):
-    ends = {name: run(suite[name], Phone(next_shop())) for name in ("terms", "reviews", "privacy", "product")}
+    ends = {
+        name: run(suite[name], Phone(next_shop()), strict=True) for name in ("terms", "reviews", "privacy", "product")
+    }
     assert ends == {"terms": None, "reviews": None, "privacy": "privacy", "product": "product"}
 
 
