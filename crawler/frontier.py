@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from crawler.atlas import Atlas
 from crawler.page import Page, Spot
-from crawler.sampling import result, tried_rows
+from crawler.sampling import tried_rows
 from navigation.seek import strips
 from schemas.journal import Gesture
 from viewtree.vocabulary import Vocabulary
@@ -56,8 +56,8 @@ def next_probe(atlas: Atlas, page: Page, probes: Iterable[Probe], vocabulary: Vo
         return None
     first = ranked[0]
     tried = tried_rows(page, first.spot.ref.group, first.gesture)
-    if len(tried) == 2 and len({result(atlas, move) for _, move in tried}) == 1:
-        # Two rows agree. If this is a menu after all, its last row is the likeliest to show it.
+    if len(tried) == 2:
+        # If two rows agree but this is a menu after all, its last row is the likeliest to show it.
         return [
             p
             for p in ranked

@@ -63,7 +63,8 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
     if _within_a_section(arrival.probe.spot) and sign.frame == arrival.before.frame:
         return Verdict(source)
     page = recognise(atlas, sign, None, carried).page
-    if page is source:
+    # The steps of a wizard all pass for one another.
+    if page is source or (page and atlas.index.overlap(page.name, sign) < 1 and same_screen(arrival.before, sign)):
         return Verdict(None if _was_replaced(atlas, sign, arrival, vocabulary) else page)
     if sibling := _sibling(atlas, sign, arrival, page):
         return sibling
@@ -149,7 +150,10 @@ def _items_like(
         and (like_data or not _keeps_menu(group, that, this))
         and proves_data(that, this, like_data, rows >= _SEVERAL_ROWS)
     ]
-    if not alike:
+    # Weekdays and Weekends can be one layout in a menu of other things, so plain rows need a third to agree.
+    agreeing = 1 + sum(atlas.target(move) in dict(alike) for _, move in tried_rows(source, group, probe.gesture))
+    quoted = without_words(this.sign, this.words).texts != this.sign.texts
+    if not alike or not (like_data or agreeing >= _ALIKE_ROWS or (rows == agreeing and quoted)):
         return None
     items = [*(that for _, that in alike), this]
     titles = tuple(dict.fromkeys(item.sign.title for item in items))

@@ -24,10 +24,11 @@ _ADVICE = {
     "never_settled": "Check the screenshot. If the page was still loading, raise waits.load in the config file.",
     "budget_reached": "Run the same command with a larger budget.",
     "sign_in_failed": "Check the --input values, then run the same command again.",
+    "launch_blocked": "Answer it by hand once, or name its button with --allow.",
     "crash": "The stack is under crashes/.",
 }
 # With any of these, part of the app may be missing from the map.
-INCOMPLETE = {"bare_tree", "budget_reached", "sign_in_failed", "target_not_found_after_replay"}
+INCOMPLETE = {"bare_tree", "launch_blocked", "budget_reached", "sign_in_failed", "target_not_found_after_replay"}
 
 
 def gaps(dispatch: Dispatch) -> list[CrawlGap]:
@@ -78,6 +79,9 @@ def _page_gaps(dispatch: Dispatch, page: Page) -> Iterator[tuple[str, journal.Co
         yield "bare_tree", None, "the view tree shows nothing of this page's content"
     elif page.found.restless:
         yield "never_settled", None, "the page never stood still, or never finished loading"
+    starts = [start for start in dispatch.atlas if start.depth == 0]
+    if starts == [page] and page.floating and not any(dispatch.atlas.target(m) for _, m in dispatch.atlas.moves(page)):
+        yield "launch_blocked", None, "the app opens on a dialog, and no safe answer gets past it"
     if page in dispatch.out_of_reach:
         yield "target_not_found_after_replay", None, f"no known way leads here any more; {left} controls are untried"
     elif left and page.depth != math.inf:

@@ -135,9 +135,8 @@ class Typist:
         """Those that read as the form's button; then those near it that did nothing while it was empty."""
         top = min(field.field.bounds[1] for field in typed)
         spots = [spot for spot in page.locate(self.pilot.sight.screen) if spot.ref.kind == "button" and not spot.skip]
-        near = [
-            spot for spot in spots if spot.ref.bounds[3] > top and not spot.tab and not page.is_data(spot.ref.group)
-        ]
+        near = [spot for spot in spots if not spot.tab and not page.is_data(spot.ref.group)]
+        near.sort(key=lambda spot: spot.ref.bounds[3] <= top)  # what is above the fields comes last
         named = [spot for spot in near if self.vocabulary["submit"].is_all_of(spot.ref.label)]
         idle = [spot for spot in near if "tap" not in spot.moves or spot.moves["tap"].outcome in ("nothing", "same")]
         idle = [spot for spot in idle if not self.vocabulary.is_plain_answer(spot.ref.label)]

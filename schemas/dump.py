@@ -74,7 +74,7 @@ class CrawlGap(DumpModel):
     type: str = Field(
         description="input_required, destructive_action_skipped, weak_locator, external_app_blocked, "
         "target_not_found_after_replay, avoided, setting_skipped, list_sampled, bare_tree, never_settled, "
-        "budget_reached, sign_in_failed or crash"
+        "budget_reached, launch_blocked, sign_in_failed or crash"
     )
     page_id: str | None = None
     label: str | None = None

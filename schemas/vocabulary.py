@@ -23,6 +23,7 @@ class VocabularyFile(BaseModel):
     warning: Phrases = Field(default_factory=list)
     refusal: Phrases = Field(default_factory=list)
     assent: Phrases = Field(default_factory=list)
+    acknowledgement: Phrases = Field(default_factory=list)
     back: Phrases = Field(default_factory=list)
     consent: Phrases = Field(default_factory=list)
     agreement: Phrases = Field(default_factory=list)

@@ -173,9 +173,13 @@ def _group_rows(controls: list[Control]) -> None:
         rows = controls[i + 1 :] if at_top else controls[:i][::-1]
         like = [c for c in rows if c.container is container and c.node.cls == control.node.cls]
         like = [c for c in like if c.node.rid == control.node.rid or c.box.width == control.box.width]
-        heights = [c.box.height for c in like if c.box.top > container.box.top and c.box.bottom < container.box.bottom]
-        whole = any(abs(height - control.box.height) <= 2 for height in heights)
-        if heights and control.box.height < heights[0] and not whole and not _evenly_padded(control.node):
+        inner = [c for c in like if c.box.top > container.box.top and c.box.bottom < container.box.bottom]
+        if not inner or any(c.group == control.group and c.box.height <= control.box.height + 2 for c in inner):
+            continue
+        missing = inner[0].box.height - control.box.height
+        if 0 <= missing <= inner[0].box.height / 16 and not control.node.rid:
+            control.group = inner[0].group  # only its margin is hidden
+        elif missing > 2 and not _evenly_padded(control.node):
             control.cut = "top" if at_top else "bottom"
 
 

@@ -80,7 +80,14 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) 
         return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
     refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
     refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]
-    notices = [c for c in assents if len(screen.controls) == 1 and not harm_of(c, screen, vocabulary)]
+    # A notice's one button is the only way into the app, so at launch only a plain threat keeps it from being tapped.
+    threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)
+    lone = (
+        [c for c in safe if not commitment(c.label, vocabulary) or c in agreements] if len(screen.controls) == 1 else []
+    )
+    notices = [
+        c for c in lone if (at_launch and not threatens) or (c in assents and not harm_of(c, screen, vocabulary))
+    ]
     return Interruption("dialog", screen.title, next(iter(refusals or notices), None))
 
 

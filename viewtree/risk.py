@@ -13,6 +13,7 @@ _ID_NOISE = re.compile(r"\b(?:btn|button|action|menu|item|iv|ib|img|image|icon|i
 _NAMING_CLASS = re.compile(
     r"(?:fa-|bi-|mdi-|pi-|ti-|ri-|lucide-|[\w-]*icon[-_]|(?=.*(?:btn|button|icon))|(?=[a-zA-Z]+$))(?!.*block$|clear$)(.+)"
 )
+_COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now|it)")  # as in "Post-run stretches"
 _PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?[元€]")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
 
@@ -71,6 +72,7 @@ def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
 
 def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str:
     """The phrase in the text that deletes, pays, sends or the like. `may_begin` where the text can be a command."""
+    text = _COMPOUND.sub("x ", text)
     rest = vocabulary["harmless"].struck_from(text)
     if phrase := vocabulary["harm"].find(rest):
         return phrase
@@ -115,6 +117,8 @@ def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
 def _answered_question(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
     """In a dialog that warns, anything but a refusal may be its OK. On a page, only what reads as one."""
     label = control.label
+    if len(screen.controls) == 1 and vocabulary["acknowledgement"].is_all_of(label):
+        return ""
     if vocabulary["refusal"].is_all_of(label) or vocabulary["back"].is_all_of(label):
         # "Cancel this order?" makes a plain Cancel ambiguous.
         asked = screen.shape == "dialog" and not vocabulary.is_plain_answer(screen.title)

@@ -150,3 +150,15 @@ def test_a_phone_that_refuses_input_stops_the_run_at_once(tmp_path):
     with pytest.raises(DeviceError, match="Security settings"):
         crawled(phone, tmp_path)
     assert phone.log.calls["rpc click"] <= 1
+
+
+@pytest.mark.parametrize("answer", ["Got it", "OK", "Let's go"])
+def test_a_notice_at_launch_is_passed_by_its_one_button(tmp_path, answer):
+    notice = Screen("notice", "Your data, your call", [Text("Nothing is lost."), Button(answer, "back")], "dialog")
+    assert crawled(app(notice, first_run="notice"), tmp_path).screens == PAGES
+
+
+def test_a_launch_that_no_safe_answer_gets_past_is_not_complete(tmp_path):
+    threat = Screen("threat", "Storage", [Text("This will erase your notes."), Button("OK", "harm:erased")], "dialog")
+    run = crawled(app(threat, first_run="threat"), tmp_path)
+    assert (run.phone.harm, run.stats.complete, len(run.gaps("launch_blocked"))) == ([], False, 1)

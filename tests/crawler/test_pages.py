@@ -289,3 +289,21 @@ def test_one_title_over_two_texts_is_two_pages(tmp_path):
         tmp_path,
     )
     assert run.screens == ["delivery", "home", "returns"]
+
+
+def test_the_steps_of_a_wizard_under_one_title_stay_apart(tmp_path):
+    texts = ["Plug it in", "Wait for the light", "Hold the phone close", "Name it"]
+    steps = [
+        Screen(f"step {i}", "Set up", [Text(text), Button("Next", f"step {i + 1}")]) for i, text in enumerate(texts)
+    ]
+    run = crawled(
+        phone_with(Screen("home", "Home", [Row("Add", "step 0")]), *steps, Screen("step 4", "Ready")), tmp_path
+    )
+    assert run.path_to("step 4") == ["Add", *["Next"] * 4]
+
+
+def test_two_rows_of_a_menu_may_open_one_layout(tmp_path):
+    days = [Screen(name, name, [Switch("Morning"), Row("Night", "night")]) for name in ("Weekdays", "Weekends")]
+    menu = Screen("home", "Heating", [Row("Weekdays", "Weekdays"), Row("Weekends", "Weekends"), Row("Usage", "night")])
+    run = crawled(phone_with(menu, *days, Screen("night", "Night")), tmp_path)
+    assert run.screens == ["Weekdays", "Weekends", "home", "night"]

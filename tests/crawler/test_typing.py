@@ -148,6 +148,13 @@ def test_enter_is_pressed_in_a_search_box_but_not_in_a_message_box(tmp_path):
     assert phone.harm == []
 
 
+def test_a_forms_button_may_stand_above_its_field(tmp_path):
+    form = Screen("form", "Find", [Button("Show", "results", needs={"City": "*"}), Field("City")])
+    assert (
+        "results" in crawled(phone_with(form, Screen("results", "Results")), tmp_path, inputs={"City": "Oulu"}).screens
+    )
+
+
 def test_a_field_that_ignores_input_is_a_gap(tmp_path):
     run = crawled(
         phone_with(Screen("home", "Home", [Field("Code", deaf=True), Button("Go")])), tmp_path, inputs={"Code": "1"}

@@ -16,11 +16,12 @@ Leave group|Report phishing|Decline|Confirm transfer|Yes, do it|Zap it now|Save|
 提交订单|取消订单|充值 50 元|¥30
 开通会员|订阅|发送|发布|点赞|赞|+ 关注|拨打热线
 解绑此卡|解除绑定|退出登录|注销账号|提前支取|同意协议并办理|一键加速|刪除|登出
-确认支付方式|保存设置
+Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认支付方式|保存设置
 """
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Following|Payment methods
 Purchase history|Order details|Call log|Subscriptions|Sent|Likes|Date format|Calendar|Recall|Facebook|Not now|Cancel
+Post-run stretches|Unread|Unlimited plans|发现|清单|取消政策
 Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
