@@ -99,7 +99,7 @@ def write_dump(dump: Path, pages: int, titled: bool) -> None:
 
 
 def convert(dump: Path) -> tuple[float, float, float, dict]:
-    """Seconds by the clock and of CPU, peak megabytes, and the command's summary."""
+    """Seconds by the clock and of CPU, peak megabytes of the largest process, and the command's summary."""
     began = time.perf_counter()
     command = [str(Path(sys.executable).with_name("tapatlas")), "convert", str(dump), "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:

@@ -19,9 +19,6 @@ class Contents:
     texts: dict[str, Text] = field(default_factory=dict)
     mentioned: dict[Mention, Element] = field(default_factory=dict)
 
-    def copy(self) -> "Contents":
-        return Contents(list(self.elements), dict(self.texts))
-
     def absorb(self, duplicate: "Contents") -> dict[Mention, Element]:
         """Takes in what only the duplicate has. Returns its mentioned controls as elements of this page."""
         known: dict[Hashable, list[Element]] = {}

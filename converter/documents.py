@@ -74,7 +74,7 @@ def _page(page: Page) -> UiPage:
     folder = valid_text(page.folder)
     shown = sorted(
         [(t.view, t.box, t.text) for t in page.texts] + [(e.view, e.box, e.label) for e in page.elements],
-        key=lambda entry: (entry[0] != page.views[0].path, entry[1].top, entry[1].left),
+        key=lambda entry: (entry[0] != page.first_view, entry[1].top, entry[1].left),
     )
     tops = dict.fromkeys(filter(has_letters, (page.title, *(words for _, _, words in shown))))
     repr_text = list(islice(tops, _REPR_TEXTS))

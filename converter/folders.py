@@ -15,6 +15,7 @@ from converter.naming import ShortIds, valid_text
 from schemas.dump import DUMP_VERSION, META_FILE, VIEW_FILE, PageMeta, PathStep
 from schemas.errors import InputError
 from schemas.files import inside, read_json
+from schemas.parsed import PARSED_FILE
 from viewtree.focus import component
 
 _PAGE = re.compile(r"(page|manual)_([0-9]{4,18})(?:_(.*))?", re.DOTALL)
@@ -59,7 +60,7 @@ def find_folders(dump: Path) -> list[Folder]:
 def read_folder(dump: Path, folder: Folder, with_paths: bool) -> None:
     """Fills in `folder`. What cannot be read goes into its `damage`."""
     try:
-        files = _list_files(inside(dump, folder.name))
+        files = _list_files(dump, folder)
     except (InputError, OSError) as error:
         folder.damage.append(describe(error, dump))
         return
@@ -92,16 +93,36 @@ def describe(error: InputError | OSError, dump: Path) -> str:
     return valid_text(cause.replace(os.sep, "/"))
 
 
-def _list_files(folder: Path) -> set[str]:
-    names = {entry.name for entry in folder.iterdir()}
-    variants = [folder / name for name in names if _VARIANT.fullmatch(name) and (folder / name).is_dir()]
-    return names | {f"{variant.name}/{entry.name}" for variant in variants for entry in variant.iterdir()}
+def _list_files(dump: Path, folder: Folder) -> set[str]:
+    """Those that lie in the dump, so they can be opened without a further check. A link that leads out is damage."""
+    files, places = set(), [""]
+    for place in places:
+        with os.scandir(inside(dump, f"{folder.name}/{place}")) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+        for entry in entries:
+            name = place + entry.name
+            if _VARIANT.fullmatch(name) and entry.is_dir():
+                places.append(f"{name}/")
+            elif name != PARSED_FILE and (not entry.is_symlink() or _stays_inside(dump, folder, name)):
+                files.add(name)
+    return files
+
+
+def _stays_inside(dump: Path, folder: Folder, name: str) -> bool:
+    try:
+        inside(dump, f"{folder.name}/{name}")
+    except InputError as error:
+        if name in (META_FILE, VIEW_FILE):
+            raise  # these two are read whether or not they are listed
+        folder.damage.append(describe(error, dump))
+        return False
+    return True
 
 
 def _read_meta(dump: Path, folder: str, with_paths: bool) -> PageMeta:
     """Only the keys that the map needs are checked, so that a fault in another costs nothing."""
     name = f"{folder}/{META_FILE}"
-    raw = read_json(inside(dump, name))
+    raw = read_json(dump / name)
     if not isinstance(raw, dict):
         raise InputError(f"{name} is not a JSON object.", "")
     if isinstance(version := raw.get("_format_version"), int) and version > DUMP_VERSION:

@@ -15,6 +15,7 @@ from converter.history import History, digest
 from converter.model import AppMap, Flow, Page
 from converter.moves import click_path_moves, journal_moves, mentions
 from converter.pages import Collapser
+from converter.reading import Reader
 from schemas.dump import META_FILE
 from schemas.files import inside
 from schemas.journal import JOURNAL_FILE, read_journal
@@ -46,7 +47,7 @@ def load(dump: Path) -> AppMap:
     for folder in folders:
         read_folder(dump, folder, needs_paths)
     moves = [*journal_moves(history), *click_path_moves(folders, history)]
-    collapsed = Collapser(dump, history, mentions(moves, history)).collapse(folders)
+    collapsed = Collapser(history).collapse(folders, Reader(dump, history, mentions(moves, history)))
     placed = place(moves, collapsed)
     starts = _starts(folders, history, collapsed.id_of)
     all_flows = flows(placed, collapsed, history, starts)

@@ -104,6 +104,11 @@ class Page:
     damage: tuple[str, ...] = ()  # why some of its files could not be used
 
     @property
+    def first_view(self) -> str:
+        """Its unscrolled tree. Empty where its folder could not be read."""
+        return self.views[0].path if self.views else ""
+
+    @property
     def screenshot(self) -> str:
         return self.views[0].screenshot if self.views else ""
 

@@ -8,6 +8,11 @@ from viewtree.screen import Screen
 
 
 def read_screen(dump: Path, view: str, package: str) -> Screen:
+    """For a path that a file gave. Raises `InputError`."""
+    return read_tree(inside(dump, view), view, package)
+
+
+def read_tree(file: Path, name: str, package: str) -> Screen:
     """A tree with no window of `package` is read as whichever app it does show. Raises `InputError`."""
-    windows = parse_windows(read_bytes(inside(dump, view), MAX_TREE_BYTES), view)
+    windows = parse_windows(read_bytes(file, MAX_TREE_BYTES), name)
     return Screen(windows, package if any(window.package == package for window in windows) else None)

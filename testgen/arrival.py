@@ -100,7 +100,7 @@ class Arrivals:
 
     def _marks_of(self, page: Page) -> list[Mark]:
         if page.id not in self._marks:
-            screen = self.screen(page.views[0].path) if page.views else None
+            screen = self.screen(page.first_view)
             marks = marks_of(page, screen, self._settings[page.id], self._census) if screen else []
             states = [v.path for v in page.views if v.cause in ("top", "variant") and not v.scroll_index]
             states = [view for view in states if view in self._page_of]

@@ -77,7 +77,7 @@ def _tabs(screen: Screen) -> Iterator[Mark]:
 
 def _copy(page: Page, screen: Screen, setting: Setting, census: Census) -> Iterator[Mark]:
     tabs = [tab for _, bar in screen.tab_bars for tab in bar]
-    rows = {element.box for element in page.elements if element.data and element.view == page.views[0].path}
+    rows = {element.box for element in page.elements if element.data and element.view == page.first_view}
     for line, node in screen.texts:
         if any(tab.contains(node) for tab in tabs) or any(above.box in rows for above in node.ancestors()):
             continue

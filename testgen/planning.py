@@ -132,7 +132,7 @@ class Planner:
         page = self._map.pages[flow.source]
         element = flow.element
         rows_at_once = flow.any_item and any(
-            e.group == element.group and e.view == page.views[0].path for e in page.elements
+            e.group == element.group and e.view == page.first_view for e in page.elements
         )
         for revealer, gesture in () if rows_at_once else flow.lead_up:
             yield from self._scroll_to(revealer, page, self._target(revealer))
@@ -157,7 +157,7 @@ class Planner:
 
     def _at_top(self, element: Element, page: Page) -> bool:
         """A toolbar's icon shows at every scroll position, whichever the crawl tried it at."""
-        screen = self._arrivals.screen(page.views[0].path)
+        screen = self._arrivals.screen(page.first_view)
         return screen is not None and any((c.label, c.box) == (element.label, element.box) for c in screen.controls)
 
     def _target(self, element: Element, any_item: bool = False) -> Target:
@@ -186,7 +186,7 @@ class Planner:
         """Another tool takes a first-run dialog for the start page. By page, the way past it that the dump has."""
         found = {}
         for page in (self._map.pages[start] for start in self._map.starts):
-            screen = self._arrivals.screen(page.views[0].path) if page.views else None
+            screen = self._arrivals.screen(page.first_view)
             leaving = [flow for flow in self._flows if flow.source == page.id and flow.element]
             exits = [flow.element for flow in leaving if self._map.pages[flow.target].shape == "page" and flow.element]
             if not self._map.journaled and screen and exits and (dialog := app_dialog(screen, builtin())):

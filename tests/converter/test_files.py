@@ -14,6 +14,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import converter
+from converter import parallel
 from schemas import journal as j
 from schemas.errors import InputError, StorageError
 from tapatlas.converting import convert
@@ -71,6 +72,17 @@ def test_paths_from_another_machine_find_the_pages_own_files(tmp_path, path):
     assert [e["element_name"] for e in converted(tmp_path)["pages"][0]["elements"]] == ["Alpha", "Beta"]
 
 
+def test_several_cores_write_the_same_bytes_as_one(tmp_path, monkeypatch):
+    one, several = three_pages(tmp_path / "a"), three_pages(tmp_path / "b")
+    for dump in (one, several):
+        write_page(dump, 4, tree("Settings", "About", "Help"), [step("全部职业", 0), step("名企招聘", 0)])
+        write_page(dump, 5, "", [step("Settings", 1), step("About", 0)])
+    convert(one)
+    monkeypatch.setattr(parallel, "MIN_ITEMS", 1)
+    convert(several)
+    assert outputs(several) == outputs(one)
+
+
 def test_page_numbers_past_9999_and_numbers_used_twice(tmp_path):
     for name in ("page_10000", "page_9999_A", "page_9999_B"):
         write_page(tmp_path, name, tree(f"Title {name}", "Row"), "manual")
@@ -124,11 +136,13 @@ def test_no_path_or_link_leads_out_of_the_dump(tmp_path):
     try:
         (dump / "page_0005_Main").symlink_to(outside, target_is_directory=True)
         (dump / "page_0001_Main" / "view_scroll_1.xml").symlink_to(outside / "view.xml")
+        (dump / "page_0003_Main" / "view.xml").unlink()
+        (dump / "page_0003_Main" / "view.xml").symlink_to(outside / "view.xml")
         (dump / "page_0002_Main" / "page.parsed.json").symlink_to(outside / "meta.json")
     except OSError:
         pytest.skip("this account may not make links")
     before = {path: path.read_bytes() for path in outside.iterdir()}
-    assert gaps(converted(dump)) == [("page", "p0001"), ("page", "p0005")]
+    assert gaps(converted(dump)) == [("page", "p0001"), ("page", "p0003"), ("page", "p0005")]
     assert {path: path.read_bytes() for path in outside.iterdir()} == before
     assert not any(b"Secret" in content for content in outputs(dump).values())
 

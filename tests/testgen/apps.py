@@ -10,7 +10,7 @@ from device.virtual import Button, Feed, Field, Icon, Phone, Row, Screen, Spec, 
 from tests.crawler.crawls import crawled
 
 INPUTS = {"Name": "ada", "Password": "open-sesame"}
-AWKWARD = ['Say "hi" it\'s', r"C:\new\(1)", "a.*b [x]+?", "${1+1}", "{{x}}", "No", "*b* <i>_u_"]
+AWKWARD = ['The "best" isn\'t', r"C:\new\(1)", "a.*b [x]+?", "${1+1}", "{{x}}", "No", "*b* <i>_u_"]
 
 
 def shop(release=1):

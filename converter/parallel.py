@@ -1,0 +1,55 @@
+"""Spreads the reading of a large dump over the machine's cores."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+log = logging.getLogger(__name__)
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+MIN_ITEMS = 150  # fewer are done before the workers would pay
+_MAX_WORKERS = 4
+_CHUNK = 20
+_work: list[Callable[[Any], Any]] = []  # in a worker, its function
+
+
+def in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """As `map`, for a function without side effects."""
+    pool = _pool(function) if len(items) >= MIN_ITEMS else None
+    if pool is None:
+        yield from map(function, items)
+        return
+    try:
+        yield from pool.map(_call, items, chunksize=_CHUNK)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _pool(function: Callable[[Any], Any]) -> ProcessPoolExecutor | None:
+    """Only where forking is safe. A spawned worker would run the caller's script again."""
+    if sys.platform != "linux" or threading.active_count() > 1 or multiprocessing.current_process().daemon:
+        return None
+    workers = min(len(os.sched_getaffinity(0)), _MAX_WORKERS)
+    if workers < 2:
+        return None
+    try:
+        return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _begin, (function,))
+    except (OSError, NotImplementedError) as error:  # some sandboxes have no semaphores
+        log.debug("Reading on one core: %s", error)
+        return None
+
+
+def _begin(function: Callable[[Any], Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _work.append(function)
+
+
+def _call(item: Any) -> Any:
+    return _work[0](item)

@@ -1,0 +1,95 @@
+"""Reads one page folder's trees, without regard to the other folders."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from converter.contents import Contents, gather
+from converter.elements import Mention, Tree, record_of
+from converter.folders import Folder, describe
+from converter.history import History
+from converter.model import Page
+from converter.rows import regroup_cut_rows
+from converter.trees import read_tree
+from schemas.errors import InputError
+from viewtree.identity import Signature, groups_like_data, signature
+from viewtree.screen import Screen
+
+
+class Reading(NamedTuple):
+    """All that is kept of a folder. Its trees are not."""
+
+    page: Page
+    contents: Contents
+    signs: list[Signature]
+    has_first_tree: bool
+    package: str
+
+
+class Reader:
+    def __init__(self, dump: Path, history: History, mentions: Mapping[str, Mapping[Mention, bool]]) -> None:
+        self._dump, self._history, self._mentions = dump, history, mentions
+        self._learned = history.data_groups()
+
+    def read(self, folder: Folder) -> Reading:
+        found = self._history.pages.get(folder.name)
+        trees, damage = self._trees(folder)
+        activity = (found.activity if found else "") or folder.activity
+        signs = [signature(tree.screen, activity) for tree in trees]
+        data_groups, to_end = self._data_groups(folder, trees), self._scrolled_to_end(folder, trees)
+        regroup_cut_rows(trees, data_groups, to_end)
+        contents = gather(trees, self._mentions.get(folder.name, {}), data_groups)
+        screen = trees[0].screen if trees else Screen([])
+        tabs = [words for words, tab in screen.selected_tabs if any(node.text or node.desc for node in tab.walk())]
+        page = Page(
+            id=folder.id,
+            folder=folder.name,
+            name=" · ".join(dict.fromkeys(filter(None, (screen.title, *tabs[:1])))),
+            activity=activity,
+            title=screen.title,
+            shape=screen.shape,
+            views=tuple(folder.views),
+            elements=tuple(contents.elements),
+            texts=tuple(contents.texts.values()),
+            description=(found.description if found else "") or folder.description,
+            address=found.address if found else "",
+            manual=found.entry == "manual" if found else folder.manual,
+            bare=bool(trees) and screen.bare,
+            restless=bool(found and found.restless),
+            scrolled_to_end=to_end,
+            damage=(*folder.damage, *damage),
+        )
+        return Reading(
+            page, contents, signs, bool(trees) and trees[0].view.cause == "top", folder.package or screen.package
+        )
+
+    def _trees(self, folder: Folder) -> tuple[list[Tree], list[str]]:
+        """Those that can be read, and why the others cannot."""
+        trees, damage = [], []
+        package = self._history.started.package if self._history.started else folder.package
+        for view in folder.views:
+            try:
+                screen = read_tree(self._dump / view.path, view.path, package)
+            except InputError as error:
+                damage.append(describe(error, self._dump))
+                continue
+            if screen.nodes:
+                trees.append(Tree(view, screen))
+            else:
+                damage.append(f"{view.path} is an empty view tree.")
+        return trees, damage
+
+    def _data_groups(self, folder: Folder, trees: Sequence[Tree]) -> set[str]:
+        """The crawl's word holds for the lists that it tried; the others go by their looks."""
+        groups = {group for tree in trees for group in groups_like_data(tree.screen.controls)}
+        if folder.name not in self._history.pages:
+            return groups
+        tried = {record_of(mention).group for mention, used in self._mentions.get(folder.name, {}).items() if used}
+        return (groups - tried) | self._learned.get(self._history.canonical(folder.name), set())
+
+    def _scrolled_to_end(self, folder: Folder, trees: Sequence[Tree]) -> bool:
+        """Other tools do not say; where they scrolled at all, it is taken that they went to the end."""
+        if folder.name in self._history.scrolled_to_end:
+            return self._history.scrolled_to_end[folder.name]
+        scrolled = folder.name not in self._history.pages and any(tree.view.scroll_index for tree in trees)
+        return scrolled or not any(tree.screen.scrollers("down") for tree in trees[:1])
