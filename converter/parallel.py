@@ -11,7 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 log = logging.getLogger(__name__)
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 MIN_ITEMS = 150  # fewer are done before the workers would pay
 _MAX_WORKERS = 4

@@ -173,7 +173,7 @@ def _flow_changes(a: Page, b: Page, forth: Direction, back: Direction) -> Iterat
 def _was_known(crash: Crash, forth: Direction, back: Direction) -> bool:
     """The same fault at the same control. Where the pages cannot be matched, the fault alone decides."""
     alike = [old for old in forth.here.map.crashes if without_figures(old.summary) == without_figures(crash.summary)]
-    if crash.page not in back.pages:
+    if crash.page is None or crash.page not in back.pages:
         return any(old.page not in forth.pages for old in alike)
     on_page = [old for old in alike if old.page == back.pages[crash.page]]
     if crash.element not in back.fixed:
