@@ -9,6 +9,8 @@ _ICON_GLYPHS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)_r_")
 _RUNNING = re.compile(
     r"[(（\[]\s*\d+\+?\s*[)）\]]"  # a counter
+    r"|\b(?:january|february|march|april|june|july|august|september|october|november|december"
+    r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec) 20\d\d\b"  # a month
     r"|\d+:\d\d(?::\d\d)?"  # a time
     r"|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\d+\s*[年月日]|\b(?:19|20)\d\d\b"  # a date
 )

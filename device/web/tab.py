@@ -58,7 +58,8 @@ class Tab:
             if not storage_state or not self.browser.is_connected():
                 raise
             raise InputError(
-                f"The browser refused the storage state ({error.message.splitlines()[0]}).", "Save it again."
+                "The browser refused the storage state: a cookie or an origin in it is incomplete.",
+                "Save it again with `playwright open --save-storage=FILE URL`.",
             ) from error
         await self.context.expose_function("tapatlasTell", self.fence.hear)
         await self.context.add_init_script(_script("watch.js"))
@@ -90,7 +91,7 @@ class Tab:
 
     async def _call(self, function: str, *arguments: object) -> Any:
         """Calls one of our scripts, which are sent once to each document. None if that went away meanwhile."""
-        call = f"JSON.stringify({_STATE}?.{function}?.(...{json.dumps(arguments)}))"
+        call = f"{_STATE}?.{function} && String({_STATE}.{function}(...{json.dumps(arguments)}))"
         answer = await self._evaluate(call)
         if answer is None:
             scripts = _script("meaning.js", "tree.js", "scroll.js")

@@ -2,6 +2,7 @@
 // An element that is not on the screen is only its tag name, which keeps `:nth-child` and `tr[40]` true.
 
 const MAX_DEPTH = 400;
+const LONG_LIST = 50;
 const MAX_TEXT = 2000;
 const SPOTS = [[0.5, 0.5], [0.5, 0.85], [0.5, 0.15], [0.15, 0.5], [0.85, 0.5]];
 const COPIED = /^(data-.*|aria-.*|title|alt|for|name|type)$/;
@@ -34,7 +35,7 @@ function snapshot(onlyIfLoaded) {
   else if (front) front.attrs.role = roleOf(front.element) === "alertdialog" ? "alertdialog" : "dialog";
   root.attrs["page-title"] = headline && squeeze(headline.innerText.trim().split("\n")[0]).slice(0, MAX_TEXT);
   state.elements = [];
-  return { root: flatten(root), dialog: Boolean(front) };
+  return `{"root": ${asJson(root)}, "dialog": ${Boolean(front)}}`;
 }
 
 const largestPanel = () => panels.filter(speaks).sort((a, b) => area(a.box) - area(b.box)).pop();
@@ -48,9 +49,11 @@ function isPopover(panel) {
   return hangs && covers && some(panel, ({ attrs }) => attrs.clickable);
 }
 
-function flatten(node) {
-  state.elements.push(node.element);
-  return node.box ? [node.element.localName, node.box, node.attrs, node.children.map(flatten)] : [node.element.localName];
+// Arrays are written by hand, since old libraries give them a `toJSON` that spoils them.
+function asJson({ element, box, attrs, children }) {
+  state.elements.push(element);
+  const tag = JSON.stringify(element.localName);
+  return box ? `[${tag}, [${box}], ${JSON.stringify(attrs)}, [${children.map(asJson)}]]` : `[${tag}]`;
 }
 
 const placeOf = (doc, corner, clip) => ({ doc, corner, clip, absoluteClip: clip, fixedClip: clip, depth: 0, kin: "" });
@@ -65,6 +68,8 @@ function visit(element, place) {
   const whole = root ? clip : boxOf(element.getBoundingClientRect(), place.corner);
   const own = cut(whole, clip);
   const visible = style.visibility === "visible" && seen(own);
+  // What is out of view can hold a fixed box that is not. A row of a long list hardly does, and there may be thousands.
+  if (!seen(own) && seen(whole) && place.crowded) return node;
   const mark = hiddenMarkOf(element);
   const control = Boolean(mark) || isControl(element);
   const inner = placeInside(element, style, place, clip, own, control);
@@ -139,7 +144,8 @@ function childElements(element, inner, visible) {
     return [visit(doc.documentElement, { ...placeOf(doc, corner, clip), depth: inner.depth, kin: inner.kin, outer })];
   }
   const elements = childrenOf(element).filter((child) => child.nodeType === Node.ELEMENT_NODE);
-  return elements.map((child) => visit(child, inner));
+  const place = { ...inner, crowded: elements.length > LONG_LIST };
+  return elements.map((child) => visit(child, place));
 }
 
 // A sentence with <b> and <span> in it is one text, and it belongs to the element round it.

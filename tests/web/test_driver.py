@@ -77,7 +77,7 @@ def test_the_tree_has_what_a_person_sees_and_can_tap(web):
         <div id=host>Slotted</div><iframe srcdoc="<button>Framed</button>"></iframe>
         <div style=position:relative><button>Covered</button><div style="position:absolute;inset:0"></div></div>
         <button style=margin-top:900px>Below</button></main>
-        <script>heard.addEventListener("click", () => {});
+        <script>heard.addEventListener("click", () => {}); Array.prototype.toJSON = () => "spoilt";
         host.attachShadow({mode: "open"}).innerHTML = "<button><slot></slot></button>"</script>""")
     assert web.labels == [
         *("Site", "More", "Sign off", "Menu", "Logo", "Folded", "Card", "Listener", "Wrapped", "Styled"),

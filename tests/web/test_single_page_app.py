@@ -15,7 +15,8 @@ from tests.web.sites import QUICK, serving
 ODD = """Say "${1+1}" \\ {{x}} >> (a|b)*'"""
 APP = """<nav><button onclick="show('About')">About</button><button onclick="show('Terms')">Terms</button>
 <a href=#/books>Books</a> <button>Toggle dark mode</button><button>Log out</button></nav><main id=view></main><script>
-const section = (name, inside) => `<button aria-expanded=false onclick="unfold(this)">${name}</button><p hidden>${inside}</p>`;
+const section = (name, inside) =>
+  `<button aria-expanded=false onclick="unfold(this)">${name}</button><p hidden>${inside}</p>`;
 const book = (id, name) => `<li><a href=#/books/${id}>${name}</a>`;
 const books = {11: "Emma", 12: "A Tale of Two Cities", 13: "Kim", 14: "Ulysses"};
 const pages = {

@@ -10,6 +10,7 @@ from navigation.secrets import MASK, Secrets
 from schemas.errors import DeviceError, InputError
 from viewtree.screen import Screen
 from viewtree.urls import origin_of, route_of, without_secrets
+from viewtree.words import without_running
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,10 @@ def test_a_tree_keeps_text_as_text_and_holds_no_secret():
     assert "abc" not in xml
     assert (attrs["text"], attrs["data-echo"]) == ('<b> & "q"\n..', MASK)
     assert attrs["href"] == f"/in?p={MASK}&token=REDACTED"
+
+
+def test_a_date_picker_is_one_page_in_every_month():
+    assert without_running("DECEMBER 2026") == without_running("Jan 2027") != without_running("Marketing 2027")
 
 
 def test_a_site_that_is_named_like_a_keyboard_is_still_another_app():
