@@ -68,25 +68,23 @@ def sign_in_button(screen: Screen, vocabulary: Vocabulary) -> Control | None:
     """The button of a form that signs in. One that registers or changes a password has none."""
     secrets = [control for control in screen.controls if takes_secret(control, vocabulary)]
     signs_in, makes_secret = vocabulary["sign_in"].find, vocabulary["new_secret"].find
-    if (
-        len(secrets) != 1
-        or makes_secret(secrets[0].label)
-        or (makes_secret(screen.title) and not signs_in(screen.title))
-    ):
+    titled = bool(signs_in(screen.title))
+    if len(secrets) != 1 or makes_secret(secrets[0].label) or (makes_secret(screen.title) and not titled):
         return None
-    below = [c for c in screen.controls if c.kind == "button" and c.box.center[1] > secrets[0].box.top]
-    # Each kind of form links to the other, so the nearest of the two buttons tells which this is.
+    below = [c for c in screen.controls if c.kind == "button" and c.label and c.box.top >= secrets[0].box.center[1]]
+    below = [c for c in below if not vocabulary["returning"].find(c.label) and not vocabulary["reveal"].find(c.label)]
     named = [c for c in below if signs_in(c.label) or makes_secret(c.label)]
-    whole = [
-        c for c in named if vocabulary["sign_in"].is_all_of(c.label) or vocabulary["new_secret"].is_all_of(c.label)
-    ]
-    first = max(whole or named, key=lambda c: (c.box.width * 2 > screen.frame.width, -c.box.top), default=None)
-    if first and signs_in(first.label):
-        return first
-    if not signs_in(screen.title):
+    # Each kind of form links to the other, so its own button tells which it is: the nearest wide one, as a rule.
+    wide = [c for c in below if c.box.width * 2 > screen.frame.width]
+    whole = [c for c in named if vocabulary["sign_in"].is_all_of(c.label)]
+    own = next(iter(wide or named or below), None)
+    if own is None or (makes_secret(own.label) and not signs_in(own.label)):
         return None
-    sends = (c for c in below if signs_in(c.label) or vocabulary["submit"].is_all_of(c.label))
-    return next(sends, None)
+    words = [*(line for line, _ in screen.texts), *(control.label for control in screen.controls)]
+    returning = len(fields(screen)) <= 2 and any(map(vocabulary["returning"].find, words))
+    if signs_in(own.label) or titled or returning:
+        return next(iter(whole), own)
+    return None
 
 
 def filling(screen: Screen, inputs: list[Input], vocabulary: Vocabulary) -> list[tuple[Control, Input]]:

@@ -32,6 +32,7 @@ class Verdict:
     page: Page | None  # None for a new page
     lesson: DataPage | None = None
     twins: tuple[Page, ...] = ()  # pages that the lesson shows to be this one too
+    unless_ticking: Page | None = None  # it is new only if its text stands still; otherwise it is this page
 
 
 def recognise(atlas: Atlas, sign: Signature, expected: Page | None, carried: tuple[str, ...]) -> Verdict:
@@ -69,7 +70,7 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
     if sibling := _sibling(atlas, sign, arrival, page):
         return sibling
     if page:
-        return Verdict(None if _only_looks_alike(atlas, page, sign, arrival) else page)
+        return _look_alike(atlas, page, sign, arrival)
     if _counted_on(sign, arrival, vocabulary):
         figures = tuple(re.findall(r"\d+", f"{arrival.before.title} {sign.title}"))
         return Verdict(source, DataPage(page=source.name, words=figures, any_title=True))
@@ -97,18 +98,19 @@ def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: V
     return not repeats and min(len(lost), len(gained)) >= 2 and len(lost & body) >= 0.6 * len(body)
 
 
-def _only_looks_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> bool:
-    """Another control has opened what passes for a known page, but with other rows at its top, or another text."""
+def _look_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> Verdict:
+    """Another control has opened what passes for a known page. Other rows at its top, or another text, make it new."""
     looks, source, group = atlas.index.looks[page.name], arrival.source, arrival.probe.spot.ref.group
     if page.depth < max(source.depth, 1) or looks.data_words or sign.tabs or source.is_data(group):
-        return False
+        return Verdict(page)
     rows = without_groups(sign, looks.data_groups).rows
     known_rows = frozenset().union(*(without_groups(seen, looks.data_groups).rows for seen in looks.seen))
     if min(len(rows), len(known_rows)) > 1 and containment(rows, known_rows) < 0.3:
-        return True
+        return Verdict(None)
     known_texts = frozenset().union(*(seen.texts for seen in looks.seen))
     short_menu = sum(spot.ref.group == group for spot in source.spots) < _SEVERAL_ROWS
-    return short_menu and containment(sign.texts, known_texts) == 0
+    other_text = short_menu and containment(sign.texts, known_texts) == 0
+    return Verdict(None, unless_ticking=page) if other_text else Verdict(page)
 
 
 def _sibling(atlas: Atlas, sign: Signature, arrival: Arrival, recognised: Page | None) -> Verdict | None:
@@ -133,15 +135,17 @@ def _items_like(
     atlas: Atlas, source: Page, probe: Probe, this: Opened, data_groups: set[str], besides: Page | None = None
 ) -> Verdict | None:
     group = probe.spot.ref.group
+    feeds = frozenset(kind for page in atlas for (kind, _), target in page.lists.items() if target)
     siblings = {
-        page: Opened(spot.words, without_groups(atlas.index.looks[page.name].first, data_groups))
+        page: Opened(spot.words, without_groups(atlas.index.looks[page.name].first, data_groups), feeds)
         for spot, move in reversed(tried_rows(source, group, probe.gesture))
         if (page := atlas.target(move)) and page not in (source, besides) and not spot.tab
     }
     rows = sum(spot.ref.group == group for spot in source.spots)
     # Bare text in one layout is data after all, if there is row upon row of it, or it only pops up.
     many = sum(one_layout(that, this, rows_like_data=False) for that in siblings.values()) >= _ALIKE_ROWS
-    repeats = many and this.echoes and (rows >= _LONG_LIST or this.sign.shape == "dialog")
+    pops_up = this.sign.shape == "dialog"
+    repeats = many and this.echoes and (rows >= (_SEVERAL_ROWS if feeds & this.sign.builds else _LONG_LIST) or pops_up)
     like_data = group in source.rich_groups or repeats
     alike = [
         (page, that)
@@ -152,8 +156,7 @@ def _items_like(
     ]
     # Weekdays and Weekends can be one layout in a menu of other things, so plain rows need a third to agree.
     agreeing = 1 + sum(atlas.target(move) in dict(alike) for _, move in tried_rows(source, group, probe.gesture))
-    quoted = without_words(this.sign, this.words).texts != this.sign.texts
-    if not alike or not (like_data or agreeing >= _ALIKE_ROWS or (rows == agreeing and quoted)):
+    if not alike or not (like_data or agreeing >= _ALIKE_ROWS or (rows == agreeing and this.quotes)):
         return None
     items = [*(that for _, that in alike), this]
     titles = tuple(dict.fromkeys(item.sign.title for item in items))

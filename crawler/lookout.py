@@ -44,22 +44,30 @@ class Lookout:
 
     def land(self, arrival: Arrival, move: Moved, item: tuple[str, ...]) -> tuple[Page, bool]:
         """The page that a first try opened, and whether it is new. A new page is recorded together with `move`."""
-        carried = self.trail.carried + item
-        if (page := self.remembered()) is None:
-            sign = self.sign()
-            with self.book.lock:
-                page = self._heed(judge(self.atlas, sign, arrival, carried, self.pilot.vocabulary), sign)
-        if page is not None:
+        if page := self.remembered():
             return page, False
-        screenshot = self.pilot.screenshot()
-        sign = self.sign()
+        sign, carried, pilot = self.sign(), self.trail.carried + item, self.pilot
+        with self.book.lock:
+            verdict = judge(self.atlas, sign, arrival, carried, pilot.vocabulary)
+            if page := self._heed(verdict, sign):
+                return page, False
+        if verdict.unless_ticking and self._ticks():
+            self.claim(verdict.unless_ticking)
+            return self.atlas[verdict.unless_ticking.name], False
+        screenshot = pilot.screenshot()
         with self.book.lock:
             # Another phone may have found it meanwhile.
-            if page := self._heed(judge(self.atlas, sign, arrival, carried, self.pilot.vocabulary), sign):
+            if page := self._heed(judge(self.atlas, sign, arrival, carried, pilot.vocabulary), sign):
                 return page, False
-            page = self.book.add_page(self.pilot.sight, self.front(), screenshot, "move", move)
+            page = self.book.add_page(pilot.sight, self.front(), screenshot, "move", move)
             self._heed(Verdict(page, data_shown(page, sign, carried)), sign)
             return self.atlas[page.name], True
+
+    def _ticks(self) -> bool:
+        """Whether a text changes by itself."""
+        before = self.pilot.sight
+        after = self.pilot.await_change(self.pilot.waits.settle, lambda now: now.digest != before.digest)
+        return after.changed and after.layout == before.layout
 
     def enter(self, entry: Entry, link: str = "") -> Page:
         """The page that a launch or a link opened, saved as a start if it is new."""

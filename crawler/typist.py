@@ -151,6 +151,8 @@ class Typist:
             return
         before = self.pilot.sight
         control = page.locate(before.screen).get(page.spot(ref))
+        if control and control.node.attrs.get("submits", "get") not in ("get", "script"):
+            return  # a filter box inside a larger form, all of which Enter would send
         if control and not control.node.has("focused"):
             self.pilot.tap(control.point, lambda now: any(field.node.has("focused") for field in fields(now.screen)))
         self.pilot.key("enter")

@@ -20,6 +20,7 @@ _STEP = re.compile(r"\b(?:step|question|stage) \d+|第 ?[\d一二三四五六七
 BLANK = "\0"  # stands for an item's own words
 _SAME_IDS = 0.7
 _SAME_WORDS = 0.6
+_SAME_BUT_A_PANEL = 0.85
 _MIN_DATA_ROWS = 3
 
 Words = frozenset[str]
@@ -108,6 +109,8 @@ def groups_like_data(controls: list[Control]) -> set[str]:
 def same_screen(a: Signature, b: Signature) -> bool:
     if a.frame != b.frame or a.title != b.title or (a.inner_tabs and b.inner_tabs and a.inner_tabs != b.inner_tabs):
         return False
+    if a.activity.startswith("/") and a.title and containment(a.content, b.content) >= _SAME_BUT_A_PANEL:
+        return True  # a path and a heading name a page, with its side panel open or shut
     if jaccard(a.ids, b.ids) < _SAME_IDS or _has_field(a) != _has_field(b):
         return False
     named = bool(a.title or a.tabs)

@@ -14,7 +14,7 @@ _NAMING_CLASS = re.compile(
     r"(?:fa-|bi-|mdi-|pi-|ti-|ri-|lucide-|[\w-]*icon[-_]|(?=.*(?:btn|button|icon))|(?=[a-zA-Z]+$))(?!.*block$|clear$)(.+)"
 )
 _COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now|it)")  # as in "Post-run stretches"
-_PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?[元€]")
+_PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
 
 
@@ -26,7 +26,7 @@ def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = No
 
 def harm_in_sending(control: Control, vocabulary: Vocabulary) -> str:
     """A form that does more than ask changes something, whatever its button says."""
-    method = control.node.attrs.get("submits", "get")
+    method = "get" if control.kind == "field" else control.node.attrs.get("submits", "get")
     if method == "script":  # every button in a form counts as its submit button, unless it says otherwise
         return "" if vocabulary["refusal"].is_all_of(control.label) else "it sends a form"
     return "" if method == "get" else f"it sends a {method.upper()} request"
@@ -47,7 +47,9 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
         return f"its id says “{phrase}”"
     if question := _answered_question(control, screen, vocabulary):
         return f"it answers “{question[:80]}”"
-    return ""
+    # A tap on a bare icon can pass up to the control round it.
+    outer = screen.control_of(control.node.parent) if control.node.parent and not control.label else None
+    return harm_in_words(outer, screen, vocabulary) if outer and outer.label and not screen.is_backdrop(outer) else ""
 
 
 def _is_terse(line: str) -> bool:
@@ -66,7 +68,7 @@ def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
         return False
     row = control.box.width * 2 > screen.frame.width and not control.node.cls.endswith("Button")
     return leads_somewhere or (
-        row and screen.shape == "page" and sum(c.group == control.group for c in screen.controls) > 2
+        row and screen.shape == "page" and sum(c.box.width == control.box.width for c in screen.controls) > 2
     )
 
 
@@ -128,7 +130,10 @@ def _answered_question(control: Control, screen: Screen, vocabulary: Vocabulary)
     if screen.shape != "dialog" and not (agrees and len(label) < 30):
         return ""
     for line, _ in screen.texts:
-        warns = commitment(line, vocabulary) or vocabulary["warning"].find(vocabulary["harmless"].struck_from(line))
+        asks = screen.shape == "dialog" or line.endswith(("?", "？"))  # a heading on a page is no command
+        warns = commitment(line, vocabulary, may_begin=asks) or vocabulary["warning"].find(
+            vocabulary["harmless"].struck_from(line)
+        )
         if warns or (agrees and _PRICE.search(line)):
             return line
     return ""

@@ -155,13 +155,13 @@ function findHeadline() {
   return null;
 }
 
-// How a tap would send something to the server: an HTTP method, or "script" where only the page's code knows.
+// How a tap, or Enter in a field, would send something: an HTTP method, or "script" where only the page's code knows.
 function submission(element) {
   const verb = REQUEST_ATTRIBUTES.find((name) => element.hasAttribute(name))?.split("-").pop();
   const method = verb ?? attribute(element, "data-method") ?? attribute(element, "data-turbo-method");
   if (/^(post|put|patch|delete)$/i.test(method)) return method.toLowerCase();
   const form = element.form;
-  if (!form || !["submit", "image"].includes(element.type)) return "";
+  if (!form || !(["submit", "image"].includes(element.type) || isEditable(element))) return "";
   const declared = (attribute(element, "formmethod") ?? attribute(form, "method"))?.toLowerCase();
   if (declared === "post") return declared;
   const searches = form.closest("search, [role=search]") || form.querySelector("input[type=search]");

@@ -71,7 +71,8 @@ function visit(element, place) {
   // What is out of view can hold a fixed box that is not. A row of a long list hardly does, and there may be thousands.
   if (!seen(own) && seen(whole) && place.crowded) return node;
   const mark = hiddenMarkOf(element);
-  const control = Boolean(mark) || isControl(element);
+  // A link inside a <button> is one control with it, since a tap on the link presses the button too.
+  const control = Boolean(mark) || (isControl(element) && !element.parentElement?.closest("button"));
   const inner = placeInside(element, style, place, clip, own, control);
   const text = visible ? textOf(element, style) : "";
   node.children = childElements(element, inner, visible);

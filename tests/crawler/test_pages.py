@@ -307,3 +307,23 @@ def test_two_rows_of_a_menu_may_open_one_layout(tmp_path):
     menu = Screen("home", "Heating", [Row("Weekdays", "Weekdays"), Row("Weekends", "Weekends"), Row("Usage", "night")])
     run = crawled(phone_with(menu, *days, Screen("night", "Night")), tmp_path)
     assert run.screens == ["Weekdays", "Weekends", "home", "night"]
+
+
+def test_a_ticker_does_not_split_a_page_that_two_rows_open(tmp_path):
+    news = Screen("news", "News", [Ticker("Rain", "Wind", "Snow", "Hail", "Fog")])
+    home = Screen("home", "Home", [Row("Today", "news"), Row("Dud"), Row("Also dud"), Row("Latest", "news")])
+    assert crawled(phone_with(home, news), tmp_path).screens == ["home", "news"]
+
+
+def test_three_charts_of_one_feed_are_three_pages(tmp_path):
+    names, feed = ["Popular", "Recent", "Cheapest"], Feed("related", FRUIT, "item")
+    run = crawled(
+        phone_with(
+            Screen("home", "Home", [feed, Row("Charts", "charts")]),
+            Screen("charts", "Charts", [Row(name, name) for name in names]),
+            Screen("item", "{}", [Text("About {}"), Row("Share", "browser")]),
+            *(Screen(name, name, [feed]) for name in names),
+        ),
+        tmp_path,
+    )
+    assert run.screens == sorted(run.phone.truth().screens)

@@ -162,3 +162,20 @@ def test_a_field_that_ignores_input_is_a_gap(tmp_path):
     assert [gap["reason"] for gap in run.gaps("input_required")] == [
         "the field did not take the value of the input 'Code'"
     ]
+
+
+@pytest.mark.parametrize(
+    ("title", "button", "link", "signs_in"),
+    [
+        ("欢迎回来", "进入", "社区公约", True),
+        ("Unlock Pocket", "Continue", "Help", True),
+        ("Acme", "Enter", "Forgot password?", True),
+        ("Acme", "Get started", "Log in", False),
+        ("Acme", "Create account", "Log in", False),
+        ("Confirm it is you", "Proceed", "Help", False),
+    ],
+)
+def test_a_secret_goes_only_into_a_form_that_signs_in(tmp_path, title, button, link, signs_in):
+    form = Screen("form", title, [Field("Email"), Field("Password"), Button(button, "in", needs=ACCOUNT), Row(link)])
+    run = crawled(phone_with(form, Screen("in", "Inside")), tmp_path, inputs=ACCOUNT)
+    assert ("in" in run.screens, "Password" in run.phone.app.saved.values) == (signs_in, signs_in)

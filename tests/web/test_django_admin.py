@@ -1,6 +1,7 @@
 """The whole pipeline on software that nobody wrote for it."""
 
 import contextlib
+import json
 import sqlite3
 import subprocess
 import sys
@@ -41,7 +42,7 @@ def admin(browser_program, tmp_path):
 
 def test_the_admin_is_mapped_and_left_as_it_was(admin, tmp_path):
     dump, before = tmp_path / "dump", accounts(tmp_path / "site.db")
-    stats = crawl(url=admin.url, output=dump, inputs=INPUTS, waits=QUICK, max_depth=4)
+    stats = crawl(url=admin.url, output=dump, inputs=INPUTS, waits=QUICK, max_depth=4, max_scrolls=1)
     assert (stats.terminated_by, stats.crashes) == ("normal", [])
 
     pages = [page for page in converter.load(dump).pages.values() if page.shape == "page"]
@@ -61,6 +62,9 @@ def test_the_admin_is_mapped_and_left_as_it_was(admin, tmp_path):
         "/admin/login/",
         "/admin/password_change/",
     ]
+    gaps = json.loads((dump / "gaps.json").read_text("utf-8"))
+    skipped = {gap["label"].casefold() for gap in gaps if gap["type"] == "destructive_action_skipped"}
+    assert skipped >= {"save", "delete", "go", "log out", "change my password"}
     saved = b"".join(path.read_bytes() for path in dump.rglob("*.*"))
     assert not any(form(django_site.PASSWORD).encode() in saved for form in (str, quote, quote_plus))
     assert b"tr0ub4dor" not in saved

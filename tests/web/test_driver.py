@@ -13,6 +13,7 @@ from navigation.pilot import Pilot
 from schemas.errors import DeviceError
 from schemas.selector import Selector
 from tests.web.sites import QUICK, Reply, serving
+from viewtree.identity import same_screen, signature
 from viewtree.interruptions import app_dialog
 from viewtree.matching import find
 from viewtree.risk import harm_of
@@ -162,6 +163,16 @@ def test_a_dialog_is_the_front_layer_and_back_closes_it(web, layer):
     assert web.back().screen.title == "Page"
 
 
+def test_a_page_is_the_same_with_its_side_panel_shut(web):
+    def sign(panel, title="Users"):
+        side = f"<nav id=side style='position:sticky;top:0'>{panel}</nav>" if panel else ""
+        return signature(web.show(f"{side}<h1>{title}</h1><a href=/add>Add user</a>"), "/users/")
+
+    shut = sign("")
+    assert same_screen(shut, sign("<input placeholder=Filter><a href=/a>Groups</a>"))
+    assert not same_screen(shut, sign("", "Guests"))
+
+
 def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):
     away = web.other.origin
     web.site.pages["/hop"] = Reply(status=302, headers={"Location": f"{away}/landing"})
@@ -241,9 +252,12 @@ def test_what_sends_or_deletes_is_harm_whatever_it_says(web):
         <a href=/x data-method=delete>Tidy</a> <button hx-put=/x>Touch</button> <a href="/x?do=logout">Bye</a>
         <button class="btn btn-primary d-block"><i class="fa fa-trash" style=padding:9px></i></button>
         <button class="btn btn-block float-end clear-both"><i class="fa fa-gear" style=padding:9px></i></button>
+        <button>Delete <a href=#/books>it</a></button>
+        <div style=cursor:pointer>Erase <i onclick=; style="display:inline-block;padding:9px"></i></div>
         <a href=/users/3/password/>Reset password</a>""")
     harmful = [control.label for control in screen.controls if harm_of(control, screen)]
-    assert harmful == ["Go", "Create", "Tidy", "Touch", "Bye", ""]
+    assert harmful == ["Go", "Create", "Tidy", "Touch", "Bye", "", "Delete", "Erase", ""]
+    assert "it" not in web.labels
 
 
 def test_launch_keeps_the_session_and_clearing_the_data_ends_it(web):

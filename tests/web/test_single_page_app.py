@@ -24,7 +24,7 @@ const pages = {
     section("Tools", `<button onclick="fetch('/api', {method: 'DELETE'})">Execute</button>
       <button onclick="nothing.here">Statistics</button>`),
   About: () => "<p>A library.",
-  Terms: () => "<p>Bring it back.",
+  Terms: () => "<p>Bring it back.<form method=post><input placeholder=Filter></form>",
   Books: () => `<ul>${Object.entries(books).map((entry) => book(...entry)).join("")}</ul>`,
 };
 function show(title) {
@@ -47,7 +47,9 @@ def crawled(browser_program, tmp_path_factory):
         site.pages["/"] = APP
         site.dump = tmp_path_factory.mktemp("spa") / "dump"
         start, link = f"{site.origin}/?token=t0ps3cret", "/?api_key=t0ps3cret#/books"
-        site.stats = crawl(url=start, deep_links=[link], output=site.dump, waits=QUICK, max_depth=2)
+        site.stats = crawl(
+            url=start, deep_links=[link], inputs={"Filter": "late"}, output=site.dump, waits=QUICK, max_depth=2
+        )
         site.map = converter.load(site.dump)
         site.moves = [event for event in read_journal(site.dump / JOURNAL_FILE) if isinstance(event, Moved)]
         yield site
