@@ -74,7 +74,20 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
     if _counted_on(sign, arrival, vocabulary):
         figures = tuple(re.findall(r"\d+", f"{arrival.before.title} {sign.title}"))
         return Verdict(source, DataPage(page=source.name, words=figures, any_title=True))
-    return Verdict(None)
+    return Verdict(None, unless_ticking=_namesake(atlas, sign, arrival))
+
+
+def _namesake(atlas: Atlas, sign: Signature, arrival: Arrival) -> Page | None:
+    """A page with no controls that differs from this one in its text alone."""
+    if sign.shape != "page" or not sign.title or not _in_short_menu(arrival):
+        return None
+    looks = ((page, atlas.index.looks[page.name].first) for page in atlas if page is not arrival.source)
+    return next((page for page, known in looks if same_screen(known, replace(sign, texts=known.texts))), None)
+
+
+def _in_short_menu(arrival: Arrival) -> bool:
+    group = arrival.probe.spot.ref.group
+    return sum(spot.ref.group == group for spot in arrival.source.spots) < _SEVERAL_ROWS
 
 
 def _within_a_section(spot: Spot) -> bool:
@@ -108,8 +121,7 @@ def _look_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> 
     if min(len(rows), len(known_rows)) > 1 and containment(rows, known_rows) < 0.3:
         return Verdict(None)
     known_texts = frozenset().union(*(seen.texts for seen in looks.seen))
-    short_menu = sum(spot.ref.group == group for spot in source.spots) < _SEVERAL_ROWS
-    other_text = short_menu and containment(sign.texts, known_texts) == 0
+    other_text = _in_short_menu(arrival) and containment(sign.texts, known_texts) == 0
     return Verdict(None, unless_ticking=page) if other_text else Verdict(page)
 
 
@@ -135,7 +147,7 @@ def _items_like(
     atlas: Atlas, source: Page, probe: Probe, this: Opened, data_groups: set[str], besides: Page | None = None
 ) -> Verdict | None:
     group = probe.spot.ref.group
-    feeds = frozenset(kind for page in atlas for (kind, _), target in page.lists.items() if target)
+    feeds = frozenset(atlas.index.feeds)
     siblings = {
         page: Opened(spot.words, without_groups(atlas.index.looks[page.name].first, data_groups), feeds)
         for spot, move in reversed(tried_rows(source, group, probe.gesture))

@@ -38,6 +38,7 @@ class VocabularyFile(BaseModel):
     next: Phrases = Field(default_factory=list)
     sign_in: Phrases = Field(default_factory=list)
     new_secret: Phrases = Field(default_factory=list)
+    returning: Phrases = Field(default_factory=list)
     secret: Phrases = Field(default_factory=list)
     switches: Phrases = Field(default_factory=list)
     reveal: Phrases = Field(default_factory=list)

@@ -60,7 +60,7 @@ def signature(screen: Screen, activity: str = "") -> Signature:
         in_list = screen.scrolls_away(control.node)
         if not control.cut and (in_list or control.group in data):
             builds.add(control.group)
-        if control.group not in data and control.cut != "top" and (name := _name(control)):
+        if control.group not in data and not control.cut and (name := _name(control)):
             (rows if in_list else fixed).add(name)
             members.add((control.group, name))
     ids, list_ids = set[str](), set[str]()

@@ -38,6 +38,7 @@ class PageIndex:
 
     def __init__(self) -> None:
         self.looks: dict[str, Looks] = {}
+        self.feeds: set[str] = set()  # the kinds of row that hold data on some page
         self._by_title: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._any_title: dict[str, None] = {}
         self._by_words: defaultdict[str, list[str]] = defaultdict(list)  # the first few pages that showed them
@@ -56,6 +57,7 @@ class PageIndex:
 
     def learn_list(self, page: str, group: str) -> None:
         self.looks[page].data_groups.add(group)
+        self.feeds.add(group)
 
     def learn_data_page(self, page: str, words: Iterable[str], any_title: bool) -> None:
         looks = self.looks[page]
@@ -106,7 +108,9 @@ class PageIndex:
             if not own or known.activity.startswith("/") or known.content != other.content:
                 return False
             other = replace(other, activity=known.activity)
-        if not same_template(known, (), other, ()):
+        # Two pages that list the same items are not thereby one page.
+        bare = without_groups(known, self.feeds), without_groups(other, self.feeds)
+        if not same_template(known, (), other, ()) or jaccard(*map(substance, bare)) < 0.75:
             return False
         # With any title allowed, something else must show that it is this page.
         same_texts = bool(known.texts) and jaccard(known.texts, other.texts) >= 0.75

@@ -2,21 +2,36 @@
 
 from dataclasses import dataclass
 
-from viewtree.identity import BLANK, Signature, jaccard, same_screen, same_template, substance, without_words
+from viewtree.identity import (
+    BLANK,
+    Signature,
+    jaccard,
+    same_screen,
+    same_template,
+    substance,
+    without_groups,
+    without_words,
+)
 
 
 @dataclass(frozen=True)
 class Opened:
-    """A row's own words, and the screen that it opened."""
+    """A row's own words, and the screen that it opened. `feeds` are the kinds of row that hold data elsewhere."""
 
     words: tuple[str, ...]
     sign: Signature
+    feeds: frozenset[str] = frozenset()
 
     @property
     def echoes(self) -> bool:
         """Whether the screen repeats the row's words."""
         blanked = without_words(self.sign, self.words)
         return any(BLANK in text for text in (blanked.title, *blanked.content))
+
+    @property
+    def quotes(self) -> bool:
+        """Whether it does so in a text other than its title."""
+        return any(BLANK in text for text in without_words(self.sign, self.words).texts)
 
 
 def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
@@ -41,10 +56,9 @@ def proves_data(a: Opened, b: Opened, rows_like_data: bool, long_list: bool) -> 
     """
     if not one_layout(a, b, rows_like_data):
         return False
-    quoted = any(BLANK in text for text in without_words(a.sign, a.words).texts)
-    return _fixed_controls(a) > 0 or (rows_like_data and (long_list or quoted))
+    return _fixed_controls(a) > 0 or (rows_like_data and (long_list or a.quotes))
 
 
 def _fixed_controls(opened: Opened) -> int:
-    names = substance(without_words(opened.sign, opened.words))
+    names = substance(without_words(without_groups(opened.sign, opened.feeds), opened.words))
     return sum(name != BLANK and not name.startswith(("toggle ", "field ")) for name in names)

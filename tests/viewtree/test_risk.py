@@ -16,6 +16,7 @@ Leave group|Report phishing|Decline|Confirm transfer|Yes, do it|Zap it now|Save|
 提交订单|取消订单|充值 50 元|¥30
 开通会员|订阅|发送|发布|点赞|赞|+ 关注|拨打热线
 解绑此卡|解除绑定|退出登录|注销账号|提前支取|同意协议并办理|一键加速|刪除|登出
+整本买断|打个招呼|关闭我的账户|Skip for 20 coins
 Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认支付方式|保存设置
 """
 OPENS = """
