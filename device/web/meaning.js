@@ -140,7 +140,9 @@ function valueOf(element) {
 function expansion(element) {
   if (element.localName === "summary") return String(Boolean(element.parentElement?.open));
   const toggle = roleOf(element) === "heading" ? (element.querySelector("[aria-expanded]") ?? element) : element;
-  return attribute(toggle, "aria-expanded");
+  // Some pages put the state on the panel after the button.
+  const panel = element.localName === "button" && element.nextElementSibling;
+  return attribute(toggle, "aria-expanded") ?? (panel && !isControl(panel) && attribute(panel, "aria-expanded"));
 }
 
 // The heading that names the page: not the site's name in a link, nor one of many cards.

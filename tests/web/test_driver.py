@@ -168,6 +168,8 @@ def test_a_page_is_the_same_with_its_side_panel_shut(web):
         side = f"<nav id=side style='position:sticky;top:0'>{panel}</nav>" if panel else ""
         return signature(web.show(f"{side}<h1>{title}</h1><a href=/add>Add user</a>"), "/users/")
 
+    web.show("<button>Toggle navigation</button><nav aria-expanded=true>Groups</nav>")
+    assert web.control("Toggle navigation").node.has("expanded")  # so the crawler leaves it open
     shut = sign("")
     assert same_screen(shut, sign("<input placeholder=Filter><a href=/a>Groups</a>"))
     assert not same_screen(shut, sign("", "Guests"))
