@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from navigation.secrets import input_value
 from schemas.errors import InputError
 from viewtree.controls import Control
 from viewtree.screen import Screen
 from viewtree.vocabulary import Vocabulary, plain
 from viewtree.words import id_words
-
-_FROM_ENVIRONMENT = "env:"
 
 
 @dataclass(frozen=True)
@@ -20,17 +19,12 @@ class Input:
 
 
 def resolve_inputs(given: Mapping[str, str], environment: Mapping[str, str], vocabulary: Vocabulary) -> list[Input]:
-    inputs = []
-    for label, value in given.items():
-        if not plain(label):
-            raise InputError("An input has no label.", "Write it as --input 'LABEL=VALUE'.")
-        if value.startswith(_FROM_ENVIRONMENT):
-            name = value.removeprefix(_FROM_ENVIRONMENT)
-            if name not in environment:
-                raise InputError(f"The input {label!r} needs the variable {name}, which is not set.", "Set it first.")
-            value = environment[name]
-        inputs.append(Input(label, value, bool(vocabulary["secret"].find(id_words(label)))))
-    return inputs
+    if not all(map(plain, given)):
+        raise InputError("An input has no label.", "Write it as --input 'LABEL=VALUE'.")
+    return [
+        Input(label, input_value(label, value, environment), bool(vocabulary["secret"].find(id_words(label))))
+        for label, value in given.items()
+    ]
 
 
 def fields(screen: Screen) -> list[Control]:

@@ -11,8 +11,7 @@ from pydantic import BaseModel
 from executor.documents import Place
 from executor.faults import Fault
 from executor.loading import Script
-from navigation.secrets import MASK, Secrets
-from schemas.errors import InputError
+from navigation.secrets import FROM_ENVIRONMENT, MASK, Secrets, input_value
 from schemas.scenario import VARIABLE, ActStep
 from schemas.selector import Selector
 from viewtree.vocabulary import builtin
@@ -20,7 +19,6 @@ from viewtree.words import id_words
 
 T = TypeVar("T")
 
-_FROM_ENVIRONMENT = "env:"
 _SECRET_NAME = re.compile(r"\b(?:pass|pw|key|apikey|otp|credentials?)\b|password|passwd|secret|token")
 
 
@@ -33,19 +31,14 @@ class Variables:
         self._secret = set(script.scenario.config.secrets)
         sections = {key: script.document.data.get(key) for key in ("steps", "assertions")}
         for place, name in _uses({**sections, "meta": {"url": script.scenario.meta.url}}, ()):
-            given = inputs.get(name, _FROM_ENVIRONMENT + name)
-            source = given.removeprefix(_FROM_ENVIRONMENT)
-            if source == given:
-                self._values[name] = given
-            elif source in environment:
-                self._values[name] = environment[source]
-            elif name in inputs:
-                raise InputError(f"The input {name!r} names {source}, which is not in the environment.", "Set it.")
+            given = inputs.get(name, FROM_ENVIRONMENT + name)
+            if name in inputs or name in environment:
+                self._values[name] = input_value(name, given, environment)
             else:
                 hint = "".join(f"Did you mean {other!r}?" for other in get_close_matches(name, inputs, 1))
                 advice = f"Give --input '{name}=...', or set it in the environment. {hint}".strip()
                 self.missing.append(script.fault(place, f"{{{{{name}}}}} has no value. {advice}"))
-            if source != given or _sounds_secret(name):
+            if given.startswith(FROM_ENVIRONMENT) or _sounds_secret(name):
                 self._secret.add(name)
         for step in script.steps:
             if isinstance(step, ActStep) and _sounds_secret(_field_words(step.args.target)):

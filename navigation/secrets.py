@@ -1,15 +1,26 @@
 """Keeps secrets out of everything that is saved or shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
 
+from schemas.errors import InputError
+
+FROM_ENVIRONMENT = "env:"
 MASK = "••••••"
 _SHOWN = re.compile(
     r'( (?:text|content-desc|hint|label|href|route|value|title|page-title|alt|(?:data|aria)-[\w.-]+)=")([^"]*)'
 )
 _DISTINCTIVE = 6  # a shorter secret is masked only as a whole word, or it would eat ordinary copy
+
+
+def input_value(label: str, given: str, environment: Mapping[str, str]) -> str:
+    """An `--input` as it was given, or for `env:NAME` that variable."""
+    name = given.removeprefix(FROM_ENVIRONMENT)
+    if name != given and name not in environment:
+        raise InputError(f"The input {label!r} names {name}, which is not in the environment.", "Set it.")
+    return given if name == given else environment[name]
 
 
 class Secrets:

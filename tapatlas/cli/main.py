@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import os
-import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
@@ -15,7 +14,19 @@ from schemas.errors import InputError, TapatlasError
 from tapatlas.cli import commands, terminal
 from tapatlas.cli.interrupts import INTERRUPTED, handling
 
-_PIPELINE = ("demo", "doctor", "crawl", "convert", "report", "generate", "run", "benchmark", "diff")
+_COMMANDS = (
+    "demo",
+    "doctor",
+    "crawl",
+    "convert",
+    "report",
+    "generate",
+    "run",
+    "benchmark",
+    "diff",
+    "validate",
+    "locate",
+)
 _BROKEN_PIPE = 141  # as a shell reports it for any other tool
 
 
@@ -38,8 +49,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
     app.callback()(_tapatlas)
-    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in sorted(found, key=lambda name: _PIPELINE.index(name) if name in _PIPELINE else len(_PIPELINE)):
+    for name in _COMMANDS:
         function = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
         app.command(name, short_help=function.__doc__.split("\n")[0].split(". ")[0].rstrip(".") + ".")(function)
     return app
