@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from schemas.waits import Waits
 
 # The driver tells when a page is loading, so a server on loopback needs none of a slow phone's patience.
-QUICK = Waits(first_look=0.02, poll=0.05, react=0.25, hold=0)
+QUICK = Waits(first_look=0.02, poll=0.05, react=0.2, hold=0, settle=0.25)
 HEAD = "<!doctype html><meta charset=utf-8><link rel=icon href=data:,>"
 
 
