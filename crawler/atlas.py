@@ -1,6 +1,6 @@
 """The state of a crawl, which is nothing but its journal's events applied in order. No I/O."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from crawler.page import Page, Spot
@@ -10,6 +10,8 @@ from schemas.journal import Event, Moved
 from viewtree.identity import signature
 from viewtree.index import PageIndex
 from viewtree.screen import Screen
+
+_WITNESSES = 2
 
 
 class Atlas:
@@ -24,6 +26,7 @@ class Atlas:
         self.choices: list[journal.Chose] = []
         self.sign_ins: list[journal.SignInTried] = []
         self.seconds = 0.0
+        self._corner_moves: defaultdict[object, list[bool]] = defaultdict(list)
 
     def __getitem__(self, name: str) -> Page:
         """The canonical page that a folder stands for."""
@@ -123,6 +126,15 @@ class Atlas:
         if not move.enter:
             spot.skip = None
         self._shorten_from(page)
+        if spot is page.corner_icon:
+            self._corner_moves[_look(spot)].append(
+                move.outcome == "nothing" or bool(target and target.depth < page.depth)
+            )
+        # A new page has its depth only now.
+        for other in self if spot is page.corner_icon else filter(None, [target]):
+            if icon := other.corner_icon:
+                went_up = self._corner_moves[_look(icon)]
+                icon.goes_up = len(went_up) >= _WITNESSES and all(went_up) and not other.screen.tab_bars
 
     def _shorten_from(self, start: Page) -> None:
         """Keeps every path a shortest one when a way turns up late, as after a sign-in or on a second phone."""
@@ -147,3 +159,7 @@ class Atlas:
         if page.depth < into.depth:
             into.depth, into.via = page.depth, page.via
         self._shorten_from(into)
+
+
+def _look(icon: Spot) -> object:
+    return icon.ref.cls, icon.ref.resource_id, icon.ref.bounds

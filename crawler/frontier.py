@@ -30,6 +30,7 @@ def pending(page: Page, vocabulary: Vocabulary) -> list[Probe]:
         if gesture not in spot.moves
         and (spot.ref.group, gesture) not in page.lists
         and not page.was_passed(spot)
+        and not spot.goes_up
         and not vocabulary["back"].is_all_of(spot.ref.label)
     ]
 

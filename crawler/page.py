@@ -25,6 +25,7 @@ class Spot:
     tab: bool = False
     cut: bool = False
     checked: bool = False
+    goes_up: bool = False  # a bare icon like those that were the up arrow on other pages
     link: tuple[str, str] | None = None  # equal for links that lead to one place, on whichever page
     discloses: bool = False  # it opens a section of its page
     revealed_by: "Spot | None" = None  # the control of the same page whose tap made it show
@@ -69,6 +70,16 @@ class Page:
         rows = sum(other.ref.group == spot.ref.group for other in self.spots)
         return rows > 1 and not spot.tab and not spot.link and not self.is_data(spot.ref.group)
 
+    @property
+    def corner_icon(self) -> Spot | None:
+        """A bare icon where the up arrow would be."""
+        frame, reach = self.screen.frame, _BAR * self.screen.frame.height
+        bare = (s for s in self.spots[:3] if not s.ref.label and self.depth > 0 and not self.floating)
+        return next(
+            (s for s in bare if s.ref.bounds[2] < frame.left + frame.width / 5 and s.ref.bounds[3] < frame.top + reach),
+            None,
+        )
+
     def is_data(self, group: str) -> bool:
         return (group, "tap") in self.lists or group in self.rich_groups
 
@@ -109,7 +120,8 @@ class Page:
                 self.spots.remove(spot)
         refs = dict(zip(screen.controls, refs_of(screen.controls, view, scroll_index), strict=True))
         for control in self.strangers(screen):
-            gestures = _gestures(control, screen)
+            leads_here = _link(control) == (self.found.activity, self.found.address.partition("?")[2])
+            gestures = () if leads_here else _gestures(control, screen)
             spot = Spot(refs[control], control.words, gestures, control.tab, control.cut == "bottom", control.checked)
             spot.link, spot.discloses, spot.revealed_by = _link(control), "expanded" in control.node.attrs, revealed_by
             self.spots.append(spot)

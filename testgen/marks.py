@@ -55,6 +55,8 @@ def marks_of(page: Page, screen: Screen, setting: Setting, census: Census) -> li
         *_controls(page, screen, setting),
         *_ids(screen),
     ):
+        if len(mark.match.value) == 1 and mark.match.value.isascii():  # a weekday's initial, or a cross
+            continue
         if mark.match not in marks and counts[mark.grade] < _MAX_OF_A_GRADE:
             counts[mark.grade] += 1
             marks[mark.match] = mark

@@ -28,7 +28,8 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> int:
-        return 0 if self.empty else self.width * self.height
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if right > left and bottom > top else 0
 
     @property
     def center(self) -> Point:

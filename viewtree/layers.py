@@ -42,7 +42,7 @@ def front_windows(windows: list[Node]) -> list[Node]:
 def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
     """The window's nodes that are on show, what kind of surface they make, and its box."""
     nodes: list[Node] = []
-    stack = [window]
+    stack, half = [window], window.box.area / 2
     while stack:
         node = stack.pop()
         attrs, children = node.attrs, node.children
@@ -51,12 +51,14 @@ def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
         if (attrs.get("role") in ("dialog", "alertdialog") or attrs.get("floating") == "true") and node is not window:
             return reachable(node)[0], "dialog", node.box
         nodes.append(node)
-        if len(children) > 1 and node.box.area * 2 >= window.box.area:
+        if len(children) > 1 and node.box.area >= half:
             children = in_drawing_order(children)
             if drawer := _drawer(children, window.box):
                 return reachable(drawer)[0], "drawer", drawer.box
-            children = [child for i, child in enumerate(children) if not _hidden(child, children[i + 1 :], window.box)]
-        stack.extend(reversed(children))
+            children = [
+                c for i, c in enumerate(children) if c.box.area < half or not _hidden(c, children[i + 1 :], window.box)
+            ]
+        stack += children[::-1]
     return nodes, _shape(nodes, window.box), window.box
 
 
@@ -90,8 +92,6 @@ def _drawer(siblings: list[Node], window: Box) -> Node | None:
 
 def _hidden(node: Node, later: list[Node], window: Box) -> bool:
     """Whether a whole page was laid over this one, as apps that stack their fragments do."""
-    if node.box.area * 2 < window.area:
-        return False
     for other in later:
         if other.box.clip(node.box).area >= 0.9 * node.box.area and len(over := _labels(other)) >= _STACKED_PAGE_LABELS:
             under = [n.box for n in _labels(node) if n.box.area * 8 < window.area]

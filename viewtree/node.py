@@ -50,7 +50,8 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            stack.extend(reversed(node.children))
+            if node.children:
+                stack += node.children[::-1]
 
     def ancestors(self) -> Iterator["Node"]:
         node = self.parent

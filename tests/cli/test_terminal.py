@@ -19,7 +19,8 @@ from tapatlas.cli import terminal
         ("[red]设置\u3000👨\u200d👩\u200d👧 :smile:", "[red]设置\u3000👨\u200d👩\u200d👧 :smile:"),
     ],
 )
-def test_app_text_stays_one_inert_line(text, shown, capsys):
+def test_app_text_stays_one_inert_line(text, shown, capsys, monkeypatch):
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])  # pytest's own cannot report half an emoji
     terminal.say(text)
     with terminal.logging_to_stderr():
         logging.getLogger("crawler.page").warning("%s", text)

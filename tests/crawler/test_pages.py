@@ -327,3 +327,10 @@ def test_three_charts_of_one_feed_are_three_pages(tmp_path):
         tmp_path,
     )
     assert run.screens == sorted(run.phone.truth().screens)
+
+
+def test_a_bare_up_arrow_is_known_after_two_pages(tmp_path):
+    names = ["Ash", "Birch", "Cedar", "Elm", "Fir"]
+    leaves = [Screen(name, name, [Text(name[::-1])], lead=Icon("Up", "back", silent=True)) for name in names]
+    run = crawled(phone_with(Screen("home", "Home", [Row(name, name) for name in names]), *leaves), tmp_path)
+    assert (len(run.screens), run.tapped.count("Up"), run.stats.complete) == (6, 2, True)

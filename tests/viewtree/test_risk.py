@@ -22,7 +22,7 @@ Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认�
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Following|Payment methods
 Purchase history|Order details|Call log|Subscriptions|Sent|Likes|Date format|Calendar|Recall|Facebook|Not now|Cancel
-Post-run stretches|Unread|Unlimited plans|发现|清单|取消政策
+Post-run stretches|Unread|Unlimited plans|发现|清单|清蒸鲈鱼|购物车|取消政策
 Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
