@@ -240,8 +240,10 @@ def read_journal(path: Path) -> list[Event]:
         except ValidationError as error:
             if number == len(lines):
                 break
+            fault = error.errors()[0]
+            cause = ": ".join(filter(None, (".".join(map(str, fault["loc"])), fault["msg"])))
             raise InputError(
-                f"{path}:{number}: not a journal event ({error.errors()[0]['msg']}).",
+                f"{path}:{number}: not a journal event ({cause}).",
                 "Restore the file, or remove that line.",
             ) from error
         if isinstance(event, Started) and event.version > JOURNAL_VERSION:
