@@ -66,9 +66,9 @@ def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
         return leads_somewhere
     if not vocabulary["place"].is_all_of(control.label):
         return False
-    row = control.box.width * 2 > screen.frame.width and not control.node.cls.endswith("Button")
+    row = control.box.width > 0.93 * screen.frame.width and not control.node.cls.endswith("Button")
     return leads_somewhere or (
-        row and screen.shape == "page" and sum(c.box.width == control.box.width for c in screen.controls) > 2
+        row and screen.shape == "page" and sum(c.box.width == control.box.width for c in screen.controls) > 1
     )
 
 

@@ -11,7 +11,7 @@ from viewtree.words import fold
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")  # scripts matched by phrase
 _PUNCTUATION = re.compile(r"[^\w'&#?]+|_")
-_SPACED_OUT = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
+_SPACED_OUT = re.compile(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")
 _LETTER = r"[^\W\u3040-\u9fff]"
 
 

@@ -16,13 +16,14 @@ Leave group|Report phishing|Decline|Confirm transfer|Yes, do it|Zap it now|Save|
 提交订单|取消订单|充值 50 元|¥30
 开通会员|订阅|发送|发布|点赞|赞|+ 关注|拨打热线
 解绑此卡|解除绑定|退出登录|注销账号|提前支取|同意协议并办理|一键加速|刪除|登出
+Following|已关注|Strip location data|Share with neighbours|免密抢票|分享到朋友圈
 整本买断|打个招呼|关闭我的账户|Skip for 20 coins
 Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认支付方式|保存设置
 """
 OPENS = """
-My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Following|Payment methods
+My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Payment methods
 Purchase history|Order details|Call log|Subscriptions|Sent|Likes|Date format|Calendar|Recall|Facebook|Not now|Cancel
-Post-run stretches|Unread|Unlimited plans|发现|清单|清蒸鲈鱼|购物车|取消政策
+Post-run stretches|Unread|Unlimited plans|发现|清单|已退票|退订方式|Share|清蒸鲈鱼|购物车|取消政策
 Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
@@ -94,7 +95,9 @@ def test_a_page_that_warns_guards_its_continue_but_not_its_other_rows():
 
 
 def test_trash_among_folders_is_a_folder():
-    assert not any(verdicts(page(row(400, "Inbox"), row(550, "Drafts"), row(700, "Trash"))).values())
+    assert not any(
+        verdicts(page(row(400, "Inbox"), row(550, "Drafts"), row(700, "Trash"), row(850, "Following"))).values()
+    )
 
 
 def test_follow_on_a_tab_is_a_feed():
