@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
@@ -103,6 +103,9 @@ def benchmark(scenario: PathName, runs: int = 20, threshold: float = 95, **optio
 def setup_script(scenario: PathName, inputs: Mapping[str, str]) -> Callable[[Pilot], None]:
     """Checks the file now. The callable runs it on a pilot's device, and adds its secrets to the pilot's."""
     script = load(Path(scenario))
+    # The crawl has launched the app many times by now, so a rating request may be due.
+    config = script.scenario.config.model_copy(update={"dismissDialogs": True})
+    script = replace(script, scenario=script.scenario.model_copy(update={"config": config}))
     path = _map_path(script, None)
     job = prepare(script, inputs, os.environ, Aids(known_map=_known_map(path) if path else None))
 
