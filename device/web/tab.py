@@ -62,7 +62,7 @@ class Tab:
                 "Save it again with `playwright open --save-storage=FILE URL`.",
             ) from error
         await self.context.expose_function("tapatlasTell", self.fence.hear)
-        await self.context.add_init_script(_script("watch.js"))
+        await self.context.add_init_script(_script("watch.js", "sections.js"))
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
         await self._devtools.send("Page.enable")
@@ -117,6 +117,8 @@ class Tab:
         if self.outside:
             return Foreground(package=self.outside)
         url = self.page.url
+        if "#" in url and not self.traffic.navigating:  # a document that is being left does not answer
+            url = await self._evaluate(f"{_STATE}?.pageAddress()") or url
         repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and safe_to_repeat(url)
         return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
 

@@ -286,3 +286,21 @@ def test_a_server_that_is_not_running_is_explained(browser_program):
         with contextlib.closing(open_browser(url, "1280x800")) as device, pytest.raises(DeviceError) as raised:
             device.launch()
     assert "ERR_CONNECTION_REFUSED" in str(raised.value) and "hunter2" not in str(raised.value)
+
+
+def test_a_section_that_notes_itself_in_the_url_is_no_other_page(web):
+    web.show(
+        """<h1>Manual</h1><div id=view><p>Welcome.</div><script>
+        function unfold(button, hash, add) {
+          button.ariaExpanded = true;
+          view.innerHTML = (add ? view.innerHTML : "") + `<p>On ${hash}`;
+          history.pushState(null, "", `#/${hash}`);
+        }</script>
+        <button aria-expanded=false onclick="unfold(this, 'loans', true)">Loans</button>
+        <button aria-expanded=false onclick="unfold(this, 'fines', true)">Fines</button>
+        <button aria-expanded=false onclick="unfold(this, 'staff', false)">Staff</button>""",
+        "/manual",
+    )
+    fronts = [web.press(label) and web.foreground() for label in ("Loans", "Fines", "Staff")]
+    assert [front.activity for front in fronts] == ["/manual", "/manual", "/manual#/staff"]
+    assert fronts[1].address == f"{web.site.origin}/manual"
