@@ -40,6 +40,7 @@ class Hooks:
     prompt: Prompt | None = None  # needed for a manual capture
     on_progress: Callable[[Progress], None] | None = None
     cancel: threading.Event = field(default_factory=threading.Event)  # set it to end the run in good order
+    on_closed: Callable[[CrawlStats], None] | None = None  # once the dump is summed up, even if the run then raises
 
 
 def crawl(
@@ -79,7 +80,10 @@ class _Run:
 
     def _close(self, reason: str) -> CrawlStats:
         assert self.started, "a device has joined"
-        return close_dump(self.dispatch, self.started.package, reason, self.counts)
+        stats = close_dump(self.dispatch, self.started.package, reason, self.counts)
+        if self.hooks.on_closed:
+            self.hooks.on_closed(stats)
+        return stats
 
     def _drive_all(self, openers: Sequence[Opener]) -> None:
         if len(openers) == 1:

@@ -61,13 +61,16 @@ def run_crawl(config: CrawlConfig, hooks: Hooks) -> CrawlStats:
 
         hooks.setup = setup_script(config.setup, config.inputs)
     openers = [partial(open_device, app, serial) for serial in serials(app, config.devices, config.all_devices)]
-    stats = crawl_devices(config, openers, hooks, vocabulary)
+    hooks.on_closed = partial(_report, config.output)
+    return crawl_devices(config, openers, hooks, vocabulary)
+
+
+def _report(dump: Path, stats: CrawlStats) -> None:
     if stats.pages_committed:
         try:
-            write_report(config.output)
+            write_report(dump)
         except TapatlasError as error:
             log.warning("The dump is whole, but its report was not written. %s", error)
-    return stats
 
 
 def load_config(file: str | PathLike[str] | None, **options: Any) -> CrawlConfig:

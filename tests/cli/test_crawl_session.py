@@ -10,6 +10,7 @@ import pytest
 
 from crawler.dispatch import Progress
 from device.virtual import INSTANT, Button, Choice, Phone, Row, Screen, Spec, Text, VirtualDevice, serve
+from schemas.errors import DeviceError
 from tapatlas.cli.main import main
 from tapatlas.cli.progress import ProgressDisplay
 
@@ -74,6 +75,22 @@ def test_a_budget_is_named_and_still_leaves_a_report(crawl, tmp_path):
     assert status == 0
     assert out.startswith("Stopped at --max-pages")
     assert (tmp_path / "dump" / "report.html").is_file()
+
+
+def test_a_lost_phone_still_leaves_a_report_of_what_was_seen(crawl, tmp_path):
+    phone = notes()
+    plain_tap = phone.tap
+
+    def tap(*arguments):
+        if phone.taps:
+            raise DeviceError("The phone is gone.", "Plug it in.")
+        plain_tap(*arguments)
+
+    phone.tap = tap
+    status, _, err = crawl(phone)
+    assert status == 3
+    assert "The phone is gone." in err
+    assert "Theme" in (tmp_path / "dump" / "report.html").read_text("utf-8")
 
 
 def test_someone_elses_report_is_kept_and_not_offered(crawl, tmp_path):
