@@ -9,7 +9,7 @@ from crawler.logbook import Logbook
 from crawler.meta import page_meta
 from crawler.summary import INCOMPLETE, describe_crash, gaps, may_have_changed
 from schemas import journal
-from schemas.dump import DECISIONS_FILE, GAPS_FILE, INDEX_FILE, META_FILE, STATS_FILE, CrawlStats
+from schemas.dump import DECISIONS_FILE, GAPS_FILE, INDEX_FILE, META_FILE, STATS_FILE, CrawlDecision, CrawlStats
 from schemas.files import write_json
 
 
@@ -68,7 +68,8 @@ def _decisions(book: Logbook) -> list[str]:
         else:
             continue
         name = event.control.label or event.control.resource_id or "unknown"
-        lines.append(json.dumps({"path": event.page, "elem": name, **decision}, ensure_ascii=False))
+        line = CrawlDecision.model_validate({"path": event.page, "elem": name, **decision})
+        lines.append(json.dumps(line.model_dump(exclude_none=True), ensure_ascii=False))
     return lines
 
 

@@ -84,6 +84,18 @@ class CrawlGap(DumpModel):
     suggested_resolution: str | None = None
 
 
+class CrawlDecision(DumpModel):
+    """A line of `crawl_decisions.jsonl`: a control that was tried or skipped."""
+
+    path: str = Field(description="The page's folder.")
+    elem: str = Field(description="The control's words, else its id, else `unknown`.")
+    decision: str = Field(description="A try's outcome as in the journal, `inferred`, or the type of a skip's gap.")
+    gesture: str | None = None
+    target: str | None = Field(None, description="The page or the app that a try led to.")
+    reason: str | None = Field(None, description="Why it was skipped.")
+    format_version: int = Field(DUMP_VERSION, alias="_format_version")
+
+
 class CrawlStats(DumpModel):
     """`crawl_stats.json`, which is also what a crawl returns and prints with `--json`."""
 

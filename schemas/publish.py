@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from schemas.config import CrawlConfig
 from schemas.diff import MapDiff
-from schemas.dump import CrawlGap, CrawlStats, PageMeta
+from schemas.dump import CrawlDecision, CrawlGap, CrawlStats, PageMeta
 from schemas.files import write_file
 from schemas.generated import Generated
 from schemas.journal import Event
@@ -28,6 +28,7 @@ FORMATS: dict[str, Any] = {
     "index": list[PageMeta],
     "gaps": list[CrawlGap],
     "crawl_stats": CrawlStats,
+    "crawl_decision": CrawlDecision,
     "crawl_journal_event": Event,
     "crawl_config": CrawlConfig,
     "vocabulary": VocabularyFile,

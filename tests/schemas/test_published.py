@@ -30,8 +30,11 @@ def test_a_crawl_and_its_map_fit_their_schemas(tmp_path):
         assert paths
         for path in paths:
             check(name, json.loads(path.read_text("utf-8")))
-    for line in (dump / "crawl_journal.jsonl").read_text("utf-8").splitlines()[:20]:
-        check("crawl_journal_event", json.loads(line))
+    for name, file in (("crawl_journal_event", "crawl_journal.jsonl"), ("crawl_decision", "crawl_decisions.jsonl")):
+        lines = (dump / file).read_text("utf-8").splitlines()[:20]
+        assert lines
+        for line in lines:
+            check(name, json.loads(line))
     check("diff", diff(dump, dump).model_dump(mode="json"))
 
 
