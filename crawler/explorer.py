@@ -123,6 +123,9 @@ class Explorer:
     def _do_next(self, page: Page, scroller: Scroller) -> None:
         """What is in view first, then further down, then what was passed or is half hidden, then the form."""
         with self.book.lock:
+            untried = {probe.spot.ref.group for probe in pending(page, self.vocabulary)}
+        self.prober.lookout.save_new_rows(page, untried)
+        with self.book.lock:
             probes, in_view = pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
             more_below = needs_scrolling(page, self.config.max_scrolls)
             ready = [p for p in probes if p.spot in in_view and not p.spot.cut]

@@ -8,7 +8,7 @@ merge loses everything behind it.
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from viewtree.controls import Control
 from viewtree.screen import Screen
@@ -41,6 +41,7 @@ class Signature:
     members: frozenset[tuple[str, str]]  # each control's group and name
     texts: Words
     scrolls: bool
+    items: Words = field(default=frozenset(), compare=False)  # the rows that look like data
 
     @property
     def frame(self) -> tuple[str, str, Words]:
@@ -83,6 +84,7 @@ def signature(screen: Screen, activity: str = "") -> Signature:
         members=frozenset(members),
         texts=frozenset(without_figures(line) for line in texts - {fold(screen.title)}),
         scrolls=bool(screen.scrollers("down")),
+        items=frozenset(_name(control) for control in screen.controls if control.group in data),
     )
 
 
