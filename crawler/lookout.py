@@ -121,7 +121,8 @@ class Lookout:
         with self.book.lock:
             shows_item = bool(self.atlas.index.looks[self.atlas[page.name].name].data_words)
             gone = {group for group in groups if shows_item or page.is_data(group)}
-            gone -= {spot.ref.group for spot in page.locate(screen)}
+            if gone:
+                gone -= {spot.ref.group for spot in page.locate(screen)}
             replaced = bool(gone) and any(c.group in gone and not c.cut for c in page.strangers(screen))
             worth_saving = replaced and len(page.views_of("variant")) < _MAX_VARIANTS
         if worth_saving:

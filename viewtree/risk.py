@@ -16,6 +16,8 @@ _NAMING_CLASS = re.compile(
 _COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now|it)")  # as in "Post-run stretches"
 _PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
+_ASIDE = re.compile(r"[(（/—]| - ")
+_TWO_TOPICS = re.compile(r"\w{2}[与和]\w{2}")  # as in 备份与重置; two deeds are joined by 并
 
 
 def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
@@ -39,6 +41,8 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
+        if _only_views(line, vocabulary):
+            continue
         if phrase := commitment(line, vocabulary, may_begin=line == control.label or _is_terse(line)):
             return f"it says “{phrase}”"
     if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and _PRICE.search(control.label)):
@@ -50,6 +54,11 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     # A tap on a bare icon can pass up to the control round it.
     outer = screen.control_of(control.node.parent) if control.node.parent and not control.label else None
     return harm_in_words(outer, screen, vocabulary) if outer and outer.label and not screen.is_backdrop(outer) else ""
+
+
+def _only_views(line: str, vocabulary: Vocabulary) -> bool:
+    one_clause = not (_CLAUSES.search(line) or _ASIDE.search(line) or vocabulary["then"].find(line))
+    return one_clause and bool(vocabulary["viewing"].begins(line)) and not _PRICE.search(line)
 
 
 def _is_terse(line: str) -> bool:
@@ -64,7 +73,8 @@ def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
         return True  # a plain link that says "Reset password" can only open the form
     if vocabulary["feed"].is_all_of(control.label):
         return leads_somewhere
-    if not vocabulary["place"].is_all_of(control.label):
+    two_topics = _TWO_TOPICS.fullmatch(control.label) and not any(commitment(w, vocabulary) for w in control.words[1:])
+    if not (two_topics or vocabulary["place"].is_all_of(control.label)):
         return False
     row = control.box.width > 0.93 * screen.frame.width and not control.node.cls.endswith("Button")
     return leads_somewhere or (
@@ -74,6 +84,8 @@ def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
 
 def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str:
     """The phrase in the text that deletes, pays, sends or the like. `may_begin` where the text can be a command."""
+    if vocabulary["harmless_whole"].is_all_of(text):
+        return ""
     text = _COMPOUND.sub("x ", text)
     rest = vocabulary["harmless"].struck_from(text)
     if phrase := vocabulary["harm"].find(rest):
@@ -81,7 +93,8 @@ def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str
     if may_begin and vocabulary["harm_whole"].is_all_of(rest):
         return rest
     clauses = [vocabulary["harmless"].struck_from(clause) for clause in _CLAUSES.split(text) if may_begin]
-    first = next(filter(None, map(vocabulary["harm_first"].begins, [rest, *clauses] if may_begin else [])), "")
+    commands = [*([rest, *clauses] if may_begin else []), vocabulary["lead_in"].after(rest)]
+    first = next(filter(None, map(vocabulary["harm_first"].begins, commands)), "")
     dealing = vocabulary["dealing"].find(rest)
     # "Purchase history" is a page, but "Save settings" and "确认支付方式" are deeds.
     if vocabulary["topic"].ends(rest) and not vocabulary["command"].begins(rest):

@@ -41,6 +41,11 @@ class Phrases:
         words = plain(text)
         return any(found.end() == len(words) for found in self._regex.finditer(words))
 
+    def after(self, text: str) -> str:
+        """What follows the first phrase in the text, or nothing."""
+        found = self._regex.search(plain(text))
+        return found.string[found.end() :].strip() if found else ""
+
     def is_all_of(self, text: str) -> bool:
         return self._regex.fullmatch(plain(text).rstrip("?")) is not None
 

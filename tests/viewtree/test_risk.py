@@ -19,6 +19,9 @@ Leave group|Report phishing|Decline|Confirm transfer|Yes, do it|Zap it now|Save|
 Following|已关注|Strip location data|Share with neighbours|免密抢票|分享到朋友圈
 整本买断|打个招呼|关闭我的账户|Skip for 20 coins
 Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认支付方式|保存设置
+Clear search history|Clear text messages|清除搜索历史|Delete search suggestions|Buy the city guide|Call for help
+Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|订阅提醒|我要退号
+View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费|备份与重置
 """
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Payment methods
@@ -27,6 +30,8 @@ Post-run stretches|Unread|Unlimited plans|发现|清单|已退票|退订方式|S
 Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
+Clear search|Clear filters|重置筛选|Reset options|Invite members|View items to delete|查看待缴费用|退号规则|退费流程
+充值未到账怎么办|付费专区|退款说明
 """
 
 
@@ -46,6 +51,14 @@ def test_what_commits_is_refused(words):
 @pytest.mark.parametrize("words", split(OPENS))
 def test_what_only_opens_a_page_is_let_through(words):
     assert verdicts(page(button(words, 500))) == {words: False}
+
+
+@pytest.mark.parametrize(
+    ("description", "refused"),
+    [("Tap to follow her", True), ("点击即扣除500书币", True), ("点击领取奖励", True), ("Tap to see more", False)],
+)
+def test_a_description_can_say_what_the_tap_does(description, refused):
+    assert verdicts(page(row(400, "Ada", description))) == {"Ada": refused}
 
 
 def test_words_on_a_child_count():
@@ -98,6 +111,11 @@ def test_trash_among_folders_is_a_folder():
     assert not any(
         verdicts(page(row(400, "Inbox"), row(550, "Drafts"), row(700, "Trash"), row(850, "Following"))).values()
     )
+
+
+def test_a_row_that_names_two_topics_opens_a_page():
+    screen = page(row(400, "备份与重置"), row(550, "删除账号与数据"), row(700, "停机与挂失", "点击即停机"))
+    assert verdicts(screen) == {"备份与重置": False, "删除账号与数据": True, "停机与挂失": True}
 
 
 def test_follow_on_a_tab_is_a_feed():
