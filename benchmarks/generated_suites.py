@@ -25,7 +25,7 @@ TAPATLAS = str(BIN / "tapatlas")
 
 class Bench:
     def __init__(self, app: str, options: argparse.Namespace) -> None:
-        self.app, self.options, self.home = app, options, options.work / app
+        self.app, self.options, self.home = app, options, options.work / Path(app).name.split(".")[0]
         self.home.mkdir(parents=True, exist_ok=True)
         self.dump = self.home / "dump"
         self.screens = self.crawl(self.dump, edition=1)

@@ -75,7 +75,8 @@ def sign_in_button(screen: Screen, vocabulary: Vocabulary) -> Control | None:
     if own is None or (makes_secret(own.label) and not signs_in(own.label)):
         return None
     words = [*(line for line, _ in screen.texts), *(control.label for control in screen.controls)]
-    returning = len(fields(screen)) <= 2 and any(map(vocabulary["returning"].find, words))
+    offers_sign_up = any(vocabulary["new_secret"].is_all_of(c.label) for c in named) and not any(map(signs_in, words))
+    returning = len(fields(screen)) <= 2 and (offers_sign_up or any(map(vocabulary["returning"].find, words)))
     if signs_in(own.label) or titled or returning:
         return next(iter(whole), own)
     return None

@@ -74,7 +74,15 @@ def is_original(atlas: Atlas, page: Page, spot: Spot) -> bool:
     if page.via is None or not spot.ref.label:
         return False
     opener = atlas[page.via.page].spot(page.via.control)
-    return fold(spot.ref.label) in map(fold, opener.words[1:])
+    values = [f"{fold(value)} " for value in opener.words[1:]]
+    # The row may say more than the option does, as in "Savings card, no PIN".
+    options = (other for other in page.spots if other.ref.group == spot.ref.group and other.ref.label)
+    shown = (other for other in options if any(_begins(value, fold(other.ref.label)) for value in values))
+    return spot is max(shown, key=lambda other: len(other.ref.label), default=None)
+
+
+def _begins(value: str, option: str) -> bool:
+    return value.startswith(option) and value[len(option)] in " ,(·，（"
 
 
 def to_restore(atlas: Atlas, page: Page) -> Spot | None:

@@ -15,6 +15,7 @@ from viewtree.words import fold, id_words
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.\w+")
 _MANY_OPTIONS = 4
+_NO_SIGN_IN = "a secret goes only into a form that clearly signs in; if this one does, script it with --setup"
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ class Guard:
         if control.kind == "field":
             if any(field is control for field, _ in filling(screen, self.inputs, self.vocabulary)):
                 return None
+            if takes_secret(control, self.vocabulary) and not sign_in_button(screen, self.vocabulary):
+                return Objection("input_required", _NO_SIGN_IN)
             return Objection("input_required", "no value was typed into this field")
         if control is sign_in_button(screen, self.vocabulary):
             return Objection("input_required", "it signs in, and an empty try can count against the account")

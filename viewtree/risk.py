@@ -41,7 +41,9 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
-        if _only_views(line, vocabulary):
+        # Unlock spends something, except under a password.
+        signs_in = vocabulary["sign_in"].is_all_of(line) and any(c.password for c in screen.controls)
+        if signs_in or _only_views(line, vocabulary):
             continue
         if phrase := commitment(line, vocabulary, may_begin=line == control.label or _is_terse(line)):
             return f"it says “{phrase}”"

@@ -70,6 +70,19 @@ def test_choices_are_tried_and_put_back(tmp_path, closes):
     assert run.stats.may_have_changed == []
 
 
+@pytest.mark.parametrize(("shown", "first"), [("Daily (at 9:00)", "Daily"), ("Daily digest", "Daily digest")])
+def test_an_unmarked_choice_is_known_by_how_its_row_begins(tmp_path, shown, first):
+    run = crawled(
+        phone_with(
+            Screen("home", "Home", [Row("Summary", "often", sub=shown)]),
+            Screen("often", "Summary", [Row(name, "back") for name in ("Daily", "Daily digest", "Weekly")], "dialog"),
+        ),
+        tmp_path,
+    )
+    assert [control for screen, control in run.phone.taps if screen == "often"][-1] == first
+    assert run.stats.may_have_changed == []
+
+
 def test_a_choice_that_cannot_be_put_back_is_told(tmp_path):
     run = crawled(
         phone_with(

@@ -53,6 +53,31 @@ def test_signing_in_comes_after_the_forms_links_and_reopens_what_led_to_it(tmp_p
     assert ("register", "Password") not in run.phone.taps
 
 
+def behind_a_form(title, button, *links):
+    form = [Field("Email"), Field("Password"), Button(button, "back", needs=ACCOUNT), *map(Row, links)]
+    return phone_with(
+        Screen("home", "Home", [Row("Vault", "login:vault")]),
+        Screen("form", title, form),
+        Screen("vault", "Vault", [Text("Empty")]),
+        sign_in="form",
+        inputs=ACCOUNT,
+    )
+
+
+@pytest.mark.parametrize(
+    "form", [("Confirm it's you", "Continue"), ("身份验证", "验证"), ("Safe", "Unlock"), ("Hello", "Next", "Sign up")]
+)
+def test_a_sign_in_need_not_call_itself_one(tmp_path, form):
+    assert "vault" in crawled(behind_a_form(*form), tmp_path, inputs=ACCOUNT).screens
+
+
+@pytest.mark.parametrize("links", [(), ("Sign up with Apple",), ("Register", "Log in")])
+def test_a_form_that_might_register_gets_no_secret_and_the_gap_says_why(tmp_path, links):
+    run = crawled(behind_a_form("Get started", "Continue", *links), tmp_path, inputs=ACCOUNT)
+    assert "vault" not in run.screens
+    assert [gap["label"] for gap in run.gaps("input_required") if "--setup" in gap["reason"]] == ["Password"]
+
+
 def test_without_a_value_a_field_is_a_gap_and_a_later_input_reopens_only_that(tmp_path):
     phone = walled()
     first = crawled(phone, tmp_path)
