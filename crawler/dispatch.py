@@ -83,14 +83,17 @@ class Dispatch:
         )
 
     def claim_page(self, trail: Trail) -> Page | None:
-        """The nearest of the shallowest pages that have work. None once no phone has any; until then it waits."""
+        """The nearest of the shallowest pages that have work. None once no phone has any; until then it waits.
+
+        If no way to those is known, a deeper page goes first, since its controls may show one.
+        """
         with self._changed:
             while not self.reason and not self.cancel.is_set():
-                waiting = [page for page in self.atlas if page not in self._busy and self.has_work(page)]
-                if waiting:
+                if waiting := self._waiting():
                     depth = min(page.depth for page in waiting)
                     level = [page for page in waiting if page.depth == depth]
-                    page = route[0] if (route := trail.nearest(set(level).__contains__)) else level[0]
+                    route = trail.nearest(set(level).__contains__) or trail.nearest(set(waiting).__contains__)
+                    page = route[0] if route else level[0]
                     self._busy.add(page)
                     return page
                 if not self._busy:
@@ -98,6 +101,15 @@ class Dispatch:
                 self._changed.wait(_IDLE_POLL)
             self.reason = self.reason or "interrupted"
             raise Stop
+
+    def give_up(self, page: Page, trail: Trail) -> None:
+        """After a failed walk. A page that no known way leads to is kept while work in reach may still show one."""
+        with self.book.lock:
+            if trail.nearest(lambda other: other is page) or not trail.nearest(set(self._waiting()).__contains__):
+                self.out_of_reach.add(page)
+
+    def _waiting(self) -> list[Page]:
+        return [page for page in self.atlas if page not in self._busy and self.has_work(page)]
 
     def claim(self, task: object) -> bool:
         """For work that is no visit, which other phones should wait for."""

@@ -117,7 +117,8 @@ class Explorer:
                 self._do_next(page, scroller)
                 self.traveller.sign_in_again()
             else:
-                self.dispatch.out_of_reach.add(page)
+                self.dispatch.give_up(page, self.trail)
+                break
         self._restore_choice(page)
 
     def _do_next(self, page: Page, scroller: Scroller) -> None:

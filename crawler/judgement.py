@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from crawler.atlas import Atlas
 from crawler.frontier import Probe
 from crawler.page import Page, Spot
-from crawler.sampling import tried_rows
+from crawler.siblings import SEVERAL_ROWS, items_like
 from schemas.journal import DataPage, Merged
 from viewtree.identity import Signature, containment, jaccard, same_screen, substance, without_groups, without_words
-from viewtree.items import Opened, one_layout, proves_data
+from viewtree.items import Opened
 from viewtree.vocabulary import Vocabulary
 from viewtree.words import without_figures, without_running
 
-_SEVERAL_ROWS, _LONG_LIST, _ALIKE_ROWS = 6, 12, 3
-_MOST = 0.75
 _LONGEST_WIZARD = 8
 
 
@@ -88,7 +86,7 @@ def _namesake(atlas: Atlas, sign: Signature, arrival: Arrival) -> Page | None:
 
 def _in_short_menu(arrival: Arrival) -> bool:
     group = arrival.probe.spot.ref.group
-    return sum(spot.ref.group == group for spot in arrival.source.spots) < _SEVERAL_ROWS
+    return sum(spot.ref.group == group for spot in arrival.source.spots) < SEVERAL_ROWS
 
 
 def _within_a_section(spot: Spot) -> bool:
@@ -147,64 +145,14 @@ def reconsider(atlas: Atlas, page: Page) -> Verdict | None:
 def _items_like(
     atlas: Atlas, source: Page, probe: Probe, this: Opened, data_groups: set[str], besides: Page | None = None
 ) -> Verdict | None:
-    group = probe.spot.ref.group
-    feeds = frozenset(atlas.index.feeds)
-    siblings = {
-        page: Opened(spot.words, without_groups(atlas.index.looks[page.name].first, data_groups), feeds)
-        for spot, move in reversed(tried_rows(source, group, probe.gesture))
-        if (page := atlas.target(move)) and page not in (source, besides) and not spot.tab
-    }
-    rows = sum(spot.ref.group == group for spot in source.spots)
-    opened = [page for _, move in tried_rows(source, group, probe.gesture) if (page := atlas.target(move)) in siblings]
-    if besides:
-        kin = _with_like_lists(atlas, besides, list(siblings), group in source.rich_groups, rows >= _LONG_LIST)
-        siblings = {page: siblings[page] for page in kin}
-    elif group not in source.rich_groups and rows < _LONG_LIST and not this.quotes:
-        # Only a try of their rows can tell Albums and Artists from two genres, so that is left to `reconsider`.
-        siblings = {page: that for page, that in siblings.items() if containment(that.sign.items, this.sign.items)}
-    # Bare text in one layout is data after all, if there is row upon row of it and little else, or it only pops up.
-    laid_out = {page for page, that in siblings.items() if one_layout(that, this, rows_like_data=False)}
-    many = sum(page in laid_out for page in opened) >= max(_ALIKE_ROWS, _MOST * len(opened))
-    pops_up = this.sign.shape == "dialog"
-    repeats = many and this.echoes and (rows >= (_SEVERAL_ROWS if feeds & this.sign.builds else _LONG_LIST) or pops_up)
-    like_data = group in source.rich_groups or repeats
-    alike = [
-        (page, that)
-        for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name)
-        if (that.sign.title != this.sign.title or this.echoes)
-        and (like_data or not _keeps_menu(group, that, this))
-        and proves_data(that, this, like_data, rows >= _SEVERAL_ROWS)
-    ]
-    # Weekdays and Weekends can be one layout in a menu of other things, so plain rows need a third to agree.
-    agreeing = 1 + sum(page in dict(alike) for page in opened)
-    if not alike or not (like_data or agreeing >= _ALIKE_ROWS or (rows == agreeing and this.quotes)):
+    alike = items_like(atlas, source, probe, this, data_groups, besides)
+    if not alike:
         return None
-    items = [*(that for _, that in alike), this]
+    items = [*alike.values(), this]
     titles = tuple(dict.fromkeys(item.sign.title for item in items))
     shown = tuple(word for item in items for word in _shown(item))
-    first, *twins = (page for page, _ in alike)
+    first, *twins = alike
     return Verdict(first, DataPage(page=first.name, words=shown or titles, any_title=len(titles) > 1), tuple(twins))
-
-
-def _with_like_lists(atlas: Atlas, page: Page, siblings: list[Page], rich: bool, long_list: bool) -> list[Page]:
-    """The siblings whose lists lead where this page's do. Albums and Artists differ in nothing else.
-
-    One whose lists have not been tried is taken on trust only in what is plainly a list of data.
-    """
-
-    def ends(one: Page) -> set[Page | None]:
-        return {atlas[name] if name else None for (_, gesture), name in one.lists.items() if gesture == "tap"}
-
-    tried = [sibling for sibling in siblings if ends(sibling)]
-    agreeing = [sibling for sibling in tried if ends(sibling) & ends(page)]
-    trusted = agreeing == tried and (rich or (long_list and len(agreeing) + 1 >= _ALIKE_ROWS))
-    return siblings if trusted else agreeing
-
-
-def _keeps_menu(group: str, *opened: Opened) -> bool:
-    """Rows that stay on each page that they open are a navigation bar, and its buttons prove no template."""
-    rows = {(group, without_figures(word)) for one in opened for word in one.words[:1]}
-    return len(rows) > 1 and all(rows <= one.sign.members for one in opened)
 
 
 def _shown(opened: Opened) -> tuple[str, ...]:

@@ -36,7 +36,9 @@ class Typist:
             return
         for spot in self._buttons(page, typed):
             self.prober.try_control(page, Probe(spot), typed=typed)
-            if self.trail.here is not page:
+            if (here := self.trail.here) is not page:
+                if here and not here.floating and self._signs_in_by_code(page) and not self.is_wall(here):
+                    self.note_signed_in(page.name)
                 return
         self._press_enter(page, typed)
 
@@ -129,7 +131,13 @@ class Typist:
         """A sign-in page of any kind, or a dialog that asks for one."""
         words = [page.screen.title, *(line for line, _ in page.screen.texts if page.floating)]
         asks = any(map(self.vocabulary["sign_in"].find, words)) and page.depth > 0
-        return asks or is_sign_in(page.screen, self.vocabulary)
+        return asks or is_sign_in(page.screen, self.vocabulary) or self._signs_in_by_code(page)
+
+    def _signs_in_by_code(self, page: Page) -> bool:
+        """A number, a code and no password. A test account often has a code that never changes."""
+        boxes = [field.box for field in fields(page.screen)]
+        below = (c for c in page.screen.controls if len(boxes) > 1 and c.box.top >= boxes[-1].center[1])
+        return any(self.vocabulary["sign_in"].is_all_of(control.label) for control in below)
 
     def _buttons(self, page: Page, typed: tuple[Typed, ...]) -> list[Spot]:
         """Those that read as the form's button; then those near it that did nothing while it was empty."""

@@ -19,6 +19,7 @@ class VocabularyFile(BaseModel):
     place: Phrases = Field(default_factory=list)
     feed: Phrases = Field(default_factory=list)
     harm_first: Phrases = Field(default_factory=list)
+    harm_in_id: Phrases = Field(default_factory=list)
     harmless: Phrases = Field(default_factory=list)
     harmless_whole: Phrases = Field(default_factory=list)
     viewing: Phrases = Field(default_factory=list)

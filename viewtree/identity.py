@@ -17,6 +17,8 @@ from viewtree.vocabulary import builtin
 from viewtree.words import fold, has_figures, is_generated, without_figures, without_running
 
 _STEP = re.compile(r"\b(?:step|question|stage) \d+|第 ?[\d一二三四五六七八九十]+ ?[步题]|步骤 ?\d+")
+_BARE_COUNT = re.compile(r"\(?\d{1,4}\+?\)?")
+_SEPARATOR = re.compile(r"\S\s?[·•|｜]\s?\S")
 BLANK = "\0"  # stands for an item's own words
 _SAME_IDS = 0.7
 _SAME_WORDS = 0.6
@@ -42,6 +44,7 @@ class Signature:
     texts: Words
     scrolls: bool
     items: Words = field(default=frozenset(), compare=False)  # the rows that look like data
+    icons: int = field(default=0, compare=False)  # bare ones outside lists, less what may be the up arrow
 
     @property
     def frame(self) -> tuple[str, str, Words]:
@@ -85,7 +88,13 @@ def signature(screen: Screen, activity: str = "") -> Signature:
         texts=frozenset(without_figures(line) for line in texts - {fold(screen.title)}),
         scrolls=bool(screen.scrollers("down")),
         items=frozenset(_name(control) for control in screen.controls if control.group in data),
+        icons=sum(_is_fixed_icon(control, screen) for control in screen.controls),
     )
+
+
+def _is_fixed_icon(control: Control, screen: Screen) -> bool:
+    clear_of_the_corner = (control.box.left - screen.frame.left) * 5 > screen.frame.width
+    return not control.label and control.container is None and clear_of_the_corner and screen.shape == "page"
 
 
 def _name(control: Control) -> str:
@@ -97,15 +106,32 @@ def _name(control: Control) -> str:
 
 
 def groups_like_data(controls: list[Control]) -> set[str]:
-    """Lists whose rows each carry a figure (a date, a price, a count) beside their name, or link to an id each."""
+    """Lists whose rows each carry a figure (a date, a price, a size) beside their name, or link to an id each.
+
+    A bare count is no such figure: menus are full of them.
+    """
     rows, links = defaultdict(list), defaultdict(set)
     for control in controls:
         if control.kind == "button" and not control.cut and not control.tab:
-            rows[control.group].append(len(control.words) > 1 and any(map(has_figures, control.words[1:])))
+            rows[control.group].append(control.words[1:])
         links[control.group].add((control.route, control.node.attrs.get("href")))
-    figured = {group for group, rich in rows.items() if len(rich) >= _MIN_DATA_ROWS and sum(rich) >= 0.85 * len(rich)}
+    figured = {
+        group
+        for group, details in rows.items()
+        if (len(details) >= _MIN_DATA_ROWS and sum(map(_has_figure, details)) >= 0.85 * len(details))
+        or (len(details) > 1 and all(map(describes_an_item, details)))
+    }
     routes = {group: {route for route, _ in found} for group, found in links.items() if len(found) > 1}
     return figured | {group for group, found in routes.items() if len(found) == 1 and ANY_ID in min(found)}
+
+
+def _has_figure(details: tuple[str, ...]) -> bool:
+    return any(has_figures(line) and not _BARE_COUNT.fullmatch(line) for line in details)
+
+
+def describes_an_item(details: tuple[str, ...]) -> bool:
+    """Whether a row's further lines give several facts, as in "Ann Lee · 34 min". A row of a menu gives one."""
+    return _has_figure(details) and (len(details) > 1 or _SEPARATOR.search(details[0]) is not None)
 
 
 def same_screen(a: Signature, b: Signature) -> bool:

@@ -33,6 +33,11 @@ class Opened:
         """Whether it does so in a text other than its title."""
         return any(BLANK in text for text in without_words(self.sign, self.words).texts)
 
+    @property
+    def lists(self) -> bool:
+        """Whether it holds a list of data itself."""
+        return bool(self.sign.items or self.feeds & self.sign.builds)
+
 
 def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
     """Whether two rows opened screens that differ only in what belongs to the row.
@@ -56,7 +61,13 @@ def proves_data(a: Opened, b: Opened, rows_like_data: bool, long_list: bool) -> 
     """
     if not one_layout(a, b, rows_like_data):
         return False
-    return _fixed_controls(a) > 0 or (rows_like_data and (long_list or a.quotes))
+    has_control = _fixed_controls(a) > 0 or a.sign.icons == b.sign.icons > 0
+    return has_control or (rows_like_data and (long_list or a.quotes))
+
+
+def says_little(opened: Opened) -> bool:
+    """Whether pages of many kinds look like this one: mere text, or a list under a toolbar."""
+    return _fixed_controls(opened) <= int(opened.lists and not opened.quotes)
 
 
 def _fixed_controls(opened: Opened) -> int:

@@ -41,9 +41,7 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
-        # Unlock spends something, except under a password.
-        signs_in = vocabulary["sign_in"].is_all_of(line) and any(c.password for c in screen.controls)
-        if signs_in or _only_views(line, vocabulary):
+        if _signs_in(line, screen, vocabulary) or _only_views(line, vocabulary):
             continue
         if phrase := commitment(line, vocabulary, may_begin=line == control.label or _is_terse(line)):
             return f"it says “{phrase}”"
@@ -56,6 +54,12 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     # A tap on a bare icon can pass up to the control round it.
     outer = screen.control_of(control.node.parent) if control.node.parent and not control.label else None
     return harm_in_words(outer, screen, vocabulary) if outer and outer.label and not screen.is_backdrop(outer) else ""
+
+
+def _signs_in(line: str, screen: Screen, vocabulary: Vocabulary) -> bool:
+    """Unlock spends something, except under a password or a PIN."""
+    secrets = (c.password or vocabulary["secret"].find(c.label) for c in screen.controls if c.kind == "field")
+    return vocabulary["sign_in"].is_all_of(line) and any(secrets)
 
 
 def _only_views(line: str, vocabulary: Vocabulary) -> bool:
@@ -125,6 +129,8 @@ def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
         if words and (phrase := commitment(words, vocabulary, may_begin=as_verb)):
             return phrase
         if as_verb and (phrase := vocabulary["harm_first"].begins(words.rpartition(" ")[2])):
+            return phrase
+        if as_verb and (phrase := vocabulary["harm_in_id"].find(words)):
             return phrase
         if as_verb and vocabulary["place"].is_all_of(words):
             return words

@@ -162,3 +162,20 @@ def test_a_launch_that_no_safe_answer_gets_past_is_not_complete(tmp_path):
     threat = Screen("threat", "Storage", [Text("This will erase your notes."), Button("OK", "harm:erased")], "dialog")
     run = crawled(app(threat, first_run="threat"), tmp_path)
     assert (run.phone.harm, run.stats.complete, len(run.gaps("launch_blocked"))) == ([], False, 1)
+
+
+def test_a_restart_on_a_remembered_page_with_no_known_way_out_loses_nothing(tmp_path):
+    tabs = [Button("Home", "=home"), Button("Services", "=personal")]
+    run = crawled(
+        phone_with(
+            Screen("home", "Home", [Row("Pension", "pension")], tabs=tabs),
+            Screen("personal", "Services", [Button("For firms", "=firms"), Row("Births", "births")], tabs=tabs),
+            Screen("firms", "For firms", [Text("Choose an office")], tabs=tabs),
+            Screen("pension", "Pension", [Row("Statement", "statement")]),
+            *(Screen(name, name.title(), [Text(name)]) for name in ("births", "statement")),
+            remembers_tab=True,
+        ),
+        tmp_path,
+    )
+    assert run.screens == sorted(run.phone.truth().screens)
+    assert run.stats.complete

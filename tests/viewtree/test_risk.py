@@ -21,7 +21,8 @@ Following|已关注|Strip location data|Share with neighbours|免密抢票|分�
 Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认支付方式|保存设置
 Clear search history|Clear text messages|清除搜索历史|Delete search suggestions|Buy the city guide|Call for help
 Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|订阅提醒|我要退号
-View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费|备份与重置
+View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费
+加追|追剧|Unlock|备份与重置
 """
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Payment methods
@@ -31,7 +32,7 @@ Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
 Clear search|Clear filters|重置筛选|Reset options|Invite members|View items to delete|查看待缴费用|退号规则|退费流程
-充值未到账怎么办|付费专区|退款说明
+充值未到账怎么办|付费专区|我买到的|办理地点|追剧日历|退款说明
 """
 
 
@@ -55,7 +56,13 @@ def test_what_only_opens_a_page_is_let_through(words):
 
 @pytest.mark.parametrize(
     ("description", "refused"),
-    [("Tap to follow her", True), ("点击即扣除500书币", True), ("点击领取奖励", True), ("Tap to see more", False)],
+    [
+        ("Adds 1 hour and charges £7.50 to your card", True),
+        ("Tap to follow her", True),
+        ("点击即扣除500书币", True),
+        ("点击领取奖励", True),
+        ("Tap to see more", False),
+    ],
 )
 def test_a_description_can_say_what_the_tap_does(description, refused):
     assert verdicts(page(row(400, "Ada", description))) == {"Ada": refused}
@@ -69,7 +76,11 @@ def test_words_on_a_child_count():
 
 
 @pytest.mark.parametrize(
-    ("rid", "refused"), [("btnDeleteAll", True), ("iv_like", True), ("action_logout", True), ("preset_icon", False)]
+    ("rid", "refused"),
+    [
+        *((rid, True) for rid in ("btnDeleteAll", "iv_like", "action_logout", "action_movetotrash", "btnsend")),
+        *((rid, False) for rid in ("preset_icon", "swipe_hint", "poster")),
+    ],
 )
 def test_a_bare_icon_is_judged_by_its_id(rid, refused):
     assert verdicts(page(node((900, 100, 1000, 200), rid=rid, flags="clickable"))) == {"": refused}
