@@ -33,6 +33,7 @@ class VocabularyFile(BaseModel):
     consent: Phrases = Field(default_factory=list)
     agreement: Phrases = Field(default_factory=list)
     negation: Phrases = Field(default_factory=list)
+    quit: Phrases = Field(default_factory=list)
     nag: Phrases = Field(default_factory=list)
     terms: Phrases = Field(default_factory=list)
     skip: Phrases = Field(default_factory=list)

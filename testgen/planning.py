@@ -183,13 +183,13 @@ class Planner:
         return phrase and f"it says “{phrase}”"
 
     def _dialogs_at_start(self) -> dict[str, Dismiss]:
-        """Another tool takes a first-run dialog for the start page. By page, the way past it that the dump has."""
+        """A crawl can take a first-run dialog for the start page. By page, the way past it that the dump has."""
         found = {}
         for page in (self._map.pages[start] for start in self._map.starts):
             screen = self._arrivals.screen(page.first_view)
             leaving = [flow for flow in self._flows if flow.source == page.id and flow.element]
             exits = [flow.element for flow in leaving if self._map.pages[flow.target].shape == "page" and flow.element]
-            if not self._map.journaled and screen and exits and (dialog := app_dialog(screen, builtin())):
+            if screen and exits and (dialog := app_dialog(screen, builtin())):
                 usual = [element for element in exits if dialog.control and element.box == dialog.control.box]
                 if usual or len(exits) == 1:
                     found[page.id] = Dismiss(page.title, self._target((usual or exits)[0]))

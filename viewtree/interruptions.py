@@ -76,12 +76,14 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) 
     asks_consent = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
     refusable = any(vocabulary["agreement"].find(c.label) for c in buttons if c not in agreements)
+    threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)
+    take_it_or_leave = any(vocabulary["quit"].is_all_of(c.label) for c in buttons)
+    asks_consent = asks_consent or (take_it_or_leave and not threatens and len(buttons) == 2)
     if at_launch and (asks_consent or refusable) and (answers := agreements or assents):
         return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
     refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
     refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]
     # A notice's one button is the only way into the app, so at launch only a plain threat keeps it from being tapped.
-    threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)
     lone = (
         [c for c in safe if not commitment(c.label, vocabulary) or c in agreements] if len(screen.controls) == 1 else []
     )

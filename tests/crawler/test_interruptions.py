@@ -48,6 +48,14 @@ def test_terms_are_accepted_and_that_is_told(tmp_path, no, yes):
     assert run.stats.may_have_changed == ["accepted terms: Notice"]
 
 
+@pytest.mark.parametrize(("text", "passed"), [("We keep diagnostics.", True), ("This erases your old notes.", False)])
+def test_a_notice_whose_other_answer_quits_is_passed_unless_it_threatens(tmp_path, text, passed):
+    buttons = [Button("Exit", "quit"), Button("Got it", "back")]
+    run = crawled(app(Screen("notice", "First", [Text(text), *buttons], "dialog"), first_run="notice"), tmp_path)
+    assert ("Got it" in run.tapped) is passed
+    assert ("accepted terms: First" in run.stats.may_have_changed) is passed
+
+
 def test_a_rating_dialog_after_any_tap_is_dismissed_and_is_no_page(tmp_path):
     nag = Screen("nag", "Enjoying the app?", [Button("Rate", "browser"), Button("Later", "back")], "dialog")
     phone = app(nag)
