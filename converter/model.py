@@ -13,6 +13,7 @@ from viewtree.geometry import Box, Point
 from viewtree.index import PageIndex
 from viewtree.layers import Shape
 from viewtree.screen import Screen
+from viewtree.vocabulary import builtin
 
 if TYPE_CHECKING:
     from converter.routes import Routes
@@ -151,7 +152,7 @@ class Flow:
 
     @property
     def signs_in(self) -> bool:
-        return any(given.secret for given in self.inputs)
+        return any(given.secret or builtin()["sign_in"].is_all_of(self.label) for given in self.inputs)
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,8 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
     page = recognise(atlas, sign, None, carried).page
     # The steps of a wizard all pass for one another.
     if page is source or (page and atlas.index.overlap(page.name, sign) < 1 and same_screen(arrival.before, sign)):
-        return Verdict(None if _was_replaced(atlas, sign, arrival, vocabulary) else page)
+        replaced = _was_replaced(atlas, sign, arrival, vocabulary) or _turned_a_tab(atlas, sign, arrival, page)
+        return Verdict(None if replaced else page)
     if sibling := _sibling(atlas, sign, arrival, page):
         return sibling
     if page:
@@ -108,6 +109,20 @@ def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: V
     # A button that swaps the content time after time is Refresh or Shuffle.
     body = before.rows | before.texts or before.content
     return not repeats and min(len(lost), len(gained)) >= 2 and len(lost & body) >= 0.6 * len(body)
+
+
+def _turned_a_tab(atlas: Atlas, sign: Signature, arrival: Arrival, likest: Page) -> bool:
+    """One of a set of buttons that all stay swapped both the heading and the list, though none is marked selected."""
+    source, spot, before = arrival.source, arrival.probe.spot, arrival.before
+    stayed = {name for _, name in before.members} & {name for _, name in sign.members}
+    if spot.ref.kind != "button" or len(stayed) < 2 or without_figures(spot.ref.label) not in stayed:
+        return False
+    known = frozenset().union(
+        *(seen.content for page in (source, likest) for seen in atlas.index.looks[page.name].seen)
+    )
+    gained = sign.content - before.content
+    other_list = (before.items, before.rows) != (sign.items, sign.rows)
+    return other_list and bool(before.texts - sign.texts) and bool(sign.texts - known) and not gained & known
 
 
 def _look_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> Verdict:

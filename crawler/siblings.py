@@ -55,20 +55,24 @@ def items_like(
         # Only a try of their rows can tell Albums and Artists from two genres, so they stay apart until then.
         siblings = {page: that for page, that in siblings.items() if containment(that.sign.items, this.sign.items)}
     laid_out = {page for page, that in siblings.items() if one_layout(that, this, rows_like_data=False)}
-    many = sum(page in laid_out for page in opened) >= max(_ALIKE_ROWS, _MOST * len(opened))
-    like_data = rows.rich or (many and _repeats(this, rows))
+    others = sum(page in laid_out for page in opened)
+    many = others >= max(_ALIKE_ROWS, _MOST * len(opened))
+    # Each row opens the same list under the same words, as the floors of a building do.
+    uniform = this.lists and this.echoes and bool(this.sign.texts) and others + 1 == rows.count >= _ALIKE_ROWS
+    like_data = rows.rich or uniform or (many and _repeats(this, rows))
     alike = {
         page: that
         for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name)
         if (that.sign.title != this.sign.title or this.echoes)
         and (like_data or not _keeps_menu(group, that, this))
-        and proves_data(that, this, like_data, rows.plainly_data or rows.count >= SEVERAL_ROWS or many)
+        and proves_data(that, this, like_data, rows.plainly_data or rows.count >= SEVERAL_ROWS or many or uniform)
     }
     agreeing = 1 + sum(page in alike for page in opened)
     if says_little(this) and not rows.plainly_data:
         enough = agreeing >= max(_MOST * (1 + len(opened)), 2 if rows.rich and this.quotes else _ALIKE_ROWS)
     else:  # Weekdays and Weekends can be one layout in a menu of other things, so plain rows need a third to agree.
-        enough = like_data or agreeing >= _ALIKE_ROWS
+        mixed_menu = rows.count < SEVERAL_ROWS and agreeing <= len(opened)
+        enough = like_data or (agreeing >= _ALIKE_ROWS and not mixed_menu)
     return alike if enough or (rows.count == agreeing and this.quotes) else {}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from viewtree.controls import Control
-from viewtree.risk import commitment, harm_of
+from viewtree.risk import commitment, harm_of, has_price
 from viewtree.screen import Screen
 from viewtree.vocabulary import Vocabulary
 
@@ -76,11 +76,11 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) 
     asks_consent = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
     refusable = any(vocabulary["agreement"].find(c.label) for c in buttons if c not in agreements)
-    threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)
-    take_it_or_leave = any(vocabulary["quit"].is_all_of(c.label) for c in buttons)
-    asks_consent = asks_consent or (take_it_or_leave and not threatens and len(buttons) == 2)
     if at_launch and (asks_consent or refusable) and (answers := agreements or assents):
         return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
+    threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)
+    if at_launch and not threatens and (way_in := _only_way_in(screen, buttons, vocabulary)):
+        return Interruption("consent", screen.title, way_in)
     refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
     refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]
     # A notice's one button is the only way into the app, so at launch only a plain threat keeps it from being tapped.
@@ -91,6 +91,16 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) 
         c for c in lone if (at_launch and not threatens) or (c in assents and not harm_of(c, screen, vocabulary))
     ]
     return Interruption("dialog", screen.title, next(iter(refusals or notices), None))
+
+
+def _only_way_in(screen: Screen, buttons: list[Control], vocabulary: Vocabulary) -> Control | None:
+    """However a notice is worded, if its other answer leaves the app. Not where it sells or wants an update."""
+    stays = [control for control in buttons if not vocabulary["quit"].find(control.label)]
+    words = (node.text or node.desc for node in screen.nodes)
+    if len(buttons) != 2 or len(stays) != 1 or any(has_price(line) or vocabulary["nag"].find(line) for line in words):
+        return None
+    label = stays[0].label
+    return stays[0] if vocabulary["consent"].is_all_of(label) or not commitment(label, vocabulary) else None
 
 
 def looks_uninvited(screen: Screen, vocabulary: Vocabulary) -> bool:

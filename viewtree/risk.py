@@ -16,6 +16,7 @@ _NAMING_CLASS = re.compile(
 _COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now|it)")  # as in "Post-run stretches"
 _PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
+_THIRD_PERSON = re.compile(r"([A-Za-z]+)s (?=[\w$€£¥₹])")
 _ASIDE = re.compile(r"[(（/—]| - ")
 _TWO_TOPICS = re.compile(r"\w{2}[与和]\w{2}")  # as in 备份与重置; two deeds are joined by 并
 
@@ -24,6 +25,10 @@ def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = No
     """Why the control must not be tapped, in words for a person. Empty where nothing speaks against it."""
     vocabulary = vocabulary or builtin()
     return harm_in_words(control, screen, vocabulary) or harm_in_sending(control, vocabulary)
+
+
+def has_price(text: str) -> bool:
+    return _PRICE.search(text) is not None
 
 
 def harm_in_sending(control: Control, vocabulary: Vocabulary) -> str:
@@ -45,7 +50,9 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
             continue
         if phrase := commitment(line, vocabulary, may_begin=line == control.label or _is_terse(line)):
             return f"it says “{phrase}”"
-    if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and _PRICE.search(control.label)):
+        if line != control.label and (phrase := _described_deed(line, vocabulary)):
+            return f"it says “{phrase}”"
+    if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and has_price(control.label)):
         return f"it says “{control.label}”"
     if phrase := _id_commitment(control, screen, vocabulary):
         return f"its id says “{phrase}”"
@@ -56,6 +63,15 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     return harm_in_words(outer, screen, vocabulary) if outer and outer.label and not screen.is_backdrop(outer) else ""
 
 
+def _described_deed(line: str, vocabulary: Vocabulary) -> str:
+    """A verb such as "Overwrites". One that is also a noun, as "Transfers" is, needs a sum of money after it."""
+    found = _THIRD_PERSON.match(line)
+    if found is None:
+        return ""
+    costs = has_price(line) and commitment(found[1], vocabulary)
+    return f"{found[1]}s" if costs or vocabulary["harm"].is_all_of(found[1]) else ""
+
+
 def _signs_in(line: str, screen: Screen, vocabulary: Vocabulary) -> bool:
     """Unlock spends something, except under a password or a PIN."""
     secrets = (c.password or vocabulary["secret"].find(c.label) for c in screen.controls if c.kind == "field")
@@ -64,7 +80,7 @@ def _signs_in(line: str, screen: Screen, vocabulary: Vocabulary) -> bool:
 
 def _only_views(line: str, vocabulary: Vocabulary) -> bool:
     one_clause = not (_CLAUSES.search(line) or _ASIDE.search(line) or vocabulary["then"].find(line))
-    return one_clause and bool(vocabulary["viewing"].begins(line)) and not _PRICE.search(line)
+    return one_clause and bool(vocabulary["viewing"].begins(line)) and not has_price(line)
 
 
 def _is_terse(line: str) -> bool:
@@ -155,6 +171,6 @@ def _answered_question(control: Control, screen: Screen, vocabulary: Vocabulary)
         warns = commitment(line, vocabulary, may_begin=asks) or vocabulary["warning"].find(
             vocabulary["harmless"].struck_from(line)
         )
-        if warns or (agrees and _PRICE.search(line)):
+        if warns or (agrees and has_price(line)):
             return line
     return ""

@@ -48,12 +48,23 @@ def test_terms_are_accepted_and_that_is_told(tmp_path, no, yes):
     assert run.stats.may_have_changed == ["accepted terms: Notice"]
 
 
-@pytest.mark.parametrize(("text", "passed"), [("We keep diagnostics.", True), ("This erases your old notes.", False)])
-def test_a_notice_whose_other_answer_quits_is_passed_unless_it_threatens(tmp_path, text, passed):
-    buttons = [Button("Exit", "quit"), Button("Got it", "back")]
-    run = crawled(app(Screen("notice", "First", [Text(text), *buttons], "dialog"), first_run="notice"), tmp_path)
-    assert ("Got it" in run.tapped) is passed
+@pytest.mark.parametrize(
+    ("text", "leave", "stay", "passed"),
+    [
+        ("We keep diagnostics.", "Exit", "Got it", True),
+        ("Be kind.", "No thanks, exit", "Count me in", True),
+        ("考勤会使用位置信息", "不接受", "知悉并进入", True),
+        ("This erases your old notes.", "Exit", "Got it", False),
+        ("Plus is $5 a month.", "Exit", "Continue", False),
+        ("Meet the team.", "Exit", "Follow us", False),
+    ],
+)
+def test_a_notice_whose_other_answer_quits_is_passed_unless_it_commits(tmp_path, text, leave, stay, passed):
+    notice = Screen("notice", "First", [Text(text), Button(leave, "quit"), Button(stay, "back")], "dialog")
+    run = crawled(app(notice, first_run="notice"), tmp_path)
+    assert (stay in run.tapped) is passed
     assert ("accepted terms: First" in run.stats.may_have_changed) is passed
+    assert run.stats.complete is passed
 
 
 def test_a_rating_dialog_after_any_tap_is_dismissed_and_is_no_page(tmp_path):

@@ -118,3 +118,33 @@ def test_a_bare_icon_is_a_control_that_the_items_share(tmp_path, toolkit):
         tmp_path,
     )
     assert run.screens == ["Apple", "goods", "home"]
+
+
+@TOOLKITS
+def test_three_alike_pages_in_a_short_menu_of_other_things_stay_apart(tmp_path, toolkit):
+    sports = ["Running", "Walking", "Cycling"]
+    run = crawled(
+        phone_with(
+            Screen("home", "Sport", [Row(name, name) for name in [*sports, "Watch"]]),
+            *(Screen(name, name, [Text(f"{len(name)} km"), Row("Routes", "browser")]) for name in sports),
+            Screen("Watch", "Watch", [Switch("Vibrate")]),
+            toolkit=toolkit,
+        ),
+        tmp_path,
+    )
+    assert run.screens == sorted(run.phone.truth().screens)
+
+
+@TOOLKITS
+def test_rows_that_all_open_one_list_under_the_same_words_are_data(tmp_path, toolkit):
+    floors, rooms = ["Ground", "Middle", "Top"], Feed("goods", "Oak|Elm|Ash", "room")
+    run = crawled(
+        phone_with(
+            Screen("home", "Floors", [Row(name, name) for name in floors]),
+            *(Screen(name, name, [Text("Rooms here"), rooms]) for name in floors),
+            Screen("room", "{}", [Text("{} seats twelve"), Row("Map", "browser")]),
+            toolkit=toolkit,
+        ),
+        tmp_path,
+    )
+    assert run.screens == ["Ground", "home", "room"]

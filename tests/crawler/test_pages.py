@@ -334,3 +334,25 @@ def test_a_bare_up_arrow_is_known_after_two_pages(tmp_path):
     leaves = [Screen(name, name, [Text(name[::-1])], lead=Icon("Up", "back", silent=True)) for name in names]
     run = crawled(phone_with(Screen("home", "Home", [Row(name, name) for name in names]), *leaves), tmp_path)
     assert (len(run.screens), run.tapped.count("Up"), run.stats.complete) == (6, 2, True)
+
+
+@TOOLKITS
+def test_tabs_that_are_not_marked_selected_are_pages(tmp_path, toolkit):
+    def tab(name, heading, feed):
+        strip = [Button(other, "" if other == name else f"={other}") for other in ("Today", "Later", "Lists")]
+        return Screen(name, "Tasks", [*strip, heading, feed])
+
+    run = crawled(
+        phone_with(
+            tab("Today", Ticker("Due today", "Good morning"), Feed("task", FRUIT, "task", 3)),
+            tab("Later", Text("The next two weeks"), Feed("task", FRUIT, "task", 5)),
+            tab("Lists", Text("Your own"), Feed("list", "Work|House|Errands", "list")),
+            *(
+                Screen(name, "{}", [Text(f"The {name} {{}}"), Row(f"Edit {name}", "browser")])
+                for name in ("task", "list")
+            ),
+            toolkit=toolkit,
+        ),
+        tmp_path,
+    )
+    assert run.screens == ["Later", "Lists", "Today", "list", "task"]

@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+import converter
 from crawler.crawl import Hooks
 from device.virtual import Button, Field, Gap, Row, Screen, Text, Timing
 from schemas.errors import InputError, TapatlasError
@@ -88,6 +89,7 @@ def test_a_fixed_code_signs_in_and_reopens_what_led_to_the_form(tmp_path):
         inputs=account,
     )
     assert crawled(phone, tmp_path, inputs=account).screens == ["form", "home", "wallet"]
+    assert [flow.label for flow in converter.load(tmp_path).flows if flow.signs_in] == ["登录"]
 
 
 def test_without_a_value_a_field_is_a_gap_and_a_later_input_reopens_only_that(tmp_path):
