@@ -114,6 +114,8 @@ def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: V
 def _turned_a_tab(atlas: Atlas, sign: Signature, arrival: Arrival, likest: Page) -> bool:
     """One of a set of buttons that all stay swapped both the heading and the list, though none is marked selected."""
     source, spot, before = arrival.source, arrival.probe.spot, arrival.before
+    if spot.link:
+        return False  # an address that keeps its path only filters or sorts
     stayed = {name for _, name in before.members} & {name for _, name in sign.members}
     if spot.ref.kind != "button" or len(stayed) < 2 or without_figures(spot.ref.label) not in stayed:
         return False
