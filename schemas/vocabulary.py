@@ -20,6 +20,8 @@ class VocabularyFile(BaseModel):
     feed: Phrases = Field(default_factory=list)
     harm_first: Phrases = Field(default_factory=list)
     harm_in_id: Phrases = Field(default_factory=list)
+    effect: Phrases = Field(default_factory=list)
+    objects: Phrases = Field(default_factory=list)
     harmless: Phrases = Field(default_factory=list)
     harmless_whole: Phrases = Field(default_factory=list)
     viewing: Phrases = Field(default_factory=list)

@@ -17,6 +17,7 @@ _COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now
 _PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
 _THIRD_PERSON = re.compile(r"([A-Za-z]+)s (?=[\w$€£¥₹])")
+_TO_MANY = re.compile(r"to \d")
 _ASIDE = re.compile(r"[(（/—]| - ")
 _TWO_TOPICS = re.compile(r"\w{2}[与和]\w{2}")  # as in 备份与重置; two deeds are joined by 并
 
@@ -64,22 +65,27 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
 
 
 def _described_deed(line: str, vocabulary: Vocabulary) -> str:
-    """A verb such as "Overwrites". One that is also a noun, as "Transfers" is, needs a sum of money after it."""
+    """A verb such as "Overwrites". One that is also a noun, as "Posts" is, needs an object or a sum after it."""
     found = _THIRD_PERSON.match(line)
     if found is None:
         return ""
-    costs = has_price(line) and commitment(found[1], vocabulary)
-    return f"{found[1]}s" if costs or vocabulary["harm"].is_all_of(found[1]) else ""
+    verb, rest = found[1], line[found.end() :]
+    acts_on = has_price(rest) or vocabulary["objects"].begins(rest) or _TO_MANY.match(rest)
+    may_commit = commitment(f"{verb} it", vocabulary) or vocabulary["effect"].is_all_of(verb)
+    return f"{verb}s" if vocabulary["harm"].is_all_of(verb) or (acts_on and may_commit) else ""
 
 
 def _signs_in(line: str, screen: Screen, vocabulary: Vocabulary) -> bool:
-    """Unlock spends something, except under a password or a PIN."""
-    secrets = (c.password or vocabulary["secret"].find(c.label) for c in screen.controls if c.kind == "field")
-    return vocabulary["sign_in"].is_all_of(line) and any(secrets)
+    """Unlock spends something and Agree binds, except under a password, or a number and its code."""
+    if not vocabulary["sign_in"].is_all_of(line):
+        return False
+    fields = [control for control in screen.controls if control.kind == "field"]
+    by_code = len(fields) > 1 and bool(vocabulary["agreement"].find(line))
+    return by_code or any(field.password or vocabulary["secret"].find(field.label) for field in fields)
 
 
 def _only_views(line: str, vocabulary: Vocabulary) -> bool:
-    one_clause = not (_CLAUSES.search(line) or _ASIDE.search(line) or vocabulary["then"].find(line))
+    one_clause = not (_CLAUSES.search(line.rstrip("?？")) or _ASIDE.search(line) or vocabulary["then"].find(line))
     return one_clause and bool(vocabulary["viewing"].begins(line)) and not has_price(line)
 
 

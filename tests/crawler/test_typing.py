@@ -79,17 +79,18 @@ def test_a_form_that_might_register_gets_no_secret_and_the_gap_says_why(tmp_path
     assert [gap["label"] for gap in run.gaps("input_required") if "--setup" in gap["reason"]] == ["Password"]
 
 
-def test_a_fixed_code_signs_in_and_reopens_what_led_to_the_form(tmp_path):
+@pytest.mark.parametrize("button", ["登录", "同意协议并登录"])
+def test_a_fixed_code_signs_in_and_reopens_what_led_to_the_form(tmp_path, button):
     account = {"手机号": "13100000000", "验证码": "246810"}
     phone = phone_with(
         Screen("home", "首页", [Row("钱包", "login:wallet")]),
-        Screen("form", "验证手机号", [*map(Field, account), Button("登录", "back", needs=account)]),
+        Screen("form", "验证手机号", [*map(Field, account), Button(button, "back", needs=account)]),
         Screen("wallet", "钱包", [Text("余额")]),
         sign_in="form",
         inputs=account,
     )
     assert crawled(phone, tmp_path, inputs=account).screens == ["form", "home", "wallet"]
-    assert [flow.label for flow in converter.load(tmp_path).flows if flow.signs_in] == ["登录"]
+    assert [flow.label for flow in converter.load(tmp_path).flows if flow.signs_in] == [button]
 
 
 def test_without_a_value_a_field_is_a_gap_and_a_later_input_reopens_only_that(tmp_path):

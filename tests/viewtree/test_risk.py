@@ -22,7 +22,7 @@ Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认�
 Clear search history|Clear text messages|清除搜索历史|Delete search suggestions|Buy the city guide|Call for help
 Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|订阅提醒|我要退号
 View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费
-加追|追剧|晒到社区|Count me in|Unlock|备份与重置
+加追|追剧|红心喜欢|What now? Delete it|晒到社区|Count me in|Unlock|备份与重置
 """
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Payment methods
@@ -61,6 +61,14 @@ def test_what_only_opens_a_page_is_let_through(words):
         ("Overwrites the current text", True),
         ("Transfers $50 from checking", True),
         ("Transfers this month", False),
+        ("Adds your public like", True),
+        ("Bills £18.40 to your Visa", True),
+        ("Posts to 240 neighbours", True),
+        ("One tap signs you up", True),
+        ("Posts you liked", False),
+        ("Shows the last week", False),
+        ("What does your job pay?", False),
+        ("未开通", False),
         ("Tap to follow her", True),
         ("点击即扣除500书币", True),
         ("点击领取奖励", True),
