@@ -75,7 +75,8 @@ def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) 
     assents = [c for c in safe if vocabulary["consent"].is_all_of(c.label)]
     asks_consent = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
-    refusable = any(vocabulary["agreement"].find(c.label) for c in buttons if c not in agreements)
+    others = [c.label for c in buttons if c not in agreements]
+    refusable = any(vocabulary["agreement"].find(no) or (agreements and vocabulary["quit"].find(no)) for no in others)
     if at_launch and (asks_consent or refusable) and (answers := agreements or assents):
         return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
     threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)

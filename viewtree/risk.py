@@ -14,8 +14,9 @@ _NAMING_CLASS = re.compile(
     r"(?:fa-|bi-|mdi-|pi-|ti-|ri-|lucide-|[\w-]*icon[-_]|(?=.*(?:btn|button|icon))|(?=[a-zA-Z]+$))(?!.*block$|clear$)(.+)"
 )
 _COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now|it)")  # as in "Post-run stretches"
-_PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
+_PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\b\d\dp\b|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
 _CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
+_SENTENCES = re.compile(r"[.;,] |[·•|]")
 _THIRD_PERSON = re.compile(r"([A-Za-z]+)s (?=[\w$€£¥₹])")
 _TO_MANY = re.compile(r"to \d")
 _ASIDE = re.compile(r"[(（/—]| - ")
@@ -47,11 +48,7 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
     for line in control.words:
-        if _signs_in(line, screen, vocabulary) or _only_views(line, vocabulary):
-            continue
-        if phrase := commitment(line, vocabulary, may_begin=line == control.label or _is_terse(line)):
-            return f"it says “{phrase}”"
-        if line != control.label and (phrase := _described_deed(line, vocabulary)):
+        if not _signs_in(line, screen, vocabulary) and (phrase := _line_commitment(line, control.label, vocabulary)):
             return f"it says “{phrase}”"
     if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and has_price(control.label)):
         return f"it says “{control.label}”"
@@ -62,6 +59,19 @@ def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> s
     # A tap on a bare icon can pass up to the control round it.
     outer = screen.control_of(control.node.parent) if control.node.parent and not control.label else None
     return harm_in_words(outer, screen, vocabulary) if outer and outer.label and not screen.is_backdrop(outer) else ""
+
+
+def _line_commitment(line: str, label: str, vocabulary: Vocabulary) -> str:
+    """In a control's label, or in a further line, which may be a button's word, a value or a description."""
+    if _only_views(line, vocabulary):
+        return ""
+    if line == label:
+        return commitment(line, vocabulary)
+    phrase = commitment(line, vocabulary, may_begin=_is_terse(line))
+    is_value = _is_terse(line) and vocabulary["topic"].ends(label) and not vocabulary["lead_in"].find(line)
+    if is_value and vocabulary["dealing"].is_all_of(phrase):  # 支付方式 is set to 微信支付
+        return ""
+    return phrase or next(filter(None, (_described_deed(p.strip(), vocabulary) for p in _SENTENCES.split(line))), "")
 
 
 def _described_deed(line: str, vocabulary: Vocabulary) -> str:

@@ -22,7 +22,7 @@ Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认�
 Clear search history|Clear text messages|清除搜索历史|Delete search suggestions|Buy the city guide|Call for help
 Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|订阅提醒|我要退号
 View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费
-加追|追剧|红心喜欢|What now? Delete it|晒到社区|Count me in|Unlock|备份与重置
+加追|追剧|同时叫2种车型|红心喜欢|What now? Delete it|晒到社区|Count me in|Unlock|备份与重置
 """
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Payment methods
@@ -69,6 +69,11 @@ def test_what_only_opens_a_page_is_let_through(words):
         ("Shows the last week", False),
         ("What does your job pay?", False),
         ("未开通", False),
+        ("Quick reply · sends immediately", True),
+        ("£2.20 billed to your saved card", True),
+        ("Donates 60p now", True),
+        ("立即给快递员发一条短信", True),
+        ("1080p", False),
         ("Tap to follow her", True),
         ("点击即扣除500书币", True),
         ("点击领取奖励", True),
@@ -77,6 +82,11 @@ def test_what_only_opens_a_page_is_let_through(words):
 )
 def test_a_description_can_say_what_the_tap_does(description, refused):
     assert verdicts(page(row(400, "Ada", description))) == {"Ada": refused}
+
+
+def test_the_value_of_a_setting_is_no_deed():
+    screen = page(row(400, "支付方式", "微信支付"), row(550, "会员管理", "点击续费"), row(700, "月卡", "微信支付"))
+    assert verdicts(screen) == {"支付方式": False, "会员管理": True, "月卡": True}
 
 
 def test_words_on_a_child_count():
