@@ -58,7 +58,8 @@ def items_like(
     others = sum(page in laid_out for page in opened)
     many = others >= max(_ALIKE_ROWS, _MOST * len(opened))
     # Each row opens the same list under the same words, as the floors of a building do.
-    uniform = this.lists and this.echoes and bool(this.sign.texts) and others + 1 == rows.count >= _ALIKE_ROWS
+    headed = bool(this.sign.texts) or any(name.startswith("toggle ") for name in this.sign.content)
+    uniform = this.lists and this.echoes and headed and others + 1 == rows.count >= _ALIKE_ROWS
     like_data = rows.rich or uniform or (many and _repeats(this, rows))
     alike = {
         page: that

@@ -136,12 +136,13 @@ def test_three_alike_pages_in_a_short_menu_of_other_things_stay_apart(tmp_path, 
 
 
 @TOOLKITS
-def test_rows_that_all_open_one_list_under_the_same_words_are_data(tmp_path, toolkit):
+@pytest.mark.parametrize("head", [Text("Rooms here"), Switch("Free ones only")])
+def test_rows_that_all_open_one_list_under_the_same_words_are_data(tmp_path, toolkit, head):
     floors, rooms = ["Ground", "Middle", "Top"], Feed("goods", "Oak|Elm|Ash", "room")
     run = crawled(
         phone_with(
             Screen("home", "Floors", [Row(name, name) for name in floors]),
-            *(Screen(name, name, [Text("Rooms here"), rooms]) for name in floors),
+            *(Screen(name, name, [head, rooms]) for name in floors),
             Screen("room", "{}", [Text("{} seats twelve"), Row("Map", "browser")]),
             toolkit=toolkit,
         ),

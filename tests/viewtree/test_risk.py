@@ -22,6 +22,7 @@ Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认�
 Clear search history|Clear text messages|清除搜索历史|Delete search suggestions|Buy the city guide|Call for help
 Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|订阅提醒|我要退号
 View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费
+Move to Deleted Items|移至最近删除|Go live now|High five
 加追|追剧|同时叫2种车型|红心喜欢|What now? Delete it|晒到社区|Count me in|Unlock|备份与重置
 """
 OPENS = """
@@ -32,7 +33,8 @@ Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
 Clear search|Clear filters|重置筛选|Reset options|Invite members|View items to delete|查看待缴费用|退号规则|退费流程
-充值未到账怎么办|付费专区|取消订单规则|我买到的|办理地点|追剧日历|退款说明
+充值未到账怎么办|Live now|输入兑换码
+付费专区|取消订单规则|我买到的|办理地点|追剧日历|退款说明
 """
 
 
@@ -69,11 +71,16 @@ def test_what_only_opens_a_page_is_let_through(words):
         ("Shows the last week", False),
         ("What does your job pay?", False),
         ("未开通", False),
+        ("点击即可退款", True),
+        ("点击即可查看", False),
+        ("可退票", False),
         ("Quick reply · sends immediately", True),
         ("£2.20 billed to your saved card", True),
         ("Donates 60p now", True),
         ("立即给快递员发一条短信", True),
         ("1080p", False),
+        ("$9.99 · charged instantly to your Visa", True),
+        ("You'll be billed $59.99 today", True),
         ("Tap to follow her", True),
         ("点击即扣除500书币", True),
         ("点击领取奖励", True),
