@@ -152,7 +152,8 @@ class Flow:
 
     @property
     def signs_in(self) -> bool:
-        return any(given.secret or builtin()["sign_in"].is_all_of(self.label) for given in self.inputs)
+        by_code = bool(self.inputs) and builtin()["sign_in"].is_all_of(self.label)
+        return by_code or any(given.secret for given in self.inputs)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,14 @@ from collections import Counter
 
 from crawler.dispatch import Dispatch, Stop
 from crawler.frontier import Probe, link_target, needs_scrolling, next_probe, pending, tab_target, to_restore
-from crawler.page import Page
+from crawler.page import Page, Spot
 from crawler.prober import Prober
 from crawler.scrolling import Scroller
 from crawler.travel import Traveller
 from crawler.typist import Setup, Typist
 from navigation.pilot import Pilot
 from schemas.journal import Entered, Moved
+from viewtree.controls import Control
 from viewtree.urls import without_secrets
 
 log = logging.getLogger(__name__)
@@ -123,11 +124,11 @@ class Explorer:
 
     def _do_next(self, page: Page, scroller: Scroller) -> None:
         """What is in view first, then further down, then what was passed or is half hidden, then the form."""
+        probes, in_view = self._survey(page)
+        out_of_sight = {probe.spot.ref.group for probe in probes} - {spot.ref.group for spot in in_view}
+        if self.prober.lookout.save_new_rows(page, out_of_sight):
+            probes, in_view = self._survey(page)
         with self.book.lock:
-            untried = {probe.spot.ref.group for probe in pending(page, self.vocabulary)}
-        self.prober.lookout.save_new_rows(page, untried)
-        with self.book.lock:
-            probes, in_view = pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
             more_below = needs_scrolling(page, self.config.max_scrolls)
             ready = [p for p in probes if p.spot in in_view and not p.spot.cut]
             # A section that is open stays so, until what it shows has been tried.
@@ -154,6 +155,11 @@ class Explorer:
         else:
             self.dispatch.forms_tried.add(page)
             self.typist.send_form(page)
+
+    def _survey(self, page: Page) -> tuple[list[Probe], dict[Spot, Control]]:
+        """What is left to try, and which of the page's controls are in view."""
+        with self.book.lock:
+            return pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
 
     def _try(self, page: Page, probe: Probe) -> None:
         self._tries[probe] += 1

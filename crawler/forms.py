@@ -58,6 +58,14 @@ def is_sign_in(screen: Screen, vocabulary: Vocabulary) -> bool:
     return sign_in_button(screen, vocabulary) is not None
 
 
+def signs_in_by_code(screen: Screen, vocabulary: Vocabulary) -> bool:
+    """Two fields or more above a Sign in, as for a number and its code. A test account's code often never changes."""
+    boxes = [control.box for control in fields(screen)]
+    if len(boxes) < 2:
+        return False
+    return any(c.box.top >= boxes[-1].center[1] and vocabulary["sign_in"].is_all_of(c.label) for c in screen.controls)
+
+
 def sign_in_button(screen: Screen, vocabulary: Vocabulary) -> Control | None:
     """The button of a form that signs in. One that registers or changes a password has none."""
     secrets = [control for control in screen.controls if takes_secret(control, vocabulary)]

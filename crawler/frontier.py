@@ -74,15 +74,16 @@ def is_original(atlas: Atlas, page: Page, spot: Spot) -> bool:
     if page.via is None or not spot.ref.label:
         return False
     opener = atlas[page.via.page].spot(page.via.control)
-    values = [f"{fold(value)} " for value in opener.words[1:]]
-    # The row may say more than the option does, as in "Savings card, no PIN".
-    options = (other for other in page.spots if other.ref.group == spot.ref.group and other.ref.label)
-    shown = (other for other in options if any(_begins(value, fold(other.ref.label)) for value in values))
+    if not _is_shown(spot, opener):
+        return False
+    shown = (other for other in page.spots if other.ref.group == spot.ref.group and _is_shown(other, opener))
     return spot is max(shown, key=lambda other: len(other.ref.label), default=None)
 
 
-def _begins(value: str, option: str) -> bool:
-    return value.startswith(option) and value[len(option)] in " ,(·，（"
+def _is_shown(option: Spot, opener: Spot) -> bool:
+    """The row may say more than the option does, as in "Savings card, no PIN"."""
+    name, values = fold(option.ref.label), (f"{fold(value)} " for value in opener.words[1:])
+    return bool(option.ref.label) and any(value.startswith(name) and value[len(name)] in " ,(·，（" for value in values)
 
 
 def to_restore(atlas: Atlas, page: Page) -> Spot | None:

@@ -144,7 +144,7 @@ def _look_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> 
 def _sibling(atlas: Atlas, sign: Signature, arrival: Arrival, recognised: Page | None) -> Verdict | None:
     """The page that another row of this list opened, if this is that page with another item in it."""
     this = Opened(arrival.words, sign)
-    verdict = _items_like(atlas, arrival.source, arrival.probe, this, set())
+    verdict = _one_page(atlas, arrival.source, arrival.probe, this, set())
     return verdict if verdict and recognised in (None, verdict.page, *verdict.twins) else None
 
 
@@ -155,13 +155,14 @@ def reconsider(atlas: Atlas, page: Page) -> Verdict | None:
     source, looks = atlas[page.via.page], atlas.index.looks[page.name]
     spot = source.spot(page.via.control)
     this = Opened(spot.words, without_groups(looks.first, looks.data_groups))
-    verdict = _items_like(atlas, source, Probe(spot, page.via.gesture), this, looks.data_groups, page)
+    verdict = _one_page(atlas, source, Probe(spot, page.via.gesture), this, looks.data_groups, page)
     return verdict and replace(verdict, twins=(*verdict.twins, page))
 
 
-def _items_like(
+def _one_page(
     atlas: Atlas, source: Page, probe: Probe, this: Opened, data_groups: set[str], besides: Page | None = None
 ) -> Verdict | None:
+    """What it teaches, if other rows of the list opened this page with other items in it."""
     alike = items_like(atlas, source, probe, this, data_groups, besides)
     if not alike:
         return None

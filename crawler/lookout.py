@@ -115,15 +115,14 @@ class Lookout:
             self.book.add_view(page, self.pilot.sight, self.pilot.screenshot(), "variant")
         return page
 
-    def save_new_rows(self, page: Page, groups: set[str]) -> None:
-        """Keeps the rows now in these lists, if all the known ones have gone: another item, or a feed that moved on."""
+    def save_new_rows(self, page: Page, out_of_sight: set[str]) -> bool:
+        """Keeps the rows that have taken the place of these groups' own: another item's, or a feed that moved on."""
         screen = self.pilot.sight.screen
         with self.book.lock:
             shows_item = bool(self.atlas.index.looks[self.atlas[page.name].name].data_words)
-            gone = {group for group in groups if shows_item or page.is_data(group)}
-            if gone:
-                gone -= {spot.ref.group for spot in page.locate(screen)}
+            gone = {group for group in out_of_sight if shows_item or page.is_data(group)}
             replaced = bool(gone) and any(c.group in gone and not c.cut for c in page.strangers(screen))
             worth_saving = replaced and len(page.views_of("variant")) < _MAX_VARIANTS
         if worth_saving:
             self.book.add_view(page, self.pilot.sight, self.pilot.screenshot(), "variant")
+        return worth_saving

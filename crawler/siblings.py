@@ -42,12 +42,15 @@ def items_like(
     """Oldest first. `besides` is the page that `this` was saved as, once its own lists have been tried."""
     group, feeds = probe.spot.ref.group, frozenset(atlas.index.feeds)
     rows, this = _Rows.of(source, group), replace(this, feeds=feeds)
-    tried = [(spot, atlas.target(move)) for spot, move in tried_rows(source, group, probe.gesture) if not spot.tab]
-    opened = [page for _, page in tried if page and page not in (source, besides)]
+    tried = [
+        (spot, page)
+        for spot, move in tried_rows(source, group, probe.gesture)
+        if (page := atlas.target(move)) and page not in (source, besides) and not spot.tab
+    ]
+    opened = [page for _, page in tried]
     siblings = {
         page: Opened(spot.words, without_groups(atlas.index.looks[page.name].first, data_groups), feeds)
         for spot, page in reversed(tried)
-        if page and page in opened
     }
     if besides:
         siblings = {page: siblings[page] for page in _with_like_lists(atlas, besides, list(siblings), rows)}
@@ -61,20 +64,27 @@ def items_like(
     headed = bool(this.sign.texts) or any(name.startswith("toggle ") for name in this.sign.content)
     uniform = this.lists and this.echoes and headed and others + 1 == rows.count >= _ALIKE_ROWS
     like_data = rows.rich or uniform or (many and _repeats(this, rows))
+    rows_suffice = rows.plainly_data or rows.count >= SEVERAL_ROWS or many or uniform
     alike = {
         page: that
         for page, that in sorted(siblings.items(), key=lambda pair: pair[0].name)
         if (that.sign.title != this.sign.title or this.echoes)
         and (like_data or not _keeps_menu(group, that, this))
-        and proves_data(that, this, like_data, rows.plainly_data or rows.count >= SEVERAL_ROWS or many or uniform)
+        and proves_data(that, this, like_data, rows_suffice)
     }
     agreeing = 1 + sum(page in alike for page in opened)
+    return alike if _enough_agree(this, rows, agreeing, 1 + len(opened), like_data) else {}
+
+
+def _enough_agree(this: Opened, rows: _Rows, agreeing: int, tried: int, like_data: bool) -> bool:
+    """Both counts are of rows, and include the one that opened `this`."""
+    if rows.count == agreeing and this.quotes:
+        return True
     if says_little(this) and not rows.plainly_data:
-        enough = agreeing >= max(_MOST * (1 + len(opened)), 2 if rows.rich and this.quotes else _ALIKE_ROWS)
-    else:  # Weekdays and Weekends can be one layout in a menu of other things, so plain rows need a third to agree.
-        mixed_menu = rows.count < SEVERAL_ROWS and agreeing <= len(opened)
-        enough = like_data or (agreeing >= _ALIKE_ROWS and not mixed_menu)
-    return alike if enough or (rows.count == agreeing and this.quotes) else {}
+        return agreeing >= max(_MOST * tried, 2 if rows.rich and this.quotes else _ALIKE_ROWS)
+    # Weekdays and Weekends can be one layout in a menu of other things, so plain rows need a third to agree.
+    mixed_menu = rows.count < SEVERAL_ROWS and agreeing < tried
+    return like_data or (agreeing >= _ALIKE_ROWS and not mixed_menu)
 
 
 def _repeats(this: Opened, rows: _Rows) -> bool:

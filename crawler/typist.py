@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from crawler.forms import fields, filling, is_sign_in, sign_in_button
+from crawler.forms import fields, filling, is_sign_in, sign_in_button, signs_in_by_code
 from crawler.frontier import Probe
 from crawler.page import Page, Spot
 from crawler.prober import Attempt, Prober
@@ -37,7 +37,8 @@ class Typist:
         for spot in self._buttons(page, typed):
             self.prober.try_control(page, Probe(spot), typed=typed)
             if (here := self.trail.here) is not page:
-                if here and not here.floating and self._signs_in_by_code(page) and not self.is_wall(here):
+                got_through = here and not here.floating and not self.is_wall(here)
+                if got_through and signs_in_by_code(page.screen, self.vocabulary):
                     self.note_signed_in(page.name)
                 return
         self._press_enter(page, typed)
@@ -131,13 +132,7 @@ class Typist:
         """A sign-in page of any kind, or a dialog that asks for one."""
         words = [page.screen.title, *(line for line, _ in page.screen.texts if page.floating)]
         asks = any(map(self.vocabulary["sign_in"].find, words)) and page.depth > 0
-        return asks or is_sign_in(page.screen, self.vocabulary) or self._signs_in_by_code(page)
-
-    def _signs_in_by_code(self, page: Page) -> bool:
-        """A number, a code and no password. A test account often has a code that never changes."""
-        boxes = [field.box for field in fields(page.screen)]
-        below = (c for c in page.screen.controls if len(boxes) > 1 and c.box.top >= boxes[-1].center[1])
-        return any(self.vocabulary["sign_in"].is_all_of(control.label) for control in below)
+        return asks or is_sign_in(page.screen, self.vocabulary) or signs_in_by_code(page.screen, self.vocabulary)
 
     def _buttons(self, page: Page, typed: tuple[Typed, ...]) -> list[Spot]:
         """Those that read as the form's button; then those near it that did nothing while it was empty."""

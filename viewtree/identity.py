@@ -93,8 +93,9 @@ def signature(screen: Screen, activity: str = "") -> Signature:
 
 
 def _is_fixed_icon(control: Control, screen: Screen) -> bool:
-    clear_of_the_corner = (control.box.left - screen.frame.left) * 5 > screen.frame.width
-    return not control.label and control.container is None and clear_of_the_corner and screen.shape == "page"
+    if control.label or control.container is not None or screen.shape != "page":
+        return False
+    return (control.box.left - screen.frame.left) * 5 > screen.frame.width
 
 
 def _name(control: Control) -> str:

@@ -1,6 +1,7 @@
 """Telling a list of data from a menu, by the pages that its rows open."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from viewtree.identity import (
     BLANK,
@@ -22,13 +23,13 @@ class Opened:
     sign: Signature
     feeds: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def echoes(self) -> bool:
         """Whether the screen repeats the row's words."""
         blanked = without_words(self.sign, self.words)
         return any(BLANK in text for text in (blanked.title, *blanked.content))
 
-    @property
+    @cached_property
     def quotes(self) -> bool:
         """Whether it does so in a text other than its title."""
         return any(BLANK in text for text in without_words(self.sign, self.words).texts)
@@ -54,15 +55,16 @@ def one_layout(a: Opened, b: Opened, rows_like_data: bool) -> bool:
     return _fixed_controls(a) >= 2 and same_template(*titled)
 
 
-def proves_data(a: Opened, b: Opened, rows_like_data: bool, long_list: bool) -> bool:
+def proves_data(a: Opened, b: Opened, rows_like_data: bool, rows_suffice: bool) -> bool:
     """Terms and Privacy are one layout too, and so are Downloads and History, each with its count beside it.
 
-    So pages with no fixed control need more: rows that look like data, and many of them or a text that quotes the row.
+    So pages with no fixed control need more: rows that look like data, and either a text that quotes the row or
+    `rows_suffice`, which is the caller's word that the list is no menu.
     """
     if not one_layout(a, b, rows_like_data):
         return False
     has_control = _fixed_controls(a) > 0 or a.sign.icons == b.sign.icons > 0
-    return has_control or (rows_like_data and (long_list or a.quotes))
+    return has_control or (rows_like_data and (rows_suffice or a.quotes))
 
 
 def says_little(opened: Opened) -> bool:
