@@ -10,8 +10,8 @@ from converter.naming import valid_text
 from schemas.dump import PathStep
 from schemas.journal import ControlRef, Gesture
 from viewtree.geometry import Box, Point
-from viewtree.parse import parse_bounds
-from viewtree.words import has_letters, lines
+from viewtree.platforms.parse import parse_bounds
+from viewtree.text.words import has_letters, lines
 
 _FAR = 1 << 31
 

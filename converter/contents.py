@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from converter.elements import Mention, Sighting, Tree, find_mentioned, record_of, recorded_element, sighted_element
 from converter.model import Element, Text, View
 from converter.naming import element_id
-from viewtree.controls import Control
 from viewtree.geometry import Box
-from viewtree.rows import any_item_selector
-from viewtree.selectors import selectors_for
+from viewtree.screen.controls import Control
+from viewtree.selectors.any_item import any_item_selector
+from viewtree.selectors.building import selectors_for
 
 
 @dataclass(slots=True)

@@ -18,7 +18,7 @@ from schemas.ui_elements import (
     UiFlow,
     UiPage,
 )
-from viewtree.words import has_letters
+from viewtree.text.words import has_letters
 
 _SOURCE = "Runtime view trees. Locators are screen copy or bounds as seen on the device; there are no source paths."
 _NOTE = (

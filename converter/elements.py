@@ -10,11 +10,11 @@ from converter.model import Element, View
 from converter.naming import element_id
 from schemas.journal import ControlRef
 from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
-from viewtree.controls import Control
 from viewtree.geometry import Box
-from viewtree.refs import find_again
-from viewtree.screen import Screen
-from viewtree.words import lines
+from viewtree.screen.controls import Control
+from viewtree.screen.refs import find_again
+from viewtree.screen.screen import Screen
+from viewtree.text.words import lines
 
 Mention = ControlRef | Step  # how a journal, or a click path, speaks of a control
 

@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from converter.clickpaths import box_of
 from converter.elements import Tree, find_mentioned, recorded_element, sighted_element
-from converter.history import History
 from converter.model import Crash, Dialog, Element, Omission, Page, View
 from converter.naming import valid_text
 from converter.pages import Collapsed
@@ -17,8 +16,9 @@ from converter.trees import read_screen
 from schemas.dump import GAPS_FILE, STATS_FILE, CrawlGap, CrawlStats
 from schemas.errors import InputError
 from schemas.files import inside, read_json
+from schemas.history import History
 from schemas.journal import Interrupted
-from viewtree.selectors import selector_for
+from viewtree.selectors.building import selector_for
 
 log = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from converter.history import History
 from converter.model import Attempt, Element, Flow, Input, Page
 from converter.moves import Move
 from converter.pages import Collapsed
+from schemas.history import History
 from schemas.journal import Gesture
-from viewtree.vocabulary import builtin
+from viewtree.text.vocabulary import builtin
 
 LeadUp = tuple[tuple[Element, Gesture], ...]
 

@@ -16,7 +16,7 @@ from schemas.dump import DUMP_VERSION, META_FILE, VIEW_FILE, PageMeta, PathStep
 from schemas.errors import InputError
 from schemas.files import inside, read_json
 from schemas.parsed import PARSED_FILE
-from viewtree.focus import component
+from viewtree.platforms.android_focus import component
 
 _PAGE = re.compile(r"(page|manual)_([0-9]{4,18})(?:_(.*))?", re.DOTALL)
 _VARIANT = re.compile(r"variant_[0-9]+")

@@ -11,15 +11,15 @@ from converter import findings
 from converter.flows import attempts, flows, place
 from converter.folders import Folder, find_folders, read_folder
 from converter.gaps import structural_gaps
-from converter.history import History, digest
 from converter.model import AppMap, Flow, Page
 from converter.moves import click_path_moves, journal_moves, mentions
 from converter.pages import Collapser
 from converter.reading import Reader
 from schemas.dump import META_FILE
 from schemas.files import inside
+from schemas.history import History, digest
 from schemas.journal import JOURNAL_FILE, read_journal
-from viewtree.words import fold
+from viewtree.text.words import fold
 
 _MAX_NAME = 60
 _ALLOCATIONS = 20_000

@@ -10,10 +10,10 @@ from schemas.journal import ControlKind, Gesture, Outcome
 from schemas.selector import ItemSelector, Selector
 from schemas.ui_elements import ElementSource, FlowSource, UiGap
 from viewtree.geometry import Box, Point
-from viewtree.index import PageIndex
-from viewtree.layers import Shape
-from viewtree.screen import Screen
-from viewtree.vocabulary import builtin
+from viewtree.identity.index import PageIndex
+from viewtree.screen.layers import Shape
+from viewtree.screen.screen import Screen
+from viewtree.text.vocabulary import builtin
 
 if TYPE_CHECKING:
     from converter.routes import Routes

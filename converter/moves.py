@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from converter.clickpaths import Parents
 from converter.elements import Mention, record_of
 from converter.folders import Folder
-from converter.history import History
+from schemas.history import History
 from schemas.journal import Gesture, Outcome, Typed
 from schemas.ui_elements import FlowSource
 

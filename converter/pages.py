@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from converter.contents import Contents
 from converter.elements import Mention
 from converter.folders import Folder
-from converter.history import History
 from converter.model import Element, Page
 from converter.parallel import in_order
 from converter.reading import Reader, Reading
-from viewtree.index import PageIndex
+from schemas.history import History
+from viewtree.identity.index import PageIndex
 
 
 @dataclass

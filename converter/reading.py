@@ -7,13 +7,13 @@ from typing import NamedTuple
 from converter.contents import Contents, gather
 from converter.elements import Mention, Tree, record_of
 from converter.folders import Folder, describe
-from converter.history import History
 from converter.model import Page
 from converter.rows import regroup_cut_rows
 from converter.trees import read_tree
 from schemas.errors import InputError
-from viewtree.identity import Signature, groups_like_data, signature
-from viewtree.screen import Screen
+from schemas.history import History
+from viewtree.identity.template import Template, groups_like_data, template_of
+from viewtree.screen.screen import Screen
 
 
 class Reading(NamedTuple):
@@ -21,7 +21,7 @@ class Reading(NamedTuple):
 
     page: Page
     contents: Contents
-    signs: list[Signature]
+    signs: list[Template]
     has_first_tree: bool
     package: str
 
@@ -35,7 +35,7 @@ class Reader:
         found = self._history.pages.get(folder.name)
         trees, damage = self._trees(folder)
         activity = (found.activity if found else "") or folder.activity
-        signs = [signature(tree.screen, activity) for tree in trees]
+        signs = [template_of(tree.screen, activity) for tree in trees]
         data_groups, to_end = self._data_groups(folder, trees), self._scrolled_to_end(folder, trees)
         regroup_cut_rows(trees, data_groups, to_end)
         contents = gather(trees, self._mentions.get(folder.name, {}), data_groups)

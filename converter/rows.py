@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from converter.elements import Tree
-from viewtree.controls import Control
+from viewtree.screen.controls import Control
 
 
 def regroup_cut_rows(trees: Sequence[Tree], data_groups: Collection[str], scrolled_to_end: bool) -> None:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from schemas.files import inside, read_bytes
-from viewtree.parse import MAX_TREE_BYTES, parse_windows
-from viewtree.screen import Screen
+from viewtree.platforms.parse import MAX_TREE_BYTES, parse_windows
+from viewtree.screen.screen import Screen
 
 
 def read_screen(dump: Path, view: str, package: str) -> Screen:

@@ -7,9 +7,9 @@ from crawler.page import Page, Spot
 from schemas import journal
 from schemas.dump import VIEW_FILE
 from schemas.journal import Event, Moved
-from viewtree.identity import signature
-from viewtree.index import PageIndex
-from viewtree.screen import Screen
+from viewtree.identity.index import PageIndex
+from viewtree.identity.template import template_of
+from viewtree.screen.screen import Screen
 
 _WITNESSES = 2
 
@@ -69,7 +69,7 @@ class Atlas:
                 # An open section can go on below the fold.
                 opener = page.last_stayed if event.cause == "variant" else page.last_disclosed
                 page.absorb(screen, event.view, event.scroll_index, opener)
-                self.index.add(page.name, signature(screen, page.found.activity))
+                self.index.add(page.name, template_of(screen, page.found.activity))
             case journal.Entered():
                 self.links[event.link] = event.page
             case journal.Moved():
@@ -109,7 +109,7 @@ class Atlas:
         page = self.pages[event.page] = Page(event, screen)
         page.depth = {"launch": 0, "link": 1}.get(event.entry, page.depth)
         page.absorb(screen, f"{event.page}/{VIEW_FILE}")
-        self.index.add(event.page, signature(screen, event.activity))
+        self.index.add(event.page, template_of(screen, event.activity))
         if event.link:
             self.links[event.link] = event.page
 

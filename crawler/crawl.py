@@ -19,14 +19,14 @@ from crawler.logbook import Logbook
 from crawler.manual import Prompt, capture_by_hand
 from crawler.typist import Setup
 from device.protocol import Device
-from navigation.pilot import Pilot
 from navigation.secrets import Secrets
+from navigation.session import DeviceSession
 from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
 from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
 from schemas.journal import Event, Started
-from viewtree.urls import without_secrets
-from viewtree.vocabulary import Vocabulary, builtin
+from viewtree.text.urls import without_secrets
+from viewtree.text.vocabulary import Vocabulary, builtin
 
 log = logging.getLogger(__name__)
 Opener = Callable[[], Device]
@@ -100,22 +100,22 @@ class _Run:
     def _drive(self, opener: Opener, alone: bool) -> None:
         try:
             with contextlib.closing(opener()) as device:
-                pilot = Pilot(device, self.config.waits, self.vocabulary, self.secrets)
-                self._join(pilot)
+                session = DeviceSession(device, self.config.waits, self.vocabulary, self.secrets)
+                self._join(session)
                 try:
-                    self._work(pilot)
+                    self._work(session)
                 finally:
                     with self.book.lock:
-                        self.counts += pilot.counts
+                        self.counts += session.counts
         except DeviceError as error:
             self.lost.append(error)
             if not alone:
                 log.warning("A device dropped out, and its work goes to the others. %s", error)
 
-    def _join(self, pilot: Pilot) -> None:
+    def _join(self, session: DeviceSession) -> None:
         """The first device opens the dump. Every device must have the app that the dump holds."""
-        device = pilot.device
-        version = pilot.watcher.read(device.app_version)
+        device = session.device
+        version = session.watcher.read(device.app_version)
         url = without_secrets(self.config.url or "")
         started = Started(package=device.package, app_version=version, platform=device.platform, url=url)
         with self.book.lock:
@@ -127,16 +127,16 @@ class _Run:
                 self.book.replay(events, started)
                 self.started = started
 
-    def _work(self, pilot: Pilot) -> None:
+    def _work(self, session: DeviceSession) -> None:
         if self.config.manual and self.hooks.prompt:
-            capture_by_hand(pilot, self.book, self.hooks.prompt)
+            capture_by_hand(session, self.book, self.hooks.prompt)
             return
         with self.book.lock:
-            explorer = Explorer(pilot, self.dispatch, self.hooks.setup)
+            explorer = Explorer(session, self.dispatch, self.hooks.setup)
         if not explorer.has_work():
             log.info("This crawl is already finished. Add --fresh to start again.")
             return
-        pilot.watcher.read(pilot.device.keep_awake)
+        session.watcher.read(session.device.keep_awake)
         try:
             explorer.run()
         finally:

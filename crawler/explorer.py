@@ -11,31 +11,31 @@ from crawler.prober import Prober
 from crawler.scrolling import Scroller
 from crawler.travel import Traveller
 from crawler.typist import Setup, Typist
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from schemas.journal import Entered, Moved
-from viewtree.controls import Control
-from viewtree.urls import without_secrets
+from viewtree.screen.controls import Control
+from viewtree.text.urls import without_secrets
 
 log = logging.getLogger(__name__)
 _MAX_TRIES = 3
 
 
 class Explorer:
-    def __init__(self, pilot: Pilot, dispatch: Dispatch, setup: Setup | None) -> None:
-        self.pilot, self.dispatch, self.config = pilot, dispatch, dispatch.config
-        self.book, self.atlas, self.vocabulary = dispatch.book, dispatch.atlas, pilot.vocabulary
-        self.prober = Prober(pilot, dispatch.book, self.config.max_scrolls)
+    def __init__(self, session: DeviceSession, dispatch: Dispatch, setup: Setup | None) -> None:
+        self.session, self.dispatch, self.config = session, dispatch, dispatch.config
+        self.book, self.atlas, self.vocabulary = dispatch.book, dispatch.atlas, session.vocabulary
+        self.prober = Prober(session, dispatch.book, self.config.max_scrolls)
         self.typist = Typist(self.prober, setup)
         self._links = {without_secrets(link): link for link in self.config.deep_links}
         self.traveller = Traveller(self.prober, self.typist, self.config.allow_pm_clear, self._links)
         self.trail = self.prober.trail
-        self._started = pilot.device.clock.now()
+        self._started = session.device.clock.now()
         self._tries: Counter[Probe] = Counter()
         self._chose_on: dict[Page, None] = dict.fromkeys(page for page in self.atlas if page.changed_choices)
 
     @property
     def seconds(self) -> float:
-        return self.pilot.device.clock.now() - self._started
+        return self.session.device.clock.now() - self._started
 
     def has_work(self) -> bool:
         """False for a crawl that was finished by an earlier run, which then leaves the phone alone."""
@@ -106,7 +106,7 @@ class Explorer:
         return True
 
     def _visit(self, page: Page) -> None:
-        scroller = Scroller(self.pilot, self.book, self.prober.lookout, page, self.config.max_scrolls)
+        scroller = Scroller(self.session, self.book, self.prober.lookout, page, self.config.max_scrolls)
         while True:
             with self.book.lock:
                 self._infer(page)
@@ -159,7 +159,7 @@ class Explorer:
     def _survey(self, page: Page) -> tuple[list[Probe], dict[Spot, Control]]:
         """What is left to try, and which of the page's controls are in view."""
         with self.book.lock:
-            return pending(page, self.vocabulary), page.locate(self.pilot.sight.screen)
+            return pending(page, self.vocabulary), page.locate(self.session.snapshot.screen)
 
     def _try(self, page: Page, probe: Probe) -> None:
         self._tries[probe] += 1

@@ -14,8 +14,8 @@ from PIL import Image
 from schemas.errors import InputError
 from schemas.files import cannot_write, inside, read_bytes, rename, write_file
 from schemas.journal import JOURNAL_FILE, Event, Started, journal_line, read_journal
-from viewtree.parse import MAX_TREE_BYTES
-from viewtree.screen import Screen
+from viewtree.platforms.parse import MAX_TREE_BYTES
+from viewtree.screen.screen import Screen
 
 _PAGE_FOLDER = re.compile(r"(?:page|manual)_\d{4,}(?:_.*)?")
 _LOCK_FILE = ".crawl.lock"

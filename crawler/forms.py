@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from navigation.secrets import input_value
 from schemas.errors import InputError
-from viewtree.controls import Control
-from viewtree.screen import Screen
-from viewtree.vocabulary import Vocabulary, plain
-from viewtree.words import id_words
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+from viewtree.text.vocabulary import Vocabulary, plain
+from viewtree.text.words import id_words
 
 
 @dataclass(frozen=True)

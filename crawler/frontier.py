@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from crawler.atlas import Atlas
 from crawler.page import Page, Spot
 from crawler.sampling import tried_rows
-from navigation.seek import strips
+from navigation.scrolling import strips
 from schemas.journal import Gesture
-from viewtree.vocabulary import Vocabulary
-from viewtree.words import fold
+from viewtree.text.vocabulary import Vocabulary
+from viewtree.text.words import fold
 
 _TAB_WITNESSES = 2
 

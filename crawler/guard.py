@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from crawler.forms import Input, filling, sign_in_button, takes_secret
 from schemas.config import Rule
-from viewtree.controls import Control
-from viewtree.risk import harm_in_sending, harm_in_words
-from viewtree.screen import Screen
-from viewtree.targets import parse_target
-from viewtree.vocabulary import Vocabulary
-from viewtree.words import fold, id_words
+from viewtree.safety.effects import harm_in_sending, harm_in_words
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+from viewtree.selectors.targets import parse_target
+from viewtree.text.vocabulary import Vocabulary
+from viewtree.text.words import fold, id_words
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.\w+")
 _MANY_OPTIONS = 4

@@ -8,10 +8,18 @@ from crawler.frontier import Probe
 from crawler.page import Page, Spot
 from crawler.siblings import SEVERAL_ROWS, items_like
 from schemas.journal import DataPage, Merged
-from viewtree.identity import Signature, containment, jaccard, same_screen, substance, without_groups, without_words
-from viewtree.items import Opened
-from viewtree.vocabulary import Vocabulary
-from viewtree.words import without_figures, without_running
+from viewtree.identity.items import Opened
+from viewtree.identity.template import (
+    Template,
+    containment,
+    jaccard,
+    same_screen,
+    substance,
+    without_groups,
+    without_words,
+)
+from viewtree.text.vocabulary import Vocabulary
+from viewtree.text.words import without_figures, without_running
 
 _LONGEST_WIZARD = 8
 
@@ -23,7 +31,7 @@ class Arrival:
     source: Page
     probe: Probe
     words: tuple[str, ...]
-    before: Signature
+    before: Template
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,7 @@ class Verdict:
     unless_ticking: Page | None = None  # it is new only if its text stands still; otherwise it is this page
 
 
-def recognise(atlas: Atlas, sign: Signature, expected: Page | None, carried: tuple[str, ...]) -> Verdict:
+def recognise(atlas: Atlas, sign: Template, expected: Page | None, carried: tuple[str, ...]) -> Verdict:
     """For a screen reached by a known way, or by Back. `carried` are the data rows tapped on the way."""
     matches = atlas.index.matches(sign, carried)
     if matches:
@@ -49,7 +57,7 @@ def recognise(atlas: Atlas, sign: Signature, expected: Page | None, carried: tup
     return Verdict(None)
 
 
-def _resembles(known: Signature, sign: Signature) -> bool:
+def _resembles(known: Template, sign: Template) -> bool:
     """Enough for a page that was expected: other data may have changed its title or its content, but not both."""
     if known.frame != sign.frame or jaccard(known.ids, sign.ids) < 0.5:
         return False
@@ -57,7 +65,7 @@ def _resembles(known: Signature, sign: Signature) -> bool:
     return (known.title == sign.title and bool(known.title or known.tabs)) or (bool(own) and jaccard(own, other) >= 0.6)
 
 
-def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, ...], vocabulary: Vocabulary) -> Verdict:
+def judge(atlas: Atlas, sign: Template, arrival: Arrival, carried: tuple[str, ...], vocabulary: Vocabulary) -> Verdict:
     """For a screen that a control opened on its first try."""
     source = arrival.source
     if _within_a_section(arrival.probe.spot) and sign.frame == arrival.before.frame:
@@ -77,7 +85,7 @@ def judge(atlas: Atlas, sign: Signature, arrival: Arrival, carried: tuple[str, .
     return Verdict(None, unless_ticking=_namesake(atlas, sign, arrival))
 
 
-def _namesake(atlas: Atlas, sign: Signature, arrival: Arrival) -> Page | None:
+def _namesake(atlas: Atlas, sign: Template, arrival: Arrival) -> Page | None:
     """A page with no controls that differs from this one in its text alone."""
     if sign.shape != "page" or not sign.title or not _in_short_menu(arrival):
         return None
@@ -95,7 +103,7 @@ def _within_a_section(spot: Spot) -> bool:
     return spot.discloses or (spot.tab and spot.revealed_by is not None and spot.revealed_by.discloses)
 
 
-def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: Vocabulary) -> bool:
+def _was_replaced(atlas: Atlas, sign: Template, arrival: Arrival, vocabulary: Vocabulary) -> bool:
     """The frame and the title stayed, but the tap swapped the content: a sub-page, an unmarked tab, a wizard's step."""
     source, ref = arrival.source, arrival.probe.spot.ref
     if ref.kind != "button" or source.is_data(ref.group) or atlas.index.overlap(source.name, sign) == 1:
@@ -111,7 +119,7 @@ def _was_replaced(atlas: Atlas, sign: Signature, arrival: Arrival, vocabulary: V
     return not repeats and min(len(lost), len(gained)) >= 2 and len(lost & body) >= 0.6 * len(body)
 
 
-def _turned_a_tab(atlas: Atlas, sign: Signature, arrival: Arrival, likest: Page) -> bool:
+def _turned_a_tab(atlas: Atlas, sign: Template, arrival: Arrival, likest: Page) -> bool:
     """One of a set of buttons that all stay swapped both the heading and the list, though none is marked selected."""
     source, spot, before = arrival.source, arrival.probe.spot, arrival.before
     if spot.link:
@@ -127,7 +135,7 @@ def _turned_a_tab(atlas: Atlas, sign: Signature, arrival: Arrival, likest: Page)
     return other_list and bool(before.texts - sign.texts) and bool(sign.texts - known) and not gained & known
 
 
-def _look_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> Verdict:
+def _look_alike(atlas: Atlas, page: Page, sign: Template, arrival: Arrival) -> Verdict:
     """Another control has opened what passes for a known page. Other rows at its top, or another text, make it new."""
     looks, source, group = atlas.index.looks[page.name], arrival.source, arrival.probe.spot.ref.group
     if page.depth < max(source.depth, 1) or looks.data_words or sign.tabs or source.is_data(group):
@@ -141,7 +149,7 @@ def _look_alike(atlas: Atlas, page: Page, sign: Signature, arrival: Arrival) -> 
     return Verdict(None, unless_ticking=page) if other_text else Verdict(page)
 
 
-def _sibling(atlas: Atlas, sign: Signature, arrival: Arrival, recognised: Page | None) -> Verdict | None:
+def _sibling(atlas: Atlas, sign: Template, arrival: Arrival, recognised: Page | None) -> Verdict | None:
     """The page that another row of this list opened, if this is that page with another item in it."""
     this = Opened(arrival.words, sign)
     verdict = _one_page(atlas, arrival.source, arrival.probe, this, set())
@@ -177,7 +185,7 @@ def _shown(opened: Opened) -> tuple[str, ...]:
     return tuple(word for word in opened.words if Opened((word,), opened.sign).echoes)
 
 
-def _counted_on(sign: Signature, arrival: Arrival, vocabulary: Vocabulary) -> bool:
+def _counted_on(sign: Template, arrival: Arrival, vocabulary: Vocabulary) -> bool:
     """A count in the title went up, and nothing else changed."""
     before, label = arrival.before, arrival.probe.spot.ref.label
     if without_figures(before.title) != without_figures(sign.title) or before.content != sign.content:
@@ -186,7 +194,7 @@ def _counted_on(sign: Signature, arrival: Arrival, vocabulary: Vocabulary) -> bo
     return not leads_on and same_screen(before, replace(sign, title=before.title))
 
 
-def data_shown(page: Page, sign: Signature, carried: tuple[str, ...]) -> DataPage | None:
+def data_shown(page: Page, sign: Template, carried: tuple[str, ...]) -> DataPage | None:
     """A new page that repeats the words of a data row tapped on the way shows that item."""
     shown = _shown(Opened(carried, sign))
     any_title = without_words(sign, shown).title != sign.title

@@ -11,13 +11,13 @@ from crawler.guard import Guard, Place
 from crawler.meta import page_meta, screenshot_of
 from crawler.page import Page
 from device.protocol import Foreground
-from navigation.sight import Sight
+from navigation.snapshot import Snapshot
 from schemas import journal
 from schemas.dump import META_FILE, VIEW_FILE
 from schemas.files import safe_name
-from viewtree.interruptions import Interruption
-from viewtree.refs import refs_of
-from viewtree.screen import Screen
+from viewtree.safety.interruptions import Interruption
+from viewtree.screen.refs import refs_of
+from viewtree.screen.screen import Screen
 
 E = TypeVar("E", bound=journal.Record)
 Entry = Literal["launch", "link", "manual", "move"]
@@ -61,7 +61,7 @@ class Logbook:
 
     def add_page(
         self,
-        sight: Sight,
+        snapshot: Snapshot,
         front: Foreground,
         screenshot: bytes | None,
         entry: Entry,
@@ -84,23 +84,25 @@ class Logbook:
                 resumed_line=front.resumed_line,
                 focus_line=front.focus_line,
                 timestamp=datetime.now().isoformat(timespec="seconds"),
-                restless=sight.restless,
+                restless=snapshot.restless,
             )
             events: list[journal.Event] = [found]
             if via:
                 events.append(via.model_copy(update={"outcome": "page", "target": found.page}))
             for event in events:
-                self.atlas.apply(event, sight.screen)
+                self.atlas.apply(event, snapshot.screen)
             page, view = self.atlas[found.page], f"{found.page}/{VIEW_FILE}"
-            self.folder.write(view, sight.xml)
+            self.folder.write(view, snapshot.xml)
             self.write_meta(page)
             self.folder.append(*events)
             self.events += events
             self.folder.write_screenshot(screenshot_of(view), screenshot)
-            self._triage(page, view, sight.screen)
+            self._triage(page, view, snapshot.screen)
             return page
 
-    def add_view(self, page: Page, sight: Sight, screenshot: bytes | None, cause: Cause, scroll_index: int = 0) -> None:
+    def add_view(
+        self, page: Page, snapshot: Snapshot, screenshot: bytes | None, cause: Cause, scroll_index: int = 0
+    ) -> None:
         with self.lock:
             number = len(page.views_of(cause)) + 1
             name = {
@@ -109,15 +111,15 @@ class Logbook:
                 "variant": f"variant_{number:03}/{VIEW_FILE}",
             }[cause]
             view = f"{page.name}/{name}"
-            self.folder.write(view, sight.xml)
+            self.folder.write(view, snapshot.xml)
             self.folder.write_screenshot(screenshot_of(view), screenshot)
             self.record(
-                journal.ViewSaved(page=page.name, view=view, cause=cause, scroll_index=scroll_index), sight.screen
+                journal.ViewSaved(page=page.name, view=view, cause=cause, scroll_index=scroll_index), snapshot.screen
             )
             self.write_meta(page)
-            self._triage(page, view, sight.screen)
+            self._triage(page, view, snapshot.screen)
 
-    def add_interruption(self, interruption: Interruption, sight: Sight, at_launch: bool) -> None:
+    def add_interruption(self, interruption: Interruption, snapshot: Snapshot, at_launch: bool) -> None:
         """Each is saved once, however often it comes."""
         with self.lock:
             control, known = interruption.control, self.atlas.interruptions
@@ -125,7 +127,7 @@ class Logbook:
             if control is None or any((seen.kind, seen.title) == (interruption.kind, title) for seen in known):
                 return
             view = f"interruptions/{len(known) + 1:03}/{VIEW_FILE}"
-            self.folder.write(view, sight.xml)
+            self.folder.write(view, snapshot.xml)
             ref = refs_of([control], view)[0]
             self.record(
                 journal.Interrupted(kind=interruption.kind, title=title, control=ref, view=view, at_launch=at_launch)

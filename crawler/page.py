@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Skipped, ViewSaved
-from viewtree.controls import Control
 from viewtree.geometry import Box
-from viewtree.identity import groups_like_data
-from viewtree.refs import find_again, refs_of
-from viewtree.screen import Screen
-from viewtree.urls import ANY_ID
+from viewtree.identity.template import groups_like_data
+from viewtree.screen.controls import Control
+from viewtree.screen.refs import find_again, refs_of
+from viewtree.screen.screen import Screen
+from viewtree.text.urls import ANY_ID
 
 _BAR = 0.15  # of the page's height, at its head and at its foot
 

@@ -12,14 +12,14 @@ from crawler.recovery import Recovery
 from crawler.sampling import learned_list
 from crawler.scrolling import bring_into_view
 from crawler.trail import Trail
-from navigation.dismiss import wait_for_owner
-from navigation.pilot import Pilot
-from navigation.sight import Sight
+from navigation.interruptions import wait_for_owner
+from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
 from schemas.journal import Chose, Gesture, Moved, Outcome, Skipped, Typed
-from viewtree.controls import Control
-from viewtree.identity import same_screen, signature
-from viewtree.refs import refs_of
-from viewtree.screen import Screen
+from viewtree.identity.template import same_screen, template_of
+from viewtree.screen.controls import Control
+from viewtree.screen.refs import refs_of
+from viewtree.screen.screen import Screen
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Attempt:
     page: Page
     probe: Probe
     words: tuple[str, ...]
-    before: Sight
+    before: Snapshot
     expected: Page | None = None  # where it led before, if it is being used to get somewhere
     typed: tuple[Typed, ...] = ()
     enter: bool = False
@@ -47,11 +47,11 @@ class Attempt:
 
 
 class Prober:
-    def __init__(self, pilot: Pilot, book: Logbook, max_scrolls: int) -> None:
-        self.pilot, self.book, self.atlas, self.max_scrolls = pilot, book, book.atlas, max_scrolls
-        self.trail = Trail(book.atlas, pilot.vocabulary)
-        self.lookout = Lookout(pilot, book, self.trail)
-        self.recovery = Recovery(pilot, book, self.trail, self.lookout)
+    def __init__(self, session: DeviceSession, book: Logbook, max_scrolls: int) -> None:
+        self.session, self.book, self.atlas, self.max_scrolls = session, book, book.atlas, max_scrolls
+        self.trail = Trail(book.atlas, session.vocabulary)
+        self.lookout = Lookout(session, book, self.trail)
+        self.recovery = Recovery(session, book, self.trail, self.lookout)
         self.signed_in = False  # on this phone, in this run
         self._interrupted: set[Probe] = set()
 
@@ -66,29 +66,29 @@ class Prober:
             return next((c for c in rows if not self.book.guard.objection(c, self.book.place(page, screen))), None)
 
         def look() -> Control | None:
-            return bring_into_view(self.pilot, self.lookout, page, probe.spot, any_row, max(self.max_scrolls, 1) + 2)
+            return bring_into_view(self.session, self.lookout, page, probe.spot, any_row, max(self.max_scrolls, 1) + 2)
 
         control = look()
         if control is None and self._reveal(page, probe.spot.revealed_by):
             control = look()
         if control is None and self._reopen(page):
             control = look()
-        return self.pilot.uncover(control) if control else None
+        return self.session.uncover(control) if control else None
 
     def _reveal(self, page: Page, opener: Spot | None) -> bool:
         """Taps again what made a control show. True if that left the page in front."""
         control = self.find(page, Probe(opener)) if opener else None
-        if control is None or self.book.guard.objection(control, self.book.place(page, self.pilot.sight.screen)):
+        if control is None or self.book.guard.objection(control, self.book.place(page, self.session.snapshot.screen)):
             return False
         if not control.node.has("expanded"):
-            self.pilot.tap(control.point)
+            self.session.tap(control.point)
         return self.lookout.identify(page) is page
 
     def _reopen(self, page: Page) -> bool:
         """A filter or a closed section can hide a control that the page has when it is opened afresh."""
         if not page.found.address or page.floating or self.lookout.identify(page) is not page:
             return False
-        self.pilot.open_link(page.found.address)
+        self.session.open_link(page.found.address)
         self.trail.reset(page)
         return self.lookout.identify(page) is page
 
@@ -99,7 +99,7 @@ class Prober:
         control = self.find(page, probe)
         if control is None:
             return False
-        before = self.pilot.sight
+        before = self.session.snapshot
         if objection := self.book.guard.objection(control, self.book.place(page, before.screen)):
             self.book.record(
                 Skipped(page=page.name, control=probe.spot.ref, gap=objection.gap, reason=objection.reason)
@@ -108,70 +108,70 @@ class Prober:
         if probe.spot.ref.kind == "choice":
             self._note_choice(page, probe)  # first, so that a kill cannot hide a changed setting
         self.recovery.report_crashes(False, page)  # what the page raised by itself is not this control's doing
-        started = self.pilot.device.clock.now()
+        started = self.session.device.clock.now()
         if control.kind == "field":
-            self.pilot.tap(control.point, lambda now: now.layout != before.layout or now.screen.keyboard is not None)
+            self.session.tap(control.point, lambda now: now.layout != before.layout or now.screen.keyboard is not None)
         else:
-            (self.pilot.long_press if probe.gesture == "hold" else self.pilot.tap)(control.point)
+            (self.session.long_press if probe.gesture == "hold" else self.session.tap)(control.point)
         self._outwait_noise(before, started)
-        if typed and not self.pilot.sight.changed:
-            self.pilot.await_change(self.pilot.waits.settle)  # a form's answer comes from a server
+        if typed and not self.session.snapshot.changed:
+            self.session.await_change(self.session.waits.settle)  # a form's answer comes from a server
         self.observe(Attempt(page, probe, control.words, before, expected, typed))
         return True
 
     def fill(self, page: Page, inputs: list[Input]) -> tuple[Typed, ...]:
         """Types into the form in front. Returns the fields that took their value."""
-        pilot, typed = self.pilot, []
-        for label in [given.label for _, given in filling(pilot.sight.screen, inputs, pilot.vocabulary)]:
-            screen = pilot.sight.screen
+        session, typed = self.session, []
+        for label in [given.label for _, given in filling(session.snapshot.screen, inputs, session.vocabulary)]:
+            screen = session.snapshot.screen
             for control, given in [
-                pair for pair in filling(screen, inputs, pilot.vocabulary) if pair[1].label == label
+                pair for pair in filling(screen, inputs, session.vocabulary) if pair[1].label == label
             ][:1]:
                 if self.book.guard.objection(control, self.book.place(page, screen)):
                     continue
-                secret = given.secret or takes_secret(control, pilot.vocabulary)
+                secret = given.secret or takes_secret(control, session.vocabulary)
                 if secret:
-                    pilot.secrets.add(given.value)
+                    session.secrets.add(given.value)
                 spots = (spot.ref for spot, found in page.locate(screen).items() if found is control)
                 ref = next(spots, None) or refs_of([control])[0]
-                if pilot.type_into(control, given.value):
+                if session.type_into(control, given.value):
                     typed.append(Typed(field=ref, input=given.label, secret=secret))
                 else:
                     reason = f"the field did not take the value of the input {given.label!r}"
                     self.book.record(Skipped(page=page.name, control=ref, gap="input_required", reason=reason))
         return tuple(typed)
 
-    def _outwait_noise(self, before: Sight, started: float) -> None:
+    def _outwait_noise(self, before: Snapshot, started: float) -> None:
         """A carousel can turn just after a tap whose own effect is still to come."""
-        pilot, was = self.pilot, signature(before.screen)
+        session, was = self.session, template_of(before.screen)
         marks = [control.checked for control in before.screen.controls]
-        while pilot.sight.changed and pilot.sight.in_app and not pilot.sight.screen.keyboard:
-            screen, left = pilot.sight.screen, started + pilot.react - pilot.device.clock.now()
-            if left <= 0 or marks != [c.checked for c in screen.controls] or not same_screen(was, signature(screen)):
+        while session.snapshot.changed and session.snapshot.in_app and not session.snapshot.screen.keyboard:
+            screen, left = session.snapshot.screen, started + session.react - session.device.clock.now()
+            if left <= 0 or marks != [c.checked for c in screen.controls] or not same_screen(was, template_of(screen)):
                 return
-            pilot.await_change(left)
+            session.await_change(left)
 
     def observe(self, attempt: Attempt) -> None:
         """Works out what the input did, records it, and leaves the phone on a known page."""
         page, probe = attempt.page, attempt.probe
-        sight = self.recovery.clear_system()
-        if not sight.in_app:
+        snapshot = self.recovery.clear_system()
+        if not snapshot.in_app:
             self._left_app(attempt)
             return
         if probe not in self._interrupted and attempt.expected is None and self.recovery.dismiss_popup(asked_for=True):
             # If the same dialog comes on the second try too, it is this control's own.
             self._interrupted.add(probe)
-            if not self.pilot.sight.in_app or self.lookout.identify(page) is page:
+            if not self.session.snapshot.in_app or self.lookout.identify(page) is page:
                 self.recovery.find_feet(page)
                 return
         item = attempt.words[:1] if page.lists.get((probe.spot.ref.group, probe.gesture)) else ()
-        if self.pilot.sight.digest == attempt.before.digest:
+        if self.session.snapshot.digest == attempt.before.digest:
             target, is_new = page, False
         elif attempt.expected:
             self._replayed(attempt, item)
             return
         else:
-            arrival = Arrival(page, probe, attempt.words, signature(attempt.before.screen, page.found.activity))
+            arrival = Arrival(page, probe, attempt.words, template_of(attempt.before.screen, page.found.activity))
             target, is_new = self.lookout.land(arrival, attempt.as_move("page"), item)
         page = self.atlas[page.name]
         # Android restarts a crashed app on an earlier page, and shows no dialog the first time.
@@ -182,17 +182,17 @@ class Prober:
             self.trail.reset(target)
             return
         if target is page:
-            changed = self.pilot.sight.layout != attempt.before.layout or self.pilot.sight.screen.keyboard
+            changed = self.session.snapshot.layout != attempt.before.layout or self.session.snapshot.screen.keyboard
             alive = changed or (probe.spot.link and probe.spot.ref.route == page.found.activity)  # a link to itself
             self._conclude(attempt, attempt.as_move("crash" if crashed else "same" if alive else "nothing"))
         else:
-            in_bar = probe.spot in page.locate(self.pilot.sight.screen)  # it is on the page that it opened, too
+            in_bar = probe.spot in page.locate(self.session.snapshot.screen)  # it is on the page that it opened, too
             answered = (
                 (page.floating or (page.has_siblings(probe.spot) and not in_bar))
                 and target is self.trail.below
                 and probe.spot.ref.kind == "button"
             )
-            if answered and probe.spot.ref.label and not self.pilot.vocabulary.is_plain_answer(probe.spot.ref.label):
+            if answered and probe.spot.ref.label and not self.session.vocabulary.is_plain_answer(probe.spot.ref.label):
                 self._note_choice(page, probe)
             self._conclude(attempt, attempt.as_move("page", target.name), recorded=is_new)
         self.trail.moved(probe.spot, self.lookout.save_variant(target), item)
@@ -208,8 +208,8 @@ class Prober:
         ):
             target = self.lookout.identify(attempt.expected, item)
         known = probe.spot.moves.get(probe.gesture)
-        if target is None and self.pilot.sight.in_app:
-            arrival = Arrival(page, probe, attempt.words, signature(attempt.before.screen, page.found.activity))
+        if target is None and self.session.snapshot.in_app:
+            arrival = Arrival(page, probe, attempt.words, template_of(attempt.before.screen, page.found.activity))
             target, _ = self.lookout.land(arrival, attempt.as_move("page"), item)
         elif target and target is not page and (known is None or known.inferred):
             self._conclude(attempt, attempt.as_move("page", target.name), first_try=True)
@@ -219,8 +219,8 @@ class Prober:
             self.trail.moved(probe.spot, target, item)
 
     def _left_app(self, attempt: Attempt) -> None:
-        other = self.pilot.sight.screen.front_package
-        if not wait_for_owner(self.pilot):  # if it had to, the tap is tried again
+        other = self.session.snapshot.screen.front_package
+        if not wait_for_owner(self.session):  # if it had to, the tap is tried again
             crashed = self.recovery.report_crashes(True, attempt.page, attempt.probe.spot.ref, attempt.probe.gesture)
             self._conclude(attempt, attempt.as_move("crash") if crashed else attempt.as_move("external", other))
         self.recovery.find_feet(attempt.page)
@@ -233,7 +233,7 @@ class Prober:
                 target
                 and not self.signed_in
                 and self.atlas.signed_in
-                and is_sign_in(target.screen, self.pilot.vocabulary)
+                and is_sign_in(target.screen, self.session.vocabulary)
             )
             if walled and not recorded and probe not in self._interrupted and self.book.guard.inputs:
                 self._interrupted.add(probe)  # this phone has yet to sign in; the control is tried again after that
@@ -243,7 +243,7 @@ class Prober:
             self._learn_list(self.atlas[attempt.page.name], probe.spot.ref.group, probe.gesture)
 
     def _learn_list(self, page: Page, group: str, gesture: Gesture) -> None:
-        if learned := learned_list(self.atlas, page, group, gesture, self.pilot.vocabulary):
+        if learned := learned_list(self.atlas, page, group, gesture, self.session.vocabulary):
             self.book.record(learned)
             if learned.target and page.via and (verdict := reconsider(self.atlas, page)):
                 self.lookout.learn(verdict)

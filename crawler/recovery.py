@@ -8,12 +8,12 @@ from crawler.lookout import Lookout
 from crawler.page import Page
 from crawler.trail import Trail
 from device.protocol import Crash
-from navigation.dismiss import clear_launch, clear_system_dialogs, dismiss, wait_for_owner
-from navigation.pilot import Pilot
-from navigation.sight import Sight
+from navigation.interruptions import clear_launch, clear_system_dialogs, dismiss, wait_for_owner
+from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError
 from schemas.journal import ControlRef, Crashed, Gesture
-from viewtree.interruptions import Interruption, advert, app_dialog, looks_uninvited
+from viewtree.safety.interruptions import Interruption, advert, app_dialog, looks_uninvited
 
 _HOME_SCREEN = re.compile(r"launcher|\.home$")
 _LAUNCH_TRIES = 3
@@ -21,18 +21,18 @@ _BACKS_FROM_OUTSIDE = 3
 
 
 class Recovery:
-    def __init__(self, pilot: Pilot, book: Logbook, trail: Trail, lookout: Lookout) -> None:
-        self.pilot, self.book, self.trail, self.lookout = pilot, book, trail, lookout
+    def __init__(self, session: DeviceSession, book: Logbook, trail: Trail, lookout: Lookout) -> None:
+        self.session, self.book, self.trail, self.lookout = session, book, trail, lookout
         self._failure: Crash | None = None  # what the system's own dialog said
 
     def launch(self) -> Page:
         """Restarts the app and returns the page that it opens on."""
-        pilot, last_words = self.pilot, ""
+        session, last_words = self.session, ""
         for _ in range(_LAUNCH_TRIES):
-            pilot.launch()
-            if not self._clear_launch().in_app and wait_for_owner(pilot):
+            session.launch()
+            if not self._clear_launch().in_app and wait_for_owner(session):
                 self._clear_launch()
-            if pilot.sight.in_app:
+            if session.snapshot.in_app:
                 page = self.lookout.identify() or self._first_page()
                 self.trail.reset(page)
                 self.trail.after_launch = page.name
@@ -40,41 +40,41 @@ class Recovery:
             if crashes := self.report_crashes(True, None):
                 last_words = f" It crashed: {crashes[0].summary}."
         raise DeviceError(
-            f"{pilot.device.package} did not come to the front in {_LAUNCH_TRIES} launches.{last_words}",
+            f"{session.device.package} did not come to the front in {_LAUNCH_TRIES} launches.{last_words}",
             "Open it by hand to see why; if it is only slow, raise waits.load in the config file.",
         )
 
-    def _clear_launch(self) -> Sight:
-        return clear_launch(self.pilot, partial(self._noticed, True))
+    def _clear_launch(self) -> Snapshot:
+        return clear_launch(self.session, partial(self._noticed, True))
 
     def _first_page(self) -> Page:
         """An unknown screen may be a splash with no sign of being one, so it is given time to move on."""
-        pilot = self.pilot
+        session = self.session
         for _ in range(_LAUNCH_TRIES):
-            before = pilot.sight.screen
+            before = session.snapshot.screen
             few_controls = len(before.controls) < 3
-            patience = pilot.waits.settle + pilot.waits.react if few_controls else pilot.waits.react
-            if not pilot.await_change(patience).changed:
+            patience = session.waits.settle + session.waits.react if few_controls else session.waits.react
+            if not session.await_change(patience).changed:
                 break
             self._clear_launch()
-            if not pilot.sight.in_app:
+            if not session.snapshot.in_app:
                 raise DeviceError(
-                    f"{pilot.device.package} closed just after it started.", "Open it by hand to see why."
+                    f"{session.device.package} closed just after it started.", "Open it by hand to see why."
                 )
         return self.lookout.enter("launch")
 
-    def clear_system(self) -> Sight:
-        return clear_system_dialogs(self.pilot, partial(self._noticed, False))
+    def clear_system(self) -> Snapshot:
+        return clear_system_dialogs(self.session, partial(self._noticed, False))
 
     def report_crashes(
         self, suspected: bool, page: Page | None, control: ControlRef | None = None, gesture: Gesture = "tap"
     ) -> list[Crash]:
         """Our own restarts leave nothing in the crash log and raise no dialog, so they never count."""
         failure, self._failure = self._failure, None
-        crashes = self.pilot.watcher.read(lambda: self.pilot.device.take_crashes(suspected or failure is not None))
+        crashes = self.session.watcher.read(lambda: self.session.device.take_crashes(suspected or failure is not None))
         crashes = crashes or ([failure] if failure else [])
         for crash in crashes:
-            summary, stack = self.pilot.secrets.mask(crash.summary), self.pilot.secrets.mask(crash.stack)
+            summary, stack = self.session.secrets.mask(crash.summary), self.session.secrets.mask(crash.stack)
             event = Crashed(
                 page=page.name if page else "", control=control, gesture=gesture, summary=summary, stack=stack
             )
@@ -87,39 +87,41 @@ class Recovery:
 
     def dismiss_popup(self, asked_for: bool) -> bool:
         """Closes a dialog or an advert that is no page. After a tap, that is only one that looks uninvited."""
-        sight, vocabulary = self.pilot.sight, self.pilot.vocabulary
-        if not sight.in_app or self.lookout.remembered():
+        snapshot, vocabulary = self.session.snapshot, self.session.vocabulary
+        if not snapshot.in_app or self.lookout.remembered():
             return False
-        popup = app_dialog(sight.screen, vocabulary) or (None if asked_for else advert(sight.screen, vocabulary))
+        popup = app_dialog(snapshot.screen, vocabulary) or (None if asked_for else advert(snapshot.screen, vocabulary))
         if popup is None:
             return False
         met_before = any(seen.title and seen.title == popup.title for seen in self.book.atlas.interruptions)
-        if asked_for and not (met_before or looks_uninvited(sight.screen, vocabulary)):
+        if asked_for and not (met_before or looks_uninvited(snapshot.screen, vocabulary)):
             return False
-        return dismiss(self.pilot, popup, partial(self._noticed, False)).changed
+        return dismiss(self.session, popup, partial(self._noticed, False)).changed
 
     def find_feet(self, expected: Page | None) -> Page:
         """Whatever is in front, ends on a known page: by dismissing, by Back, and last by a restart."""
-        pilot = self.pilot
+        session = self.session
         for _ in range(_BACKS_FROM_OUTSIDE + 2):
-            sight = self.clear_system()
-            if not sight.in_app and wait_for_owner(pilot):
+            snapshot = self.clear_system()
+            if not snapshot.in_app and wait_for_owner(session):
                 continue
             if page := self.lookout.identify(expected):
                 self.trail.came_back(page)
                 return page
-            if not sight.in_app and (_HOME_SCREEN.search(sight.screen.front_package) or not self.trail.stack):
+            if not snapshot.in_app and (_HOME_SCREEN.search(snapshot.screen.front_package) or not self.trail.stack):
                 break
-            if not self.dismiss_popup(asked_for=False) and not pilot.back().changed:
+            if not self.dismiss_popup(asked_for=False) and not session.back().changed:
                 break
-        self.report_crashes(not pilot.sight.in_app, self.trail.here)
+        self.report_crashes(not session.snapshot.in_app, self.trail.here)
         return self.launch()
 
-    def _noticed(self, at_launch: bool, interruption: Interruption, sight: Sight) -> None:
+    def _noticed(self, at_launch: bool, interruption: Interruption, snapshot: Snapshot) -> None:
         if interruption.kind == "crash":
             self._failure = Crash(interruption.title or "The system said that the app stopped", "")
         elif interruption.kind == "anr":
-            ours = self.pilot.device.package in self.pilot.foreground().focus_line  # it can be the system that hangs
+            ours = (
+                self.session.device.package in self.session.foreground().focus_line
+            )  # it can be the system that hangs
             self._failure = Crash(f"Not responding: {interruption.title}", "") if ours else self._failure
         else:
-            self.book.add_interruption(interruption, sight, at_launch)
+            self.book.add_interruption(interruption, snapshot, at_launch)

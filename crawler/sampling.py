@@ -4,8 +4,8 @@ from crawler.atlas import Atlas
 from crawler.forms import is_sign_in
 from crawler.page import Page, Spot
 from schemas.journal import Gesture, ListLearned, Moved
-from viewtree.vocabulary import Vocabulary
-from viewtree.words import has_letters
+from viewtree.text.vocabulary import Vocabulary
+from viewtree.text.words import has_letters
 
 _FEW_CHOICES = 12  # up to here every option is tried, since one of them may be "Custom…"
 _FEW_CELLS = 6

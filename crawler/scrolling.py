@@ -6,13 +6,13 @@ from collections.abc import Callable
 from crawler.logbook import Cause, Logbook
 from crawler.lookout import Lookout
 from crawler.page import Page, Spot
-from navigation.pilot import Direction, Pilot
-from navigation.seek import scroller, seek, strips
+from navigation.scrolling import scroller, seek, strips
+from navigation.session import DeviceSession, Direction
 from schemas.journal import Scrolled
-from viewtree.controls import Control
 from viewtree.node import Node
-from viewtree.screen import Screen
-from viewtree.words import without_figures
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+from viewtree.text.words import without_figures
 
 RowPicker = Callable[[Screen], Control | None]
 
@@ -23,8 +23,8 @@ _FLING_AFTER, _ENDLESS_AFTER = 1, 4  # views in a row with nothing but data in t
 class Scroller:
     """One pass over one page."""
 
-    def __init__(self, pilot: Pilot, book: Logbook, lookout: Lookout, page: Page, max_scrolls: int) -> None:
-        self.pilot, self.book, self.lookout, self.page, self.max_scrolls = pilot, book, lookout, page, max_scrolls
+    def __init__(self, session: DeviceSession, book: Logbook, lookout: Lookout, page: Page, max_scrolls: int) -> None:
+        self.session, self.book, self.lookout, self.page, self.max_scrolls = session, book, lookout, page, max_scrolls
         self._texts = _texts(page.screen)
         self._strip_swipes: Counter[object] = Counter()
         self._strips_done: set[object] = set()
@@ -32,7 +32,7 @@ class Scroller:
 
     def advance(self) -> bool:
         """One swipe further, sideways before down. False if it left the page."""
-        screen, page = self.pilot.sight.screen, self.page
+        screen, page = self.session.snapshot.screen, self.page
         if strip := self._next_strip(screen):
             return self._sideways(strip)
         container, count = scroller(screen, "down"), len(page.views_of("scroll"))
@@ -41,15 +41,15 @@ class Scroller:
         if container is None or endless or count >= self.max_scrolls or self._swipes >= 4 * self.max_scrolls:
             return self._finish(to_end=container is None, endless=endless or count < self.max_scrolls)
         self._swipes += 1
-        sight = self.pilot.scroll(container, "down", fling=self._data_views > _FLING_AFTER)
-        if not sight.changed:
+        snapshot = self.session.scroll(container, "down", fling=self._data_views > _FLING_AFTER)
+        if not snapshot.changed:
             return self._finish(to_end=True)
-        if not _still_on(page, sight.screen):
+        if not _still_on(page, snapshot.screen):
             return False
         new = self._take("scroll", count + 1)
-        only_data = all(page.is_data(c.group) or c.cut for c in sight.screen.controls if c.container is not None)
+        only_data = all(page.is_data(c.group) or c.cut for c in snapshot.screen.controls if c.container is not None)
         self._data_views = self._data_views + 1 if only_data and page.lists and new else 0
-        if _came_to_rest(screen, sight.screen):
+        if _came_to_rest(screen, snapshot.screen):
             self._finish(to_end=True)
         return True
 
@@ -57,15 +57,15 @@ class Scroller:
         return next((strip for strip in strips(screen) if _strip_key(strip) not in self._strips_done), None)
 
     def _sideways(self, strip: Node) -> bool:
-        key, before = _strip_key(strip), self.pilot.sight.screen
+        key, before = _strip_key(strip), self.session.snapshot.screen
         self._strip_swipes[key] += 1
-        sight = self.pilot.scroll(strip, "right")
-        tabs = _tabs(before), _tabs(sight.screen)
-        if not _still_on(self.page, sight.screen) or (all(tabs) and tabs[0] != tabs[1]):
+        snapshot = self.session.scroll(strip, "right")
+        tabs = _tabs(before), _tabs(snapshot.screen)
+        if not _still_on(self.page, snapshot.screen) or (all(tabs) and tabs[0] != tabs[1]):
             self._strips_done.add(key)
             return False
-        new_controls = any(not self.page.is_data(control.group) for control in self.page.strangers(sight.screen))
-        new_words = self._take("sideways", self._position(sight.screen))
+        new_controls = any(not self.page.is_data(control.group) for control in self.page.strangers(snapshot.screen))
+        new_words = self._take("sideways", self._position(snapshot.screen))
         # A tour has a few leaves of mere words before its button; a calendar's pager has no end.
         bound = self.max_scrolls if new_controls else _WORDY_LEAVES if new_words else 0
         if self._strip_swipes[key] >= min(bound, self.max_scrolls):
@@ -73,14 +73,14 @@ class Scroller:
         return True
 
     def _take(self, cause: Cause, scroll_index: int) -> bool:
-        sight = self.pilot.sight
+        snapshot = self.session.snapshot
         self.lookout.claim(self.page)
-        new = bool(self.page.strangers(sight.screen) or _texts(sight.screen) - self._texts)
-        new = new or any(spot.cut and not c.cut for spot, c in self.page.locate(sight.screen).items())
-        self._texts |= _texts(sight.screen)
-        if new and sight.changed:
-            self.book.add_view(self.page, sight, self.pilot.screenshot(), cause, scroll_index)
-        return new and sight.changed
+        new = bool(self.page.strangers(snapshot.screen) or _texts(snapshot.screen) - self._texts)
+        new = new or any(spot.cut and not c.cut for spot, c in self.page.locate(snapshot.screen).items())
+        self._texts |= _texts(snapshot.screen)
+        if new and snapshot.changed:
+            self.book.add_view(self.page, snapshot, self.session.screenshot(), cause, scroll_index)
+        return new and snapshot.changed
 
     def _position(self, screen: Screen) -> int:
         return max((spot.ref.scroll_index for spot in self.page.locate(screen)), default=0)
@@ -92,14 +92,14 @@ class Scroller:
 
 
 def bring_into_view(
-    pilot: Pilot, lookout: Lookout, page: Page, spot: Spot, any_row: RowPicker, limit: int
+    session: DeviceSession, lookout: Lookout, page: Page, spot: Spot, any_row: RowPicker, limit: int
 ) -> Control | None:
     """The spot's control, or for a list of data whichever row `any_row` picks. Scrolls the likelier way first."""
 
     def find(screen: Screen) -> Control | None:
         return page.locate(screen).get(spot) or any_row(screen)
 
-    screen = pilot.sight.screen
+    screen = session.snapshot.screen
     if control := find(screen):
         return control
     cause = next((view.cause for view in page.views if view.view == spot.ref.view), "")
@@ -108,22 +108,22 @@ def bring_into_view(
     in_list = [s.ref.scroll_index for s, c in page.locate(screen).items() if screen.scrolls_away(c.node)]
     above = not in_list or spot.ref.scroll_index < max(in_list) or spot.ref.scroll_index == 0
     if spot.ref.scroll_index == 0 and max(in_list, default=2) > 1:
-        _fling_to_top(pilot, page, find, limit)
+        _fling_to_top(session, page, find, limit)
     sideways: tuple[Direction, ...] = ("right", "left") if cause == "sideways" else ("left",)
     vertical: tuple[Direction, ...] = ("up", "down") if above else ("down", "up")
     ways = (*sideways, *vertical) if cause == "sideways" or spot.tab else (*vertical, *sideways)
-    control = seek(pilot, find, ways, limit)
-    if not _still_on(page, pilot.sight.screen):
+    control = seek(session, find, ways, limit)
+    if not _still_on(page, session.snapshot.screen):
         return None
     lookout.claim(page)
     return control
 
 
-def _fling_to_top(pilot: Pilot, page: Page, find: RowPicker, limit: int) -> None:
+def _fling_to_top(session: DeviceSession, page: Page, find: RowPicker, limit: int) -> None:
     for _ in range(limit):
-        screen = pilot.sight.screen
+        screen = session.snapshot.screen
         container = scroller(screen, "up")
-        if container is None or find(screen) or not pilot.scroll(container, "up", fling=True).changed:
+        if container is None or find(screen) or not session.scroll(container, "up", fling=True).changed:
             return
 
 

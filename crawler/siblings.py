@@ -6,10 +6,10 @@ from crawler.atlas import Atlas
 from crawler.frontier import Probe
 from crawler.page import Page
 from crawler.sampling import tried_rows
-from viewtree.identity import containment, describes_an_item, without_groups
-from viewtree.items import Opened, one_layout, proves_data, says_little
-from viewtree.urls import ANY_ID
-from viewtree.words import without_figures
+from viewtree.identity.items import Opened, one_layout, proves_data, says_little
+from viewtree.identity.template import containment, describes_an_item, without_groups
+from viewtree.text.urls import ANY_ID
+from viewtree.text.words import without_figures
 
 SEVERAL_ROWS = 6
 _LONG_LIST, _ALIKE_ROWS = 12, 3

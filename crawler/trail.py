@@ -9,7 +9,7 @@ from crawler.atlas import Atlas
 from crawler.frontier import Probe, tab_target
 from crawler.page import Page, Spot
 from navigation.routes import cheapest_first
-from viewtree.vocabulary import Vocabulary
+from viewtree.text.vocabulary import Vocabulary
 
 # Roughly in taps. What changes a setting or types is dear, and a restart comes last.
 _BACK, _TAP, _SCROLL, _LINK, _TYPING, _CHOICE, _LAUNCH, _SETUP = 0.6, 1.0, 1.5, 1.5, 3.0, 30.0, 8.0, 40.0

@@ -7,7 +7,7 @@ from crawler.page import Page
 from crawler.prober import Prober
 from crawler.trail import Step
 from crawler.typist import Typist
-from navigation.dismiss import clear_launch
+from navigation.interruptions import clear_launch
 
 log = logging.getLogger(__name__)
 _SPARE_STEPS = 25
@@ -18,15 +18,15 @@ class Traveller:
         """`links` has each deep link in full, under the form without secrets that the dump knows it by."""
         self.links = links
         self.prober, self.typist, self.may_clear_data = prober, typist, may_clear_data
-        self.pilot, self.trail, self.recovery, self.book = prober.pilot, prober.trail, prober.recovery, prober.book
+        self.session, self.trail, self.recovery, self.book = prober.session, prober.trail, prober.recovery, prober.book
 
     def go_to(self, goal: Page) -> bool:
         if self._walk(goal):
             return True
         # What shows only on a first run can be reached again only with the app's data gone.
         if self.may_clear_data and not self.book.atlas.signed_in:
-            self.pilot.counts["data_clears"] += 1
-            self.pilot.watcher.read(self.pilot.device.clear_data)
+            self.session.counts["data_clears"] += 1
+            self.session.watcher.read(self.session.device.clear_data)
             self.recovery.launch()
             self.trail.forgive()
             return self._walk(goal)
@@ -34,13 +34,13 @@ class Traveller:
 
     def open_link(self, link: str, expected: Page | None = None) -> Page | None:
         """The page that the link opens, if it opens one in the app."""
-        self.pilot.open_link(self.links.get(link, link))
+        self.session.open_link(self.links.get(link, link))
         if not self.recovery.clear_system().in_app:
             self.recovery.find_feet(self.trail.here)
             return None
         lookout = self.prober.lookout
         page = lookout.identify(expected)
-        if page is None and clear_launch(self.pilot).in_app:
+        if page is None and clear_launch(self.session).in_app:
             page = lookout.identify(expected) or (None if expected else lookout.enter("link", link))
         if page is None:
             self.recovery.find_feet(None)
@@ -91,12 +91,12 @@ class Traveller:
             walled = self.typist.walled()
             start = next(iter(self.book.atlas))
         if not walled:
-            return is_sign_in(start.screen, self.pilot.vocabulary) and self.trail.here is not start
+            return is_sign_in(start.screen, self.session.vocabulary) and self.trail.here is not start
         source, probe = walled[0]
         control = self.prober.find(source, probe) if self._walk(source) else None
         if control is None:
             return False
-        self.pilot.tap(control.point)
+        self.session.tap(control.point)
         landed = self.prober.lookout.identify()
         self.recovery.launch()
         return landed is None or not self.typist.is_wall(landed)
@@ -109,7 +109,7 @@ class Traveller:
         elif step.kind == "link":
             self.open_link(step.link, step.target)
         elif step.kind == "back":
-            if self.pilot.back().changed:
+            if self.session.back().changed:
                 self.trail.stack.pop()
             self.recovery.find_feet(step.target)
         elif here and step.probe:

@@ -7,14 +7,14 @@ from crawler.forms import fields, filling, is_sign_in, sign_in_button, signs_in_
 from crawler.frontier import Probe
 from crawler.page import Page, Spot
 from crawler.prober import Attempt, Prober
-from navigation.pilot import Pilot
-from navigation.sight import Sight
+from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError, TapatlasError
 from schemas.journal import Reopened, SignInTried, Typed
-from viewtree.words import id_words
+from viewtree.text.words import id_words
 
 log = logging.getLogger(__name__)
-Setup = Callable[[Pilot], None]
+Setup = Callable[[DeviceSession], None]
 
 MAX_FAILED_SIGN_INS = 2
 _MAX_BUTTONS = 3
@@ -23,8 +23,8 @@ _MAX_BUTTONS = 3
 class Typist:
     def __init__(self, prober: Prober, setup: Setup | None) -> None:
         self.prober, self.setup = prober, setup
-        self.pilot, self.book, self.atlas, self.trail = prober.pilot, prober.book, prober.atlas, prober.trail
-        self.inputs, self.vocabulary = prober.book.guard.inputs, prober.pilot.vocabulary
+        self.session, self.book, self.atlas, self.trail = prober.session, prober.book, prober.atlas, prober.trail
+        self.inputs, self.vocabulary = prober.book.guard.inputs, prober.session.vocabulary
 
     def send_form(self, page: Page) -> None:
         """Types, then taps the likeliest buttons until one of them leads on."""
@@ -67,16 +67,16 @@ class Typist:
         if not self.may_sign_in(page):
             return False
         typed = self.prober.fill(page, self.inputs)
-        screen = self.pilot.sight.screen
+        screen = self.session.snapshot.screen
         button = sign_in_button(screen, self.vocabulary)
         spot = next((spot for spot, control in page.locate(screen).items() if control is button), None)
         if spot is None and button is not None:  # it was disabled until the fields were filled
-            self.book.add_view(page, self.pilot.sight, None, "variant")
+            self.book.add_view(page, self.session.snapshot, None, "variant")
             spot = next((spot for spot, control in page.locate(screen).items() if control is button), None)
         if spot and any(field.secret for field in typed):
             self.prober.try_control(page, Probe(spot), typed=typed)
         here = self.trail.here
-        if here and here is not page and here.floating and self.pilot.back().changed:
+        if here and here is not page and here.floating and self.session.back().changed:
             here = self.prober.recovery.find_feet(page)
         succeeded = here is not None and not is_sign_in(here.screen, self.vocabulary)
         if succeeded:
@@ -93,12 +93,12 @@ class Typist:
         self.prober.recovery.launch()
         try:
             if self.setup:
-                self.setup(self.pilot)
+                self.setup(self.session)
         except DeviceError:
             raise
         except TapatlasError as error:
             failure = error
-        self.pilot.settle()
+        self.session.settle()
         lookout, recovery = self.prober.lookout, self.prober.recovery
         if failure or not recovery.clear_system().in_app:
             recovery.launch()
@@ -137,7 +137,9 @@ class Typist:
     def _buttons(self, page: Page, typed: tuple[Typed, ...]) -> list[Spot]:
         """Those that read as the form's button; then those near it that did nothing while it was empty."""
         top = min(field.field.bounds[1] for field in typed)
-        spots = [spot for spot in page.locate(self.pilot.sight.screen) if spot.ref.kind == "button" and not spot.skip]
+        spots = [
+            spot for spot in page.locate(self.session.snapshot.screen) if spot.ref.kind == "button" and not spot.skip
+        ]
         near = [spot for spot in spots if not spot.tab and not page.is_data(spot.ref.group)]
         near.sort(key=lambda spot: spot.ref.bounds[3] <= top)  # what is above the fields comes last
         named = [spot for spot in near if self.vocabulary["submit"].is_all_of(spot.ref.label)]
@@ -152,17 +154,17 @@ class Typist:
             self.vocabulary["search"].find(name) for name in (ref.label, id_words(ref.resource_id), page.screen.title)
         ):
             return
-        before = self.pilot.sight
+        before = self.session.snapshot
         control = page.locate(before.screen).get(page.spot(ref))
         if control and control.node.attrs.get("submits", "get") not in ("get", "script"):
             return  # a filter box inside a larger form, all of which Enter would send
         if control and not control.node.has("focused"):
-            self.pilot.tap(control.point, lambda now: any(field.node.has("focused") for field in fields(now.screen)))
-        self.pilot.key("enter")
+            self.session.tap(control.point, lambda now: any(field.node.has("focused") for field in fields(now.screen)))
+        self.session.key("enter")
         self.prober.observe(Attempt(page, Probe(page.spot(ref)), (), before, expected, typed, enter=True))
 
     def _observe_field(self, page: Page, typed: tuple[Typed, ...], expected: Page | None = None) -> None:
-        empty_form = Sight("", page.screen)
+        empty_form = Snapshot("", page.screen)
         self.prober.observe(
             Attempt(page, Probe(page.spot(typed[-1].field)), (), empty_form, expected, typed, enter=True)
         )

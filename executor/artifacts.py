@@ -7,37 +7,37 @@ from pathlib import Path, PureWindowsPath
 
 from PIL import Image, ImageDraw
 
-from navigation.pilot import Pilot
 from navigation.secrets import MASK
-from navigation.sight import Sight
+from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
 from schemas.errors import InputError
 from schemas.files import inside, safe_name, write_file
 from schemas.result import Evidence, NearMiss
-from viewtree.screen import Screen
+from viewtree.screen.screen import Screen
 
 _MAX_LABEL_BYTES = 200
 _NOT_IN_NAMES = re.compile(r'[<>:"|?*\x00-\x1f]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    sight: Sight
+class Capture:
+    snapshot: Snapshot
     image: bytes | None
 
 
-def snapshot(pilot: Pilot) -> Snapshot:
+def capture(session: DeviceSession) -> Capture:
     """The screen as it is, with whatever shows a secret painted over."""
-    sight = pilot.sight
-    image = pilot.watcher.read(pilot.device.screenshot)
-    nodes = (node for window in sight.screen.windows for node in window.walk())
+    snapshot = session.snapshot
+    image = session.watcher.read(session.device.screenshot)
+    nodes = (node for window in snapshot.screen.windows for node in window.walk())
     boxes = [node.box for node in nodes if MASK in node.text + node.desc and not node.box.empty]
     if image is None or not boxes:
-        return Snapshot(sight, image)
+        return Capture(snapshot, image)
     picture = Image.open(io.BytesIO(image)).convert("RGB")
-    scale = picture.width / display_size(sight.screen)[0]
+    scale = picture.width / display_size(snapshot.screen)[0]
     for box in boxes:
         ImageDraw.Draw(picture).rectangle([edge * scale for edge in box], fill="gray")
-    return Snapshot(sight, _png(picture))
+    return Capture(snapshot, _png(picture))
 
 
 def display_size(screen: Screen) -> tuple[int, int]:
@@ -80,18 +80,18 @@ class RunFolder:
     def relative(self, path: str) -> str | None:
         return Path(path).relative_to(self.path).as_posix() if self.path else None
 
-    def photograph(self, name: str, pilot: Pilot) -> str | None:
+    def photograph(self, name: str, session: DeviceSession) -> str | None:
         """A screen that the run has come back to is not captured again, unless its tree cannot tell."""
-        sight = pilot.sight
-        if sight.digest not in self._photos or sight.screen.bare:
-            self._photos[sight.digest] = self._save_image(name, snapshot(pilot).image, "steps")
-        return self._photos[sight.digest]
+        snapshot = session.snapshot
+        if snapshot.digest not in self._photos or snapshot.screen.bare:
+            self._photos[snapshot.digest] = self._save_image(name, capture(session).image, "steps")
+        return self._photos[snapshot.digest]
 
     def _save_image(self, name: str, image: bytes | None, kind: str) -> str | None:
         return self._save(kind, name, ".png" if image.startswith(b"\x89PNG") else ".jpg", image) if image else None
 
-    def save_evidence(self, name: str, seen: Snapshot, candidates: list[NearMiss]) -> Evidence | None:
-        tree = self._save("failures", name, ".xml", seen.sight.xml)
+    def save_evidence(self, name: str, seen: Capture, candidates: list[NearMiss]) -> Evidence | None:
+        tree = self._save("failures", name, ".xml", seen.snapshot.xml)
         screenshot = self._save_image(name, seen.image and as_png(seen.image)[0], "failures")
         return Evidence(screenshot=screenshot, tree=tree, candidates=candidates) if tree else None
 

@@ -4,21 +4,21 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from executor.context import RunContext
 from executor.located import item_matches, string_matches
-from executor.session import Session
-from navigation.sight import Sight
+from navigation.snapshot import Snapshot
 from schemas.scenario import Check
 from schemas.selector import ItemSelector, Selector
-from viewtree.fields import Match
-from viewtree.identity import signature
-from viewtree.interruptions import system_dialog
-from viewtree.matching import find, front_of
-from viewtree.screen import Screen
-from viewtree.wording import spelled
-from viewtree.words import lines
+from viewtree.identity.template import template_of
+from viewtree.safety.interruptions import system_dialog
+from viewtree.screen.screen import Screen
+from viewtree.selectors.fields import Match
+from viewtree.selectors.matching import find, front_of
+from viewtree.text.rewording import spelled
+from viewtree.text.words import lines
 
 Target = str | Selector | ItemSelector
-Test = Callable[[Sight], str]  # what is wrong; empty where it holds
+Test = Callable[[Snapshot], str]  # what is wrong; empty where it holds
 
 _TOAST_POLL = 0.2
 
@@ -35,49 +35,49 @@ def as_written(target: Target) -> str | dict[str, Any]:
     return target if isinstance(target, str) else target.model_dump(mode="json", exclude_none=True)
 
 
-def evaluate(session: Session, check: Check, shown: Check, seconds: float) -> str:
+def evaluate(context: RunContext, check: Check, shown: Check, seconds: float) -> str:
     """Why it fails, in the same words in every run; empty if it holds. `shown` is `check` as results show it."""
     written = as_written(shown.target)
     name = written if isinstance(written, str) else json.dumps(written, ensure_ascii=False, sort_keys=True)
     if check.type == "toast":
-        return "" if _toasted(session, str(check.target), seconds) else f"No toast said: {name}"
+        return "" if _toasted(context, str(check.target), seconds) else f"No toast said: {name}"
     tests: dict[str, Test] = {
-        "visible": lambda sight: "" if exact_matches(check.target, sight.screen) else "Target not visible",
-        "notVisible": lambda sight: _absent(check.target, sight),
-        "text": lambda sight: _on_one(check, sight, lambda match: _text_fault(match, check, shown)),
-        "checked": lambda sight: _on_one(check, sight, lambda match: _state_fault(match, check)),
-        "page": _page_test(session, str(check.target)),
+        "visible": lambda snapshot: "" if exact_matches(check.target, snapshot.screen) else "Target not visible",
+        "notVisible": lambda snapshot: _absent(check.target, snapshot),
+        "text": lambda snapshot: _on_one(check, snapshot, lambda match: _text_fault(match, check, shown)),
+        "checked": lambda snapshot: _on_one(check, snapshot, lambda match: _state_fault(match, check)),
+        "page": _page_test(context, str(check.target)),
     }
     if (test := tests.get(check.type)) is None:
         return f"Unsupported assertion type: {check.type}"
-    clears = session.config.dismissDialogs or check.type == "page"
+    clears = context.config.dismissDialogs or check.type == "page"
     if check.type == "notVisible":
         # Behind a prompt anything is out of sight. And a dialog that should have gone is not to be closed for it.
-        session.pass_prompts(lambda now: bool(exact_matches(check.target, now.screen)))
+        context.pass_prompts(lambda now: bool(exact_matches(check.target, now.screen)))
         clears = False
-    if session.wait_until(lambda sight: not test(sight), seconds, clears):
+    if context.wait_until(lambda snapshot: not test(snapshot), seconds, clears):
         return ""
-    return f"{test(session.sight) or 'It held too late'}: {name}"
+    return f"{test(context.snapshot) or 'It held too late'}: {name}"
 
 
-def _toasted(session: Session, words: str, seconds: float) -> bool:
+def _toasted(context: RunContext, words: str, seconds: float) -> bool:
     wanted = spelled(words.removeprefix("text="))
-    deadline = session.clock.now() + seconds
-    while not any(wanted in spelled(toast) for toast in session.toasts()):
-        if session.clock.now() >= deadline:
+    deadline = context.clock.now() + seconds
+    while not any(wanted in spelled(toast) for toast in context.toasts()):
+        if context.clock.now() >= deadline:
             return False
-        session.pause(_TOAST_POLL)
+        context.pause(_TOAST_POLL)
     return True
 
 
-def _absent(target: Target, sight: Sight) -> str:
-    if exact_matches(target, sight.screen):
+def _absent(target: Target, snapshot: Snapshot) -> str:
+    if exact_matches(target, snapshot.screen):
         return "Target still visible"
-    return "A system dialog hides the app" if system_dialog(sight.screen) and isinstance(target, Selector) else ""
+    return "A system dialog hides the app" if system_dialog(snapshot.screen) and isinstance(target, Selector) else ""
 
 
-def _on_one(check: Check, sight: Sight, fault: Callable[[Match], str]) -> str:
-    matches = exact_matches(check.target, sight.screen)
+def _on_one(check: Check, snapshot: Snapshot, fault: Callable[[Match], str]) -> str:
+    matches = exact_matches(check.target, snapshot.screen)
     if len(matches) > 1 and isinstance(check.target, Selector):
         return "Target is ambiguous"
     return fault(matches[0]) if matches else "Target not visible"
@@ -104,15 +104,15 @@ def _state_fault(match: Match, check: Check) -> str:
     return "Target is checked" if checked else "Target not checked"
 
 
-def _page_test(session: Session, name: str) -> Test:
+def _page_test(context: RunContext, name: str) -> Test:
     verdicts: dict[int, bool] = {}  # asking for the activity costs a call
 
-    def test(sight: Sight) -> str:
-        known = session.aids.known_map
+    def test(snapshot: Snapshot) -> str:
+        known = context.aids.known_map
         page = known.page_named(name) if known else None
-        if known and page and sight.digest not in verdicts and page in session.pages_here(sight):
-            sign = signature(sight.screen, session.pilot.foreground().activity)
-            verdicts[sight.digest] = known.recogniser.is_page(page, sign)
-        return "" if verdicts.get(sight.digest) else "Not on page"
+        if known and page and snapshot.digest not in verdicts and page in context.pages_here(snapshot):
+            sign = template_of(snapshot.screen, context.session.foreground().activity)
+            verdicts[snapshot.digest] = known.recogniser.is_page(page, sign)
+        return "" if verdicts.get(snapshot.digest) else "Not on page"
 
     return test

@@ -11,8 +11,8 @@ from schemas.errors import InputError
 from schemas.files import read_json, write_json
 from schemas.selector import Selector
 from schemas.selector_cache import CACHE_FILE, CACHE_VERSION, CacheEntry, SelectorCacheFile
-from viewtree.screen import Screen
-from viewtree.words import without_running
+from viewtree.screen.screen import Screen
+from viewtree.text.words import without_running
 
 log = logging.getLogger(__name__)
 _MAX_ENTRIES = 10_000

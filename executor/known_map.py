@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from schemas.journal import Gesture
 from schemas.selector import ItemSelector, Selector
-from viewtree.recognition import Recogniser
-from viewtree.wording import EXTENDED, SAME, likeness, spelled
+from viewtree.identity.recognition import Recogniser
+from viewtree.text.rewording import EXTENDED, SAME, likeness, spelled
 
 
 @dataclass(frozen=True, eq=False)

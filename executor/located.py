@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from executor.artifacts import Snapshot
+from executor.artifacts import Capture
 from schemas.result import Attempt, NearMiss
 from schemas.selector import ItemSelector, Selector
-from viewtree.fields import Match
 from viewtree.geometry import Box, Point
-from viewtree.matching import Use, find, front_of
-from viewtree.rows import items_of
-from viewtree.screen import Screen
-from viewtree.selectors import selector_for_node
-from viewtree.similarity import Candidate, candidates, clear_winner
-from viewtree.targets import parse_target
+from viewtree.screen.screen import Screen
+from viewtree.selectors.any_item import items_of
+from viewtree.selectors.building import selector_for_node
+from viewtree.selectors.fields import Match
+from viewtree.selectors.healing import Candidate, candidates, clear_winner
+from viewtree.selectors.matching import Use, find, front_of
+from viewtree.selectors.targets import parse_target
 
 _NEAREST = 5
 
@@ -41,7 +41,7 @@ class Failure(Exception):
         super().__init__(cause)
         self.cause, self.next_step, self.code = cause, next_step, code
         self.attempts: list[Attempt] = []
-        self.seen: Snapshot | None = None
+        self.seen: Capture | None = None
 
 
 def string_matches(target: str, screen: Screen) -> list[Match]:

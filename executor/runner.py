@@ -7,24 +7,24 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from executor.artifacts import RunFolder, Snapshot, display_size, snapshot
+from executor.artifacts import Capture, RunFolder, capture, display_size
 from executor.assertions import as_written, evaluate
+from executor.context import Aids, RunContext
 from executor.determinism import signature
 from executor.faults import Fault, InvalidScenario, nearest
 from executor.junit import junit_xml
 from executor.loading import Script, Target, malformed
 from executor.located import Failure
 from executor.located import nearest as nearest_controls
-from executor.session import Aids, Session
 from executor.steps import Performer
 from executor.variables import Variables
-from navigation.dismiss import wait_for_owner
-from navigation.pilot import Pilot
+from navigation.interruptions import wait_for_owner
+from navigation.session import DeviceSession
 from schemas.errors import DeviceError, InputError
 from schemas.files import write_file, write_json
 from schemas.result import JUNIT_FILE, RESULT_FILE, AssertionResult, Evidence, RunError, RunResult, StepResult
 from schemas.scenario import Assertion, CaptureStep, LaunchStep, Step
-from viewtree.interruptions import system_dialog
+from viewtree.safety.interruptions import system_dialog
 
 _SCREEN_CHECKS = ("visible", "notVisible", "text", "checked")
 
@@ -64,35 +64,35 @@ def new_id(kind: str) -> str:
     return f"{kind}_{datetime.now(UTC):%Y%m%d-%H%M%S}_{uuid.uuid4().hex[:6]}"
 
 
-def run_job(job: Job, pilot: Pilot, cancel: threading.Event | None = None) -> RunResult:
+def run_job(job: Job, session: DeviceSession, cancel: threading.Event | None = None) -> RunResult:
     """A fault of the device ends the run with `TARGET_ERROR`; it is not raised."""
-    return _Run(job, pilot, cancel.is_set if cancel else lambda: False).result()
+    return _Run(job, session, cancel.is_set if cancel else lambda: False).result()
 
 
 class _Run:
-    def __init__(self, job: Job, pilot: Pilot, cancelled: Callable[[], bool]) -> None:
-        self.job, self.pilot, self.cancelled = job, pilot, cancelled
+    def __init__(self, job: Job, session: DeviceSession, cancelled: Callable[[], bool]) -> None:
+        self.job, self.session, self.cancelled = job, session, cancelled
         self.script, self.variables, self.config = job.script, job.variables, job.script.scenario.config
         self.run_id = new_id("run")
         self.folder = RunFolder(job.output / self.run_id if job.output else None)
         hears_toasts = any(check.type == "toast" for _, check in self.script.checks())
-        self.session = Session(pilot, self.config, job.aids, hears_toasts)
+        self.context = RunContext(session, self.config, job.aids, hears_toasts)
         self.steps = [
             StepResult(id=step.id or "", command=step.command, status="skipped") for step in self.script.steps
         ]
         self.assertions: list[AssertionResult] = []
         self.evidence: dict[str, Evidence] = {}
-        self.variables.guard(pilot.secrets)
+        self.variables.guard(session.secrets)
 
     def result(self) -> RunResult:
-        device, started_at, start = self.pilot.device, _timestamp(), self.session.clock.now()
+        device, started_at, start = self.session.device, _timestamp(), self.context.clock.now()
         last_screenshot, size = None, None
         try:
             self._play()
             error = self._verdict()
-            size = display_size(self.session.sight.screen)
+            size = display_size(self.context.snapshot.screen)
             if self.job.photos and self.folder.path:
-                last_screenshot = self.folder.photograph("end", self.pilot)
+                last_screenshot = self.folder.photograph("end", self.session)
         except DeviceError as fault:
             error = self._error(fault.code, "The device could not be used", fault.cause, fault.next_step)
         captures = (r for s, r in zip(self.script.steps, self.steps, strict=True) if isinstance(s, CaptureStep))
@@ -105,7 +105,7 @@ class _Run:
             device=device.serial,
             started_at=started_at,
             ended_at=_timestamp(),
-            duration_ms=_ms(self.session.clock.now() - start),
+            duration_ms=_ms(self.context.clock.now() - start),
             status="fail" if error else "ok",
             steps=self.steps,
             assertions=self.assertions,
@@ -117,8 +117,8 @@ class _Run:
             screen_size=size,
             last_screenshot=last_screenshot,
             evidence=self.evidence,
-            dismissed=self.session.dismissed,
-            crashes=self.session.crashes,
+            dismissed=self.context.dismissed,
+            crashes=self.context.crashes,
         )
         if self.folder.path:
             write_json(self.folder.path / RESULT_FILE, result.model_dump(mode="json"))
@@ -126,9 +126,9 @@ class _Run:
         return result
 
     def _play(self) -> None:
-        self.pilot.watcher.read(lambda: self.pilot.device.take_crashes(True))  # those of earlier runs
+        self.session.watcher.read(lambda: self.session.device.take_crashes(True))  # those of earlier runs
         if not isinstance(self.script.steps[0], LaunchStep):
-            self.session.launch()
+            self.context.launch()
             self._confirm_launch()
         stopped = False
         for step, record in zip(self.script.steps, self.steps, strict=True):
@@ -138,23 +138,23 @@ class _Run:
             if stopped := record.status == "fail" and self.config.stopOnError:
                 break
         for assertion in self.script.assertions:
-            self._assertion(assertion, 0 if stopped else self.session.patience)
+            self._assertion(assertion, 0 if stopped else self.context.patience)
 
     def _confirm_launch(self) -> None:
         def started() -> bool:
-            screen = self.session.sight.screen
+            screen = self.context.snapshot.screen
             return bool(screen.nodes) or system_dialog(screen) is not None
 
-        if not started() and wait_for_owner(self.pilot):
-            self.session.launch()
-        if not started() and not self.session.has_crashed():
+        if not started() and wait_for_owner(self.session):
+            self.context.launch()
+        if not started() and not self.context.has_crashed():
             raise DeviceError(
-                f"{self.pilot.device.package} did not come to the front.", "Start it by hand to see what stops it."
+                f"{self.session.device.package} did not come to the front.", "Start it by hand to see what stops it."
             )
 
     def _step(self, step: Step, record: StepResult) -> None:
-        clock, limit = self.session.clock, self.config.timeoutMs
-        performer = Performer(self.session, self.variables, self.folder, step, record, self.job.photos)
+        clock, limit = self.context.clock, self.config.timeoutMs
+        performer = Performer(self.context, self.variables, self.folder, step, record, self.job.photos)
         start = clock.now()
         record.status = "fail"
         try:
@@ -176,7 +176,7 @@ class _Run:
             raise
         else:
             record.status = "ok"
-            record.details = {"action": step.command, "platform": self.pilot.device.platform, "args": arguments}
+            record.details = {"action": step.command, "platform": self.session.device.platform, "args": arguments}
 
     def _fail(self, record: StepResult, failure: Failure, target: Target | None) -> None:
         record.error = self._error(failure.code, f"Step {record.id} failed", failure.cause, failure.next_step)
@@ -187,7 +187,7 @@ class _Run:
     def _assertion(self, written: Assertion, seconds: float) -> None:
         check, shown = self.variables.on_screen(written), self.variables.shown(written)
         try:
-            details = evaluate(self.session, check, shown, seconds)
+            details = evaluate(self.context, check, shown, seconds)
             target = check.target if check.type in _SCREEN_CHECKS else None
         except InputError as error:
             details, target = error.cause, None
@@ -203,12 +203,12 @@ class _Run:
         if details and (evidence := self._evidence(shown.id or "", target)):
             self.evidence[shown.id or ""] = evidence
 
-    def _evidence(self, name: str, target: Target | None, seen: Snapshot | None = None) -> Evidence | None:
+    def _evidence(self, name: str, target: Target | None, seen: Capture | None = None) -> Evidence | None:
         if self.folder.path is None:
             return None
-        self.session.catch_up()
-        seen = seen or snapshot(self.pilot)
-        return self.folder.save_evidence(name, seen, nearest_controls(target, seen.sight.screen) if target else [])
+        self.context.catch_up()
+        seen = seen or capture(self.session)
+        return self.folder.save_evidence(name, seen, nearest_controls(target, seen.snapshot.screen) if target else [])
 
     def _verdict(self) -> RunError | None:
         """A failed assertion outranks a failed step."""
@@ -225,12 +225,12 @@ class _Run:
         causes = [error.likely_cause]
         if error is not errors[0]:
             causes.append(f"Before that: {errors[0].message}. {errors[0].likely_cause}")
-        if self.session.has_crashed():
-            causes.append(f"The app crashed: {self.session.crashes[0]}")
+        if self.context.has_crashed():
+            causes.append(f"The app crashed: {self.context.crashes[0]}")
         return error.model_copy(update={"likely_cause": " | ".join(causes)})
 
     def _error(self, code: str, message: str, cause: str, next_step: str) -> RunError:
-        mask = self.pilot.secrets.mask
+        mask = self.session.secrets.mask
         return RunError(code=code, message=message, likely_cause=mask(cause), next_step=mask(next_step))
 
 

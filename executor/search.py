@@ -4,22 +4,22 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from executor import detours, vision
-from executor.artifacts import snapshot
+from executor.artifacts import capture
 from executor.cache import cache_key
+from executor.context import RunContext
 from executor.known_map import Way
 from executor.located import Failure, Located, by_fields, by_similarity, describe, item_matches
-from executor.session import Session
 from executor.shortlist import Shortlist
-from navigation.pilot import Direction
-from navigation.seek import scroller, seek
-from navigation.sight import Sight
+from navigation.scrolling import scroller, seek
+from navigation.session import Direction
+from navigation.snapshot import Snapshot
 from schemas.result import STAGES, Attempt
 from schemas.selector import FIELDS, ItemSelector, Selector
 from schemas.selector_cache import CacheEntry
-from viewtree.matching import Use, find, front_of
-from viewtree.screen import Screen
-from viewtree.selectors import selector_for_node
-from viewtree.similarity import NEAR_CERTAIN, THRESHOLD
+from viewtree.screen.screen import Screen
+from viewtree.selectors.building import selector_for_node
+from viewtree.selectors.healing import NEAR_CERTAIN, THRESHOLD
+from viewtree.selectors.matching import Use, find, front_of
 
 T = TypeVar("T")
 
@@ -30,12 +30,12 @@ _SWEEPS: tuple[tuple[Direction, Direction], ...] = (("down", "up"), ("right", "l
 class Search:
     """One search for one control. `page` is the page of the map that it is expected on."""
 
-    def __init__(self, session: Session, wanted: Selector | ItemSelector, use: Use, page: str | None = None) -> None:
-        if page and session.aids.known_map and isinstance(wanted, Selector):
-            wanted = session.aids.known_map.with_look_alikes(wanted, page)
-        self.session, self.pilot, self.wanted, self.use = session, session.pilot, wanted, use
+    def __init__(self, context: RunContext, wanted: Selector | ItemSelector, use: Use, page: str | None = None) -> None:
+        if page and context.aids.known_map and isinstance(wanted, Selector):
+            wanted = context.aids.known_map.with_look_alikes(wanted, page)
+        self.context, self.session, self.wanted, self.use = context, context.session, wanted, use
         self.selector = wanted if isinstance(wanted, Selector) else None
-        self.heals = not session.aids.strict
+        self.heals = not context.aids.strict
         self.page = page if self.heals else None
         self.attempts: dict[int, Attempt] = {}
         self._twins = 0  # how many controls fitted equally well
@@ -75,12 +75,16 @@ class Search:
         return self._twins > 1
 
     def _look(self) -> Located | None:
-        sight = self.session.sight
-        return None if self._astray(sight) else self.glance(sight.screen, self._scrolled) or self._recall(sight.screen)
+        snapshot = self.context.snapshot
+        return (
+            None
+            if self._astray(snapshot)
+            else self.glance(snapshot.screen, self._scrolled) or self._recall(snapshot.screen)
+        )
 
     def _unhealed(self) -> Located:
-        session = self.session
-        found = session.wait_until(lambda now: self.glance(now.screen), session.patience, session.config.dismissDialogs)
+        context = self.context
+        found = context.wait_until(lambda now: self.glance(now.screen), context.patience, context.config.dismissDialogs)
         if found is None and self.selector is None:
             found = self._sweep(lambda screen: self.glance(screen, scrolled=True))
         if found is None:
@@ -91,10 +95,10 @@ class Search:
 
     def _healed(self) -> Located:
         # The rows of a list are as often under the fold as late.
-        early = self._scroll() if self.selector is None and not self._obstructed(self.session.sight) else None
+        early = self._scroll() if self.selector is None and not self._obstructed(self.context.snapshot) else None
         if found := early or self._retry() or self._scroll() or self._held():
             return found
-        seen = snapshot(self.pilot)
+        seen = capture(self.session)
         if not self._twins and (found := self._another_way() or self._vision()):
             return found
         failure = self._failure()
@@ -106,27 +110,27 @@ class Search:
         for count, share in enumerate(_RETRY_SHARES, 1):
             if found := self._past_obstacles():
                 return found
-            seconds = self.session.patience * share
-            self.pilot.await_change(seconds, lambda now: self._obstructed(now) or bool(self.glance(now.screen)))
+            seconds = self.context.patience * share
+            self.session.await_change(seconds, lambda now: self._obstructed(now) or bool(self.glance(now.screen)))
             if found := self._look():
                 found.stage = 3
                 found.notes.insert(0, f"it appeared on retry {count}")
                 return found
-        self._note(3, "missed", f"{len(_RETRY_SHARES)} retries in {self.session.patience:g} s")
+        self._note(3, "missed", f"{len(_RETRY_SHARES)} retries in {self.context.patience:g} s")
         return self._past_obstacles()
 
     def _scroll(self) -> Located | None:
         """Stage 4. Scrolling one of two twins out of sight would settle nothing."""
-        if self._twins or not self.session.sight.in_app:
+        if self._twins or not self.context.snapshot.in_app:
             return None
-        before = self.pilot.counts["swipes"]
+        before = self.session.counts["swipes"]
 
         def visit(screen: Screen) -> Located | Literal[True] | None:
-            self._shortlist.add(screen, self._scrolled or self.pilot.counts["swipes"] > before)
+            self._shortlist.add(screen, self._scrolled or self.session.counts["swipes"] > before)
             return self.glance(screen, scrolled=True) or (True if self._twins else None)
 
         found = self._sweep(visit)
-        swipes = self.pilot.counts["swipes"] - before
+        swipes = self.session.counts["swipes"] - before
         if not isinstance(found, Located):
             self._note(4, "missed" if swipes else "skipped", f"{swipes} swipes" if swipes else "nothing scrolls")
             return None
@@ -139,25 +143,25 @@ class Search:
         """Stage 2's pick, now that the exact control has not turned up."""
         if self._twins or self.selector is None:
             return None
-        pick, note = self._shortlist.pick(self.session.aids.model, self.session.sight.screen.title)
+        pick, note = self._shortlist.pick(self.context.aids.model, self.context.snapshot.screen.title)
         self._note(2, "missed", note)
         return self._sweep(pick) if pick else None
 
     def _another_way(self) -> Located | None:
         """Stage 5."""
-        session, known = self.session, self.session.aids.known_map
+        context, known = self.context, self.context.aids.known_map
         goals = {self.page} if self.page else known.pages_with(self.wanted) if known else set()
-        if session.has_crashed():
+        if context.has_crashed():
             return self._note(5, "skipped", "the app crashed")
-        if self._is_its_place(session.sight, goals):
+        if self._is_its_place(context.snapshot, goals):
             return self._note(5, "missed", "this is the control's own page")
-        if self._took(detours.step_back(session)) and (found := self._look_again()):
+        if self._took(detours.step_back(context)) and (found := self._look_again()):
             return found
-        if self._took(detours.route(session, goals, self._on_the_way)) and (found := self._look_again()):
+        if self._took(detours.route(context, goals, self._on_the_way)) and (found := self._look_again()):
             return found
         note = "no other way was found" if known else "nothing had popped up, and there is no --map"
-        if self.selector and goals.isdisjoint(session.pages_here(session.sight)):
-            moves, found, remark = detours.explore(session, self.selector, lambda now: self.glance(now, scrolled=True))
+        if self.selector and goals.isdisjoint(context.pages_here(context.snapshot)):
+            moves, found, remark = detours.explore(context, self.selector, lambda now: self.glance(now, scrolled=True))
             if found and self._took(moves):
                 return found
             note = f"{note}; {remark}".removesuffix("; ")
@@ -165,11 +169,11 @@ class Search:
 
     def _vision(self) -> Located | None:
         """Stage 6."""
-        if self.selector is None or not self.session.sight.in_app:
+        if self.selector is None or not self.context.snapshot.in_app:
             return self._note(
                 6, "skipped", "the app is not in front" if self.selector else "an item has no fixed words"
             )
-        found, ran, note = vision.locate(self.session, self.selector, self.use)
+        found, ran, note = vision.locate(self.context, self.selector, self.use)
         return found or self._note(6, "missed" if ran else "skipped", note)
 
     def _look_again(self) -> Located | None:
@@ -177,53 +181,53 @@ class Search:
         return self._look() or self._past_obstacles() or self._scroll() or self._held()
 
     def _on_the_way(self, way: Way) -> Located | None:
-        search = Search(self.session, way.control, "tap")
-        return search.glance(self.session.sight.screen) or search._scroll() or search._held()
+        search = Search(self.context, way.control, "tap")
+        return search.glance(self.context.snapshot.screen) or search._scroll() or search._held()
 
     def _past_obstacles(self) -> Located | None:
-        session = self.session
-        while self._obstructed(sight := session.sight):
-            if self.page and self._astray(sight):
+        context = self.context
+        while self._obstructed(snapshot := context.snapshot):
+            if self.page and self._astray(snapshot):
                 goal, self.page = self.page, None  # one try: after it, the selector alone decides
-                if not session.has_crashed() and self._took(detours.route(session, {goal}, self._on_the_way)):
+                if not context.has_crashed() and self._took(detours.route(context, {goal}, self._on_the_way)):
                     self._scrolled = False
-            elif interruption := session.interruption(sight):
-                self._took([f"dismissed {session.dismiss(interruption)}"])
+            elif interruption := context.interruption(snapshot):
+                self._took([f"dismissed {context.dismiss(interruption)}"])
             if found := self._look():
                 return found
         return None
 
-    def _obstructed(self, sight: Sight) -> bool:
-        popped_up = self.session.interruption(sight) and not self._is_its_place(sight, {self.page or ""})
-        return bool(popped_up) or self._astray(sight)
+    def _obstructed(self, snapshot: Snapshot) -> bool:
+        popped_up = self.context.interruption(snapshot) and not self._is_its_place(snapshot, {self.page or ""})
+        return bool(popped_up) or self._astray(snapshot)
 
-    def _astray(self, sight: Sight) -> bool:
+    def _astray(self, snapshot: Snapshot) -> bool:
         """On another page that the map knows, where a control of the same name would be the wrong one."""
-        here = self.session.pages_here(sight) if self.page else {}
+        here = self.context.pages_here(snapshot) if self.page else {}
         return bool(here) and self.page not in here
 
-    def _is_its_place(self, sight: Sight, pages: set[str]) -> bool:
+    def _is_its_place(self, snapshot: Snapshot, pages: set[str]) -> bool:
         """Then leaving it could only turn up some other control of the same name."""
-        if not pages.isdisjoint(self.session.pages_here(sight)):
+        if not pages.isdisjoint(self.context.pages_here(snapshot)):
             return True
-        if self.selector is None or not sight.in_app or sight.screen.shape == "page":
+        if self.selector is None or not snapshot.in_app or snapshot.screen.shape == "page":
             return False
-        own = {words for words in self.selector.neighbours or () if not self.pilot.vocabulary.is_plain_answer(words)}
-        beside_it = any(control.label in own for control in sight.screen.controls)
-        return beside_it or by_similarity(self.selector, sight.screen, self.use, THRESHOLD) is not None
+        own = {words for words in self.selector.neighbours or () if not self.session.vocabulary.is_plain_answer(words)}
+        beside_it = any(control.label in own for control in snapshot.screen.controls)
+        return beside_it or by_similarity(self.selector, snapshot.screen, self.use, THRESHOLD) is not None
 
     def _sweep(self, look: Callable[[Screen], T | None]) -> T | None:
-        swipes = self.pilot.counts["swipes"]
-        found = look(self.pilot.sight.screen) or look(self.pilot.close_keyboard().screen)
+        swipes = self.session.counts["swipes"]
+        found = look(self.session.snapshot.screen) or look(self.session.close_keyboard().screen)
         for directions in _SWEEPS:
-            if found is None and scroller(self.pilot.sight.screen, directions[0]):
-                found = seek(self.pilot, look, directions)
-        self._scrolled |= self.pilot.counts["swipes"] > swipes
+            if found is None and scroller(self.session.snapshot.screen, directions[0]):
+                found = seek(self.session, look, directions)
+        self._scrolled |= self.session.counts["swipes"] > swipes
         return found
 
     def _recall(self, screen: Screen) -> Located | None:
         """What an earlier run resolved this selector to, if that is still there word for word."""
-        cache = self.session.aids.cache
+        cache = self.context.aids.cache
         if cache is None or self.selector is None or not self.heals or self._twins or front_of(screen) is not screen:
             return None
         key = cache_key(self.selector, screen)
@@ -246,7 +250,7 @@ class Search:
         return found
 
     def _remember(self, found: Located) -> None:
-        cache, match = self.session.aids.cache, found.match
+        cache, match = self.context.aids.cache, found.match
         if cache and self.heals and self.selector and match and not found.cached:
             resolved = selector_for_node(match.subject, match.screen)
             stage = 2 if found.by in ("similarity", "model") else 4 if found.stage == 4 else 1

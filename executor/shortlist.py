@@ -7,11 +7,11 @@ from typing import Any
 from executor.located import Located, similar
 from executor.model import Model, ModelUnavailable
 from schemas.selector import Selector
-from viewtree.fields import Match
-from viewtree.matching import Use
-from viewtree.roles import role_of
-from viewtree.screen import Screen
-from viewtree.similarity import THRESHOLD, Candidate, candidates, clear_winner
+from viewtree.screen.roles import role_of
+from viewtree.screen.screen import Screen
+from viewtree.selectors.fields import Match
+from viewtree.selectors.healing import THRESHOLD, Candidate, candidates, clear_winner
+from viewtree.selectors.matching import Use
 
 Key = tuple[str, str, str, int, int]
 Pick = Callable[[Screen], Located | None]

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from executor.artifacts import RunFolder, as_png, display_size, snapshot
+from executor.artifacts import RunFolder, as_png, capture, display_size
 from executor.assertions import as_written, evaluate, exact_matches
+from executor.context import RunContext
 from executor.located import Failure, Located, describe, string_matches
 from executor.search import Search
-from executor.session import Session
 from executor.variables import Variables
-from navigation.pilot import Direction
-from navigation.sight import Sight
+from navigation.session import Direction
+from navigation.snapshot import Snapshot
 from schemas import scenario as model
 from schemas.result import Heal, Hit, StepResult
 from schemas.selector import ItemSelector, Rect, Selector
-from viewtree.controls import Control
 from viewtree.geometry import Box
-from viewtree.matching import Use
 from viewtree.node import Node
-from viewtree.selectors import selector_for_node
-from viewtree.similarity import THRESHOLD
-from viewtree.wording import TOUCHED_UP, likeness
+from viewtree.screen.controls import Control
+from viewtree.selectors.building import selector_for_node
+from viewtree.selectors.healing import THRESHOLD
+from viewtree.selectors.matching import Use
+from viewtree.text.rewording import TOUCHED_UP, likeness
 
 Target = str | Selector | ItemSelector
 Arguments = dict[str, Any]
@@ -39,14 +39,14 @@ class Performer:
 
     def __init__(
         self,
-        session: Session,
+        context: RunContext,
         variables: Variables,
         folder: RunFolder,
         step: model.Step,
         record: StepResult,
         photos: bool,
     ) -> None:
-        self.session, self.pilot, self.variables, self.folder = session, session.pilot, variables, folder
+        self.context, self.session, self.variables, self.folder = context, context.session, variables, folder
         self.written, self.record, self.photos = step, record, photos
         self.step = variables.on_screen(step)
         self.sent_at: float | None = None
@@ -60,7 +60,7 @@ class Performer:
         return _arguments(self.variables.shown(self.written)) | observed
 
     def _dispatch(self) -> Arguments:
-        step, session = self.step, self.session
+        step, context = self.step, self.context
         match step:
             case model.TapStep():
                 return self._tap(step)
@@ -69,16 +69,16 @@ class Performer:
             case model.ActStep(args=model.ActArgs(name="type", target=target)) if target:
                 self._type(target)
             case model.ActStep():
-                self._send(lambda: self.pilot.key("back"))
+                self._send(lambda: self.session.key("back"))
             case model.KeyStep():
-                self._send(lambda: self.pilot.key(step.args.key))
+                self._send(lambda: self.session.key(step.args.key))
             case model.NavigateStep(args=model.NavigateArgs(to=link)) if link:
-                self._send(lambda: self.pilot.open_link(self.variables.real(self._as_typed("to"))))
+                self._send(lambda: self.session.open_link(self.variables.real(self._as_typed("to"))))
             case model.WaitStep():
-                session.pause(int(step.args.ms) / 1000)
+                context.pause(int(step.args.ms) / 1000)
             case model.LaunchStep():
-                self.sent_at = session.clock.now()
-                session.launch()
+                self.sent_at = context.clock.now()
+                context.launch()
             case model.ScrollStep():
                 self._scroll(step.args)
             case model.AssertStep():
@@ -86,14 +86,14 @@ class Performer:
         return {}
 
     def _tap(self, step: model.TapStep) -> Arguments:
-        args, press = step.args, self.pilot.tap if step.command == "tap" else self.pilot.long_press
+        args, press = step.args, self.session.tap if step.command == "tap" else self.session.long_press
         if args.target is not None:
             found = self._reach(args.target, "tap")
             # A tab that is already selected changes nothing, so nothing is waited for.
             differs = (lambda _: True) if found.match and found.match.is_selected_tab else None
             self._send(lambda: press(found.point, differs))
             return {}
-        width, height = display_size(self.session.sight.screen)
+        width, height = display_size(self.context.snapshot.screen)
         x, y = (round((at or 0) * (size if args.normalized else 1)) for at, size in ((args.x, width), (args.y, height)))
         point = (min(x, width - 1), min(y, height - 1)) if args.normalized else (x, y)
         self.record.hit = Hit(box=(x - _SPOT, y - _SPOT, x + _SPOT, y + _SPOT), point=point)
@@ -107,8 +107,8 @@ class Performer:
             raise Failure(f"{describe(target)} is not a text field.", "Name the field itself, by its id or its hint.")
         text = str(self._as_typed("value"))
         if field.password:
-            self.variables.conceal(text, self.pilot.secrets)
-        if not self._send(lambda: self.pilot.type_into(field, self.variables.real(text))):
+            self.variables.conceal(text, self.session.secrets)
+        if not self._send(lambda: self.session.type_into(field, self.variables.real(text))):
             raise Failure(
                 f"The field {describe(target)} did not take the text.",
                 "Check that it is editable, and that it neither limits nor reformats what is typed.",
@@ -116,30 +116,30 @@ class Performer:
 
     def _focus(self, found: Located) -> Control | None:
         """A field that is only painted may bring up a real one when it is tapped."""
-        controls = self.pilot.tap(found.point).screen.controls
+        controls = self.session.tap(found.point).screen.controls
         return next((control for control in controls if control.kind == "field" and control.node.has("focused")), None)
 
     def _scroll(self, args: model.ScrollArgs) -> None:
         container = self._container(args.target, args.direction)
         until = args.until
-        search = None if until is None or isinstance(until, str) else Search(self.session, until, "read")
+        search = None if until is None or isinstance(until, str) else Search(self.context, until, "read")
 
-        def arrived(sight: Sight, scrolled: bool) -> bool:
+        def arrived(snapshot: Snapshot, scrolled: bool) -> bool:
             if search is None:
-                return isinstance(until, str) and bool(string_matches(until, sight.screen))
-            found = search.glance(sight.screen, scrolled, THRESHOLD)
+                return isinstance(until, str) and bool(string_matches(until, snapshot.screen))
+            found = search.glance(snapshot.screen, scrolled, THRESHOLD)
             if found and found.notes and search.heals:
                 self._note(found)
             return found is not None or search.is_ambiguous
 
         def swipe() -> bool:
-            there = arrived(self.session.sight, False)
+            there = arrived(self.context.snapshot, False)
             for _ in range(args.times or (_MAX_SWIPES if until else 1)):
                 if there:
                     break
-                sight = self.pilot.scroll(container, args.direction)
-                there = arrived(sight, True)
-                if not sight.changed:
+                snapshot = self.session.scroll(container, args.direction)
+                there = arrived(snapshot, True)
+                if not snapshot.changed:
                     break
             return there
 
@@ -147,7 +147,7 @@ class Performer:
             return
         if self.step.optional:
             raise Absent
-        if search and self.step.page and self.session.aids.known_map:
+        if search and self.step.page and self.context.aids.known_map:
             self._reach(until, "read")  # this may be another page, which the map can lead away from
             return
         raise Failure(
@@ -158,8 +158,8 @@ class Performer:
     def _container(self, target: Target | None, direction: Direction) -> Node:
         inside = self._reach(target, "read").match if target else None
         if inside is None:
-            self.session.pass_prompts()
-        screen = self.session.sight.screen
+            self.context.pass_prompts()
+        screen = self.context.snapshot.screen
         lists = screen.scrollers("down") if direction in ("down", "up") else screen.scrollers("sideways", "pager")
         if inside:
             return next((node for node in (inside.node, *inside.node.ancestors()) if node in lists), inside.node)
@@ -170,7 +170,7 @@ class Performer:
     def _assert(self, step: model.AssertStep) -> None:
         shown = self.variables.shown(self.written).args
         assert isinstance(shown, model.Check)
-        if fault := evaluate(self.session, step.args, shown, 0 if step.optional else self.session.patience):
+        if fault := evaluate(self.context, step.args, shown, 0 if step.optional else self.context.patience):
             if step.optional:
                 raise Absent
             raise Failure(
@@ -180,12 +180,12 @@ class Performer:
 
     def _capture(self, step: model.CaptureStep) -> Arguments:
         label = self.variables.shown(self._as_typed("label"))
-        name, sight = label or step.id or "", self.session.sight
+        name, snapshot = label or step.id or "", self.context.snapshot
         facts: Arguments
         if step.command == "source":
-            content, file = sight.xml.encode("utf-8", "replace"), f"{name}.xml"
+            content, file = snapshot.xml.encode("utf-8", "replace"), f"{name}.xml"
             facts = {"label": label or "source", "format": "xml", "bytes": len(content)}
-        elif image := snapshot(self.pilot).image:
+        elif image := capture(self.session).image:
             (content, (width, height)), file = as_png(image), f"{name}.png"
             facts = {"label": label or "capture", "width": width, "height": height}
         else:
@@ -198,10 +198,10 @@ class Performer:
     def _reach(self, target: Target, use: Use) -> Located:
         """The target, with no keyboard over it."""
         found = self._locate(target, use)
-        if _under_keyboard(found, self.session.sight):
-            self.pilot.close_keyboard()
+        if _under_keyboard(found, self.context.snapshot):
+            self.session.close_keyboard()
             found = self._locate(target, use)
-            if _under_keyboard(found, self.session.sight):
+            if _under_keyboard(found, self.context.snapshot):
                 raise Failure(
                     f"The keyboard covers {describe(target)} and did not close.", "Add a key step before this."
                 )
@@ -209,16 +209,16 @@ class Performer:
         return found
 
     def _locate(self, target: Target, use: Use) -> Located:
-        session = self.session
+        context = self.context
         if self.step.optional:
             return self._if_there(target)
         if not isinstance(target, str):
-            known, page = session.aids.known_map, self.step.page
-            return Search(session, target, use, known.page_named(page) if known and page else None).run()
-        matches = session.wait_until(
+            known, page = context.aids.known_map, self.step.page
+            return Search(context, target, use, known.page_named(page) if known and page else None).run()
+        matches = context.wait_until(
             lambda now: [match for match in string_matches(target, now.screen) if not match.node.box.empty],
-            session.patience,
-            session.config.dismissDialogs,
+            context.patience,
+            context.config.dismissDialogs,
         )
         if not matches:
             raise Failure(f"Nothing on the screen matches {describe(target)}.", "Look at the saved screen and mend it.")
@@ -226,8 +226,8 @@ class Performer:
 
     def _if_there(self, target: Target) -> Located:
         """One look, and only the very control will do."""
-        self.session.pass_prompts(lambda now: now.in_app or bool(exact_matches(target, now.screen)))
-        if not (matches := exact_matches(target, self.session.sight.screen)):
+        self.context.pass_prompts(lambda now: now.in_app or bool(exact_matches(target, now.screen)))
+        if not (matches := exact_matches(target, self.context.snapshot.screen)):
             raise Absent
         if isinstance(target, Selector):
             if len(matches) > 1:
@@ -250,16 +250,16 @@ class Performer:
 
     def _send(self, act: Callable[[], object]) -> object:
         self._photograph()
-        launching = self.session.just_launched and self.step.optional
-        self.session.begin_input()
-        self.session.just_launched = launching  # more dialogs may follow the one that an optional step closes
-        self.sent_at = self.session.clock.now()
+        launching = self.context.just_launched and self.step.optional
+        self.context.begin_input()
+        self.context.just_launched = launching  # more dialogs may follow the one that an optional step closes
+        self.sent_at = self.context.clock.now()
         return act()
 
     def _photograph(self) -> None:
-        self.session.catch_up()
+        self.context.catch_up()
         if self.photos and self.folder.path:
-            self.record.screenshot = self.folder.photograph(self.record.id, self.pilot)
+            self.record.screenshot = self.folder.photograph(self.record.id, self.session)
 
     def _as_typed(self, argument: str) -> Any:
         return getattr(self.written.args, argument)
@@ -279,8 +279,8 @@ def _arguments(step: model.Step) -> Arguments:
     return step.args.model_dump(mode="json", exclude_none=True)
 
 
-def _under_keyboard(found: Located, sight: Sight) -> bool:
-    return sight.screen.keyboard is not None and sight.screen.keyboard.holds(found.point)
+def _under_keyboard(found: Located, snapshot: Snapshot) -> bool:
+    return snapshot.screen.keyboard is not None and snapshot.screen.keyboard.holds(found.point)
 
 
 def _at(box: Box) -> Selector:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from device.protocol import Device
 from executor.runner import Job, run_job
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.result import RunResult
 
@@ -59,20 +59,20 @@ class _Board:
     def work(self, serial: str | None, alone: bool) -> bool:
         """False if the device dropped out."""
         device: Device | None = None
-        pilot: Pilot | None = None
+        session: DeviceSession | None = None
         app: Hashable = None
         try:
             while taken := self._take():
                 place, task = taken
                 try:
                     if device is None or app != task.app:
-                        device, pilot = _closed(device), None
+                        device, session = _closed(device), None
                         device, app = task.open(serial), task.app
                         device.keep_awake()
-                    # A pilot knows which screens have been seen at rest, but it also keeps a run's secrets.
-                    pilot = pilot or Pilot(device)
-                    result = run_job(task.job, pilot, self.cancel)
-                    pilot = None if task.job.variables else pilot
+                    # A session knows which screens have been seen at rest, but it also keeps a run's secrets.
+                    session = session or DeviceSession(device)
+                    result = run_job(task.job, session, self.cancel)
+                    session = None if task.job.variables else session
                     if not alone and result.error and result.error.code == DeviceError.code:
                         raise DeviceError(result.error.likely_cause, "")
                 except DeviceError as error:

@@ -14,8 +14,8 @@ from executor.loading import Script
 from navigation.secrets import FROM_ENVIRONMENT, MASK, Secrets, input_value
 from schemas.scenario import VARIABLE, ActStep
 from schemas.selector import Selector
-from viewtree.vocabulary import builtin
-from viewtree.words import id_words
+from viewtree.text.vocabulary import builtin
+from viewtree.text.words import id_words
 
 T = TypeVar("T")
 

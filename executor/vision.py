@@ -1,31 +1,31 @@
 """Stage 6: finds in the screenshot what the tree does not show."""
 
 from executor import ocr
-from executor.artifacts import as_png, display_size, snapshot
+from executor.artifacts import as_png, capture, display_size
+from executor.context import RunContext
 from executor.located import Located
 from executor.model import Model, ModelUnavailable
-from executor.session import Session
 from executor.shortlist import wanted_facts
 from schemas.selector import Selector
-from viewtree.fields import Match, Reading
 from viewtree.geometry import Box
-from viewtree.matching import Use, asks_for_harm
-from viewtree.screen import Screen
-from viewtree.similarity import candidates
-from viewtree.wording import SAME, likeness
+from viewtree.screen.screen import Screen
+from viewtree.selectors.fields import Match, Reading
+from viewtree.selectors.healing import candidates
+from viewtree.selectors.matching import Use, asks_for_harm
+from viewtree.text.rewording import SAME, likeness
 
 _SPOT = 24  # pixels to each side of the point that a model gave
 
 
-def locate(session: Session, selector: Selector, use: Use) -> tuple[Located | None, bool, str]:
+def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located | None, bool, str]:
     """The control; whether anything could be tried at all; and why nothing was found."""
-    model = session.aids.model if session.aids.model and session.aids.model.vision_name else None
+    model = context.aids.model if context.aids.model and context.aids.model.vision_name else None
     reads = bool(selector.words) and ocr.installed()
     notes = [] if reads else ["OCR needs tapatlas[ocr]" if selector.words else "OCR needs words to look for"]
-    image = snapshot(session.pilot).image if reads or model else None
+    image = capture(context.session).image if reads or model else None
     if image is None:
         return None, False, "the screen may not be captured" if reads or model else notes[0]
-    screen = session.sight.screen
+    screen = context.snapshot.screen
     png, size = as_png(image)
     scale = display_size(screen)[0] / size[0]
     if reads:

@@ -1,9 +1,9 @@
 """Did a field take what was typed? Android reports success either way."""
 
 from navigation.secrets import MASK
-from viewtree.controls import Control
-from viewtree.refs import find_again, refs_of
-from viewtree.screen import Screen
+from viewtree.screen.controls import Control
+from viewtree.screen.refs import find_again, refs_of
+from viewtree.screen.screen import Screen
 
 
 def took_text(field: Control, before: Screen, after: Screen, text: str) -> bool:

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from device.protocol import Device
 from navigation.secrets import Secrets
-from navigation.sight import Sight
+from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError, DeviceFault
 from schemas.waits import Waits
-from viewtree.interruptions import is_loading
-from viewtree.parse import TreeError
-from viewtree.screen import Screen
-from viewtree.vocabulary import Vocabulary
+from viewtree.platforms.parse import TreeError
+from viewtree.safety.interruptions import is_loading
+from viewtree.screen.screen import Screen
+from viewtree.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Watcher:
         self.counts["faults"] += 1
         self.device.recover()
 
-    def look(self) -> Sight:
+    def look(self) -> Snapshot:
         """One dump that has a window in it. It may be half drawn."""
         clock = self.device.clock
         deadline = None
@@ -57,51 +57,53 @@ class Watcher:
                     raise DeviceError(error.cause, "Restart the phone, then run the same command again.") from error
             else:
                 if screen.front_package or clock.now() >= deadline:
-                    return Sight(xml, screen)
+                    return Snapshot(xml, screen)
             clock.sleep(self.waits.poll)
 
-    def settle(self, first: Sight | None = None) -> Sight:
+    def settle(self, first: Snapshot | None = None) -> Snapshot:
         """The screen once it stands still: at once if it is a known one, else when it has held for two dumps."""
         clock, waits = self.device.clock, self.waits
-        sight = first or self.look()
+        snapshot = first or self.look()
         started = steady_since = loaded_at = clock.now()
-        while sight.digest not in self._settled:
-            loading = self._loading(sight)
+        while snapshot.digest not in self._settled:
+            loading = self._loading(snapshot)
             if loading:
                 loaded_at = clock.now()
             overdue = (
-                clock.now() - started >= self._load_bound(sight) if loading else clock.now() - loaded_at >= waits.settle
+                clock.now() - started >= self._load_bound(snapshot)
+                if loading
+                else clock.now() - loaded_at >= waits.settle
             )
             if overdue:
-                self._restless.add(sight.layout)
-                return replace(sight, restless=True)
+                self._restless.add(snapshot.layout)
+                return replace(snapshot, restless=True)
             clock.sleep(waits.poll)
-            earlier, sight = sight, self.look()
-            known_restless = sight.layout == earlier.layout and sight.layout in self._restless
-            if known_restless and not (loading and len(sight.screen.controls) < 3):
-                return replace(sight, restless=True)
-            if sight.digest != earlier.digest:
+            earlier, snapshot = snapshot, self.look()
+            known_restless = snapshot.layout == earlier.layout and snapshot.layout in self._restless
+            if known_restless and not (loading and len(snapshot.screen.controls) < 3):
+                return replace(snapshot, restless=True)
+            if snapshot.digest != earlier.digest:
                 steady_since = clock.now()
             elif not loading and clock.now() - steady_since >= waits.hold:
-                self._settled.add(sight.digest)
-        return sight
+                self._settled.add(snapshot.digest)
+        return snapshot
 
-    def await_change(self, differs: Callable[[Sight], bool], seconds: float) -> tuple[Sight, bool]:
+    def await_change(self, differs: Callable[[Snapshot], bool], seconds: float) -> tuple[Snapshot, bool]:
         """Polls until `differs` holds or the time is up. The last dump is begun just as the time is up."""
         clock = self.device.clock
         deadline = clock.now() + seconds
         while True:
             begun = clock.now()
-            sight = self.look()
-            if (found := differs(sight)) or begun >= deadline:
-                return sight, found
+            snapshot = self.look()
+            if (found := differs(snapshot)) or begun >= deadline:
+                return snapshot, found
             left, dump_time = deadline - clock.now(), clock.now() - begun
             clock.sleep(self.waits.poll if left > dump_time + self.waits.poll else max(left, 0) + 1e-3)
 
-    def _loading(self, sight: Sight) -> bool:
-        screen = sight.screen
-        return sight.in_app and (screen.bare or is_loading(screen, self.vocabulary))
+    def _loading(self, snapshot: Snapshot) -> bool:
+        screen = snapshot.screen
+        return snapshot.in_app and (screen.bare or is_loading(screen, self.vocabulary))
 
-    def _load_bound(self, sight: Sight) -> float:
+    def _load_bound(self, snapshot: Snapshot) -> float:
         """A spinner among plenty of content may be an ornament that never goes."""
-        return self.waits.settle if len(sight.screen.controls) > 6 else self.waits.load
+        return self.waits.settle if len(snapshot.screen.controls) > 6 else self.waits.load

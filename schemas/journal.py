@@ -27,7 +27,7 @@ class Record(BaseModel):
 
 
 class ControlRef(Record):
-    """A control as it was first seen; `viewtree.refs.find_again` finds it on another tree of its page."""
+    """A control as it was first seen; `viewtree.screen.refs.find_again` finds it on another tree of its page."""
 
     label: str = ""
     resource_id: str = ""

@@ -1,4 +1,4 @@
-"""A vocabulary file: the words of one language. `viewtree/languages/en.toml` explains each list."""
+"""A vocabulary file: the words of one language. `viewtree/text/languages/en.toml` explains each list."""
 
 from typing import Annotated, Literal
 

@@ -10,7 +10,7 @@ from device.android.automation import Automation
 from device.android.driver import MAX_DEPTH
 from device.protocol import Clock, SystemClock
 from schemas.errors import DeviceError
-from viewtree.parse import TreeError, parse_windows
+from viewtree.platforms.parse import TreeError, parse_windows
 
 REPORT_VERSION = 1
 _TIMED_DUMPS = 3

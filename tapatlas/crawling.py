@@ -24,7 +24,7 @@ from schemas.vocabulary import VocabularyFile
 from schemas.waits import Waits
 from tapatlas.devices import App, open_device, serials
 from tapatlas.report import write_report
-from viewtree.vocabulary import builtin
+from viewtree.text.vocabulary import builtin
 
 log = logging.getLogger(__name__)
 Model = TypeVar("Model", bound=BaseModel)

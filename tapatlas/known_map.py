@@ -5,7 +5,7 @@ from pathlib import Path
 
 import converter
 from executor.known_map import KnownMap, KnownPage, Way
-from viewtree.recognition import Recogniser
+from viewtree.identity.recognition import Recogniser
 
 _DOUBTFUL = 0.5  # added to the cost of a move for each reason to prefer another
 

@@ -14,12 +14,12 @@ from schemas.files import read_bytes
 from schemas.result import NearMiss
 from schemas.scenario import AnyTarget
 from schemas.selector import ItemSelector, Selector
-from viewtree.fields import Match
-from viewtree.matching import find, front_of
-from viewtree.parse import MAX_TREE_BYTES
-from viewtree.screen import Screen
-from viewtree.similarity import THRESHOLD
-from viewtree.targets import parse_target
+from viewtree.platforms.parse import MAX_TREE_BYTES
+from viewtree.screen.screen import Screen
+from viewtree.selectors.fields import Match
+from viewtree.selectors.healing import THRESHOLD
+from viewtree.selectors.matching import find, front_of
+from viewtree.selectors.targets import parse_target
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from executor.cache import SelectorCache
+from executor.context import Aids
 from executor.determinism import judge
 from executor.faults import Fault, InvalidScenario
 from executor.junit import junit_xml
@@ -16,9 +17,8 @@ from executor.known_map import KnownMap
 from executor.loading import Script, load, scenario_files
 from executor.model import Model
 from executor.runner import Job, new_id, prepare, run_job
-from executor.session import Aids
 from executor.suite import Task, run_tasks
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from schemas.errors import DeviceError, InputError, TapatlasError
 from schemas.files import write_file, write_json
 from schemas.result import BenchmarkResult, RunResult, SuiteResult
@@ -100,8 +100,8 @@ def benchmark(scenario: PathName, runs: int = 20, threshold: float = 95, **optio
     return verdict
 
 
-def setup_script(scenario: PathName, inputs: Mapping[str, str]) -> Callable[[Pilot], None]:
-    """Checks the file now. The callable runs it on a pilot's device, and adds its secrets to the pilot's."""
+def setup_script(scenario: PathName, inputs: Mapping[str, str]) -> Callable[[DeviceSession], None]:
+    """Checks the file now. The callable runs it on a session's device, and adds its secrets to the session's."""
     script = load(Path(scenario))
     # The crawl has launched the app many times by now, so a rating request may be due.
     config = script.scenario.config.model_copy(update={"dismissDialogs": True})
@@ -109,8 +109,8 @@ def setup_script(scenario: PathName, inputs: Mapping[str, str]) -> Callable[[Pil
     path = _map_path(script, None)
     job = prepare(script, inputs, os.environ, Aids(known_map=_known_map(path) if path else None))
 
-    def set_up(pilot: Pilot) -> None:
-        if error := run_job(job, pilot).error:
+    def set_up(session: DeviceSession) -> None:
+        if error := run_job(job, session).error:
             kind = DeviceError if error.code == DeviceError.code else SetupError
             cause = f"The set-up scenario {scenario} failed. {error.message}: {error.likely_cause}"
             raise kind(cause, "Try it alone with `tapatlas run`; if the app stays signed in, make its steps optional.")

@@ -11,7 +11,7 @@ from testgen.census import Census
 from testgen.items import item_words
 from testgen.marks import Grade, Mark, Setting, marks_of
 from testgen.plan import Arrive, Match
-from viewtree.screen import Screen
+from viewtree.screen.screen import Screen
 
 _MAX_CHECKS = 5
 _MAX_RIVALS_ASKED = 12

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from testgen.plan import Match
 from testgen.targets import WORDED, shown_nodes
-from viewtree.screen import Screen
-from viewtree.words import fold, lines, without_figures
+from viewtree.screen.screen import Screen
+from viewtree.text.words import fold, lines, without_figures
 
 
 class Census:

@@ -9,10 +9,10 @@ from testgen.census import Census
 from testgen.plan import Match
 from testgen.steady import ItemWords, steady_part, tells_time
 from testgen.targets import match_for
-from viewtree.lists import first_words
 from viewtree.node import Node
-from viewtree.screen import Screen
-from viewtree.vocabulary import builtin
+from viewtree.screen.lists import first_words
+from viewtree.screen.screen import Screen
+from viewtree.text.vocabulary import builtin
 
 _MAX_OF_A_GRADE = 8
 

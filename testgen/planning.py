@@ -11,10 +11,10 @@ from testgen.arrival import Arrivals
 from testgen.plan import Dismiss, Launch, Note, OpenLink, Plan, PressEnter, ScrollTo, Step, Suite, Tap, Target, Type
 from testgen.targets import target_of
 from testgen.walks import Walk, covering_walks
-from viewtree.interruptions import app_dialog
-from viewtree.risk import commitment, harm_of
-from viewtree.vocabulary import builtin
-from viewtree.words import fold
+from viewtree.safety.effects import commitment, harm_of
+from viewtree.safety.interruptions import app_dialog
+from viewtree.text.vocabulary import builtin
+from viewtree.text.words import fold
 
 Cover = Literal["pages", "flows"]
 

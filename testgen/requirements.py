@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from converter import AppMap
-from viewtree.wording import tokens
+from viewtree.text.rewording import tokens
 
 _NAMES = re.compile(
     r"\*\*(.+?)\*\*|(?<!\w)__(.+?)__(?!\w)|<(?:b|strong)>(.+?)</(?:b|strong)>"

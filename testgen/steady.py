@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from viewtree.words import fold
+from viewtree.text.words import fold
 
 _MAX_LENGTH = 48
 _SHORT_MONTH = "(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"

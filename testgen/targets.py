@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from converter import Element
 from testgen.plan import Attribute, Match, Target
 from viewtree.node import Node
-from viewtree.queries import active_windows
-from viewtree.screen import Screen
-from viewtree.words import fold, lines
+from viewtree.screen.screen import Screen
+from viewtree.selectors.queries import active_windows
+from viewtree.text.words import fold, lines
 
 WORDED: tuple[Attribute, ...] = ("text", "content-desc", "hint")
 

@@ -6,7 +6,7 @@ from shlex import quote
 from device.android import problems
 from device.android.adb import Link
 from schemas.errors import InputError
-from viewtree.focus import component
+from viewtree.platforms.android_focus import component
 
 _PACKAGE = re.compile(r"[A-Za-z]\w*(?:\.\w+)*", re.ASCII)
 _LAUNCHER_INTENT = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER"

@@ -5,7 +5,7 @@ import re
 from device.android import problems
 from device.android.adb import Link
 from device.protocol import Clock, Foreground
-from viewtree.focus import read_focus
+from viewtree.platforms.android_focus import read_focus
 
 LOCK_SCREEN = "the lock screen"
 CALL = "a call"

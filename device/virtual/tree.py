@@ -8,7 +8,7 @@ from functools import lru_cache
 from xml.sax.saxutils import escape
 
 from viewtree.geometry import Box, Point
-from viewtree.parse import parse_windows
+from viewtree.platforms.parse import parse_windows
 
 Action = Callable[[], None]
 FRAME = "android.widget.FrameLayout"

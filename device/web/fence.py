@@ -5,7 +5,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Dialog, Error, Page
 
-from viewtree.urls import origin_of
+from viewtree.text.urls import origin_of
 
 POP_UP = "pop-up"
 _MAX_TOAST = 500

@@ -7,7 +7,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from viewtree.geometry import Box
-from viewtree.urls import SECRET_NAME, origin_of, route_of, without_secrets
+from viewtree.text.urls import SECRET_NAME, origin_of, route_of, without_secrets
 
 EMPTY = '<hierarchy rotation="0"/>'
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from schemas.errors import InputError
 from schemas.files import read_json
-from viewtree.urls import origin_of, without_secrets
+from viewtree.text.urls import origin_of, without_secrets
 
 PHONE = (412, 915)
 _WIDEST_PHONE = 600

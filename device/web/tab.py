@@ -18,9 +18,9 @@ from device.web.traffic import Traffic
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
-from viewtree.risk import commitment
-from viewtree.urls import origin_of, possible_verbs, route_of, without_secrets
-from viewtree.vocabulary import builtin
+from viewtree.safety.effects import commitment
+from viewtree.text.urls import origin_of, possible_verbs, route_of, without_secrets
+from viewtree.text.vocabulary import builtin
 
 log = logging.getLogger(__name__)
 ERROR_PAGE = "error page"

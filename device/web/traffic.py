@@ -7,7 +7,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from device.protocol import Crash
-from viewtree.urls import origin_of, route_of, without_secrets
+from viewtree.text.urls import origin_of, route_of, without_secrets
 
 Event = dict[str, Any]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tapatlas.report.pictures import Picture, data_uri
 from tapatlas.report.rendering import render
 from viewtree.geometry import Box
-from viewtree.screen import Screen
+from viewtree.screen.screen import Screen
 
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _LETTERS_ACROSS = 24  # a full-width letter is this part of the screen's shorter side

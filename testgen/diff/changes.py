@@ -11,7 +11,7 @@ from testgen.diff.controls import Pairs
 from testgen.diff.pairing import Pairing
 from testgen.diff.side import Side
 from testgen.steady import tells_time
-from viewtree.words import without_figures
+from viewtree.text.words import without_figures
 
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from converter import Element
-from viewtree.wording import EXTENDED, TOUCHED_UP, id_likeness, likeness
-from viewtree.words import without_figures
+from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
+from viewtree.text.words import without_figures
 
 Pairs = dict[Element, Element]
 Leads = Callable[[Element], Hashable]  # the pages that a control opens, named alike for both crawls

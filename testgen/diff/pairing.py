@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 from converter import Element, Flow, Page
 from testgen.diff.controls import Pairs, pair_controls
 from testgen.diff.side import Side
-from viewtree.identity import jaccard
-from viewtree.wording import EXTENDED, likeness
+from viewtree.identity.template import jaccard
+from viewtree.text.rewording import EXTENDED, likeness
 
 _SAME_CONTROLS = 0.5
 

@@ -10,7 +10,7 @@ import pytest
 
 from device.virtual import Button, Drop, Field, Row, Screen, Text, virtual_device
 from executor import ocr
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from schemas.errors import InputError, TapatlasError
 from tapatlas import crawling, running
 from tapatlas.cli.main import main
@@ -154,7 +154,7 @@ def test_validate_tells_scenarios_from_maps_and_lists_every_fault(tapatlas):
     ],
 )
 def test_locate(tapatlas, target, expected):
-    Path("view.xml").write_text(Pilot(shop()).launch().xml, "utf-16")
+    Path("view.xml").write_text(DeviceSession(shop()).launch().xml, "utf-16")
     status, found, _ = tapatlas("locate", "view.xml", target, "--json")
     assert (status, found["status"], found["stage"], [m["selector"]["innerText"] for m in found["matches"]]) == expected
     assert tapatlas("locate", "view.xml", target)[0] == status
@@ -180,7 +180,7 @@ class TestSetup:
             running.setup_script(write(Path("setup.json"), self.steps), {})
         set_up = running.setup_script(write(Path("setup.json"), [tap("text=Log in")], waitMs=0), {})
         with pytest.raises(TapatlasError, match="set-up scenario"):
-            set_up(Pilot(phones[None]))
+            set_up(DeviceSession(phones[None]))
         assert not Path("artifacts").exists()
 
 

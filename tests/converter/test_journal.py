@@ -6,7 +6,7 @@ import converter
 from schemas import journal as j
 from tests.converter.dumps import converted, edges, gaps, ref, step, tree, write_journal, write_page
 from tests.viewtree.trees import APP, label, node
-from viewtree.screen import Screen
+from viewtree.screen.screen import Screen
 
 HOME, SECOND, THIRD = (f"page_{number:04}_Main" for number in (1, 2, 3))
 OPENING = (j.Started(package=APP, app_version="2.1"), j.PageFound(page=HOME, entry="launch"))

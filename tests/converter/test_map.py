@@ -10,7 +10,7 @@ from converter.naming import element_id
 from tests.converter.dumps import converted, edges, gaps, parsed, step, three_pages, tree, write_page
 from tests.shared import SHARED, needs_shared
 from tests.viewtree.trees import APP, label, node, window, xml
-from viewtree.screen import Screen
+from viewtree.screen.screen import Screen
 
 ICON = node((900, 100, 1000, 200), cls="android.widget.ImageButton", rid="more", flags="clickable")
 

@@ -134,14 +134,14 @@ def test_a_sign_in_made_by_hand_is_kept(tmp_path):
 
 
 def script(runs, signs_in=True, fails=False):
-    def run(pilot):
+    def run(session):
         def control(label):
-            return next(c for c in pilot.sight.screen.controls if c.label == label)
+            return next(c for c in session.snapshot.screen.controls if c.label == label)
 
-        runs.append(pilot.tap(control("Orders").point))
+        runs.append(session.tap(control("Orders").point))
         for label, value in ACCOUNT.items() if signs_in else ():
-            pilot.type_into(control(label), value)
-        pilot.tap(control("Log in").point)
+            session.type_into(control(label), value)
+        session.tap(control("Log in").point)
         if fails:
             raise TapatlasError("Step s1 failed.", "Mend it.")
 

@@ -1,6 +1,6 @@
 """Uses a device as a patient person would, without the navigation layer."""
 
-from viewtree.parse import parse_windows
+from viewtree.platforms.parse import parse_windows
 
 PAUSE = 1.5
 

@@ -4,7 +4,7 @@ import pytest
 
 from device.android.crashes import parse_crashes
 from device.android.screen import parse_foreground
-from viewtree.focus import component
+from viewtree.platforms.android_focus import component
 
 MAIN = ("com.x", "com.x.Main")
 WINDOW = "  mCurrentFocus=Window{91b u0 com.x/com.x.Main}\n"

@@ -4,11 +4,11 @@ import json
 import tempfile
 from pathlib import Path
 
+from executor.context import Aids
 from executor.loading import load
 from executor.runner import prepare, run_job
-from executor.session import Aids
-from navigation.pilot import Pilot
-from viewtree.selectors import selector_for
+from navigation.session import DeviceSession
+from viewtree.selectors.building import selector_for
 
 VISOR_SIGNATURE = "f05837537d79624d762f3006d90abad01cbb5b94b472362d688cb24ebe16ca28"
 VISOR_SCENARIO = {
@@ -50,12 +50,12 @@ def write(file, steps, assertions=(), **config):
 def play(device, steps, assertions=(), config=None, inputs=None, environment=None, output=None, **aids):
     with tempfile.TemporaryDirectory() as folder:
         script = load(write(Path(folder, "test.json"), steps, assertions, **config or {}))
-    return run_job(prepare(script, inputs or {}, environment or {}, Aids(**aids), output), Pilot(device))
+    return run_job(prepare(script, inputs or {}, environment or {}, Aids(**aids), output), DeviceSession(device))
 
 
 def recorded(device, label):
     """The full selector of a control on the start screen, as a crawl would have saved it."""
-    screen = Pilot(device).launch().screen
+    screen = DeviceSession(device).launch().screen
     control = next(control for control in screen.controls if control.label == label)
     return selector_for(control, screen).model_dump(mode="json", exclude_none=True)
 

@@ -4,10 +4,10 @@ import pytest
 
 from device.virtual import Button, Card, Feed, Field, Gap, Icon, Row, Screen, Strip, Switch, Text, virtual_device
 from executor.cache import SelectorCache
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from schemas.errors import InputError
 from tests.executor.play import check, play, recorded, step, tap, tapped, type_in
-from viewtree.rows import any_item_selector
+from viewtree.selectors.any_item import any_item_selector
 
 DONE = Screen("done", "Done", [Text("It worked")])
 FILLER = [Switch(f"Option {letter}") for letter in "ABCDEFGHIJKLMNOPQRST"]
@@ -219,7 +219,7 @@ class TestAnyItem:
         return app(Row("Offers"), Row("Coupons"), Feed("goods", titles, "done"), **spec)
 
     def selector(self, device):
-        screen = Pilot(device).launch().screen
+        screen = DeviceSession(device).launch().screen
         return any_item_selector(screen.controls[-1], screen).model_dump(mode="json", exclude_none=True)
 
     @pytest.mark.parametrize("toolkit", ["views", "compose", "flutter"])

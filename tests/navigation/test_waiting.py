@@ -6,76 +6,78 @@ from itertools import count
 import pytest
 
 from device.virtual import Button, Field, Gap, Row, Screen, Text, Timing, virtual_device
-from navigation.pilot import Pilot
 from navigation.secrets import Secrets
+from navigation.session import DeviceSession
 from schemas.waits import Waits
 
 
 def launched(*screens, timing=None, waits=None):
     device = virtual_device(*screens)
     device.phone.timing = timing or Timing(slow=())
-    pilot = Pilot(device, waits)
-    pilot.launch()
-    return pilot, device.phone
+    session = DeviceSession(device, waits)
+    session.launch()
+    return session, device.phone
 
 
-def tap(pilot, label):
-    return pilot.tap(next(control for control in pilot.sight.screen.controls if control.label == label).point)
+def tap(session, label):
+    return session.tap(next(control for control in session.snapshot.screen.controls if control.label == label).point)
 
 
 @pytest.mark.parametrize(("reaction", "load"), [(0.2, 0), (1.4, 0), (0.2, 6)])
 def test_a_tap_returns_the_finished_screen(reaction, load):
-    pilot, phone = launched(
+    session, phone = launched(
         Screen("home", "Home", [Row("Open", "next")]),
         Screen("next", "Next", [Text("One"), Text("Two"), Row("Three")], load=load),
         timing=Timing(reaction=reaction, slow=()),
     )
-    assert phone.screen_of(tap(pilot, "Open").xml) == "next"
+    assert phone.screen_of(tap(session, "Open").xml) == "next"
 
 
 def test_a_known_screen_needs_no_second_look():
-    pilot, _ = launched(Screen("home", "Home", [Row("Open", "next")]), Screen("next", "Next"), timing=Timing(0, (), 0))
-    before = pilot.counts["dumps"]
-    tap(pilot, "Open")
-    unseen = pilot.counts["dumps"] - before
-    pilot.back()
-    assert (unseen, pilot.counts["dumps"] - before - unseen) == (2, 1)
+    session, _ = launched(
+        Screen("home", "Home", [Row("Open", "next")]), Screen("next", "Next"), timing=Timing(0, (), 0)
+    )
+    before = session.counts["dumps"]
+    tap(session, "Open")
+    unseen = session.counts["dumps"] - before
+    session.back()
+    assert (unseen, session.counts["dumps"] - before - unseen) == (2, 1)
 
 
 def test_a_dead_control_costs_the_wait_that_was_set():
-    pilot, phone = launched(Screen("home", "Home", [Row("Dud")]), waits=Waits(react=5))
+    session, phone = launched(Screen("home", "Home", [Row("Dud")]), waits=Waits(react=5))
     started = phone.now()
-    assert not tap(pilot, "Dud").changed
+    assert not tap(session, "Dud").changed
     assert 5 <= phone.now() - started < 6
 
 
 def test_a_page_that_differs_on_every_dump_is_captured_and_flagged():
     quote = Text("Quote")
-    pilot, phone = launched(Screen("home", "Home", [Row("Open", "live")]), Screen("live", "Live", [quote]))
-    dump, prices = pilot.device.hierarchy, count()
+    session, phone = launched(Screen("home", "Home", [Row("Open", "live")]), Screen("live", "Live", [quote]))
+    dump, prices = session.device.hierarchy, count()
 
     def restless():
         phone.app.screens["live"].body[0] = replace(quote, label=f"Price {next(prices)}")
         return dump()
 
-    pilot.device.hierarchy, started = restless, phone.now()
-    sight = tap(pilot, "Open")
-    assert (sight.restless, sight.screen.title) == (True, "Live")
+    session.device.hierarchy, started = restless, phone.now()
+    snapshot = tap(session, "Open")
+    assert (snapshot.restless, snapshot.screen.title) == (True, "Live")
     assert phone.now() - started < Waits().settle + 2
 
 
 @pytest.mark.parametrize("keyboard", [0, 1.2, float("inf")])
 def test_after_typing_the_page_is_unchanged_and_the_button_is_clear(keyboard):
-    pilot, phone = launched(
+    session, phone = launched(
         Screen("home", "Home", [Row("Open", "form")]),
         Screen("form", "Form", [Field("Name"), Gap(1300), Button("Go", "done", needs={"Name": "李雷"})]),
         Screen("done", "Done"),
         timing=Timing(keyboard=keyboard),
     )
-    field = next(control for control in tap(pilot, "Open").screen.controls if control.kind == "field")
-    assert pilot.type_into(field, "李雷")
+    field = next(control for control in tap(session, "Open").screen.controls if control.kind == "field")
+    assert session.type_into(field, "李雷")
     assert phone.screen == "form"
-    tap(pilot, "Go")
+    tap(session, "Go")
     assert (phone.screen, phone.log.calls["keyboard hits"]) == ("done", 0)
 
 

@@ -17,7 +17,7 @@ from testgen.formats.markdown import escaped
 from testgen.formats.xpaths import quoted
 from tests.testgen.apps import AWKWARD, INPUTS, awkward, shop
 from tests.testgen.test_suites import run, suite_of
-from viewtree.parse import parse_windows
+from viewtree.platforms.parse import parse_windows
 
 
 def test_visor_scenarios_use_only_what_visor_has_and_pass(tmp_path):

@@ -7,9 +7,9 @@ from converter import load
 from device.virtual import Phone, VirtualDevice
 from executor import loading
 from executor.assertions import exact_matches
+from executor.context import Aids
 from executor.runner import prepare, run_job
-from executor.session import Aids
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from tapatlas.generating import generate
 from testgen.planning import Planner
 from testgen.steady import ItemWords, steady_part
@@ -29,7 +29,7 @@ def suite_of(build, folder, **options):
 
 def run(file, phone, strict=False):
     """The screen that it ended on, or None if it failed. There is no map to route by."""
-    result = run_job(prepare(loading.load(file), INPUTS, {}, Aids(strict=strict)), Pilot(VirtualDevice(phone)))
+    result = run_job(prepare(loading.load(file), INPUTS, {}, Aids(strict=strict)), DeviceSession(VirtualDevice(phone)))
     return phone.screen if result.passed else None
 
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings, strategies
 
 from tests.shared import SHARED, needs_shared
 from tests.viewtree.trees import button, node, window, xml
-from viewtree.identity import signature
-from viewtree.parse import MAX_DEPTH, MAX_TREE_BYTES, TreeError
-from viewtree.screen import Screen
+from viewtree.identity.template import template_of
+from viewtree.platforms.parse import MAX_DEPTH, MAX_TREE_BYTES, TreeError
+from viewtree.screen.screen import Screen
 
 TREE = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>" + xml(window(button("设置", 300)))
 
@@ -57,7 +57,7 @@ def nested(depth):
 
 def test_a_tree_near_the_depth_limit_is_read():
     screen = Screen.parse(nested(MAX_DEPTH - 1))
-    assert signature(screen).fixed == {"deep"}
+    assert template_of(screen).fixed == {"deep"}
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_the_parser_raises_only_its_own_error(start, length, junk):
     with contextlib.suppress(TreeError):
         screen = Screen.parse(data[:start] + junk + data[start + length :])
         assert all(control.box.holds(control.point) for control in screen.controls)
-        assert signature(screen).shape in ("page", "dialog", "drawer")
+        assert template_of(screen).shape in ("page", "dialog", "drawer")
 
 
 @needs_shared

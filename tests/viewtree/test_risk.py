@@ -2,8 +2,8 @@ import pytest
 
 from schemas.vocabulary import VocabularyFile
 from tests.viewtree.trees import button, dialog, label, node, page, row
-from viewtree.risk import harm_of
-from viewtree.vocabulary import builtin
+from viewtree.safety.effects import harm_of
+from viewtree.text.vocabulary import builtin
 
 COMMITS = """
 Delete|DELETE ALL|Move to Trash|Trash|Empty recycle bin|Discard draft|Erase everything|Wipe this device|Clear history

@@ -1,6 +1,6 @@
 from tests.viewtree.trees import APP, button, dialog, label, node, page, row, window, xml
-from viewtree.identity import same_screen, signature
-from viewtree.screen import Screen
+from viewtree.identity.template import same_screen, template_of
+from viewtree.screen.screen import Screen
 
 LIST = (0, 250, 1080, 2400)
 
@@ -71,7 +71,7 @@ def settings(title, *rows, tab="", scrolls=True):
         cls="android.widget.ScrollView",
         flags="scrollable" * scrolls,
     )
-    return signature(page(label(title, 120), body, node((0, 2250, 1080, 2400), *tabs if tab else ())))
+    return template_of(page(label(title, 120), body, node((0, 2250, 1080, 2400), *tabs if tab else ())))
 
 
 def test_scrolling_and_counters_leave_a_screen_the_same():
@@ -88,7 +88,7 @@ def test_another_title_tab_or_menu_makes_another_screen():
 
 def test_two_questions_with_the_same_answers_are_two_screens():
     def question(text):
-        return signature(
+        return template_of(
             dialog(
                 label("Are you sure?", 850, 100), label(text, 1000, 100), button("No", 1400), button("Yes", 1400, 600)
             )

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from schemas.errors import InputError
 from schemas.selector import Selector
 from tests.shared import SHARED, needs_shared
-from viewtree.matching import find
-from viewtree.rows import any_item_selector, items_of
-from viewtree.screen import Screen
-from viewtree.selectors import selectors_for
-from viewtree.similarity import candidates, clear_winner
-from viewtree.targets import parse_target
-from viewtree.wording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness
+from viewtree.screen.screen import Screen
+from viewtree.selectors.any_item import any_item_selector, items_of
+from viewtree.selectors.building import selectors_for
+from viewtree.selectors.healing import candidates, clear_winner
+from viewtree.selectors.matching import find
+from viewtree.selectors.targets import parse_target
+from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness
 
 
 def node(cls, box, *children, **attrs):

@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import quoteattr
 
-from viewtree.screen import Screen
+from viewtree.screen.screen import Screen
 
 APP = "org.example.app"
 

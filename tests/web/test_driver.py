@@ -9,36 +9,36 @@ import pytest
 from PIL import Image
 
 from device.web import open_browser
-from navigation.pilot import Pilot
+from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.selector import Selector
 from tests.web.sites import QUICK, Reply, serving
-from viewtree.identity import same_screen, signature
-from viewtree.interruptions import app_dialog
-from viewtree.matching import find
-from viewtree.risk import harm_of
-from viewtree.selectors import selectors_for
+from viewtree.identity.template import same_screen, template_of
+from viewtree.safety.effects import harm_of
+from viewtree.safety.interruptions import app_dialog
+from viewtree.selectors.building import selectors_for
+from viewtree.selectors.matching import find
 
 
-class Browsing(Pilot):
+class Browsing(DeviceSession):
     def show(self, html, path="/"):
         self.site.pages[path] = html
         self.open_link(path)
-        return self.sight.screen
+        return self.snapshot.screen
 
     def control(self, label):
-        return next(control for control in self.sight.screen.controls if control.label == label)
+        return next(control for control in self.snapshot.screen.controls if control.label == label)
 
     def press(self, label):
         return self.tap(self.control(label).point).screen
 
     @property
     def labels(self):
-        return [control.label for control in self.sight.screen.controls]
+        return [control.label for control in self.snapshot.screen.controls]
 
     @property
     def texts(self):
-        return [line for line, _ in self.sight.screen.texts]
+        return [line for line, _ in self.snapshot.screen.texts]
 
 
 @pytest.fixture(scope="module")
@@ -49,10 +49,10 @@ def browsing(browser_program, tmp_path_factory):
         state.write_text(json.dumps({"cookies": [], "origins": stored}), "utf-16")
         site.pages["/"] = "<h1>Start</h1>"
         with contextlib.closing(open_browser(site.origin, storage_state=state)) as device:
-            pilot = Browsing(device, QUICK)
-            pilot.site, pilot.other = site, other
-            pilot.launch()
-            yield pilot
+            session = Browsing(device, QUICK)
+            session.site, session.other = site, other
+            session.launch()
+            yield session
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_fields_take_text_in_frames_and_shadows_and_a_select_is_a_field(web):
         <script>host.attachShadow({mode: "open"}).innerHTML = "<textarea placeholder=Shadow></textarea>"</script>""")
     for label in ("Name", "Note", "Framed", "Shadow"):
         assert web.type_into(web.control(label), "蓝牙 $x 'y'"), label
-    assert web.type_into(web.control("Key"), "hunter2") and "hunter2" not in web.sight.xml
+    assert web.type_into(web.control("Key"), "hunter2") and "hunter2" not in web.snapshot.xml
     assert web.type_into(web.control("Size"), "Large")
     web.press("Size")
     assert web.press("Next").title == "Not found"  # no list was left open to take the tap
@@ -166,7 +166,7 @@ def test_a_dialog_is_the_front_layer_and_back_closes_it(web, layer):
 def test_a_page_is_the_same_with_its_side_panel_shut(web):
     def sign(panel, title="Users"):
         side = f"<nav id=side style='position:sticky;top:0'>{panel}</nav>" if panel else ""
-        return signature(web.show(f"{side}<h1>{title}</h1><a href=/add>Add user</a>"), "/users/")
+        return template_of(web.show(f"{side}<h1>{title}</h1><a href=/add>Add user</a>"), "/users/")
 
     web.show("<button>Toggle navigation</button><nav aria-expanded=true>Groups</nav>")
     assert web.control("Toggle navigation").node.has("expanded")  # so the crawler leaves it open
@@ -194,9 +194,9 @@ def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):
     web.show("<h1>Home</h1>" + "".join(f"<p>{tag}Way {n}</a>" for n, tag in enumerate(ways)))
     for n, place in enumerate(ways.values()):
         web.press(f"Way {n}")
-        if web.sight.in_app:
+        if web.snapshot.in_app:
             web.await_change(5)
-        assert web.sight.screen.front_package == web.foreground().package == place
+        assert web.snapshot.screen.front_package == web.foreground().package == place
         assert web.back().screen.title == "Home"
     assert web.other.requests == []
     assert set(web.site.requests) == {"GET /", "GET /hop", "GET /report"}
@@ -225,7 +225,7 @@ def test_page_errors_and_5xx_replies_are_crashes(web):
     web.show("""<h1>Home</h1><button onclick=nothing.here>Throw</button>
         <button onclick="fetch('/api/7?token=abc')">Fetch</button><a href=/broken>Broken</a>""")
     web.press("Throw"), web.press("Fetch"), web.press("Broken")
-    assert not web.sight.in_app and "SECRET_KEY" not in web.sight.xml
+    assert not web.snapshot.in_app and "SECRET_KEY" not in web.snapshot.xml
     crashes = web.device.take_crashes(False)
     assert [crash.summary for crash in crashes] == [
         "Uncaught ReferenceError: nothing is not defined",

@@ -8,9 +8,9 @@ from device.web import find_browser, open_browser, program
 from device.web.markup import outside_xml, page_xml
 from navigation.secrets import MASK, Secrets
 from schemas.errors import DeviceError, InputError
-from viewtree.screen import Screen
-from viewtree.urls import origin_of, route_of, without_secrets
-from viewtree.words import without_running
+from viewtree.screen.screen import Screen
+from viewtree.text.urls import origin_of, route_of, without_secrets
+from viewtree.text.words import without_running
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def locate(
     from tapatlas import locating
     from tapatlas.cli.run_summary import one_line
     from tapatlas.wording import counted
-    from viewtree.selectors import selector_for_node
+    from viewtree.selectors.building import selector_for_node
 
     found = locating.locate(view, target, package, strict)
     matches = [(match, selector_for_node(match.node, match.screen)) for match in found.matches]

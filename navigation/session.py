@@ -1,0 +1,202 @@
+"""Inputs that are followed by a wait for their effect, and are never repeated blind."""
+
+import statistics
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from device.protocol import Device, Foreground
+from navigation.readback import took_text
+from navigation.secrets import MASK, Secrets
+from navigation.snapshot import Snapshot
+from navigation.watcher import Watcher
+from schemas.errors import DeviceFault
+from schemas.waits import Waits
+from viewtree.geometry import Box, Point
+from viewtree.node import Node
+from viewtree.safety.interruptions import system_dialog
+from viewtree.screen.controls import Control
+from viewtree.screen.refs import find_again, refs_of
+from viewtree.text.vocabulary import Vocabulary, builtin
+
+Direction = Literal["down", "up", "right", "left"]  # the part of the content that comes into view
+Differs = Callable[[Snapshot], bool]
+
+_DRAG_SPEED = 1.2  # screen heights a second: slow enough that a list stops with the finger
+_MAX_RESENDS = 2
+_FLING_SECONDS = 0.1
+_REACH = 0.36  # of the list, to each side of its middle, so that two views share some rows
+
+
+class DeviceSession:
+    """`snapshot` is always the latest look, and every method that acts returns the next."""
+
+    def __init__(
+        self,
+        device: Device,
+        waits: Waits | None = None,
+        vocabulary: Vocabulary | None = None,
+        secrets: Secrets | None = None,
+    ) -> None:
+        self.device = device
+        self.waits, self.vocabulary, self.secrets = waits or Waits(), vocabulary or builtin(), secrets or Secrets()
+        self.watcher = Watcher(device, self.waits, self.vocabulary, self.secrets)
+        self.counts = self.watcher.counts
+        self._snapshot: Snapshot | None = None
+        self._reactions: deque[float] = deque(maxlen=15)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._snapshot or self.settle()
+
+    def look(self) -> Snapshot:
+        """One dump, with no wait for it to settle."""
+        self._snapshot = self.watcher.look()
+        return self._snapshot
+
+    def settle(self) -> Snapshot:
+        self._snapshot = self.watcher.settle()
+        return self._snapshot
+
+    def await_change(self, seconds: float, differs: Differs | None = None, since: float | None = None) -> Snapshot:
+        """The settled screen after its next change; or, with `changed` false, as it still is when the time is up.
+
+        `since` is when the input was sent, for learning how slow the phone is.
+        """
+        before = self.snapshot
+        snapshot, changed = self.watcher.await_change(differs or (lambda now: now.layout != before.layout), seconds)
+        if changed and since is not None:
+            self._reactions.append(self.device.clock.now() - since)
+        self._snapshot = (
+            replace(self.watcher.settle(snapshot), changed=True) if changed else replace(snapshot, changed=False)
+        )
+        return self._snapshot
+
+    @property
+    def react(self) -> float:
+        """How long an input may take to show: the setting, or more on a phone that is usually slow."""
+        usual = statistics.median(self._reactions) if self._reactions else 0
+        return max(self.waits.react, min(2.5 * usual, self.waits.settle))
+
+    def foreground(self) -> Foreground:
+        front = self.watcher.read(self.device.foreground)
+        if self.secrets.mask(front.address) != front.address:  # a form that is sent by GET puts its password there
+            return replace(front, address="", activity=self.secrets.mask(front.activity))
+        return front
+
+    def screenshot(self) -> bytes | None:
+        """None where the screen may not be captured, or shows a secret."""
+        shows_secret = any(MASK in n.text + n.desc and not n.has("password") for n in self.snapshot.screen.nodes)
+        return None if shows_secret else self.watcher.read(self.device.screenshot)
+
+    def launch(self) -> Snapshot:
+        """Restarts the app. The result may still be a splash, a dialog, or not the app at all."""
+        return self._open("launches", self.device.launch)
+
+    def open_link(self, url: str) -> Snapshot:
+        return self.act("links", lambda: self.device.open_link(url), self.waits.first_look)
+
+    def tap(self, point: Point, differs: Differs | None = None) -> Snapshot:
+        """Call `uncover` first where a keyboard may be up. `differs` tells when the tap has had its effect."""
+        return self.act("taps", lambda: self.device.tap(point), self.waits.first_look, differs)
+
+    def long_press(self, point: Point, differs: Differs | None = None) -> Snapshot:
+        return self.act("long_presses", lambda: self.device.long_press(point), self.waits.first_look, differs)
+
+    def key(self, name: str) -> Snapshot:
+        return self.act("keys", lambda: self.device.key(name), self.waits.poll)
+
+    def back(self) -> Snapshot:
+        """Leaves the page. An open keyboard would take the key, so it is closed first."""
+        self.close_keyboard()
+        return self.act("backs", lambda: self.device.key("back"), self.waits.poll)
+
+    def scroll(self, container: Node, direction: Direction, fling: bool = False) -> Snapshot:
+        """`changed` is false at the list's end."""
+        self.close_keyboard()
+        before = self.snapshot
+        start, end = _stroke(container.box.clip(before.screen.frame), direction)
+        distance = abs(end[0] - start[0]) + abs(end[1] - start[1])
+        height = max(window.box.bottom for window in before.screen.windows) if before.screen.windows else distance
+        seconds = _FLING_SECONDS if fling else max(0.25, distance / max(height, 1) / _DRAG_SPEED)
+        places = _places(before)
+        snapshot = self.act(
+            "swipes",
+            lambda: self.device.swipe(start, end, seconds),
+            self.waits.poll,
+            lambda now: now.layout != before.layout or _places(now) != places,
+        )
+        if (
+            direction in ("left", "right") and snapshot.digest != before.digest
+        ):  # leaves of one layout differ in words only
+            self._snapshot = snapshot = replace(snapshot, changed=True)
+        return snapshot
+
+    def close_keyboard(self) -> Snapshot:
+        """Presses Back only if the system says that a keyboard is up; otherwise Back would leave the page."""
+        if self.snapshot.screen.keyboard and self.watcher.read(self.device.keyboard_shown):
+            self.act("backs", lambda: self.device.key("back"), self.waits.poll, lambda now: not now.screen.keyboard)
+        return self.snapshot
+
+    def uncover(self, control: Control) -> Control | None:
+        """The control with no keyboard over it. Closing one can move it, or take it away."""
+        screen = self.snapshot.screen
+        if screen.keyboard is None or not screen.keyboard.holds(control.point):
+            return control
+        ref = refs_of(screen.controls)[screen.controls.index(control)]
+        screen = self.close_keyboard().screen
+        found = find_again(ref, screen.controls)
+        return None if found and screen.keyboard and screen.keyboard.holds(found.point) else found
+
+    def type_into(self, field: Control, text: str) -> bool:
+        """Replaces the field's text and closes the keyboard. False if it did not take; a password cannot be checked."""
+        target = self.uncover(field)
+        if target is None:
+            return False
+        before, shown = self.snapshot.screen, self.secrets.mask(text)
+        self.counts["typed"] += 1
+        self.watcher.read(lambda: self.device.set_text(target.node, text))  # it replaces, so twice is as once
+        typed = self.await_change(self.react, lambda now: took_text(target, before, now.screen, shown)).changed
+        if not self.snapshot.screen.keyboard:  # it can come late, and would then take the next tap
+            self.await_change(
+                self.react, lambda now: now.screen.keyboard is not None or now.screen.title != before.title
+            )
+        self.close_keyboard()
+        return typed
+
+    def act(self, name: str, send: Callable[[], None], pause: float, differs: Differs | None = None) -> Snapshot:
+        """Sends an input and waits for its effect. After a fault it is sent again only if nothing has changed."""
+        self._snapshot, clock, faults = self.snapshot, self.device.clock, 0
+        while True:
+            self.counts[name] += 1
+            try:
+                send()
+                break
+            except DeviceFault as fault:
+                if (faults := faults + 1) > _MAX_RESENDS:
+                    raise
+                self.watcher.recover(fault)
+                if self.await_change(self.react, differs).changed:
+                    return self.snapshot
+        clock.sleep(pause)
+        return self.await_change(max(self.react - pause, 0), differs, since=clock.now() - pause)
+
+    def _open(self, name: str, send: Callable[[], None]) -> Snapshot:
+        self.counts[name] += 1
+        self.watcher.read(send)
+        self._snapshot = self.watcher.look()
+        if not self._snapshot.in_app and not self._snapshot.screen.nodes:
+            self.await_change(self.waits.load, lambda now: now.in_app or system_dialog(now.screen) is not None)
+        self._snapshot = self.watcher.settle(self._snapshot)
+        return self._snapshot
+
+
+def _stroke(box: Box, direction: Direction) -> tuple[Point, Point]:
+    across, down = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0)}[direction]
+    return box.at(0.5 + across * _REACH, 0.5 + down * _REACH), box.at(0.5 - across * _REACH, 0.5 - down * _REACH)
+
+
+def _places(snapshot: Snapshot) -> list[tuple[int, int]]:
+    """Where the texts are, which shows a page with no controls to have scrolled."""
+    return [(node.box.left, node.box.top) for _, node in snapshot.screen.texts]

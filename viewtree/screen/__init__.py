@@ -1,0 +1,1 @@
+"""One reading of a dump: what is on top, its controls, lists, tabs, title and forms."""

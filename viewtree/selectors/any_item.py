@@ -1,0 +1,112 @@
+"""Any item of a list of data: describing the list's rows, and finding one whatever it says today."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from schemas.selector import ItemSelector, ItemShape
+from viewtree.safety.effects import harm_of
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
+from viewtree.text.vocabulary import Vocabulary
+
+_MAX_MENU_ROWS = 8
+_ANY_ID = "{id}"  # in the route of a link, where the web driver masked an id
+_SIZE_SLACK = 0.12
+
+
+def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen] = ()) -> ItemSelector:
+    """For the list that the control is a row of. `others` are more views of the page, with more of its menu rows."""
+    rows = [row for row in screen.controls if row.group == control.group and not row.cut] or [control]
+    width, height = Counter((row.box.width, row.box.height) for row in rows).most_common(1)[0][0]
+    menu = [
+        other.label
+        for view in (screen, *others)
+        for other in view.controls
+        if other.group != control.group and other.label and not other.cut and _may_be_row(other)
+        if other.node.cls == control.node.cls and _near(other.box.width, width, 0.25)
+    ]
+    route = control.node.attrs.get("route", "")
+    shape = ItemShape(
+        route=route if _ANY_ID in route else None,
+        id=control.node.rid or None,
+        childIds=None if control.node.rid else _child_ids(control) or None,
+        tagName=control.node.cls or None,
+        width=width,
+        height=height,
+        example=control.label or None,
+        notText=tuple(dict.fromkeys(menu))[:_MAX_MENU_ROWS] or None,
+    )
+    return ItemSelector(anyItem=ItemShape(**shape.model_dump(exclude_none=True)))
+
+
+def items_of(shape: ItemShape, screen: Screen, vocabulary: Vocabulary | None = None) -> list[Control]:
+    """The whole, harmless rows that fit, best first: the example, then from the top."""
+    fits = {row: fit for row in screen.controls if _may_be_row(row) and (fit := _fit(shape, row))}
+    rows = [
+        row
+        for row in fits
+        if not _half_hidden(row, shape, screen)
+        and not any(
+            likeness(words, row.label) >= EXTENDED and row.label != shape.example for words in shape.notText or ()
+        )
+        and not harm_of(row, screen, vocabulary)
+    ]
+    return sorted(rows, key=lambda row: (row.label != shape.example, -fits[row]))
+
+
+def _may_be_row(control: Control) -> bool:
+    return control.kind == "button" and not control.tab
+
+
+def _fit(shape: ItemShape, row: Control) -> int:
+    """0 for a row of another kind. Ids may have been renamed, and a row with a longer title is taller."""
+    node = row.node
+    if shape.tagName and shape.tagName.lower() not in (node.cls.lower(), node.short_class.lower()):
+        return 0
+    if shape.route:
+        return int(node.attrs.get("route") == shape.route)  # a link is as wide as its text, so size says nothing
+    sized = _sized(shape, row)
+    if shape.id:
+        if id_likeness(shape.id, node.rid) >= TOUCHED_UP:
+            return 2 + sized
+        return int(sized and bool(node.rid and shape.height) and row.container is not None)
+    if shape.childIds:
+        own = _child_ids(row)
+        shared = sum(any(id_likeness(old, new) >= TOUCHED_UP for new in own) for old in shape.childIds)
+        if shared == len(shape.childIds) == len(own):
+            return 2 + sized
+        return int(sized and shared * 2 >= len(shape.childIds))
+    return int(sized)
+
+
+def _sized(shape: ItemShape, row: Control) -> bool:
+    """The same size, or on a screen of another width the same shape."""
+    if shape.height is None:
+        return row.container is not None
+    scale = row.box.width / shape.width if shape.width else 1
+    scales = (1,) if abs(scale - 1) <= _SIZE_SLACK else (scale,) if row.container and 0.6 <= scale <= 1.6 else ()
+    return any(_near(row.box.height, shape.height * factor, _SIZE_SLACK) for factor in scales)
+
+
+def _half_hidden(row: Control, shape: ItemShape, screen: Screen) -> bool:
+    """A row that the list's edge has cut can have lost the words that would show it to be harmful."""
+    if row.cut or (screen.keyboard and screen.keyboard.overlaps(row.box)):
+        return True
+    edge = row.container.box if row.container and row.container.has("scrollable") else None
+    at_edge = edge is not None and (row.box.top <= edge.top or row.box.bottom >= edge.bottom)
+    return (
+        at_edge
+        and not shape.route
+        and shape.height is not None
+        and row.box.height < shape.height
+        and not _sized(shape, row)
+    )
+
+
+def _child_ids(control: Control) -> tuple[str, ...]:
+    return tuple(sorted({node.short_id for node in control.node.walk() if node.rid}))
+
+
+def _near(value: float, wanted: float, slack: float) -> bool:
+    return abs(value - wanted) <= slack * wanted

@@ -1,0 +1,108 @@
+"""The controls that are most like a selector which no longer matches, and whether one is like enough."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from schemas.selector import Selector
+from viewtree.screen.screen import Screen
+from viewtree.selectors.fields import Match, Reading
+from viewtree.selectors.matching import (
+    Use,
+    agreement,
+    box_of,
+    id_is_its_own,
+    is_neighbour,
+    newly_harmful,
+    shared_neighbours,
+)
+from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness
+
+THRESHOLD = 0.75
+NEAR_CERTAIN = 0.92
+MARGIN = 0.1
+
+_WORDS, _ID, _OTHER_ID, _KIND, _NEIGHBOURS, _POSITION = 0.55, 0.2, 0.08, 0.1, 0.08, 0.07
+_NEWLY_EXTENDED = 0.8  # the selector names its look-alikes, and these longer or shorter words are none of them
+_SLACK = 4  # pixels
+_FAR = 0.5  # of the screen's height
+
+
+@dataclass(frozen=True)
+class Candidate:
+    match: Match
+    score: float  # from 0 to 1
+    objection: str = ""  # why it is not to be taken, whatever its score
+
+
+def candidates(selector: Selector, screen: Screen, use: Use = "tap", by_place: bool = True) -> list[Candidate]:
+    """Every control, likeliest first."""
+    reading = Reading(selector, screen)
+    nodes = dict.fromkeys([*(control.node for control in screen.controls), *(tab for _, tab in screen.selected_tabs)])
+    found = [Candidate(m, _score(reading, m, by_place), _objection(reading, m, use)) for m in map(reading.match, nodes)]
+    return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def clear_winner(ranked: Sequence[Candidate], at_least: float = THRESHOLD) -> Candidate | None:
+    """The best, if it is good enough and well ahead of the runner-up."""
+    allowed = [candidate for candidate in ranked if not candidate.objection]
+    if not allowed or allowed[0].score < at_least:
+        return None
+    return allowed[0] if len(allowed) == 1 or allowed[0].score - allowed[1].score >= MARGIN else None
+
+
+def _objection(reading: Reading, match: Match, use: Use) -> str:
+    selector, node = reading.selector, match.subject
+    # A class changes with the toolkit, so another will do where the role says that it is the same kind of thing.
+    tag = (selector.tagName or "").rpartition(".")[2].lower()
+    same_class = reading.has_tag(node) or selector.role or node.short_class.lower().endswith(tag)
+    is_field = match.control is not None and match.control.kind == "field"
+    role = reading.has_role(node) or (selector.role == "tab" and match.control and match.control.kind == "button")
+    if not (same_class and role and reading.has_input_type(node)) or (use == "type" and not is_field):
+        return "it is another kind of control"
+    if is_neighbour(selector, match):
+        return "it was there before, as another control"
+    return "a tap on it could do harm" if newly_harmful(selector, match) else ""
+
+
+def _score(reading: Reading, match: Match, by_place: bool) -> float:
+    """The weighted mean of whichever kinds of evidence the selector offers."""
+    selector = reading.selector
+    old_id = selector.id or selector.dataTestId or selector.name
+    ids = _id_likeness(old_id, match) if old_id else 0
+    evidence: list[tuple[float, float]] = []
+    if selector.words:
+        words = agreement(selector, match) or 0
+        vouched = ids >= TOUCHED_UP and id_is_its_own(selector, match)
+        if words == EXTENDED and selector.neighbours:
+            words = _NEWLY_EXTENDED
+        evidence.append((_WORDS, max(words, EXTENDED) if vouched else words))
+        if old_id:
+            evidence.append((_ID if ids >= EXTENDED else _OTHER_ID, ids))
+    elif old_id:
+        evidence.append((_WORDS, ids))
+    else:
+        # Only its surroundings can tell one bare icon from another.
+        bare_between = not match.label and shared_neighbours(selector, match) == 1 and _same_column(selector, match)
+        evidence.append((_WORDS, TOUCHED_UP * bare_between))
+    if selector.tagName or selector.role:
+        evidence.append((_KIND, (reading.has_tag(match.subject) + reading.has_role(match.subject)) / 2))
+    if selector.neighbours:
+        evidence.append((_NEIGHBOURS, shared_neighbours(selector, match)))
+    if selector.rect and by_place:
+        distance = math.dist(box_of(selector.rect).center, match.subject.box.center)
+        evidence.append((_POSITION, max(0, 1 - distance / (_FAR * max(match.screen.frame.bottom, 1)))))
+    return round(sum(weight * value for weight, value in evidence) / sum(weight for weight, _ in evidence), 3)
+
+
+def _id_likeness(old: str, match: Match) -> float:
+    node = match.subject
+    return max(
+        id_likeness(old, new) for new in (node.rid, node.attrs.get("data-testid", ""), node.attrs.get("name", ""))
+    )
+
+
+def _same_column(selector: Selector, match: Match) -> bool:
+    box, rect = match.subject.box, selector.rect
+    offsets = (box.left - rect.x, box.width - rect.width, box.height - rect.height) if rect else ()
+    return bool(offsets) and all(abs(offset) <= _SLACK for offset in offsets)

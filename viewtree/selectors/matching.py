@@ -1,0 +1,227 @@
+"""Which control does a selector mean? Its fields are tried in order, and of several matches none is picked blind."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from schemas.selector import FIELDS, MAX_INNER_TEXT, Rect, Selector
+from viewtree.geometry import Box, Point
+from viewtree.safety.effects import commitment, harm_of
+from viewtree.screen.controls import takes_touch
+from viewtree.screen.screen import Screen
+from viewtree.selectors.building import beside
+from viewtree.selectors.fields import Match, Reading
+from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness, spelled, tokens
+from viewtree.text.vocabulary import builtin
+from viewtree.text.words import id_words
+
+Use = Literal["read", "tap", "type"]
+
+_WORD_FIELDS = ("ariaLabel", "labelText", "innerText", "placeholder")
+_ID_FIELDS = ("id", "dataTestId", "name")
+_MIN_RECT_INSIDE = 0.75
+_MAX_RECT_GROWTH = 12
+
+
+@dataclass(frozen=True)
+class Found:
+    """No match, one, or the several that nothing tells apart. `field` is the one that found them."""
+
+    matches: tuple[Match, ...] = ()
+    field: str = ""
+    missed: tuple[str, ...] = ()  # fields of higher priority, which no longer name it
+    spot: Point | None = None  # where a selector that is only a rect points
+
+    @property
+    def only(self) -> Match | None:
+        return self.matches[0] if len(self.matches) == 1 else None
+
+
+def find(selector: Selector, screen: Screen, use: Use = "read", by_place: bool = True, exact: bool = False) -> Found:
+    """Without `by_place`, `rect` counts only where it narrows or stands alone. With `exact`, the words must hold."""
+    reading = Reading(selector, screen)
+    fields = [name for name in FIELDS[:-1] if getattr(selector, name)]
+    tiers = {name: [_usable(tier, use) for tier in reading.matches(name)] for name in fields}
+    several = Found()
+    for place, name in enumerate(fields):
+        matches = [m for m in _best(tiers[name]) if _believable(selector, m, name, exact)]
+        matches = _narrowed(reading, matches, {later: tiers[later] for later in fields[place + 1 :]}, use)
+        if len(matches) == 1:
+            return Found(tuple(matches), name, tuple(fields[:place]))
+        several = several if several.matches else Found(tuple(matches), name)
+    if several.matches:
+        return several
+    if selector.rect and (by_place or not fields):
+        return _by_rect(reading, selector.rect, fields, use)
+    if not fields:
+        return Found(tuple(_usable(reading.filtered(reading.where(reading.passes)), use)), "filters")
+    return Found()
+
+
+def front_of(screen: Screen) -> Screen:
+    """What a finger would touch: the app, or the prompt or other app that lies over it."""
+    covered = screen.front_package not in ("", screen.package)
+    return Screen(screen.windows, screen.front_package) if covered else screen
+
+
+def agreement(selector: Selector, match: Match) -> float | None:
+    """How alike their words are. None where either has none."""
+    return max((likeness(old[:MAX_INNER_TEXT], new) for old in selector.words for new in match.names), default=None)
+
+
+def is_neighbour(selector: Selector, match: Match) -> bool:
+    """Whether it is more like one of the controls that were known to be others than like the one that is meant."""
+    if not match.names:
+        return False
+    other = max((likeness(words, match.label) for words in selector.neighbours or ()), default=0)
+    renamed = spelled(match.label) not in map(spelled, selector.words)
+    return renamed and other >= EXTENDED and other >= (agreement(selector, match) or 0)
+
+
+def shared_neighbours(selector: Selector, match: Match) -> float:
+    """The share of the controls beside it that the selector names."""
+    near = _beside(match)
+    known = sum(any(likeness(old, new) >= TOUCHED_UP for old in selector.neighbours or ()) for new in near)
+    return known / len(near) if near else 0
+
+
+def newly_harmful(selector: Selector, match: Match) -> bool:
+    """Whether a tap on it would do a harm that the selector's words do not ask for."""
+    enough = TOUCHED_UP if asks_for_harm(selector) else SAME
+    if match.control is None or (agreement(selector, match) or 0) >= enough:
+        return False
+    return bool(harm_of(match.control, match.screen))
+
+
+def id_is_its_own(selector: Selector, match: Match) -> bool:
+    """`android:id/button1`, and `title` in a recycled row, are whatever stands there now."""
+    node = match.node
+    container = match.screen.containers.get(node)
+    if node.rid.startswith("android:id/"):
+        return False
+    if container is None or container.cls.endswith("ScrollView") or not node.rid:
+        return True
+    words = {token for text in (*selector.words, *match.names) for token in tokens(text)}
+    return not words.isdisjoint(id_words(node.rid).split())
+
+
+def box_of(rect: Rect) -> Box:
+    return Box(round(rect.x), round(rect.y), round(rect.x + rect.width), round(rect.y + rect.height))
+
+
+def asks_for_harm(selector: Selector) -> bool:
+    return any(commitment(words, builtin()) for words in selector.words)
+
+
+def _beside(match: Match) -> list[str]:
+    controls = match.screen.controls
+    near = beside(controls.index(match.control), controls) if match.control else []
+    return [words for words in near if words != match.label]
+
+
+def _best(tiers: list[list[Match]]) -> list[Match]:
+    return next(filter(None, tiers), [])
+
+
+def _usable(matches: list[Match], use: Use) -> list[Match]:
+    if use == "type":
+        return [match for match in matches if match.control and match.control.kind == "field"]
+    return [match for match in matches if use == "read" or not _out_of_reach(match)]
+
+
+def _out_of_reach(match: Match) -> bool:
+    """Disabled or covered, or the label of something that is."""
+    if match.is_selected_tab:
+        return False
+    holder = next(filter(takes_touch, (match.node, *match.node.ancestors())), None)
+    if holder is None:
+        return not match.node.enabled
+    return match.control is None or holder is not match.control.node
+
+
+def _believable(selector: Selector, match: Match, field: str, exact: bool) -> bool:
+    """An id outranks the words, unless all the signs are that it now belongs to another control."""
+    alike = agreement(selector, match)
+    if field in _WORD_FIELDS:
+        # A selector with neighbours was recorded, so its words are a label, and not another control's subtitle.
+        is_button = match.control is not None and match.control.kind == "button"
+        by_label = any(
+            likeness(words[:MAX_INNER_TEXT], match.label[:MAX_INNER_TEXT]) == SAME for words in selector.words
+        )
+        return by_label or field == "labelText" or not (selector.neighbours and is_button)
+    if not selector.words or alike == SAME:
+        return True
+    if exact:
+        return False
+    if alike is None:
+        return True
+    if is_neighbour(selector, match) or (newly_harmful(selector, match) and not asks_for_harm(selector)):
+        return False
+    return field not in _ID_FIELDS or alike >= TOUCHED_UP or id_is_its_own(selector, match)
+
+
+def _narrowed(reading: Reading, matches: list[Match], later: dict[str, list[list[Match]]], use: Use) -> list[Match]:
+    """Empty where they all have other words than the selector's: then none of them is meant."""
+    several = len(matches) > 1
+    for tiers in later.values():
+        if len(matches) > 1:
+            subjects = [{match.subject for match in tier} for tier in tiers]
+            matches = _best([[m for m in matches if m.subject in tier] for tier in subjects]) or matches
+    if len(matches) > 1:
+        matches = [match for match in matches if agreement(reading.selector, match) in (None, SAME)] or (
+            matches if not later.keys() & _WORD_FIELDS else []
+        )
+    if several and len(matches) > 1 and use == "tap":
+        matches = [match for match in matches if match.control] or matches
+    return _by_surroundings(reading.selector, matches) if len(matches) > 1 else matches
+
+
+def _by_surroundings(selector: Selector, twins: list[Match]) -> list[Match]:
+    box = box_of(selector.rect) if selector.rect else None
+    there = [twin for twin in twins if twin.subject.box == box] or [t for t in twins if box and _fills(t, box)]
+    as_recorded = len(there) == 1 and (not _beside(there[0]) or shared_neighbours(selector, there[0]) == 1)
+    if selector.neighbours and not as_recorded:
+        shares = {twin: shared_neighbours(selector, twin) for twin in twins}
+        likeliest = [twin for twin in twins if shares[twin] == max(shares.values())]
+        return [twin for twin in there if twin in likeliest] or likeliest
+    return there or twins
+
+
+def _fills(match: Match, box: Box) -> bool:
+    own = match.subject.box
+    return own.holds(box.center) and own.clip(box).area >= _MIN_RECT_INSIDE * box.area
+
+
+def _by_rect(reading: Reading, rect: Rect, missed: list[str], use: Use) -> Found:
+    selector, box = reading.selector, box_of(rect)
+    under = reading.where(lambda node: node.box.holds(box.center))
+    matches = _usable(reading.filtered(under[::-1]), use)
+    if missed or selector.tagName or selector.role or selector.inputType:
+        matches = [match for match in matches if _fills(match, box) and _could_be(selector, match, box, bool(missed))]
+    nearest = min(matches, key=lambda m: (m.control is None, abs(m.subject.box.area - box.area)), default=None)
+    if nearest is None:
+        return Found()
+    return Found((reading.match(nearest.subject),), "rect", tuple(missed), None if nearest.control else box.center)
+
+
+def _could_be(selector: Selector, match: Match, box: Box, renamed: bool) -> bool:
+    """What slid into the place of a control that was removed must not pass for it."""
+    if box.area and match.subject.box.area > _MAX_RECT_GROWTH * box.area:
+        return False
+    if match.names and selector.role and selector.tagName and not selector.words:
+        return False  # a full description, of something that had no words
+    in_list = match.subject in match.screen.containers
+    if is_neighbour(selector, match) or (in_list and not match.label and _among_strangers(selector, match)):
+        return False
+    if not renamed:
+        return True
+    if match.control is None or newly_harmful(selector, match):
+        return False
+    alike = agreement(selector, match)
+    if alike is not None:
+        return alike >= TOUCHED_UP
+    old_id, new_id = selector.id or selector.dataTestId or selector.name, match.subject.rid
+    return not (old_id and new_id) or id_likeness(old_id, new_id) >= TOUCHED_UP
+
+
+def _among_strangers(selector: Selector, match: Match) -> bool:
+    return bool(selector.neighbours and _beside(match)) and shared_neighbours(selector, match) == 0

@@ -1,0 +1,1 @@
+"""Comparing screen copy and addresses, and the words of each language."""

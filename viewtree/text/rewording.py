@@ -1,0 +1,92 @@
+"""Is this the same label, or the same id, after a release has touched it up?
+
+A label that gained a counter, a bracket or a word is the same label. One in which a word or a number was swapped
+is another: `Export list` is not `Import list`, however many letters they share.
+"""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+from viewtree.text.words import fold, id_words, without_running
+
+SAME = 1.0  # but for case, punctuation and counters
+TOUCHED_UP = 0.9  # a filler word, a plural, a spelling
+EXTENDED = 0.65  # a word was added or dropped, which may have made it another control
+_SWAPPED = 0.45
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_TOKEN = re.compile(rf"[{_CJK}]|\d+(?:\.\d+)?|(?:(?![{_CJK}])[^\W\d_]|[\u0300-\u036f\u0900-\u0e7f])+")
+_FILLER = re.compile(r"\b(?:an?|the|my|your|our|and|more|please)\b|[我你您]的|更多|[与和及的请]")
+_NEGATION = re.compile(
+    r"\b(?:not?|don|never|non|un|undo|stop|cancel|off|without|disable)\b|[不未无非勿否]|取消|关闭|停止"
+)
+_ID_FILLER = re.compile(r"\b(?:v\d+|new|btn|button|action|menu|iv|ib|tv|et|img|icon|ic|view|layout|input|field|edit)\b")
+
+
+def as_dumped(text: str) -> str:
+    """A dump shows each half of an emoji as a dot."""
+    return text if text.isascii() else _ASTRAL.sub("..", text)
+
+
+@lru_cache(maxsize=1 << 14)
+def spelled(text: str) -> str:
+    """Equal for texts that differ only as a dump makes them differ."""
+    return " ".join(as_dumped(text).split())
+
+
+@lru_cache(maxsize=1 << 14)
+def tokens(text: str) -> tuple[str, ...]:
+    """Words and numbers, or characters in a script with no spaces. Counters and clocks are left out."""
+    return tuple(_TOKEN.findall(without_running(text)))
+
+
+@lru_cache(maxsize=1 << 14)
+def likeness(old: str, new: str) -> float:
+    """From 0 to 1, in the steps named above."""
+    a, b = tokens(old), tokens(new)
+    if not any(token.isalpha() for token in a) or not b:
+        return SAME * (fold(as_dumped(old)) == fold(as_dumped(new)))
+    if "".join(a) == "".join(b):
+        return SAME
+    if _numbers(a) != _numbers(b) or _NEGATION.findall(fold(old)) != _NEGATION.findall(fold(new)):
+        return 0.0
+    bare_a, bare_b = (tokens(_FILLER.sub(" ", fold(text))) for text in (old, new))
+    if (bare_a and bare_a == bare_b) or _respelled(a, b):
+        return TOUCHED_UP
+    shared, (fewer, more) = len(set(a) & set(b)), sorted((len(set(a)), len(set(b))))
+    return EXTENDED if shared == fewer and more <= 3 * fewer else _SWAPPED * shared / more
+
+
+@lru_cache(maxsize=1 << 14)
+def id_likeness(old: str, new: str) -> float:
+    """`login_btn` is `btnLogin_v2`, but not `logout_btn`, and `field1` is not `field2`."""
+    a, b = id_words(old), id_words(new)
+    if not a or not b:
+        return 0.0
+    if a == b:
+        return SAME
+    core_a, core_b = set(_ID_FILLER.sub(" ", a).split()), set(_ID_FILLER.sub(" ", b).split())
+    if core_a == core_b and (core_a or set(a.split()) < set(b.split())):
+        return TOUCHED_UP
+    if core_a and core_b and (core_a < core_b or core_b < core_a):
+        return EXTENDED
+    return _SWAPPED * len(core_a & core_b) / max(len(core_a | core_b), 1)
+
+
+def _numbers(words: tuple[str, ...]) -> list[str]:
+    return [word for word in words if word[0].isdigit()]
+
+
+def _respelled(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """One letter more or less at the end, or one letter changed inside a long word."""
+    short, long = sorted(("".join(a), "".join(b)), key=len)
+    if len(short) >= 3 and long[:-1] == short:
+        return True
+    changed = [(x, y) for x, y in zip(a, b, strict=False) if x != y]
+    if len(a) != len(b) or len(changed) != 1:
+        return False
+    x, y = changed[0]
+    return min(len(x), len(y)) >= 5 and x[:3] == y[:3] and Levenshtein.distance(x, y) == 1

@@ -1,0 +1,83 @@
+"""What a URL says of its page, and which parts of it must not be kept."""
+
+import re
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from viewtree.text.words import id_words
+
+ANY_ID = "{id}"
+HIDDEN = "REDACTED"
+SECRET_NAME = re.compile(
+    r"(?i)pass(?:word|wd|code|phrase)|pwd|secret|token|credential|signature|nonce|[cx]srf|jwt|api.?key|access.?key"
+    r"|sess(?:ion)?.?(?:id|key)|^(?:data-)?(?:pass|pin|otp|authorization)$"
+)
+_SECRET_IF_LONG = re.compile(r"(?i)(?:code|key|auth|sig|sid|session|ticket)=.{16}")  # `code=FR` is none
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_ID = re.compile(
+    r"\d[\d.,:_-]*"  # a number or a date
+    r"|(?=.*\d)[0-9a-fA-F-]{7,}"  # a hash or a UUID
+    r"|.*\d{3}.*|[A-Za-z]+[_-]\d+|\d+-.+"  # a name with a number
+    r"|(?=(?:.*\d){2})[A-Za-z0-9_]{10,}"  # a random string
+)
+_SLUG = re.compile(r"[^-]+(?:-[^-]+){3,}")
+_EXTENSION = re.compile(r"(.*?)(\.[a-z]{2,5})?", re.DOTALL)
+_TOKEN = re.compile(r"eyJ[\w-]{8,}\.[\w.-]+|(?<![^/=])(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)[A-Za-z0-9_]{28,}[\w-]*")
+_PARAMETER = re.compile(r"(?<=[?&#;])([^?&#;=]+)=([^&#;]*)")
+_HOST = re.compile(r"^(?:[\w+.-]+:)?//[^/?#]*")
+_ACCOUNT = re.compile(r"^((?:[\w+.-]+:)?//)[^/?#]*@")
+
+
+def origin_of(url: str) -> str:
+    """As a browser writes it. Empty for what is no http or https URL."""
+    try:
+        parts = urlsplit(url)
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        return ""
+    if parts.scheme not in _DEFAULT_PORTS or not host:
+        return ""
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
+
+
+def route_of(url: str) -> str:
+    """The path with its ids masked, and the route after the `#` of an app that keeps it there."""
+    parts = urlsplit(without_secrets(url))
+    after_hash = _hash_route(parts)
+    return _masked(parts.path or "/") + (f"#{_masked(after_hash)}" if after_hash.strip("/") else "")
+
+
+def without_secrets(url: str) -> str:
+    """Without a user and password, and with tokens and the values of secret parameters replaced."""
+
+    def parameter(found: re.Match[str]) -> str:
+        value = unquote(found[2])  # it may be a URL with secrets of its own
+        named = SECRET_NAME.search(unquote(found[1])) or _SECRET_IF_LONG.match(found[0])
+        secret = named or (value != found[2] and len(value) < 2000 and without_secrets(value) != value)
+        return f"{found[1]}={HIDDEN}" if value and secret else found[0]
+
+    return _TOKEN.sub(HIDDEN, _PARAMETER.sub(parameter, _ACCOUNT.sub(r"\1", url)))
+
+
+def possible_verbs(url: str) -> list[str]:
+    """The short parts of a path and query, any of which may name an action, as in `/logout` and `?do=delete`."""
+    pieces = (id_words(piece) for piece in re.split(r"[/?&=#]", unquote(_HOST.sub("", url))))
+    return [piece for piece in pieces if 0 < len(piece.split()) <= 2]
+
+
+def _hash_route(parts: SplitResult) -> str:
+    route = parts.fragment.removeprefix("!").partition("?")[0]
+    return route if route.startswith("/") else ""
+
+
+def _masked(path: str) -> str:
+    return "/".join(_masked_segment(unquote(segment), place) for place, segment in enumerate(path.split("/")))
+
+
+def _masked_segment(segment: str, place: int) -> str:
+    found = _EXTENSION.fullmatch(segment.partition(";")[0])
+    name, extension = found.groups("") if found else (segment, "")
+    if "@" in name:
+        return ANY_ID
+    is_id = name == HIDDEN or _ID.fullmatch(name) or (place > 1 and _SLUG.fullmatch(name))
+    return (ANY_ID if is_id else name) + extension
