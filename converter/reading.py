@@ -12,7 +12,7 @@ from converter.rows import regroup_cut_rows
 from converter.trees import read_tree
 from schemas.errors import InputError
 from schemas.history import History
-from viewtree.identity.template import Template, groups_like_data, template_of
+from viewtree.identity.template import Template, data_groups, template_of
 from viewtree.screen.screen import Screen
 
 
@@ -36,9 +36,9 @@ class Reader:
         trees, damage = self._trees(folder)
         activity = (found.activity if found else "") or folder.activity
         signs = [template_of(tree.screen, activity) for tree in trees]
-        data_groups, to_end = self._data_groups(folder, trees), self._scrolled_to_end(folder, trees)
-        regroup_cut_rows(trees, data_groups, to_end)
-        contents = gather(trees, self._mentions.get(folder.name, {}), data_groups)
+        groups, to_end = self._data_groups(folder, trees), self._scrolled_to_end(folder, trees)
+        regroup_cut_rows(trees, groups, to_end)
+        contents = gather(trees, self._mentions.get(folder.name, {}), groups)
         screen = trees[0].screen if trees else Screen([])
         tabs = [words for words, tab in screen.selected_tabs if any(node.text or node.desc for node in tab.walk())]
         page = Page(
@@ -81,7 +81,7 @@ class Reader:
 
     def _data_groups(self, folder: Folder, trees: Sequence[Tree]) -> set[str]:
         """The crawl's word holds for the lists that it tried; the others go by their looks."""
-        groups = {group for tree in trees for group in groups_like_data(tree.screen.controls)}
+        groups = {group for tree in trees for group in data_groups(tree.screen)}
         if folder.name not in self._history.pages:
             return groups
         tried = {record_of(mention).group for mention, used in self._mentions.get(folder.name, {}).items() if used}

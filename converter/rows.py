@@ -26,7 +26,7 @@ def regroup_cut_rows(trees: Sequence[Tree], data_groups: Collection[str], scroll
 
 def _at_edge(control: Control, top: bool, bottom: bool) -> bool:
     """`top` and `bottom` say at which edges the list goes on."""
-    if control.container is None or not control.container.has("scrollable"):
+    if control.container is None or not control.container.scrollable:
         return False
     edge = control.container.box
     return (top and control.box.top <= edge.top) or (bottom and control.box.bottom >= edge.bottom)

@@ -4,13 +4,14 @@ import json
 from collections import Counter
 
 from crawler.dispatch import Dispatch
-from crawler.forms import fields, input_for
+from crawler.forms import input_for
 from crawler.logbook import Logbook
 from crawler.meta import page_meta
 from crawler.summary import INCOMPLETE, describe_crash, gaps, may_have_changed
 from schemas import journal
 from schemas.dump import DECISIONS_FILE, GAPS_FILE, INDEX_FILE, META_FILE, STATS_FILE, CrawlDecision, CrawlStats
 from schemas.files import write_json
+from viewtree.screen.forms import fields
 
 
 def close_dump(dispatch: Dispatch, package: str, reason: str, counts: Counter[str]) -> CrawlStats:
@@ -43,11 +44,7 @@ def close_dump(dispatch: Dispatch, package: str, reason: str, counts: Counter[st
         gaps=dict(sorted(kinds.items())),
         crashes=[describe_crash(atlas, crash) for crash in atlas.crashes],
         may_have_changed=may_have_changed(atlas),
-        unused_rules=[
-            f"{flag} {rule}"
-            for flag, rules in (("--avoid", book.guard.avoid), ("--allow", book.guard.allow))
-            for rule in rules.unused
-        ],
+        unused_rules=book.guard.guard.unused_rules(),
         unused_inputs=_unused_inputs(book),
     )
     write_json(root / STATS_FILE, stats.model_dump(mode="json"))

@@ -14,7 +14,7 @@ from crawler.dispatch import Dispatch, Progress
 from crawler.explorer import Explorer
 from crawler.folder import DumpFolder
 from crawler.forms import resolve_inputs
-from crawler.guard import Guard, Rules
+from crawler.guard import CrawlGuard
 from crawler.logbook import Logbook
 from crawler.manual import Prompt, capture_by_hand
 from crawler.typist import Setup
@@ -25,6 +25,7 @@ from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
 from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
 from schemas.journal import Event, Started
+from viewtree.safety.guard import Guard
 from viewtree.text.urls import without_secrets
 from viewtree.text.vocabulary import Vocabulary, builtin
 
@@ -58,7 +59,7 @@ class _Run:
         inputs = resolve_inputs(config.inputs, os.environ, vocabulary)
         self.secrets = Secrets(given.value for given in inputs if given.secret)
         self.folder = DumpFolder(config.output)
-        self.book = Logbook(self.folder, Guard(vocabulary, Rules(config.avoid), Rules(config.allow), inputs))
+        self.book = Logbook(self.folder, CrawlGuard(vocabulary, Guard("open", config.avoid, config.allow), inputs))
         self.dispatch = Dispatch(self.book, config, hooks.cancel, hooks.on_progress)
         self.started: Started | None = None
         self.counts: Counter[str] = Counter()
@@ -117,7 +118,13 @@ class _Run:
         device = session.device
         version = session.watcher.read(device.app_version)
         url = without_secrets(self.config.url or "")
-        started = Started(package=device.package, app_version=version, platform=device.platform, url=url)
+        started = Started(
+            package=device.package,
+            app_version=version,
+            platform=device.platform,
+            url=url,
+            vocabulary=self.vocabulary.added,
+        )
         with self.book.lock:
             events: list[Event] = [self.started] if self.started else self.folder.open(self.config.fresh)
             self.folder.check_app(events, started)

@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crawler.forms import filling, is_sign_in
+from crawler.forms import filling
 from crawler.frontier import needs_scrolling, pending
 from crawler.logbook import Logbook
 from crawler.page import Page
 from crawler.trail import Trail
 from schemas.config import CrawlConfig
+from viewtree.screen.forms import is_sign_in
 
 _IDLE_POLL = 0.2
 
@@ -68,7 +69,7 @@ class Dispatch:
     def has_form(self, page: Page) -> bool:
         """Whether an input is still to be typed here. Signing in is apart: it waits until all else is done."""
         inputs = self.book.guard.inputs
-        if not inputs or page in self.forms_tried or is_sign_in(page.screen, self.vocabulary):
+        if not inputs or page in self.forms_tried or is_sign_in(page.screen):
             return False
         sent = {field.input for _, move in self.atlas.moves(page) for field in move.typed}
         return any(given.label not in sent for _, given in filling(page.screen, inputs, self.vocabulary))

@@ -132,7 +132,7 @@ class Explorer:
             more_below = needs_scrolling(page, self.config.max_scrolls)
             ready = [p for p in probes if p.spot in in_view and not p.spot.cut]
             # A section that is open stays so, until what it shows has been tried.
-            ready = [p for p in ready if not in_view[p.spot].node.has("expanded")]
+            ready = [p for p in ready if not in_view[p.spot].node.expanded]
             if more_below or self.dispatch.has_form(page):
                 # What leaves the page for good would lose the scroll position.
                 ready = [

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 
 from crawler.atlas import Atlas
 from crawler.folder import DumpFolder
-from crawler.guard import Guard, Place
+from crawler.guard import CrawlGuard
 from crawler.meta import page_meta, screenshot_of
 from crawler.page import Page
 from device.protocol import Foreground
@@ -16,6 +16,7 @@ from schemas import journal
 from schemas.dump import META_FILE, VIEW_FILE
 from schemas.files import safe_name
 from viewtree.safety.interruptions import Interruption
+from viewtree.safety.policy import Place
 from viewtree.screen.refs import refs_of
 from viewtree.screen.screen import Screen
 
@@ -27,7 +28,7 @@ Cause = Literal["scroll", "sideways", "variant"]
 class Logbook:
     """Hold `lock` while reading the atlas; the methods here take it themselves."""
 
-    def __init__(self, folder: DumpFolder, guard: Guard) -> None:
+    def __init__(self, folder: DumpFolder, guard: CrawlGuard) -> None:
         self.folder, self.guard = folder, guard
         self.atlas = Atlas()
         self.lock = threading.RLock()
@@ -138,8 +139,8 @@ class Logbook:
             f"{page.name}/{META_FILE}", json.dumps(page_meta(self.atlas, page), ensure_ascii=False, indent=2)
         )
 
-    def place(self, page: Page, screen: Screen) -> Place:
-        return Place(screen, page.found.activity, page.via.control.label if page.via else "")
+    def place(self, page: Page, screen: Screen) -> tuple[Screen, Place]:
+        return screen, Place(page.found.activity, page.via.control.label if page.via else "")
 
     def _triage(self, page: Page, view: str, screen: Screen) -> None:
         """Sets aside what will not be tapped, so that a page of nothing else needs no visit."""

@@ -123,7 +123,7 @@ class Page:
             leads_here = _link(control) == (self.found.activity, self.found.address.partition("?")[2])
             gestures = () if leads_here else _gestures(control, screen)
             spot = Spot(refs[control], control.words, gestures, control.tab, control.cut == "bottom", control.checked)
-            spot.link, spot.discloses, spot.revealed_by = _link(control), "expanded" in control.node.attrs, revealed_by
+            spot.link, spot.discloses, spot.revealed_by = _link(control), control.node.expanded is not None, revealed_by
             self.spots.append(spot)
 
     def spot(self, ref: ControlRef) -> Spot:
@@ -141,7 +141,7 @@ def _likeness(ref: ControlRef) -> tuple[object, ...]:
 
 
 def _link(control: Control) -> tuple[str, str] | None:
-    href = control.node.attrs.get("href", "")
+    href = control.node.href
     return (control.route, href if ANY_ID in control.route else href.partition("?")[2]) if control.route else None
 
 
@@ -152,7 +152,7 @@ def _fit(spot: Spot, control: Control) -> tuple[bool, float]:
 def _gestures(control: Control, screen: Screen) -> tuple[Gesture, ...]:
     frame, box = screen.frame, control.box
     in_bar = box.bottom < frame.top + _BAR * frame.height or box.top > frame.bottom - _BAR * frame.height
-    if control.node.has("expanded") and not control.tab and not control.route:
+    if control.node.expanded and not control.tab and not control.route:
         return ()  # closing it would only hide what is to be tried
     if control.kind == "field":
         # A box at the head of a page is often a door to the search page.

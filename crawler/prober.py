@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crawler.forms import Input, filling, is_sign_in, takes_secret
+from crawler.forms import Input, filling
 from crawler.frontier import Probe, is_original
 from crawler.judgement import Arrival, reconsider
 from crawler.logbook import Logbook
@@ -18,6 +18,7 @@ from navigation.snapshot import Snapshot
 from schemas.journal import Chose, Gesture, Moved, Outcome, Skipped, Typed
 from viewtree.identity.template import same_screen, template_of
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import is_sign_in, takes_secret
 from viewtree.screen.refs import refs_of
 from viewtree.screen.screen import Screen
 
@@ -80,7 +81,7 @@ class Prober:
         control = self.find(page, Probe(opener)) if opener else None
         if control is None or self.book.guard.objection(control, self.book.place(page, self.session.snapshot.screen)):
             return False
-        if not control.node.has("expanded"):
+        if not control.node.expanded:
             self.session.tap(control.point)
         return self.lookout.identify(page) is page
 
@@ -229,12 +230,7 @@ class Prober:
         probe = attempt.probe
         with self.book.lock:
             known, target = probe.spot.moves.get(probe.gesture), self.atlas.target(move)
-            walled = (
-                target
-                and not self.signed_in
-                and self.atlas.signed_in
-                and is_sign_in(target.screen, self.session.vocabulary)
-            )
+            walled = target and not self.signed_in and self.atlas.signed_in and is_sign_in(target.screen)
             if walled and not recorded and probe not in self._interrupted and self.book.guard.inputs:
                 self._interrupted.add(probe)  # this phone has yet to sign in; the control is tried again after that
                 return

@@ -1,9 +1,9 @@
 """When enough rows of a list have been tried. Every row of a menu is; a list of data is sampled."""
 
 from crawler.atlas import Atlas
-from crawler.forms import is_sign_in
 from crawler.page import Page, Spot
 from schemas.journal import Gesture, ListLearned, Moved
+from viewtree.screen.forms import is_sign_in
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import has_letters
 
@@ -33,7 +33,7 @@ def learned_list(atlas: Atlas, page: Page, group: str, gesture: Gesture, vocabul
     results = [result(atlas, move) for _, move in tried]
     target = atlas.target(tried[0][1])
     # Half of a menu can lead to the sign-in page, which says nothing of the other half.
-    if any(is_sign_in(other.screen, vocabulary) for _, move in tried if (other := atlas.target(move))):
+    if any(is_sign_in(other.screen) for _, move in tried if (other := atlas.target(move))):
         needed = _SAMPLE if group in page.rich_groups and len(rows) > _FEW_CHOICES else None
         target = None
     elif target and (not page.floating or target.depth > page.depth):

@@ -134,7 +134,7 @@ def _came_to_rest(before: Screen, after: Screen) -> bool:
     moved = [tops[key] - c.box.top for c in after.controls if (key := (c.label, c.group)) in tops and not c.cut]
     if container is None or len(moved) < 2 or len(set(moved)) > 1 or any(c.cut == "bottom" for c in after.controls):
         return False
-    waits_for_more = any(node.cls.endswith("ProgressBar") for node in after.nodes)
+    waits_for_more = any(node.role == "progressbar" for node in after.nodes)
     return 0 < moved[0] < container.box.height / 2 and not waits_for_more
 
 

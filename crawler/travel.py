@@ -2,12 +2,12 @@
 
 import logging
 
-from crawler.forms import is_sign_in
 from crawler.page import Page
 from crawler.prober import Prober
 from crawler.trail import Step
 from crawler.typist import Typist
 from navigation.interruptions import clear_launch
+from viewtree.screen.forms import is_sign_in
 
 log = logging.getLogger(__name__)
 _SPARE_STEPS = 25
@@ -91,7 +91,7 @@ class Traveller:
             walled = self.typist.walled()
             start = next(iter(self.book.atlas))
         if not walled:
-            return is_sign_in(start.screen, self.session.vocabulary) and self.trail.here is not start
+            return is_sign_in(start.screen) and self.trail.here is not start
         source, probe = walled[0]
         control = self.prober.find(source, probe) if self._walk(source) else None
         if control is None:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from crawler.forms import fields, filling, is_sign_in, sign_in_button, signs_in_by_code
+from crawler.forms import filling
 from crawler.frontier import Probe
 from crawler.page import Page, Spot
 from crawler.prober import Attempt, Prober
@@ -11,6 +11,7 @@ from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError, TapatlasError
 from schemas.journal import Reopened, SignInTried, Typed
+from viewtree.screen.forms import fields, is_sign_in, sign_in_button, signs_in_by_code
 from viewtree.text.words import id_words
 
 log = logging.getLogger(__name__)
@@ -38,14 +39,14 @@ class Typist:
             self.prober.try_control(page, Probe(spot), typed=typed)
             if (here := self.trail.here) is not page:
                 got_through = here and not here.floating and not self.is_wall(here)
-                if got_through and signs_in_by_code(page.screen, self.vocabulary):
+                if got_through and signs_in_by_code(page.screen):
                     self.note_signed_in(page.name)
                 return
         self._press_enter(page, typed)
 
     def replay(self, page: Page, probe: Probe, target: Page) -> bool:
         """Walks a known move that needs typing."""
-        if is_sign_in(page.screen, self.vocabulary):
+        if is_sign_in(page.screen):
             return self.sign_in(page)
         typed = self.prober.fill(page, self.inputs)
         if typed and probe.spot.moves[probe.gesture].enter:
@@ -59,7 +60,7 @@ class Typist:
     def may_sign_in(self, page: Page) -> bool:
         with self.book.lock:
             failed = [tried.page for tried in self.book.this_run(SignInTried) if not tried.succeeded]
-        has_form = is_sign_in(page.screen, self.vocabulary) and filling(page.screen, self.inputs, self.vocabulary)
+        has_form = is_sign_in(page.screen) and filling(page.screen, self.inputs, self.vocabulary)
         return bool(has_form) and len(failed) < MAX_FAILED_SIGN_INS and page.name not in failed
 
     def sign_in(self, page: Page) -> bool:
@@ -68,7 +69,7 @@ class Typist:
             return False
         typed = self.prober.fill(page, self.inputs)
         screen = self.session.snapshot.screen
-        button = sign_in_button(screen, self.vocabulary)
+        button = sign_in_button(screen)
         spot = next((spot for spot, control in page.locate(screen).items() if control is button), None)
         if spot is None and button is not None:  # it was disabled until the fields were filled
             self.book.add_view(page, self.session.snapshot, None, "variant")
@@ -78,7 +79,7 @@ class Typist:
         here = self.trail.here
         if here and here is not page and here.floating and self.session.back().changed:
             here = self.prober.recovery.find_feet(page)
-        succeeded = here is not None and not is_sign_in(here.screen, self.vocabulary)
+        succeeded = here is not None and not is_sign_in(here.screen)
         if succeeded:
             self.trail.stack = [entry for entry in self.trail.stack if entry[0] != page.name]
             self.note_signed_in(page.name)
@@ -132,7 +133,7 @@ class Typist:
         """A sign-in page of any kind, or a dialog that asks for one."""
         words = [page.screen.title, *(line for line, _ in page.screen.texts if page.floating)]
         asks = any(map(self.vocabulary["sign_in"].find, words)) and page.depth > 0
-        return asks or is_sign_in(page.screen, self.vocabulary) or signs_in_by_code(page.screen, self.vocabulary)
+        return asks or is_sign_in(page.screen) or signs_in_by_code(page.screen)
 
     def _buttons(self, page: Page, typed: tuple[Typed, ...]) -> list[Spot]:
         """Those that read as the form's button; then those near it that did nothing while it was empty."""
@@ -156,10 +157,10 @@ class Typist:
             return
         before = self.session.snapshot
         control = page.locate(before.screen).get(page.spot(ref))
-        if control and control.node.attrs.get("submits", "get") not in ("get", "script"):
+        if control and control.node.submits not in ("", "get", "script"):
             return  # a filter box inside a larger form, all of which Enter would send
-        if control and not control.node.has("focused"):
-            self.session.tap(control.point, lambda now: any(field.node.has("focused") for field in fields(now.screen)))
+        if control and not control.node.focused:
+            self.session.tap(control.point, lambda now: any(field.node.focused for field in fields(now.screen)))
         self.session.key("enter")
         self.prober.observe(Attempt(page, Probe(page.spot(ref)), (), before, expected, typed, enter=True))
 

@@ -77,13 +77,17 @@ class Device(Protocol):
 
     def long_press(self, point: Point) -> None: ...
 
-    def swipe(self, start: Point, end: Point, seconds: float) -> None: ...
+    def swipe(self, start: Point, end: Point, seconds: float, fling: bool = False) -> None:
+        """Without `fling`, the finger stops before it lifts, so that a list moves no further than the finger did."""
 
     def key(self, name: str) -> None:
         """One of `KEYS`."""
 
-    def set_text(self, field: Node, text: str) -> None:
-        """Replaces the text of a field of the latest dump. It may silently fail, so read the value back."""
+    def set_text(self, field: Node, text: str, secret: bool = False) -> None:
+        """Replaces the text of a field of the latest dump. It may silently fail, so read the value back.
+
+        A `secret` is kept out of the device's own logs.
+        """
 
     def keyboard_shown(self) -> bool: ...
 
@@ -99,6 +103,12 @@ class Device(Protocol):
 
     def take_crashes(self, suspected: bool) -> list[Crash]:
         """The app's crashes since the last call. A driver that must pay to look does so only when `suspected`."""
+
+    def block_writes(self, blocked: bool) -> bool:
+        """Sets whether requests that would change data are stopped. Returns False if the driver cannot see requests."""
+
+    def take_blocked_writes(self) -> list[str]:
+        """The requests that were stopped since the last call, each as its method and its path."""
 
     def keep_awake(self) -> None:
         """Until `close`."""

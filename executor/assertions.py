@@ -95,10 +95,10 @@ def _text_fault(match: Match, check: Check, shown: Check) -> str:
 
 
 def _state_fault(match: Match, check: Check) -> str:
-    marks = [node for node in (match.node, *match.subject.walk()) if node.has("checkable") or node.has("checked")]
+    marks = [node for node in (match.node, *match.subject.walk()) if node.checkable or node.checked]
     if not marks and not (match.control and match.control.kind in ("toggle", "choice")):
         return "Target cannot be checked"
-    checked = bool(marks) and marks[0].has("checked")
+    checked = bool(marks) and marks[0].checked
     if checked == (str(check.value).lower() != "false"):
         return ""
     return "Target is checked" if checked else "Target not checked"
@@ -112,7 +112,7 @@ def _page_test(context: RunContext, name: str) -> Test:
         page = known.page_named(name) if known else None
         if known and page and snapshot.digest not in verdicts and page in context.pages_here(snapshot):
             sign = template_of(snapshot.screen, context.session.foreground().activity)
-            verdicts[snapshot.digest] = known.recogniser.is_page(page, sign)
+            verdicts[snapshot.digest] = known.index.is_page(page, sign)
         return "" if verdicts.get(snapshot.digest) else "Not on page"
 
     return test

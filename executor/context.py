@@ -90,7 +90,7 @@ class RunContext:
     def pages_here(self, snapshot: Snapshot) -> dict[str, float]:
         """The pages of the map that this could be, best first."""
         known = self.aids.known_map
-        return known.recogniser.fits(template_of(snapshot.screen)) if known and snapshot.in_app else {}
+        return known.index.fits(template_of(snapshot.screen)) if known and snapshot.in_app else {}
 
     def interruption(self, snapshot: Snapshot, any_dialog: bool = False) -> Interruption | None:
         """What has come up unasked. A crash is left where it is, since getting past it would hide it."""

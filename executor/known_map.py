@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from schemas.journal import Gesture
 from schemas.selector import ItemSelector, Selector
-from viewtree.identity.recognition import Recogniser
+from viewtree.identity.index import PageIndex
 from viewtree.text.rewording import EXTENDED, SAME, likeness, spelled
 
 
@@ -29,7 +29,7 @@ class KnownPage:
 @dataclass(frozen=True)
 class KnownMap:
     pages: Mapping[str, KnownPage]
-    recogniser: Recogniser
+    index: PageIndex
     aliases: Mapping[str, str]  # other names by which a scenario may call a page
 
     def page_named(self, name: str) -> str | None:

@@ -24,8 +24,8 @@ from schemas.scenario import (
     Step,
 )
 from schemas.selector import ItemSelector, Selector
-from viewtree.selectors.queries import css, xpath
-from viewtree.selectors.targets import parse_target
+from viewtree.targets.queries import css, xpath
+from viewtree.targets.strings import parse_target
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _OUR_OTHER_FILES = re.compile(r"(?:result|suite|benchmark|ui_elements|selector-cache)\.json")

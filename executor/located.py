@@ -12,7 +12,7 @@ from viewtree.selectors.building import selector_for_node
 from viewtree.selectors.fields import Match
 from viewtree.selectors.healing import Candidate, candidates, clear_winner
 from viewtree.selectors.matching import Use, find, front_of
-from viewtree.selectors.targets import parse_target
+from viewtree.targets.strings import parse_target
 
 _NEAREST = 5
 

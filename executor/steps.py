@@ -117,7 +117,7 @@ class Performer:
     def _focus(self, found: Located) -> Control | None:
         """A field that is only painted may bring up a real one when it is tapped."""
         controls = self.session.tap(found.point).screen.controls
-        return next((control for control in controls if control.kind == "field" and control.node.has("focused")), None)
+        return next((control for control in controls if control.kind == "field" and control.node.focused), None)
 
     def _scroll(self, args: model.ScrollArgs) -> None:
         container = self._container(args.target, args.direction)

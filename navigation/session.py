@@ -15,6 +15,7 @@ from schemas.errors import DeviceFault
 from schemas.waits import Waits
 from viewtree.geometry import Box, Point
 from viewtree.node import Node
+from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import system_dialog
 from viewtree.screen.controls import Control
 from viewtree.screen.refs import find_again, refs_of
@@ -38,8 +39,9 @@ class DeviceSession:
         waits: Waits | None = None,
         vocabulary: Vocabulary | None = None,
         secrets: Secrets | None = None,
+        guard: Guard | None = None,
     ) -> None:
-        self.device = device
+        self.device, self.guard = device, guard or Guard()
         self.waits, self.vocabulary, self.secrets = waits or Waits(), vocabulary or builtin(), secrets or Secrets()
         self.watcher = Watcher(device, self.waits, self.vocabulary, self.secrets)
         self.counts = self.watcher.counts
@@ -87,7 +89,7 @@ class DeviceSession:
 
     def screenshot(self) -> bytes | None:
         """None where the screen may not be captured, or shows a secret."""
-        shows_secret = any(MASK in n.text + n.desc and not n.has("password") for n in self.snapshot.screen.nodes)
+        shows_secret = any(MASK in n.text + n.desc and not n.password for n in self.snapshot.screen.nodes)
         return None if shows_secret else self.watcher.read(self.device.screenshot)
 
     def launch(self) -> Snapshot:
@@ -123,7 +125,7 @@ class DeviceSession:
         places = _places(before)
         snapshot = self.act(
             "swipes",
-            lambda: self.device.swipe(start, end, seconds),
+            lambda: self.device.swipe(start, end, seconds, fling),
             self.waits.poll,
             lambda now: now.layout != before.layout or _places(now) != places,
         )
@@ -156,7 +158,9 @@ class DeviceSession:
             return False
         before, shown = self.snapshot.screen, self.secrets.mask(text)
         self.counts["typed"] += 1
-        self.watcher.read(lambda: self.device.set_text(target.node, text))  # it replaces, so twice is as once
+        self.watcher.read(
+            lambda: self.device.set_text(target.node, text, shown != text)
+        )  # it replaces, so twice is as once
         typed = self.await_change(self.react, lambda now: took_text(target, before, now.screen, shown)).changed
         if not self.snapshot.screen.keyboard:  # it can come late, and would then take the next tap
             self.await_change(

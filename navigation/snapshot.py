@@ -28,7 +28,7 @@ class Snapshot:
             else [n for w in screen.foreign if w.package == screen.front_package for n in w.walk()]
         )
         words = [(without_running(n.text), without_running(n.desc)) for n in front if n.text or n.desc]
-        marks = [(n.cls, n.box.top, n.box.left, n.attrs.get("checked"), n.attrs.get("selected")) for n in front]
+        marks = [(n.cls, n.box.top, n.box.left, n.checked, n.selected) for n in front]
         return hash((screen.front_package, screen.keyboard, *words, *marks))
 
     @cached_property

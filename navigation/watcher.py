@@ -51,7 +51,7 @@ class Watcher:
             xml = self.secrets.mask_tree(self.read(self.device.hierarchy))
             deadline = deadline or clock.now() + self.waits.load
             try:
-                screen = Screen.parse(xml, self.device.package, "The dump from the device")
+                screen = Screen.parse(xml, self.device.package, "The dump from the device", self.vocabulary)
             except TreeError as error:
                 if clock.now() >= deadline:
                     raise DeviceError(error.cause, "Restart the phone, then run the same command again.") from error

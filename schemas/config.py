@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from schemas.waits import Waits
 
+May = Literal["open", "change", "destroy"]
+
 
 class Rule(BaseModel):
     """A target string, and optionally where it holds."""

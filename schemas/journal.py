@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
+from schemas.vocabulary import VocabularyFile
 
 JOURNAL_FILE = "crawl_journal.jsonl"
 JOURNAL_VERSION = 1
@@ -19,6 +20,7 @@ MAX_JOURNAL_BYTES = 256 * MEGABYTE
 
 Gesture = Literal["tap", "hold"]
 ControlKind = Literal["button", "field", "toggle", "choice", "slider"]
+Effect = Literal["opens", "changes", "commits", "unknown"]
 Outcome = Literal["page", "same", "nothing", "external", "crash", "unreachable"]
 
 
@@ -59,6 +61,7 @@ class Started(Record):
     app_version: str = ""
     platform: str = "android"
     url: str = ""
+    vocabulary: tuple[VocabularyFile, ...] = Field((), description="The files given with --vocabulary.")
 
 
 class PageFound(Record):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import converter
 from executor.known_map import KnownMap, KnownPage, Way
-from viewtree.identity.recognition import Recogniser
 
 _DOUBTFUL = 0.5  # added to the cost of a move for each reason to prefer another
 
@@ -26,4 +25,4 @@ def load_known_map(path: Path) -> KnownMap:
     }
     parts = ((page.id, part) for page in app.pages.values() for part in (page, *page.duplicates))
     aliases = {name: page for page, part in parts for name in (part.id, part.folder)}
-    return KnownMap(pages, Recogniser(app.index), aliases)
+    return KnownMap(pages, app.index, aliases)

@@ -19,7 +19,7 @@ from viewtree.screen.screen import Screen
 from viewtree.selectors.fields import Match
 from viewtree.selectors.healing import THRESHOLD
 from viewtree.selectors.matching import find, front_of
-from viewtree.selectors.targets import parse_target
+from viewtree.targets.strings import parse_target
 
 
 @dataclass(frozen=True)

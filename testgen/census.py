@@ -25,7 +25,7 @@ class Census:
         for node in shown_nodes(screen):
             own = {fold(line) for attribute in WORDED for line in lines(node.attrs.get(attribute, ""))}
             shown |= own
-            if own and any(n.has("selected") for n in (node, *node.ancestors())):
+            if own and any(n.selected for n in (node, *node.ancestors())):
                 for line in own:
                     self._selected[line].add(view)
             for attribute in (*WORDED, "resource-id"):

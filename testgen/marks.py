@@ -10,8 +10,8 @@ from testgen.plan import Match
 from testgen.steady import ItemWords, steady_part, tells_time
 from testgen.targets import match_for
 from viewtree.node import Node
-from viewtree.screen.lists import first_words
 from viewtree.screen.screen import Screen
+from viewtree.screen.tabs import first_words
 from viewtree.text.vocabulary import builtin
 
 _MAX_OF_A_GRADE = 8
@@ -72,8 +72,8 @@ def _tabs(screen: Screen) -> Iterator[Mark]:
     for _, tab in screen.selected_tabs:
         for node in tab.walk():
             match = _steady(first_words(tab), node, ItemWords(()))
-            if match and any(n.has("selected") for n in (node, *node.ancestors())):
-                yield Mark(Grade.TAB, replace(match, selected="itself" if node.has("selected") else "above"))
+            if match and any(n.selected for n in (node, *node.ancestors())):
+                yield Mark(Grade.TAB, replace(match, selected="itself" if node.selected else "above"))
                 break
 
 
@@ -102,7 +102,7 @@ def _copy(page: Page, screen: Screen, setting: Setting, census: Census) -> Itera
 def _in_recycled_row(node: Node, screen: Screen) -> bool:
     """A list of three or more like rows that take no taps is still a list of data."""
     container = screen.containers.get(node)
-    if container is None or not container.has("scrollable") or not node.rid or container.cls.endswith("ScrollView"):
+    if container is None or not container.scrollable or not node.rid or not container.recycles:
         return False
     return sum(other.rid == node.rid for other in container.walk()) >= 3
 

@@ -6,7 +6,7 @@ from converter import Element
 from testgen.plan import Attribute, Match, Target
 from viewtree.node import Node
 from viewtree.screen.screen import Screen
-from viewtree.selectors.queries import active_windows
+from viewtree.targets.queries import active_windows
 from viewtree.text.words import fold, lines
 
 WORDED: tuple[Attribute, ...] = ("text", "content-desc", "hint")
@@ -90,5 +90,5 @@ def _row_match(element: Element, root: Node, screen: Screen | None) -> Match | N
     """An id that only the rows of this list have, on them or in them."""
     rows = [control.node for control in screen.controls if control.group == element.group] if screen else []
     outside = {node.rid for node in (screen.nodes if screen else []) if not any(row.contains(node) for row in rows)}
-    own = (node for node in root.walk() if node is root or not node.has("clickable"))
+    own = (node for node in root.walk() if node is root or not node.clickable)
     return next((Match("resource-id", node.rid) for node in own if node.rid and node.rid not in outside), None)

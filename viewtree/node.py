@@ -1,20 +1,78 @@
-"""One node of a view tree, the same for every dialect of XML."""
+"""One node of a view tree, with the same typed fields on every platform."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from viewtree.geometry import Box
 
+Axis = Literal["down", "sideways", "pager"]
+WindowKind = Literal["app", "system", "keyboard"]
+
 
 class Node:
-    """`attrs` holds every attribute as written; the common ones are also fields, stripped."""
+    """A view or an element. `viewtree.platforms` sets the fields; one that it does not set keeps its default here.
 
-    __slots__ = ("attrs", "box", "children", "cls", "desc", "hint", "last", "order", "package", "parent", "rid", "text")
+    `attrs` has the attributes as written, for XPath, UiSelector and the exports. `cls` and `rid` may be compared
+    and stored, but what they mean is for `viewtree.platforms` to say.
+    """
+
+    # What it is
+    role: str = ""  # in ARIA's words where ARIA has one; also `wheel`, `canvas` and `checkedrow`
+    stated_role: str = ""  # the role that a web page gives it
+    short_id: str = ""  # the id without the app's package
+    own_id: str = ""  # `short_id`, if the app's authors chose it; not the system's, nor one made up by code
+    test_id: str = ""  # `data-testid`, or a Compose or Flutter tag
+    name: str = ""  # a web field's `name`
+    input_type: str = ""
+    style_names: tuple[str, ...] = ()  # CSS classes
+
+    # Its words, stripped
+    text: str = ""
+    desc: str = ""
+    hint: str = ""
+    label: str = ""  # the words of the label that the platform ties to a field
+    heading: int = 0  # 1 for the page's main heading, 2 for another of the top level
+    page_title: str = ""  # on a root: the main heading, even while it is scrolled out of view
+
+    # Its state
+    visible: bool = True
+    enabled: bool = True
+    clickable: bool = False
+    long_clickable: bool = False
+    focusable: bool = False
+    focused: bool = False
+    checkable: bool = False
+    checked: bool = False
+    selected: bool = False
+    editable: bool = False
+    password: bool = False
+    expanded: bool | None = None  # None unless it opens and closes a section
+
+    # Lists
+    axis: Axis | None = None  # how its content moves, or would if it were longer; None unless it is a list
+    scrollable: bool = False
+    recycles: bool = False  # a list whose rows are reused for other items, ids and all
+    adapter_row: bool = False  # a row whose taps the list takes, so that it is not marked clickable
+    row_key: str = ""  # equal for the rows of one list, where the platform can tell
+    cut: str = ""  # "top", "bottom" or "none", where the platform knows which edge hides part of it
+    pinned: bool = False  # it stays while its list scrolls
+
+    # Layers
+    drawing_order: int = 0  # among its siblings, from 1; 0 where the dump does not say
+    in_reading_order: bool = False  # its place in the tree says nothing of what it is drawn over
+    modal: bool = False  # a dialog or a menu that lies inside its page's window
+    dialog_part: bool = False  # only a dialog or a sheet has such a node
+    window_kind: WindowKind = "app"  # on a root
+    keys_area: bool = False  # the part of a keyboard's window that has the keys
+    display: int = 0  # on a root
+
+    # Links and forms
+    href: str = ""
+    route: str = ""  # the path that a link names, with ids masked
+    submits: str = ""  # how a tap sends a form: `get`, `post`, another method, or `script`
 
     def __init__(self, attrs: dict[str, str], cls: str, box: Box, parent: "Node | None", order: int) -> None:
         self.attrs, self.cls, self.box, self.parent = attrs, cls, box, parent
-        self.text = attrs.get("text", "").strip()
-        self.desc = attrs.get("content-desc", "").strip()
-        self.hint = attrs.get("hint", "").strip()
         self.rid = attrs.get("resource-id", "")
         self.package: str = attrs.get("package") or (parent.package if parent else "")
         self.children: list[Node] = []
@@ -24,28 +82,16 @@ class Node:
     def __repr__(self) -> str:
         return f"<{self.short_class} {self.text or self.desc or self.short_id!r} {self.box}>"
 
-    def has(self, flag: str) -> bool:
-        """A boolean attribute, such as `clickable` or `long-clickable`."""
-        return self.attrs.get(flag) == "true"
-
-    @property
-    def enabled(self) -> bool:
-        return self.attrs.get("enabled") != "false"
-
     @property
     def short_class(self) -> str:
         return self.cls.rpartition(".")[2]
 
-    @property
-    def short_id(self) -> str:
-        return self.rid.rpartition(":id/")[2]
-
     def contains(self, other: "Node") -> bool:
-        """Whether `other`, of the same tree, is this node or lies beneath it."""
+        """Return True if `other`, of the same tree, is this node or lies beneath it."""
         return self.order <= other.order <= self.last
 
     def walk(self) -> Iterator["Node"]:
-        """This node and all beneath it, in document order."""
+        """Yield this node and all beneath it, in document order."""
         stack = [self]
         while stack:
             node = stack.pop()

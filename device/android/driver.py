@@ -77,7 +77,7 @@ class AndroidDevice:
     def long_press(self, point: Point) -> None:
         self._automation.call("click", *point, _LONG_PRESS_MS)
 
-    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+    def swipe(self, start: Point, end: Point, seconds: float, fling: bool = False) -> None:
         self._automation.call("swipe", *start, *end, max(2, round(seconds * _SWIPE_STEPS_A_SECOND)))
 
     def key(self, name: str) -> None:
@@ -85,7 +85,7 @@ class AndroidDevice:
             raise InputError(f"There is no key named {name!r}.", f"Use one of {', '.join(KEY_CODES)}.")
         self._automation.call("pressKeyCode", KEY_CODES[name])  # by name, the server would wait up to a second
 
-    def set_text(self, field: Node, text: str) -> None:
+    def set_text(self, field: Node, text: str, secret: bool = False) -> None:
         fields.set_text(self._automation, self.clock, field, text)
 
     def keyboard_shown(self) -> bool:
@@ -108,6 +108,12 @@ class AndroidDevice:
 
     def take_crashes(self, suspected: bool) -> list[Crash]:
         return self._crashes.take() if suspected else []
+
+    def block_writes(self, blocked: bool) -> bool:
+        return False
+
+    def take_blocked_writes(self) -> list[str]:
+        return []
 
     def keep_awake(self) -> None:
         self._holding_awake = True

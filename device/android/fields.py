@@ -20,7 +20,7 @@ _FOCUS_POLL = 0.05
 def set_text(automation: Automation, clock: Clock, field: Node, text: str) -> None:
     # With `instance` the server does not add a tap of its own, which could land on the keyboard.
     focused = _selector(field, focused=True, instance=0)
-    has_focus = field.has("focused") or _focus(automation, clock, field, focused)
+    has_focus = field.focused or _focus(automation, clock, field, focused)
     if selector := focused if has_focus else _by_place(automation, field):
         automation.call("setText", selector, text)
 
@@ -28,7 +28,7 @@ def set_text(automation: Automation, clock: Clock, field: Node, text: str) -> No
 def _focus(automation: Automation, clock: Clock, field: Node, focused: Any) -> bool:
     """Taps the field and waits until the focus has left whichever had it. Flutter takes text only then."""
     root = [field, *field.ancestors()][-1]
-    earlier = [node.box for node in root.walk() if node.has("focused") and node.cls == field.cls]
+    earlier = [node.box for node in root.walk() if node.focused and node.cls == field.cls]
     automation.call("click", *field.box.center)
     deadline = clock.now() + _FOCUS_SECONDS
     while (box := _box(automation, focused)) is None or box in earlier:

@@ -80,7 +80,7 @@ class WebDevice:
     def long_press(self, point: Point) -> None:
         self._call(self._tab.long_press(point))
 
-    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+    def swipe(self, start: Point, end: Point, seconds: float, fling: bool = False) -> None:
         self._call(self._tab.swipe(start, end, seconds))
 
     def key(self, name: str) -> None:
@@ -91,7 +91,7 @@ class WebDevice:
         else:
             self._call(self._tab.back() if name == "back" else self._tab.press(_KEY_NAMES[name]))
 
-    def set_text(self, field: Node, text: str) -> None:
+    def set_text(self, field: Node, text: str, secret: bool = False) -> None:
         self._call(self._tab.set_text(field, text))
 
     def keyboard_shown(self) -> bool:
@@ -114,6 +114,12 @@ class WebDevice:
 
     def take_crashes(self, suspected: bool) -> list[Crash]:
         return self._traffic.take_crashes()
+
+    def block_writes(self, blocked: bool) -> bool:
+        return False
+
+    def take_blocked_writes(self) -> list[str]:
+        return []
 
     def keep_awake(self) -> None:
         """A browser does not sleep."""

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import os
+import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
@@ -14,19 +15,8 @@ from schemas.errors import InputError, TapatlasError
 from tapatlas.cli import commands, terminal
 from tapatlas.cli.interrupts import INTERRUPTED, handling
 
-_COMMANDS = (
-    "demo",
-    "doctor",
-    "crawl",
-    "convert",
-    "report",
-    "generate",
-    "run",
-    "benchmark",
-    "diff",
-    "validate",
-    "locate",
-)
+# In the order of use. The other modules of `commands` follow them in `--help`.
+_MAIN_COMMANDS = ("demo", "doctor", "crawl", "convert", "report", "generate", "run", "benchmark", "diff")
 _BROKEN_PIPE = 141  # as a shell reports it for any other tool
 
 
@@ -49,7 +39,8 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
     app.callback()(_tapatlas)
-    for name in _COMMANDS:
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [*_MAIN_COMMANDS, *sorted(set(names) - set(_MAIN_COMMANDS))]:
         function = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
         app.command(name, short_help=function.__doc__.split("\n")[0].split(". ")[0].rstrip(".") + ".")(function)
     return app

@@ -49,15 +49,13 @@ class Pairing:
     def _pair_by_identity(self) -> None:
         """Of look-alikes, those that the same control opens go together."""
         old, new = self.old.map.index, self.new.map.index
-        couples = dict.fromkeys((a, b) for b, looks in new.looks.items() for a in old.matches(looks.first))
-        couples |= dict.fromkeys((a, b) for a, looks in old.looks.items() for b in new.matches(looks.first))
+        couples = dict.fromkeys((a, b) for b in new.pages for a in old.matches(new.first(b)))
+        couples |= dict.fromkeys((a, b) for a in old.pages for b in new.matches(old.first(a)))
 
         def strength(couple: tuple[str, str]) -> tuple[float, list[bool]]:
             a, b = couple
             ways = (reversed(side.map.path_to(page) or ()) for side, page in ((self.old, a), (self.new, b)))
-            return round(old.overlap(a, new.looks[b].first), 1), [
-                x.label == y.label for x, y in zip(*ways, strict=False)
-            ]
+            return round(old.overlap(a, new.first(b)), 1), [x.label == y.label for x, y in zip(*ways, strict=False)]
 
         for a, b in sorted(couples, key=strength, reverse=True):
             self._pair(a, b)

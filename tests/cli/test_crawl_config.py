@@ -2,7 +2,7 @@ import pytest
 
 from schemas.config import Rule
 from schemas.errors import InputError
-from tapatlas.crawling import load_config
+from tapatlas.settings import load_config
 
 CONFIG = r"""package = "cn.example.shop"
 output = 'out\转储'

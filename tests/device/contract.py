@@ -45,7 +45,7 @@ class Contract:
 
     def test_a_swipe_scrolls(self, device):
         before = words(device)
-        box = max((node.box for node in nodes(device) if node.has("scrollable")), key=lambda box: box.area)
+        box = max((node.box for node in nodes(device) if node.scrollable), key=lambda box: box.area)
         device.swipe(box.at(0.5, 0.8), box.at(0.5, 0.3), 0.5)
         assert until(device, lambda: words(device) != before)
 

@@ -68,7 +68,7 @@ def test_choices_switches_and_counters_outlast_a_launch_but_not_a_clear(toolkit)
     )
     tap(device, "Dark", "Wi-Fi", "Likes 0")
     assert {"Now Dark", "Likes 1"} <= set(words(launched(device)))
-    assert [node.has("checked") for node in nodes(device) if node.has("checkable")] == [False, True, True]
+    assert [node.checked for node in nodes(device) if node.checkable] == [False, True, True]
     device.clear_data()
     assert {"Now Light", "Likes 0"} <= set(words(launched(device)))
 
@@ -101,7 +101,7 @@ def test_the_keyboard_takes_a_tap_meant_for_the_button_under_it():
 @pytest.mark.parametrize("toolkit", TOOLKITS)
 def test_a_cards_centre_belongs_to_its_button(toolkit):
     device = app(Card("Order", "next", Button("Delete", "harm:deleted")), toolkit=toolkit)
-    card = next(node.box for node in nodes(device) if node.has("clickable"))
+    card = next(node.box for node in nodes(device) if node.clickable)
     device.tap(card.center)
     device.tap(card.at(0.1, 0.1))
     assert (device.phone.harm, device.phone.screen) == (["deleted"], "next")

@@ -110,7 +110,7 @@ def test_every_real_tree_parses_and_keeps_its_labelled_controls():
             for window in screen.windows
             if window.package == screen.package
             for n in window.walk()
-            if n.has("clickable") and n.enabled and not n.box.empty
+            if n.clickable and n.enabled and not n.box.empty
         ]
         if any(any(char.isalpha() for char in n.text + n.desc) for tap in taps for n in tap.walk()):
             assert any(control.label for control in screen.controls), path

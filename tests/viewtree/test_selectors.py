@@ -14,12 +14,12 @@ from viewtree.selectors.any_item import any_item_selector, items_of
 from viewtree.selectors.building import selectors_for
 from viewtree.selectors.healing import candidates, clear_winner
 from viewtree.selectors.matching import find
-from viewtree.selectors.targets import parse_target
+from viewtree.targets.strings import parse_target
 from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness
 
 
 def node(cls, box, *children, **attrs):
-    attrs = {"class": cls, "package": "app", "bounds": "[{},{}][{},{}]".format(*box)} | attrs
+    attrs = {"class": cls, "bounds": "[{},{}][{},{}]".format(*box)} | attrs
     names = {"id": "resource-id", "desc": "content-desc"}
     written = " ".join(f"{names.get(k, k.replace('_', '-'))}={quoteattr(v)}" for k, v in attrs.items())
     return f"<node {written}>{''.join(children)}</node>"
@@ -29,8 +29,9 @@ def widget(name, top, *children, **attrs):
     return node(f"android.widget.{name}", (40, top, 1040, top + 100), *children, **attrs)
 
 
-def screen(*nodes):
-    return Screen.parse(f"<hierarchy>{node('android.widget.FrameLayout', (0, 0, 1080, 2400), *nodes)}</hierarchy>")
+def screen(*nodes, package="app"):
+    window = node("android.widget.FrameLayout", (0, 0, 1080, 2400), *nodes, package=package)
+    return Screen.parse(f"<hierarchy>{window}</hierarchy>")
 
 
 def row(top, words):
@@ -54,6 +55,7 @@ WEB = screen(
          input_type="search", clickable="true"),
     node("a", (0, 200, 400, 250), text="Docs", role="link", href="/docs", html_class="nav main", clickable="true",
          data_testid="docs", data_row_id="42"),
+    package="https://example.org",
 )  # fmt: skip
 
 

@@ -169,7 +169,7 @@ def test_a_page_is_the_same_with_its_side_panel_shut(web):
         return template_of(web.show(f"{side}<h1>{title}</h1><a href=/add>Add user</a>"), "/users/")
 
     web.show("<button>Toggle navigation</button><nav aria-expanded=true>Groups</nav>")
-    assert web.control("Toggle navigation").node.has("expanded")  # so the crawler leaves it open
+    assert web.control("Toggle navigation").node.expanded  # so the crawler leaves it open
     shut = sign("")
     assert same_screen(shut, sign("<input placeholder=Filter><a href=/a>Groups</a>"))
     assert not same_screen(shut, sign("", "Guests"))

@@ -55,6 +55,14 @@ class PageIndex:
                 if len(pages := self._by_words[words]) < _FEW and page not in pages:
                     pages.append(page)
 
+    @property
+    def pages(self) -> list[str]:
+        return list(self.looks)
+
+    def first(self, page: str) -> Template:
+        """Return the template of the page's first, unscrolled tree."""
+        return self.looks[page].first
+
     def learn_list(self, page: str, group: str) -> None:
         self.looks[page].data_groups.add(group)
         self.feeds.add(group)
@@ -82,7 +90,19 @@ class PageIndex:
         titled = [page for page in self._namesakes(sign) if page in self.looks and self._seen_as(page, sign, item)]
         return titled or [page for page in self._any_title if page in self.looks and self.fills(page, sign)]
 
+    def fits(self, sign: Template) -> dict[str, float]:
+        """Return the pages that the screen could be in this or a later release, best first, each with its score."""
+        from viewtree.identity.recognition import Recogniser
+
+        return Recogniser(self).fits(sign)
+
     def is_page(self, page: str, sign: Template) -> bool:
+        """Return True if the screen is that page, and no other page fits it clearly better."""
+        from viewtree.identity.recognition import Recogniser
+
+        return Recogniser(self).is_page(page, sign)
+
+    def accepts(self, page: str, sign: Template) -> bool:
         return self._seen_as(page, sign) or (self.looks[page].any_title and self.fills(page, sign))
 
     def overlap(self, page: str, sign: Template) -> float:

@@ -42,7 +42,7 @@ class Recogniser:
         titled = self._titled.get(sign.title, [])
         for pages in (titled, [page for page in self._any_title if page not in titled]):
             signs = {page: self.in_words_of(page, sign) for page in pages}
-            found = [page for page in pages if any(self.index.is_page(page, s) for s in {sign, signs[page]})]
+            found = [page for page in pages if any(self.index.accepts(page, s) for s in {sign, signs[page]})]
             found = found or [page for page in pages if self._is_remnant(page, signs[page])]
             if found:
                 overlaps = {page: self.index.overlap(page, signs[page]) for page in found}

@@ -14,7 +14,7 @@ from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 from viewtree.text.vocabulary import builtin
-from viewtree.text.words import fold, has_figures, is_generated, without_figures, without_running
+from viewtree.text.words import fold, has_figures, without_figures, without_running
 
 _STEP = re.compile(r"\b(?:step|question|stage) \d+|第 ?[\d一二三四五六七八九十]+ ?[步题]|步骤 ?\d+")
 _BARE_COUNT = re.compile(r"\(?\d{1,4}\+?\)?")
@@ -69,7 +69,7 @@ def template_of(screen: Screen, activity: str = "") -> Template:
             members.add((control.group, name))
     ids, list_ids = set[str](), set[str]()
     for node in screen.nodes:
-        if node.rid and not node.rid.startswith("android:id/") and not is_generated(node.rid):
+        if node.own_id:
             (list_ids if screen.scrolls_away(node) else ids).add(node.short_id)
     tabs = {without_figures(words) for words, tab in screen.selected_tabs if not screen.scrolls_away(tab)}
     texts = {fold(line) for line, _ in screen.texts}
@@ -102,7 +102,7 @@ def _name(control: Control) -> str:
     """A field goes by its id or its hint, since its text is whatever was typed."""
     node = control.node
     if control.kind == "field":
-        return f"field {node.short_id or fold(node.attrs.get('label') or node.hint or node.desc)}"
+        return f"field {node.short_id or fold(node.label or node.hint or node.desc)}"
     return ("toggle " if control.kind == "toggle" else "") + without_figures(control.label)
 
 
@@ -115,7 +115,7 @@ def groups_like_data(controls: list[Control]) -> set[str]:
     for control in controls:
         if control.kind == "button" and not control.cut and not control.tab:
             rows[control.group].append(control.words[1:])
-        links[control.group].add((control.route, control.node.attrs.get("href")))
+        links[control.group].add((control.route, control.node.href))
     figured = {
         group
         for group, details in rows.items()
@@ -133,6 +133,11 @@ def _has_figure(details: tuple[str, ...]) -> bool:
 def describes_an_item(details: tuple[str, ...]) -> bool:
     """Whether a row's further lines give several facts, as in "Ann Lee · 34 min". A row of a menu gives one."""
     return _has_figure(details) and (len(details) > 1 or _SEPARATOR.search(details[0]) is not None)
+
+
+def data_groups(screen: Screen) -> set[str]:
+    """Return the groups of rows that look like items of data, rather than the rows of a menu."""
+    return groups_like_data(screen.controls)
 
 
 def same_screen(a: Template, b: Template) -> bool:

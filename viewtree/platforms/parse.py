@@ -7,8 +7,10 @@ from lxml import etree
 
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, decode
+from schemas.text import xml_safe
 from viewtree.geometry import NOWHERE, Box
 from viewtree.node import Node
+from viewtree.platforms import android, web
 
 MAX_TREE_BYTES = 32 * MEGABYTE
 MAX_DEPTH = 500
@@ -18,7 +20,6 @@ _RECAPTURE = "Capture the screen again."
 _START = re.compile(r"<hierarchy[\s/>]")
 _END = "</hierarchy>"
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCES = re.compile(r"(?:&#(?:x[0-9a-fA-F]{1,8}|\d{1,10});)+")
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d{1,10}|#x[0-9a-fA-F]{1,8});)")
 _TAG = re.compile(r"(</?)([\w.]*\$[\w.$]*)")
@@ -64,7 +65,7 @@ def _parse_xml(text: str, name: str) -> etree._Element:
 
 def _mend(text: str) -> str:
     """Characters that XML forbids become dots, as they do in uiautomator2's own dumps."""
-    text = _REFERENCES.sub(_mend_references, _BARE_AMPERSAND.sub("&amp;", _ILLEGAL.sub(".", text)))
+    text = _REFERENCES.sub(_mend_references, _BARE_AMPERSAND.sub("&amp;", xml_safe(text)))
     return _TAG.sub(lambda tag: tag[1] + tag[2].replace("$", "."), text)
 
 
@@ -73,7 +74,7 @@ def _mend_references(run: re.Match[str]) -> str:
     codes = [int(code[1:], 16) if code[0] == "x" else int(code) for code in run[0][2:-1].split(";&#")]
     halves = "".join(chr(code) if code <= 0x10FFFF else "." for code in codes)
     joined = halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-    return "".join(f"&#{ord(char)};" for char in _ILLEGAL.sub(".", joined))
+    return "".join(f"&#{ord(char)};" for char in xml_safe(joined))
 
 
 def _build(hierarchy: etree._Element, name: str) -> list[Node]:
@@ -96,6 +97,8 @@ def _build(hierarchy: etree._Element, name: str) -> list[Node]:
     for node in reversed(nodes):
         if node.children:
             node.last = node.children[-1].last
+    for root in roots:
+        (web if web.is_web_window(root) else android).read_window(nodes[root.order : root.last + 1])
     return roots
 
 

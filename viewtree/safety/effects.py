@@ -35,7 +35,7 @@ def has_price(text: str) -> bool:
 
 def harm_in_sending(control: Control, vocabulary: Vocabulary) -> str:
     """A form that does more than ask changes something, whatever its button says."""
-    method = "get" if control.kind == "field" else control.node.attrs.get("submits", "get")
+    method = "get" if control.kind == "field" else control.node.submits or "get"
     if method == "script":  # every button in a form counts as its submit button, unless it says otherwise
         return "" if vocabulary["refusal"].is_all_of(control.label) else "it sends a form"
     return "" if method == "get" else f"it sends a {method.upper()} request"
@@ -43,7 +43,7 @@ def harm_in_sending(control: Control, vocabulary: Vocabulary) -> str:
 
 def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
     """In its words, its id, its address, or the question that it answers."""
-    if phrase := address_commitment(control.node.attrs.get("href", ""), vocabulary):
+    if phrase := address_commitment(control.node.href, vocabulary):
         return f"its address says “{phrase}”"
     if control.kind == "field" or _names_a_place(control, screen, vocabulary):
         return ""
@@ -114,7 +114,7 @@ def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
     two_topics = _TWO_TOPICS.fullmatch(control.label) and not any(commitment(w, vocabulary) for w in control.words[1:])
     if not (two_topics or vocabulary["place"].is_all_of(control.label)):
         return False
-    row = control.box.width > 0.93 * screen.frame.width and not control.node.cls.endswith("Button")
+    row = control.box.width > 0.93 * screen.frame.width and control.node.role != "button"
     return leads_somewhere or (
         row and screen.shape == "page" and sum(c.box.width == control.box.width for c in screen.controls) > 1
     )
@@ -151,9 +151,9 @@ def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> 
     nodes = [control.node]
     if wordless:
         nodes += [node for node in control.node.walk() if screen.control_of(node) is control]
-    names = [name for node in nodes for name in (node.rid, node.attrs.get("data-testid", ""))]
+    names = [name for node in nodes for name in (node.rid, node.test_id)]
     if wordless:  # an icon font's class, such as `fa-trash`, is all that names its picture
-        classes = (name for node in nodes for name in node.attrs.get("html-class", "").split())
+        classes = (name for node in nodes for name in node.style_names)
         names += [found[1] for name in classes if (found := _NAMING_CLASS.fullmatch(name))]
     for name in filter(None, names):
         words = _ID_NOISE.sub(" ", id_words(name)).strip()

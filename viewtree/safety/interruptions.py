@@ -44,7 +44,7 @@ def system_dialog(screen: Screen) -> Interruption | None:
         asks = _PERMISSION_PACKAGES.search(window.package)
         if not asks and not any(node.short_id.startswith(("aerr_", "permission_allow")) for node in window.walk()):
             continue
-        dialog = Screen([window], window.package)
+        dialog = Screen([window], window.package, screen.vocabulary)
         by_id = {control.node.short_id: control for control in dialog.controls}
         title = next((line for line, _ in dialog.texts), "")
         if "aerr_wait" in by_id:
@@ -114,7 +114,7 @@ def is_loading(screen: Screen, vocabulary: Vocabulary) -> bool:
     """A spinner or a word to that effect, other than at the foot of a list that has content already."""
     for node in screen.nodes:
         box = node.box
-        wheel = node.cls.endswith(("ProgressBar", "ProgressIndicator")) or node.attrs.get("role") == "progressbar"
+        wheel = node.role == "progressbar"
         if wheel and not node.text and not box.empty and (box.width < 3 * box.height or len(screen.controls) < 4):
             waiting = screen.control_of(node) is None or len(screen.controls) < 4
         else:

@@ -6,21 +6,9 @@ from schemas.journal import ControlKind
 from viewtree.geometry import Box, Point
 from viewtree.node import Node
 from viewtree.screen.layers import is_scrim
-from viewtree.screen.lists import is_adapter_row
 from viewtree.text.words import has_letters, lines
 
-_FIELD_CLASSES = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
-_SLIDER_CLASSES = ("SeekBar", "RatingBar", "Slider")
-_ROLE_KINDS: dict[str, ControlKind] = {
-    "textbox": "field",
-    "searchbox": "field",
-    "checkbox": "toggle",
-    "switch": "toggle",
-    "radio": "choice",
-    "menuitemradio": "choice",
-    "option": "choice",
-    "slider": "slider",
-}
+_STATED_KINDS: dict[str, ControlKind] = {"checkbox": "toggle", "switch": "toggle", "radio": "choice"}
 _TAP_SPOTS = [(x, y) for y in (0.5, 0.25, 0.75, 0.08, 0.92) for x in (0.5, 0.25, 0.75, 0.06, 0.94)]
 
 
@@ -45,30 +33,21 @@ class Control:
 
     @property
     def password(self) -> bool:
-        return self.node.has("password")
+        return self.node.password
 
     @property
     def route(self) -> str:
         """Where a link says that it leads, with ids masked. Empty for any other control."""
-        return self.node.attrs.get("route", "")
-
-
-def is_field(node: Node) -> bool:
-    return (
-        node.has("editable")
-        or node.cls.endswith(_FIELD_CLASSES)
-        or _ROLE_KINDS.get(node.attrs.get("role", "")) == "field"
-    )
+        return self.node.route
 
 
 def takes_touch(node: Node) -> bool:
-    get = node.attrs.get
-    if get("clickable") == "true" or get("long-clickable") == "true":
+    if node.clickable or node.long_clickable:
         # A ListView is marked clickable on behalf of its rows.
-        return not (node.children and is_adapter_row(node.children[0]))
-    if is_adapter_row(node):
-        return not any(n.has("clickable") and n.box.area * 1.2 >= node.box.area for n in node.walk())
-    return node.cls.endswith(_FIELD_CLASSES)
+        return not (node.children and node.children[0].adapter_row)
+    if node.adapter_row:
+        return not any(n.clickable and n.box.area * 1.2 >= node.box.area for n in node.walk())
+    return node.editable and not node.stated_role
 
 
 def find_controls(nodes: list[Node], containers: dict[Node, Node], window: Box) -> list[Control]:
@@ -85,9 +64,9 @@ def find_controls(nodes: list[Node], containers: dict[Node, Node], window: Box) 
         kind = _kind(node, own)
         words = _field_words(node, own) if kind == "field" else _words(own)
         label = next((line for line in words if has_letters(line)), words[0] if words else "")
-        taps = node.has("clickable") or kind == "field" or is_adapter_row(node)
-        holds = node.has("long-clickable") and kind != "field"
-        checked = any(n.attrs.get("checked") == "true" for n in own)
+        taps = node.clickable or kind == "field" or node.adapter_row
+        holds = node.long_clickable and kind != "field"
+        checked = any(n.checked for n in own)
         controls.append(Control(node, label, words, kind, point, taps, holds, checked, containers.get(node)))
     controls.sort(key=lambda control: control.node.order)
     _group_rows(controls)
@@ -106,7 +85,7 @@ def _free_point(node: Node, box: Box, later: list[Node], window: Box) -> Point |
 
 def _covers(later: Node, node: Node) -> bool:
     """Compose and Flutter list nodes in reading order, so their large backdrops can come last yet lie beneath."""
-    backdrop = later.box.area > 4 * node.box.area and later.cls == "android.view.View" and ":id/" not in later.rid
+    backdrop = later.box.area > 4 * node.box.area and later.in_reading_order
     return not backdrop
 
 
@@ -118,29 +97,29 @@ def _own_nodes(root: Node, takers: set[Node]) -> list[Node]:
     while stack:
         node = stack.pop()
         own.append(node)
-        stack.extend(child for child in reversed(node.children) if child not in takers or child.has("checkable"))
+        stack.extend(child for child in reversed(node.children) if child not in takers or child.checkable)
     return own
 
 
 def _kind(node: Node, own: list[Node]) -> ControlKind:
-    if is_field(node):
+    if node.editable:
         return "field"
-    if kind := _ROLE_KINDS.get(node.attrs.get("role", "")):
-        return kind
-    if node.cls.endswith(_SLIDER_CLASSES):
+    if node.stated_role and node.role in _STATED_KINDS:
+        return _STATED_KINDS[node.role]
+    if node.role == "slider":
         return "slider"
-    if any("Radio" in n.cls and "Group" not in n.cls for n in own):
+    if any(n.role == "radio" and not n.stated_role for n in own):
         return "choice"
-    marks = [n for n in own if n.attrs.get("checkable") == "true" or n.cls.endswith(("Switch", "CheckBox"))]
+    marks = [n for n in own if n.checkable or n.role in ("switch", "checkbox")]
     if not marks:
         return "button"
-    return "choice" if marks[0].cls.endswith("CheckedTextView") and _single_choice(node) else "toggle"
+    return "choice" if marks[0].role == "checkedrow" and _single_choice(node) else "toggle"
 
 
 def _single_choice(row: Node) -> bool:
     """Single and multiple choice lists use one class of row; only the count of marks tells them apart."""
     rows = row.parent.walk() if row.parent else [row]
-    return sum(node.has("checked") for node in rows) == 1
+    return sum(node.checked for node in rows) == 1
 
 
 def _words(own: list[Node]) -> tuple[str, ...]:
@@ -152,8 +131,8 @@ def _words(own: list[Node]) -> tuple[str, ...]:
 
 def _field_words(node: Node, own: list[Node]) -> tuple[str, ...]:
     """What names a field. Its text may be what someone typed, so that comes last, and never for a filled password."""
-    text = "" if node.has("password") and not has_letters(node.text) else node.text
-    names = [node.attrs.get("label", ""), node.hint, node.desc, *(n.text or n.desc for n in own[1:])]
+    text = "" if node.password and not has_letters(node.text) else node.text
+    names = [node.label, node.hint, node.desc, *(n.text or n.desc for n in own[1:])]
     return tuple(dict.fromkeys(line for source in (*names, text) for line in lines(source)))
 
 
@@ -162,10 +141,10 @@ def _group_rows(controls: list[Control]) -> None:
         control.group = _group(control)
     for i, control in enumerate(controls):
         container = control.container
-        if edge := control.node.attrs.get("cut"):  # the tree knows, so there is nothing to guess
+        if edge := control.node.cut:  # the tree knows, so there is nothing to guess
             control.cut = edge if edge in ("top", "bottom") else ""
             continue
-        if container is None or not container.has("scrollable"):
+        if container is None or not container.scrollable:
             continue
         at_top, at_bottom = control.box.top <= container.box.top, control.box.bottom >= container.box.bottom
         if at_top == at_bottom:
@@ -195,7 +174,7 @@ def _evenly_padded(row: Node) -> bool:
 def _group(control: Control) -> str:
     """Rows of one list have one id, or else one build. Where nothing has an id, their size must tell."""
     node = control.node
-    if kin := node.attrs.get("kin"):
+    if kin := node.row_key:
         return f"{node.short_class}/{kin}"
     home = control.container or node.parent or node
     build = node.short_id or ",".join(sorted({n.short_id for n in node.walk() if n.rid}))

@@ -1,6 +1,5 @@
 """Which part of a dump a finger can reach: the app's front window, less what a drawer or a later page hides."""
 
-import re
 from typing import Literal
 
 from viewtree.geometry import Box
@@ -8,21 +7,12 @@ from viewtree.node import Node
 
 Shape = Literal["page", "dialog", "drawer"]
 
-SYSTEM_UI = "com.android.systemui"
-_KEYBOARD = re.compile(  # a package name has no colon; an origin has
-    r"^[^:]*(?:inputmethod|\bime\b|keyboard|honeyboard|swiftkey|sogou|baidu\.input|iflytek|wetype|\.input\b)"
-)
-_DIALOG_IDS = {"design_bottom_sheet", "parentPanel", "touch_outside"}
 _STACKED_PAGE_LABELS = 6
-
-
-def is_keyboard(window: Node) -> bool:
-    return _KEYBOARD.search(window.package) is not None or any(n.rid == "android:id/inputArea" for n in window.walk())
 
 
 def main_package(windows: list[Node]) -> str:
     """The package of the largest window that is neither system bars nor keyboard."""
-    ranked = sorted(windows, key=lambda w: (w.package != SYSTEM_UI and not _KEYBOARD.search(w.package), w.box.area))
+    ranked = sorted(windows, key=lambda w: (w.window_kind == "app", w.box.area))
     return ranked[-1].package if ranked else ""
 
 
@@ -45,10 +35,10 @@ def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
     stack, half = [window], window.box.area / 2
     while stack:
         node = stack.pop()
-        attrs, children = node.attrs, node.children
-        if attrs.get("visible-to-user") == "false" or attrs.get("displayed") == "false":
+        children = node.children
+        if not node.visible:
             continue
-        if (attrs.get("role") in ("dialog", "alertdialog") or attrs.get("floating") == "true") and node is not window:
+        if node.modal and node is not window:
             return reachable(node)[0], "dialog", node.box
         nodes.append(node)
         if len(children) > 1 and node.box.area >= half:
@@ -63,15 +53,12 @@ def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
 
 
 def in_drawing_order(siblings: list[Node]) -> list[Node]:
-    ranks = [node.attrs.get("drawing-order", "") for node in siblings]
-    if all(rank.isdecimal() and len(rank) < 9 and rank != "0" for rank in ranks):
-        return [node for _, node in sorted(zip(map(int, ranks), siblings, strict=True), key=lambda pair: pair[0])]
-    return siblings
+    return sorted(siblings, key=lambda node: node.drawing_order) if all(n.drawing_order for n in siblings) else siblings
 
 
 def is_scrim(node: Node, window: Box) -> bool:
     """The dimmed glass round a sheet, which closes it."""
-    return node.has("clickable") and not node.children and node.box.area * 3 > window.area and not node.text
+    return node.clickable and not node.children and node.box.area * 3 > window.area and not node.text
 
 
 def _labels(root: Node) -> list[Node]:
@@ -104,7 +91,7 @@ def _hidden(node: Node, later: list[Node], window: Box) -> bool:
 def _shape(nodes: list[Node], window: Box) -> Shape:
     if (window.left > 0 and window.top > 0) or window.top > 0.15 * window.bottom:
         return "dialog"
-    if any(node.rid and node.short_id in _DIALOG_IDS for node in nodes):
+    if any(node.dialog_part for node in nodes):
         return "dialog"
     content = [node.box for node in nodes if (node.text or node.desc) and node.box.area * 3 <= window.area]
     if not content:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from schemas.journal import ControlRef
+from viewtree.platforms.common import is_generated
 from viewtree.screen.controls import Control
-from viewtree.text.words import has_letters, is_generated, without_figures
+from viewtree.text.words import has_letters, without_figures
 
 
 def refs_of(controls: Sequence[Control], view: str = "", scroll_index: int = 0) -> list[ControlRef]:
@@ -32,7 +33,7 @@ def refs_of(controls: Sequence[Control], view: str = "", scroll_index: int = 0) 
 
 def _may_repeat(control: Control) -> bool:
     """A recycled row that is alone today has company tomorrow."""
-    recycled = control.container is not None and not control.container.cls.endswith("ScrollView")
+    recycled = control.container is not None and control.container.recycles
     return recycled and control.kind != "field"
 
 

@@ -1,42 +1,34 @@
 """What kind of thing a node is, in ARIA's words, and the label that stands beside a field."""
 
 from viewtree.node import Node
-from viewtree.screen.controls import Control, is_field, takes_touch
+from viewtree.screen.controls import Control, takes_touch
 from viewtree.screen.screen import Screen
 
-_BY_CLASS = (
-    (("Switch", "SwitchCompat", "SwitchMaterial", "ToggleButton"), "switch"),
-    (("CheckBox",), "checkbox"),
-    (("RadioButton",), "radio"),
-    (("SeekBar", "RatingBar", "Slider"), "slider"),
-    (("Spinner",), "combobox"),
-    (("ProgressBar",), "progressbar"),
-    (("Button",), "button"),
-)
+_WIDGETS = ("switch", "checkbox", "radio", "slider", "combobox", "progressbar", "button")
 _BY_KIND = {"field": "textbox", "toggle": "checkbox", "choice": "radio", "slider": "slider", "button": "button"}
 _LABEL_REACH = 1.5  # heights of the field
 
 
 def role_of(node: Node, screen: Screen, control: Control | None = None) -> str:
     """`control` is the control that the node is, if it is one."""
-    if role := node.attrs.get("role"):
-        return role
-    if is_field(node):
+    if node.stated_role:
+        return node.stated_role
+    if node.editable:
         return "textbox"
     if control.tab if control else any(node in tabs for _, tabs in screen.tab_bars):
         return "tab"
     marks = node.walk() if control and control.kind == "toggle" else (node,)
-    if role := next((role for mark in marks for classes, role in _BY_CLASS if mark.cls.endswith(classes)), ""):
+    if role := next((mark.role for mark in marks if mark.role in _WIDGETS and not mark.stated_role), ""):
         return role
     if control:
         return _BY_KIND[control.kind]
-    if node.has("checkable"):
+    if node.checkable:
         return "checkbox"
     if takes_touch(node):
         return "button"
     if node in screen.lists:
         return "list"
-    return "img" if "Image" in node.cls else "text" if node.text or node.desc else "group"
+    return "img" if node.role == "img" else "text" if node.text or node.desc else "group"
 
 
 def plays(role: str, wanted: str) -> bool:
@@ -45,15 +37,10 @@ def plays(role: str, wanted: str) -> bool:
     return wanted.lower() in (role, wider.get(role)) or (role, wanted.lower()) == ("checkbox", "switch")
 
 
-def input_type(node: Node) -> str:
-    """Empty for what takes no input."""
-    return node.attrs.get("input-type") or ("password" if node.has("password") else "text" if is_field(node) else "")
-
-
 def label_of(control: Control, screen: Screen) -> str:
     """The text to the left of a field or just above it; for a bare switch or box, the text on its line."""
     node, box = control.node, control.box
-    if label := node.attrs.get("label", "").strip():
+    if label := node.label:
         return label
     if control.kind == "button" or (control.kind != "field" and control.label):
         return ""

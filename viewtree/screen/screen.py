@@ -3,11 +3,12 @@
 from functools import cached_property
 
 from viewtree.geometry import NOWHERE, Box, Point
-from viewtree.node import Node
+from viewtree.node import Axis, Node
 from viewtree.platforms.parse import parse_windows
-from viewtree.screen.controls import Control, find_controls
-from viewtree.screen.layers import SYSTEM_UI, Shape, front_windows, is_keyboard, is_scrim, main_package, reachable
-from viewtree.screen.lists import Axis, first_words, list_axis, tab_bar
+from viewtree.screen.controls import Control, find_controls, takes_touch
+from viewtree.screen.layers import Shape, front_windows, is_scrim, main_package, reachable
+from viewtree.screen.tabs import first_words, tab_bar
+from viewtree.text.vocabulary import Vocabulary, builtin
 from viewtree.text.words import has_letters, lines
 
 _TITLE_BAND = 0.14  # of the window's height: the status bar and one toolbar
@@ -16,8 +17,8 @@ _TITLE_BAND = 0.14  # of the window's height: the status bar and one toolbar
 class Screen:
     """`nodes` are those of the app that are on show, in drawing order. `windows` has every root, of any package."""
 
-    def __init__(self, windows: list[Node], package: str | None = None) -> None:
-        self.windows = windows
+    def __init__(self, windows: list[Node], package: str | None = None, vocabulary: Vocabulary | None = None) -> None:
+        self.windows, self.vocabulary = windows, vocabulary or builtin()
         self.package = package or main_package(windows)
         self.nodes: list[Node] = []
         self.shape: Shape = "page"
@@ -29,16 +30,22 @@ class Screen:
             self.nodes += nodes
 
     @classmethod
-    def parse(cls, source: str | bytes, package: str | None = None, name: str = "the view tree") -> "Screen":
+    def parse(
+        cls,
+        source: str | bytes,
+        package: str | None = None,
+        name: str = "the view tree",
+        vocabulary: Vocabulary | None = None,
+    ) -> "Screen":
         """Without `package`, the app is whichever has the largest window. Raises `TreeError`."""
-        return cls(parse_windows(source, name), package)
+        return cls(parse_windows(source, name), package, vocabulary)
 
     @cached_property
     def keyboard(self) -> Box | None:
         for window in self.windows:
-            if window.package != self.package and is_keyboard(window):
+            if window.package != self.package and window.window_kind == "keyboard":
                 # Some keyboards have a window as tall as the screen, of which the keys fill the foot.
-                keys = [n.box.top for n in window.walk() if n.has("clickable") or n.rid == "android:id/inputArea"]
+                keys = [n.box.top for n in window.walk() if n.clickable or n.keys_area]
                 tall = window.box.height > window.box.bottom * 0.7
                 return window.box._replace(top=min(keys, default=window.box.center[1])) if tall else window.box
         return None
@@ -46,23 +53,25 @@ class Screen:
     @cached_property
     def foreign(self) -> list[Node]:
         """Windows of other apps and of the system, but not the keyboard."""
-        return [w for w in self.windows if w.package != self.package and not is_keyboard(w)]
+        return [w for w in self.windows if w.package != self.package and w.window_kind != "keyboard"]
 
     @cached_property
     def front_package(self) -> str:
         """The app's own package, unless it is gone or a large window of another lies over it. Empty for no window."""
         large = [
-            w for w in self.foreign if w.package != SYSTEM_UI and w.box.clip(self.frame).area * 6 > self.frame.area
+            w for w in self.foreign if w.window_kind != "system" and w.box.clip(self.frame).area * 6 > self.frame.area
         ]
         if self.nodes and not any(node.text for window in large for node in window.walk()):
             return self.package
         display = max((window.box.bottom for window in self.windows), default=0)
-        return main_package([w for w in self.foreign if w.package != SYSTEM_UI or w.box.height > max(display / 2, 400)])
+        return main_package(
+            [w for w in self.foreign if w.window_kind != "system" or w.box.height > max(display / 2, 400)]
+        )
 
     @cached_property
     def lists(self) -> dict[Node, Axis]:
         """Every list and pager, whether or not it is long enough to scroll."""
-        return {node: axis for node in self.nodes if (axis := list_axis(node))}
+        return {node: node.axis for node in self.nodes if node.axis}
 
     @cached_property
     def containers(self) -> dict[Node, Node]:
@@ -70,7 +79,7 @@ class Screen:
         found: dict[Node, Node] = {}
         lists = self.lists
         for node in self.nodes:
-            if (parent := node.parent) is not None and not node.has("pinned"):
+            if (parent := node.parent) is not None and not node.pinned:
                 if lists.get(parent, "pager") != "pager":
                     found[node] = parent
                 elif parent in found:
@@ -79,7 +88,7 @@ class Screen:
 
     def scrollers(self, *axes: Axis) -> list[Node]:
         """The lists that can scroll along these axes, largest first."""
-        found = [node for node, axis in self.lists.items() if axis in axes and node.has("scrollable")]
+        found = [node for node, axis in self.lists.items() if axis in axes and node.scrollable]
         return sorted(found, key=lambda node: -node.box.area)
 
     def scrolls_away(self, node: Node) -> bool:
@@ -102,6 +111,16 @@ class Screen:
         """The innermost control that the node is, or is part of."""
         return next((control for control in reversed(self.controls) if control.node.contains(node)), None)
 
+    def free_point(self, node: Node) -> Point | None:
+        """Return a point at which a tap reaches the node or its control. None if it is disabled or covered."""
+        holder = next(filter(takes_touch, (node, *node.ancestors())), None)
+        if holder is None:
+            return node.box.center if node.enabled and node in self.nodes and not node.box.empty else None
+        control = self.control_of(holder)
+        if control is None or control.node is not holder:
+            return None
+        return node.box.center if node is not holder and self.control_at(node.box.center) is control else control.point
+
     def control_at(self, point: Point) -> Control | None:
         return min((c for c in self.controls if c.box.holds(point)), key=lambda c: c.box.area, default=None)
 
@@ -112,7 +131,10 @@ class Screen:
         return [
             (line, node)
             for node in self.nodes
-            if (node.text or node.desc) and node not in owned and not node.box.empty and not node.cls.endswith("Bar")
+            if (node.text or node.desc)
+            and node not in owned
+            and not node.box.empty
+            and node.role not in ("slider", "progressbar")
             for line in lines(node.text or node.desc)
         ]
 
@@ -133,9 +155,7 @@ class Screen:
         """The selected tab of each bar, with all the bar's tabs."""
         bars: list[tuple[Node, list[Node]]] = []
         for node in self.nodes:
-            chosen = node.attrs.get("selected") == "true" or (
-                node.attrs.get("checked") == "true" and self._in_bar(node)
-            )
+            chosen = node.selected or (node.checked and self._in_bar(node))
             if chosen and not any(tab.contains(node) for _, tabs in bars for tab in tabs) and (bar := tab_bar(node)):
                 bars.append(bar)
         return bars
@@ -143,7 +163,7 @@ class Screen:
     def _in_bar(self, node: Node) -> bool:
         """Radio buttons along the foot of a page are its tabs."""
         low = node.box.top > self.frame.top + 0.85 * self.frame.height
-        return low and self.shape == "page" and "Radio" in node.cls
+        return low and self.shape == "page" and node.role == "radio" and not node.stated_role
 
     @cached_property
     def selected_tabs(self) -> list[tuple[str, Node]]:
@@ -155,10 +175,10 @@ class Screen:
         tabs = [tab for _, bar in self.tab_bars for tab in bar]
         texts = [(line, n) for line, n in self.texts if not any(tab.contains(n) for tab in tabs)]
         texts = [(line, n) for line, n in texts if n.box.area * 3 < self.frame.area or self.shape == "dialog"]
-        headings = [line for line, n in texts if n.has("headline")]
-        if headings := headings or [line for line, n in texts if n.attrs.get("heading-level") == "1"]:
+        headings = [line for line, n in texts if n.heading == 1]
+        if headings := headings or [line for line, n in texts if n.heading]:
             return headings[0]
-        if self.nodes and (scrolled_away := self.nodes[0].attrs.get("page-title")):
+        if self.nodes and (scrolled_away := self.nodes[0].page_title):
             return scrolled_away
         if self.shape == "dialog":
             tops = (
@@ -183,8 +203,7 @@ class Screen:
             control.label or control.box.area * 3 < self.frame.area for control in self.controls
         ):
             return True
-        opaque = ("WebView", "SurfaceView", "TextureView")
-        surfaces = [n for n in self.nodes if n.cls.endswith(opaque) and n.box.area * 2 > self.frame.area]
+        surfaces = [n for n in self.nodes if n.role == "canvas" and n.box.area * 2 > self.frame.area]
         inner = [n.box.center for n in self.nodes if (n.text or n.desc) and n not in surfaces]
         return any(not any(surface.box.holds(center) for center in inner) for surface in surfaces)
 

@@ -1,1 +1,1 @@
-"""Which control does a description mean? Selector fields, target strings, matching and healing."""
+"""Which control does a description mean? Selector fields, matching and healing."""

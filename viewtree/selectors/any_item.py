@@ -26,7 +26,7 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
         if other.group != control.group and other.label and not other.cut and _may_be_row(other)
         if other.node.cls == control.node.cls and _near(other.box.width, width, 0.25)
     ]
-    route = control.node.attrs.get("route", "")
+    route = control.node.route
     shape = ItemShape(
         route=route if _ANY_ID in route else None,
         id=control.node.rid or None,
@@ -65,7 +65,7 @@ def _fit(shape: ItemShape, row: Control) -> int:
     if shape.tagName and shape.tagName.lower() not in (node.cls.lower(), node.short_class.lower()):
         return 0
     if shape.route:
-        return int(node.attrs.get("route") == shape.route)  # a link is as wide as its text, so size says nothing
+        return int(node.route == shape.route)  # a link is as wide as its text, so size says nothing
     sized = _sized(shape, row)
     if shape.id:
         if id_likeness(shape.id, node.rid) >= TOUCHED_UP:
@@ -93,7 +93,7 @@ def _half_hidden(row: Control, shape: ItemShape, screen: Screen) -> bool:
     """A row that the list's edge has cut can have lost the words that would show it to be harmful."""
     if row.cut or (screen.keyboard and screen.keyboard.overlaps(row.box)):
         return True
-    edge = row.container.box if row.container and row.container.has("scrollable") else None
+    edge = row.container.box if row.container and row.container.scrollable else None
     at_edge = edge is not None and (row.box.top <= edge.top or row.box.bottom >= edge.bottom)
     return (
         at_edge

@@ -7,9 +7,9 @@ from typing import Any
 from schemas.selector import MAX_INNER_TEXT, Rect, Selector
 from viewtree.node import Node
 from viewtree.screen.controls import Control
-from viewtree.screen.roles import input_type, label_of, role_of
+from viewtree.screen.roles import label_of, role_of
 from viewtree.screen.screen import Screen
-from viewtree.selectors.queries import path_of
+from viewtree.targets.queries import path_of
 from viewtree.text.rewording import tokens
 from viewtree.text.words import lines
 
@@ -58,17 +58,11 @@ class _Builder:
         fields: dict[str, Any] = self._wording(control)
         # An id that rows share says nothing that their words do not, and would vouch for the wrong one.
         if node.rid and (self.ids[node.rid] == 1 or not fields):
-            bare_tag = ":id/" not in node.rid and "." in node.cls
-            fields["dataTestId" if bare_tag else "id"] = node.rid
-        if test_id := node.attrs.get("data-testid"):
-            fields["dataTestId"] = test_id
-        href = node.attrs.get("href", "")
-        if (
-            href
-            and self.labels[control.label] > 1
-            and _PLAIN_HREF.fullmatch(href)
-            and "{" not in node.attrs.get("route", "")
-        ):
+            fields["dataTestId" if node.rid == node.test_id else "id"] = node.rid
+        if node.test_id and node.test_id != node.rid:
+            fields["dataTestId"] = node.test_id
+        href = node.href
+        if href and self.labels[control.label] > 1 and _PLAIN_HREF.fullmatch(href) and "{" not in node.route:
             fields["cssSelector"] = f'[href="{href}"]'
         if self.boxes[node.box] > 1:
             fields["xPath"] = path_of(node, self.screen)
@@ -76,11 +70,11 @@ class _Builder:
             fields["neighbours"] = neighbours
         return Selector(
             **fields,
-            name=node.attrs.get("name") or None,
+            name=node.name or None,
             rect=_rect(node),
             tagName=node.cls or None,
             role=role_of(node, self.screen, control),
-            inputType=input_type(node) or None,
+            inputType=node.input_type or None,
         )
 
     def _wording(self, control: Control) -> dict[str, Any]:

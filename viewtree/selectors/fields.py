@@ -7,10 +7,10 @@ from functools import cached_property
 from schemas.selector import MAX_INNER_TEXT, Selector
 from viewtree.geometry import Point
 from viewtree.node import Node
-from viewtree.screen.controls import Control, is_field
-from viewtree.screen.roles import input_type, label_of, plays, role_of
+from viewtree.screen.controls import Control
+from viewtree.screen.roles import label_of, plays, role_of
 from viewtree.screen.screen import Screen
-from viewtree.selectors.queries import css, xpath
+from viewtree.targets.queries import css, xpath
 from viewtree.text.rewording import spelled
 from viewtree.text.words import lines
 
@@ -93,7 +93,7 @@ class Reading:
         return role is None or plays(role_of(node, self.screen, self._controls.get(node)), role)
 
     def has_input_type(self, node: Node) -> bool:
-        return self.selector.inputType is None or self.selector.inputType.lower() == input_type(node).lower()
+        return self.selector.inputType is None or self.selector.inputType.lower() == node.input_type.lower()
 
     def where(self, test: Callable[[Node], object]) -> list[Node]:
         return list(filter(test, self.nodes))
@@ -148,18 +148,18 @@ def _label_text(reading: Reading, words: str) -> Tiers:
 
 def _placeholder(reading: Reading, words: str) -> Tiers:
     """Before Android 8 a dump has no hint, and an empty field gives it as its text."""
-    return [reading.where(lambda node: _same(node.hint or (node.text if is_field(node) else ""), words))]
+    return [reading.where(lambda node: _same(node.hint or (node.text if node.editable else ""), words))]
 
 
 _FIELDS: dict[str, Callable[..., Tiers]] = {
     "id": lambda reading, rid: [reading.where(lambda node: rid in (node.rid, node.short_id))],
     "ariaLabel": lambda reading, words: reading.saying(words, "desc"),
-    "dataTestId": lambda reading, tag: [reading.where(lambda node: node.attrs.get("data-testid", node.rid) == tag)],
+    "dataTestId": lambda reading, tag: [reading.where(lambda node: (node.test_id or node.rid) == tag)],
     "dataAttributes": _data_attributes,
     "cssSelector": lambda reading, selector: reading.shown(css(selector)(reading.screen)),
     "xPath": lambda reading, expression: reading.shown(xpath(expression)(reading.screen)),
     "labelText": _label_text,
     "innerText": _inner_text,
     "placeholder": _placeholder,
-    "name": lambda reading, name: [reading.where(lambda node: node.attrs.get("name", node.short_id) == name)],
+    "name": lambda reading, name: [reading.where(lambda node: (node.name or node.short_id) == name)],
 }

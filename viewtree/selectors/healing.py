@@ -97,9 +97,7 @@ def _score(reading: Reading, match: Match, by_place: bool) -> float:
 
 def _id_likeness(old: str, match: Match) -> float:
     node = match.subject
-    return max(
-        id_likeness(old, new) for new in (node.rid, node.attrs.get("data-testid", ""), node.attrs.get("name", ""))
-    )
+    return max(id_likeness(old, new) for new in (node.rid, node.test_id, node.name))
 
 
 def _same_column(selector: Selector, match: Match) -> bool:

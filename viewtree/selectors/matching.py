@@ -5,6 +5,7 @@ from typing import Literal
 
 from schemas.selector import FIELDS, MAX_INNER_TEXT, Rect, Selector
 from viewtree.geometry import Box, Point
+from viewtree.platforms.common import is_system_id
 from viewtree.safety.effects import commitment, harm_of
 from viewtree.screen.controls import takes_touch
 from viewtree.screen.screen import Screen
@@ -60,7 +61,7 @@ def find(selector: Selector, screen: Screen, use: Use = "read", by_place: bool =
 def front_of(screen: Screen) -> Screen:
     """What a finger would touch: the app, or the prompt or other app that lies over it."""
     covered = screen.front_package not in ("", screen.package)
-    return Screen(screen.windows, screen.front_package) if covered else screen
+    return Screen(screen.windows, screen.front_package, screen.vocabulary) if covered else screen
 
 
 def agreement(selector: Selector, match: Match) -> float | None:
@@ -96,9 +97,9 @@ def id_is_its_own(selector: Selector, match: Match) -> bool:
     """`android:id/button1`, and `title` in a recycled row, are whatever stands there now."""
     node = match.node
     container = match.screen.containers.get(node)
-    if node.rid.startswith("android:id/"):
+    if is_system_id(node.rid):
         return False
-    if container is None or container.cls.endswith("ScrollView") or not node.rid:
+    if container is None or not container.recycles or not node.rid:
         return True
     words = {token for text in (*selector.words, *match.names) for token in tokens(text)}
     return not words.isdisjoint(id_words(node.rid).split())

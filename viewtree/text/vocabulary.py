@@ -71,8 +71,10 @@ def _literal(token: str) -> str:
 class Vocabulary:
     """The lists of several languages as one. Each is compiled when it is first used."""
 
-    def __init__(self, files: Iterable[VocabularyFile]) -> None:
-        self._files = list(files)
+    def __init__(self, files: Iterable[VocabularyFile], added: Iterable[VocabularyFile] = ()) -> None:
+        self.added = tuple(added)  # the user's own files, which a dump keeps
+        self._own = tuple(files)
+        self._files = [*self._own, *self.added]
         self._lists: dict[str, Phrases] = {}
         self._plain_answers: dict[str, bool] = {}
 
@@ -82,7 +84,7 @@ class Vocabulary:
         return self._lists[name]
 
     def extended(self, files: Iterable[VocabularyFile]) -> "Vocabulary":
-        return Vocabulary([*self._files, *files])
+        return Vocabulary(self._own, [*self.added, *files])
 
     def is_plain_answer(self, label: str) -> bool:
         """Back, OK, Cancel and their like, which say nothing of the screen that they are on."""

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from viewtree.platforms.common import short_id
+
 _FIGURES = re.compile(r"\d+(?:[.,:/-]\d+)*[+%]?")
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
-_GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)_r_")
 _RUNNING = re.compile(
     r"[(（\[]\s*\d+\+?\s*[)）\]]"  # a counter
     r"|\b(?:january|february|march|april|june|july|august|september|october|november|december"
@@ -48,12 +49,7 @@ def without_running(text: str) -> str:
     return " ".join(_RUNNING.sub(" ", fold(text)).split()) or "#" * bool(text)
 
 
-def is_generated(resource_id: str) -> bool:
-    """Whether code made the id up, as `:r1:`, `mui-27` or `x9Kq+Aa=`, so that the next drawing may have another."""
-    return ":id/" not in resource_id and _GENERATED.search(resource_id) is not None
-
-
 def id_words(resource_id: str) -> str:
     """`com.x:id/btnDeleteAll` reads `btn delete all`."""
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", resource_id.rpartition(":id/")[2])
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", short_id(resource_id))
     return " ".join(re.split(r"[\W_]+", name.lower())).strip()

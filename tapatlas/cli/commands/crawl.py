@@ -47,7 +47,7 @@ def crawl(
       tapatlas crawl --package com.example.shop --input 'Password=env:SHOP_PASSWORD'
     """
     from tapatlas.cli.crawl_session import crawl_with_display
-    from tapatlas.crawling import load_config
+    from tapatlas.settings import load_config
 
     settings = load_config(
         config,

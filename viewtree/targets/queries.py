@@ -9,6 +9,7 @@ from cssselect import GenericTranslator, SelectorError
 from lxml import etree
 
 from schemas.errors import InputError
+from schemas.text import xml_safe
 from viewtree.node import Node
 from viewtree.screen.screen import Screen
 
@@ -17,7 +18,6 @@ Naming = Callable[[Node], str]
 Document = tuple[etree._Element, dict[etree._Element, Node]]
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _JAVA_PACKAGE = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.#-])(?:androidx?|com|org|io)\.(?:[a-z]\w*\.)+(?=[A-Z])""")
 _WEB_NAMES = {"html-class": "class", "input-type": "type", "content-desc": "aria-label", "hint": "placeholder"}
 _documents: WeakKeyDictionary[Screen, dict[Naming, Document]] = WeakKeyDictionary()
@@ -83,10 +83,10 @@ def _document(screen: Screen, naming: Naming) -> Document:
     root = etree.Element("hierarchy")
     elements: dict[Node | None, etree._Element] = {None: root}
     for node in (node for window in active_windows(screen) for node in window.walk()):
-        attrs = {name: _NOT_XML.sub(".", value) for name, value in node.attrs.items() if _NAME.fullmatch(name)}
+        attrs = {name: xml_safe(value) for name, value in node.attrs.items() if _NAME.fullmatch(name)}
         aliases = {alias: attrs[name] for name, alias in _WEB_NAMES.items() if attrs.get(name)}
         if node.rid:
-            aliases["id"] = _NOT_XML.sub(".", node.short_id)
+            aliases["id"] = xml_safe(node.short_id)
         elements[node] = etree.SubElement(elements[node.parent], naming(node), attrs | aliases)
         elements[node].text = attrs.get("text") or None
     return root, {element: node for node, element in elements.items() if node is not None}

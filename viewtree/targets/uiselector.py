@@ -86,7 +86,7 @@ def _add(selector: UiSelector, method: str, quoted: str | None, bare: str) -> bo
     """False where the argument is not of the method's type."""
     counts = bare.isdecimal() and len(bare) < 9
     if method in _FLAGS and bare in ("true", "false"):
-        selector.tests.append(lambda node: node.has(_FLAGS[method]) == (bare == "true"))
+        selector.tests.append(lambda node: (node.attrs.get(_FLAGS[method]) == "true") == (bare == "true"))
     elif method == "instance" and counts:
         selector.instance = int(bare)
     elif method == "index" and counts:

@@ -9,8 +9,8 @@ from functools import lru_cache
 from schemas.errors import InputError
 from viewtree.node import Node
 from viewtree.screen.screen import Screen
-from viewtree.selectors.queries import Query, active_windows, xpath
-from viewtree.selectors.uiselector import parse_chain
+from viewtree.targets.queries import Query, active_windows, xpath
+from viewtree.targets.uiselector import parse_chain
 from viewtree.text.rewording import as_dumped
 
 PREFIXES = ("text", "id", "xpath", "accessibility", "uiautomator")
@@ -83,4 +83,4 @@ def _query(kind: str, value: str) -> Query:
 
 def _nodes(screen: Screen) -> list[Node]:
     nodes = (node for window in active_windows(screen) for node in window.walk())
-    return [node for node in nodes if "false" not in (node.attrs.get("visible-to-user"), node.attrs.get("displayed"))]
+    return [node for node in nodes if node.visible]

@@ -1,0 +1,79 @@
+"""Reads a crawl's config file and vocabulary files."""
+
+import tomllib
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from rapidfuzz import process
+
+from schemas.config import CrawlConfig, Rule
+from schemas.errors import InputError
+from schemas.files import MEGABYTE, read_text
+from schemas.vocabulary import VocabularyFile
+from schemas.waits import Waits
+from viewtree.text.vocabulary import Vocabulary, builtin
+
+Model = TypeVar("Model", bound=BaseModel)
+_PATH_KEYS = ("output", "setup", "storage_state")
+
+
+def load_vocabulary(files: Iterable[str | PathLike[str]]) -> Vocabulary:
+    """Return the built-in words together with those of these files."""
+    return builtin().extended(_validate(VocabularyFile, _read_toml(Path(file)), str(file)) for file in files)
+
+
+def load_config(file: str | PathLike[str] | None, **options: Any) -> CrawlConfig:
+    """Options add to the file's lists and tables, and replace its other values. None leaves a value as it is."""
+    values = _file_values(Path(file)) if file else {}
+    for key, value in options.items():
+        if isinstance(value, dict) and isinstance(values.get(key), dict):
+            values[key] |= value
+        elif isinstance(value, list | tuple) and isinstance(values.get(key), list):
+            values[key] += value
+        elif value is not None:
+            values[key] = value
+    return _validate(CrawlConfig, values, "The options")
+
+
+def _file_values(path: Path) -> dict[str, Any]:
+    """Paths in the file are relative to it."""
+    values = _read_toml(path)
+    _validate(CrawlConfig, values, str(path))
+
+    def beside(name: str) -> Path:
+        return path.parent / name.replace("\\", "/")
+
+    values |= {key: beside(values[key]) for key in _PATH_KEYS if key in values}
+    return values | {"vocabulary": [beside(name) for name in values.get("vocabulary", [])]}
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, MEGABYTE))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}.",
+            "Mend that line. Put text in quotes, and a Windows path in single quotes.",
+        ) from error
+
+
+def _validate(model: type[Model], values: dict[str, Any], source: str) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]  # never its input, which may be a secret
+        place = ".".join(str(part) for part in fault["loc"] if part != "Rule")
+        if fault["type"] == "extra_forbidden":
+            keys = (
+                [*model.model_fields, *Waits.model_fields, *Rule.model_fields]
+                if model is CrawlConfig
+                else [*model.model_fields]
+            )
+            nearest = process.extractOne(str(fault["loc"][-1]), keys)
+            raise InputError(f"{source}: {place} is not a known key.", f"Did you mean {nearest[0]}?") from None
+        quotes = " Put the value in quotes." if fault["type"] == "string_type" else ""
+        newer = " A newer file needs a newer tapatlas." if place == "version" else ""
+        raise InputError(f"{source}: {place}: {fault['msg']}.", f"Correct it and run again.{quotes}{newer}") from None

@@ -1,0 +1,105 @@
+"""What Android's class names, resource ids and packages mean."""
+
+import re
+from functools import lru_cache
+
+from viewtree.node import Axis, Node, WindowKind
+from viewtree.platforms.common import is_generated, is_system_id, read_common, short_id
+
+_SYSTEM_UI = "com.android.systemui"
+_KEYBOARD = re.compile(r"inputmethod|\bime\b|keyboard|honeyboard|swiftkey|sogou|baidu\.input|iflytek|wetype|\.input\b")
+_HOME_SCREEN = re.compile(r"launcher|\.home$")
+_DIALOG_IDS = {"design_bottom_sheet", "parentPanel", "touch_outside"}
+_LISTS = ("RecyclerView", "ListView", "GridView", "ScrollView")
+_ROLES = (
+    (("EditText", "AutoCompleteTextView", "SearchAutoComplete"), "textbox"),
+    (("Switch", "SwitchCompat", "SwitchMaterial", "ToggleButton"), "switch"),
+    (("CheckBox",), "checkbox"),
+    (("RadioButton",), "radio"),
+    (("CheckedTextView",), "checkedrow"),
+    (("SeekBar", "RatingBar", "Slider"), "slider"),
+    (("NumberPicker", "TimePicker", "DatePicker", "WheelView", "WheelPicker"), "wheel"),
+    (("Spinner",), "combobox"),
+    (("ProgressBar", "ProgressIndicator"), "progressbar"),
+    (("Button",), "button"),
+    (("WebView", "SurfaceView", "TextureView"), "canvas"),
+)
+
+
+def read_window(nodes: list[Node]) -> None:
+    """Set the typed fields of one window's nodes, which are in document order."""
+    for node in nodes:
+        read_common(node)
+        if role := _role(node.cls):
+            node.role = role
+            if role == "textbox":
+                node.editable = True
+        if node.editable or node.password:
+            node.input_type = "password" if node.password else "text"
+        if node.rid:
+            _read_id(node)
+        if node.cls == "android.view.View" and ":id/" not in node.rid:  # a Compose or Flutter node
+            node.in_reading_order = True
+        rank = node.attrs.get("drawing-order", "")
+        if rank.isdecimal() and len(rank) < 9:
+            node.drawing_order = int(rank)
+        if node.scrollable or node.cls.endswith(_LISTS):
+            _read_list(node)
+    root = nodes[0]
+    root.window_kind = _window_kind(nodes)
+    display = root.attrs.get("display-id", "")
+    root.display = int(display) if display.isdecimal() and len(display) < 9 else 0
+
+
+def is_home_screen(package: str) -> bool:
+    return _HOME_SCREEN.search(package) is not None
+
+
+@lru_cache(maxsize=1024)
+def _role(cls: str) -> str:
+    role = next((role for endings, role in _ROLES if cls.endswith(endings)), "")
+    return role or ("radio" if "Radio" in cls and "Group" not in cls else "img" if "Image" in cls else "")
+
+
+def _read_id(node: Node) -> None:
+    node.short_id = short_id(node.rid)
+    if not is_system_id(node.rid) and not is_generated(node.rid):
+        node.own_id = node.short_id
+    if ":id/" not in node.rid:
+        node.test_id = node.rid
+    if node.short_id in _DIALOG_IDS:
+        node.dialog_part = True
+    if node.rid == "android:id/inputArea":
+        node.keys_area = True
+
+
+def _read_list(node: Node) -> None:
+    node.axis = _axis(node)
+    node.recycles = not node.cls.endswith("ScrollView")
+    if node.cls.endswith(("ListView", "GridView")):
+        for row in node.children:
+            row.adapter_row = True
+
+
+def _axis(node: Node) -> Axis | None:
+    if node.editable or node.role in ("combobox", "slider") or node.box.empty:
+        return None
+    children = [child for child in node.children if not child.box.empty]
+    if "Pager" in node.cls or (node.parent is not None and "Pager" in node.parent.cls and len(children) == 1):
+        return "pager"
+    if "Horizontal" in node.cls:
+        return "sideways"
+    if node.cls.endswith(("ScrollView", "ListView", "WebView")):
+        return "down"
+    # In an obfuscated app a ViewPager has a name such as `b`, and shows one child that fills it.
+    if len(children) == 1 and children[0].box == node.box and len(node.short_class) <= 2 and node.scrollable:
+        return "pager"
+    in_one_row = len(children) > 1 and all(child.box.top == children[0].box.top for child in children)
+    return "sideways" if in_one_row and node.box.width > 1.5 * node.box.height else "down"
+
+
+def _window_kind(nodes: list[Node]) -> WindowKind:
+    package = nodes[0].package
+    if _KEYBOARD.search(package) or any(node.keys_area for node in nodes):
+        return "keyboard"
+    return "system" if package == _SYSTEM_UI else "app"

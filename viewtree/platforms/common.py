@@ -1,0 +1,55 @@
+"""The attributes that Android's dumps and the web driver's trees write in the same way."""
+
+import re
+
+from viewtree.node import Node
+
+_FLAGS = {
+    "clickable": "clickable",
+    "long-clickable": "long_clickable",
+    **{name: name for name in ("focusable", "focused", "checkable", "checked", "selected", "password", "scrollable")},
+    "editable": "editable",
+}
+_GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)_r_")
+
+
+def read_common(node: Node) -> None:
+    get = node.attrs.get
+    if text := get("text"):
+        node.text = text.strip()
+    if desc := get("content-desc"):
+        node.desc = desc.strip()
+    if hint := get("hint"):
+        node.hint = hint.strip()
+    for attribute, field in _FLAGS.items():
+        if get(attribute) == "true":
+            setattr(node, field, True)
+    if get("enabled") == "false":
+        node.enabled = False
+    if get("visible-to-user") == "false" or get("displayed") == "false":
+        node.visible = False
+
+
+def short_id(resource_id: str) -> str:
+    """Return an id without the package that Android puts before it."""
+    return resource_id.rpartition(":id/")[2]
+
+
+def is_generated(resource_id: str) -> bool:
+    """Return True if code made the id up, as `:r1:` or `mui-27`, so that the next drawing may have another."""
+    return ":id/" not in resource_id and _GENERATED.search(resource_id) is not None
+
+
+def is_system_id(resource_id: str) -> bool:
+    """Return True for an id of Android's own layouts, such as `button1`, which says nothing of the control."""
+    return resource_id.startswith("android:id/")
+
+
+def is_path(activity: str) -> bool:
+    """Return True if a page's activity is a URL's path, as on the web."""
+    return activity.startswith("/")
+
+
+def simple_name(activity: str) -> str:
+    """Return an activity's class name without its package. A URL's path stays whole."""
+    return activity if is_path(activity) else activity.rpartition(".")[2]
