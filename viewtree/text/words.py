@@ -1,4 +1,4 @@
-"""Comparing screen copy."""
+"""The one way in which words on a screen are compared."""
 
 import re
 import unicodedata
@@ -8,6 +8,9 @@ from viewtree.platforms.common import short_id
 
 _FIGURES = re.compile(r"\d+(?:[.,:/-]\d+)*[+%]?")
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_NOT_DRAWN = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff]"
+)
 _RUNNING = re.compile(
     r"[(（\[]\s*\d+\+?\s*[)）\]]"  # a counter
     r"|\b(?:january|february|march|april|june|july|august|september|october|november|december"
@@ -27,29 +30,41 @@ def has_figures(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def lines(text: str) -> tuple[str, ...]:
-    """The lines that a person could read. Icon-font glyphs, and the dots left of an emoji, are none."""
+    """Return the lines that can be read: not icon-font glyphs, nor the dots that a dump leaves of an emoji."""
     stripped = (line.strip() for line in text.split("\n"))
-    return tuple(line for line in stripped if _ICON_GLYPHS.sub("", line).strip(" .") or line == "...")
+    return tuple(line for line in stripped if _ICON_GLYPHS.sub("", as_read(line)).strip(" .") or line == "...")
+
+
+@lru_cache(maxsize=1 << 14)
+def as_read(text: str) -> str:
+    """Return the text as a person reads it, case kept. Whatever compares words compares this, or its `fold`.
+
+    Characters that are not drawn (zero-width ones, soft hyphens, direction marks) are dropped, full-width forms and
+    curly apostrophes become plain, and each run of white space becomes one space.
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _NOT_DRAWN.sub("", text)).replace("’", "'")
+    return " ".join(text.split())
 
 
 @lru_cache(maxsize=1 << 14)
 def fold(text: str) -> str:
-    """Without case, width or runs of space."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    """Return `as_read(text)` without case."""
+    return as_read(text).casefold()
 
 
 @lru_cache(maxsize=1 << 14)
 def without_figures(text: str) -> str:
-    """Equal for texts that differ in their numbers only."""
+    """Return a form that is equal for texts that differ in their numbers only."""
     return _FIGURES.sub("#", without_running(text))
 
 
 def without_running(text: str) -> str:
-    """Without counters, times and dates. Other numbers stay: they tell `Level 1` from `Level 2`."""
+    """Return the text without counters, times and dates. Other numbers stay: they tell `Level 1` from `Level 2`."""
     return " ".join(_RUNNING.sub(" ", fold(text)).split()) or "#" * bool(text)
 
 
 def id_words(resource_id: str) -> str:
-    """`com.x:id/btnDeleteAll` reads `btn delete all`."""
+    """Return the words of an id: `com.x:id/btnDeleteAll` gives `btn delete all`."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", short_id(resource_id))
     return " ".join(re.split(r"[\W_]+", name.lower())).strip()
