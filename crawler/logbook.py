@@ -17,7 +17,7 @@ from schemas.dump import META_FILE, VIEW_FILE
 from schemas.files import safe_name
 from viewtree.safety.interruptions import Interruption
 from viewtree.safety.policy import Place
-from viewtree.screen.refs import refs_of
+from viewtree.screen.same_control import refs_of
 from viewtree.screen.screen import Screen
 
 E = TypeVar("E", bound=journal.Record)

@@ -8,7 +8,7 @@ from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Ski
 from viewtree.geometry import Box
 from viewtree.identity.template import groups_like_data
 from viewtree.screen.controls import Control
-from viewtree.screen.refs import find_again, refs_of
+from viewtree.screen.same_control import find_again, refs_of
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 

@@ -19,7 +19,7 @@ from schemas.journal import Chose, Gesture, Moved, Outcome, Skipped, Typed
 from viewtree.identity.template import same_screen, template_of
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import is_sign_in, takes_secret
-from viewtree.screen.refs import refs_of
+from viewtree.screen.same_control import refs_of
 from viewtree.screen.screen import Screen
 
 

@@ -18,7 +18,7 @@ from viewtree.node import Node
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import system_dialog
 from viewtree.screen.controls import Control
-from viewtree.screen.refs import find_again, refs_of
+from viewtree.screen.same_control import find_again, refs_of
 from viewtree.text.vocabulary import Vocabulary, builtin
 
 Direction = Literal["down", "up", "right", "left"]  # the part of the content that comes into view

@@ -82,6 +82,8 @@ class CrawlGap(DumpModel):
     click_path: list[PathStep] | str | None = None
     reason: str | None = None
     suggested_resolution: str | None = None
+    effect: str | None = Field(None, description="For a skipped control: opens, changes, commits or unknown.")
+    remedy: str | None = Field(None, description="The option that closes the gap, as it is typed in a shell.")
 
 
 class CrawlDecision(DumpModel):

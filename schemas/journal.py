@@ -29,7 +29,7 @@ class Record(BaseModel):
 
 
 class ControlRef(Record):
-    """A control as it was first seen; `viewtree.screen.refs.find_again` finds it on another tree of its page."""
+    """A control as it was first seen; `find_again` finds it on another tree of its page."""
 
     label: str = ""
     resource_id: str = ""
@@ -70,6 +70,8 @@ class PageFound(Record):
     event: Literal["page"] = "page"
     page: str
     entry: Literal["launch", "link", "manual", "move"]
+    id: str = Field("", description="Its short id in the map, where a baseline gives it one other than its number.")
+    name: str = Field("", description="Its name in the baseline.")
     link: str = ""
     description: str = ""
     activity: str = ""
@@ -110,6 +112,8 @@ class Moved(Record):
     inferred: bool = Field(False, description="Not walked from this page: the same tab bar did so on two others.")
     typed: tuple[Typed, ...] = ()
     enter: bool = Field(False, description="`control` is a field, and the Enter key sent it.")
+    effect: Effect | None = Field(None, description="What the guard took the tap to do, or what it was seen to do.")
+    why: str = Field("", description="The evidence for `effect`.")
 
 
 class Skipped(Record):
@@ -120,6 +124,8 @@ class Skipped(Record):
     control: ControlRef
     gap: str
     reason: str
+    effect: Effect | None = Field(None, description="What the guard took a tap on it to do.")
+    remedy: str = Field("", description="The option that would have it tried, as it is typed in a shell.")
 
 
 class ListLearned(Record):
