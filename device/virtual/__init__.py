@@ -40,6 +40,20 @@ spec.py describes every item and target, and conditions.py the phone. For:
     a late or absent keyboard   phone.timing = Timing(keyboard=1.5), or math.inf
     no lag at all               phone.timing = INSTANT; by default a screen lags 0.2 s and is then half drawn
     deep nesting                Button("Deep", depth=90)
+    stacked screens in one tree Spec(stacked=True)
+    something over the list     Screen(bar=[Text("Total"), Button("Basket", "basket")]), Screen(fab=Icon("Add", "add"))
+    two panes                   Screen("home", "Settings", [left, ...], side=[right, ...])
+    an item taller than a page  Picture("Chart"): the screenshot moves while the tree stands still
+    a map that swallows swipes  Map("Town map")
+    flags that lie              Screen(scrollable=False) or True; Screen(unmarked=True): focusable, not clickable
+    an intro to swipe through   Screen("one", "", [Text("Plan")], "slide", pager=("one", "two")); Spec(rtl=True)
+    a tooltip with no button    Screen(tooltip="New: lists"); phone.app.saved.tooltips_closed
+    a button disabled for now   Button("Go", enabled_after=2.5); [Checkbox("Travel"), Button("Go", needs_tick=True)]
+    a garbled dump              Screen(garbled=True)
+    an inline wheel             Wheel("Hour", "06|07|08|09", "07"); phone.app.saved.values["Hour"]
+    a field that reformats      Field("Amount", formats=digits_only), Field("Card", formats=card_number)
+    suggestions                 Field("City", suggests="Porto|Portland"): Back closes them with the keyboard
+    a query above its result    [Field("Search"), Row("Night light", "night", found_by="Search")]
     launch trouble              Spec(leak_canary=True), Spec(start="vanishes"), Spec(start="error")
     interruptions               phone.lock(after=20, seconds=60), phone.ring(after=5)
     passing faults              phone.faults.empty_dumps = 2; phone.faults.drops.append(Drop("tap", landed=True))
@@ -56,6 +70,7 @@ from device.virtual.spec import (
     ENDLESS,
     Button,
     Card,
+    Checkbox,
     Choice,
     Counter,
     Feed,
@@ -63,6 +78,8 @@ from device.virtual.spec import (
     Gap,
     Icon,
     Item,
+    Map,
+    Picture,
     Row,
     Screen,
     Spec,
@@ -70,11 +87,15 @@ from device.virtual.spec import (
     Switch,
     Text,
     Ticker,
+    Wheel,
+    card_number,
+    digits_only,
 )
 from device.virtual.wire.adb import serve
 
 __all__ = [
-    "ENDLESS", "INSTANT", "Button", "Card", "Choice", "Counter", "Drop", "FakeClock", "Faults", "Feed", "Field", "Gap",
-    "Icon", "Item", "Phone", "Row", "Screen", "Setup", "SkippingClock", "Spec", "Strip", "Switch", "Text", "Ticker",
-    "Timing", "Truth", "VirtualDevice", "serve", "virtual_device",
+    "ENDLESS", "INSTANT", "Button", "Card", "Checkbox", "Choice", "Counter", "Drop", "FakeClock", "Faults", "Feed",
+    "Field", "Gap", "Icon", "Item", "Map", "Phone", "Picture", "Row", "Screen", "Setup", "SkippingClock", "Spec",
+    "Strip", "Switch", "Text", "Ticker", "Timing", "Truth", "VirtualDevice", "Wheel", "card_number", "digits_only",
+    "serve", "virtual_device",
 ]  # fmt: skip

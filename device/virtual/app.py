@@ -1,15 +1,12 @@
 """What the phone needs from an app, be it modelled or recorded."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from device.virtual.tree import Action, View
 from viewtree.geometry import Box, Point
-
-if TYPE_CHECKING:
-    from device.virtual.phone import Phone
 
 COLD_START = 1.5
 WARM_START = 0.2
@@ -29,8 +26,25 @@ class Truth:
     loading: float = 0.0  # seconds of spinner in opening each screen once
 
 
+class SystemCalls(Protocol):
+    """What an app can ask of the phone that it is installed on."""
+
+    harm: list[str]
+    toast: str | None
+    reroute: Callable[[str, str], str | None]
+
+    def now(self) -> float: ...
+    def show_keyboard(self) -> None: ...
+    def open_browser(self) -> None: ...
+    def crash(self, dialog: bool = True, native: bool = False) -> None: ...
+    def hang(self) -> None: ...
+    def ask_permission(self, granted: Action) -> None: ...
+
+
 class App(ABC):
-    phone: "Phone"  # set by the phone that it is installed on
+    """An app on the virtual phone, modelled from a `Spec` or replayed from a recording."""
+
+    phone: SystemCalls
     package: str
     launcher: str
     size = (1080, 2400)
@@ -67,6 +81,9 @@ class App(ABC):
 
     @abstractmethod
     def truth(self) -> Truth: ...
+
+    def install_on(self, phone: SystemCalls) -> None:
+        self.phone = phone
 
     def clear(self) -> None:
         """Forgets its data."""

@@ -2,8 +2,9 @@
 
 import collections
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from device.virtual.spec import Item, Screen
+from device.virtual.spec import Item, Screen, Spec
 
 
 @dataclass(eq=False)
@@ -14,10 +15,16 @@ class Frame:
     ready_at: float
     data: str = ""  # the list item that it was opened from
     scroll: int = 0
-    strips: dict[str, int] = field(default_factory=dict)  # how far each has scrolled sideways
+    side_scroll: int = 0
+    strips: dict[str, int] = field(default_factory=dict)  # how far each strip or map has been moved
     typed: dict[str, str] = field(default_factory=dict)
     revealed: set[str] = field(default_factory=set)
+    ticked: set[str] = field(default_factory=set)
     focus: str = ""
+    suggesting: Item | None = None  # the field whose suggestions are open
+
+    def close_suggestions(self) -> None:
+        self.suggesting = None
 
     def text_of(self, field: Item) -> str:
         return self.typed.get(field.label, field.value)
@@ -33,3 +40,19 @@ class Saved:
     tab: str = ""
     signed_in: bool = False
     greeted: bool = False
+    tooltips_closed: set[str] = field(default_factory=set)  # by screen
+
+
+class RunningApp(Protocol):
+    """What drawing a screen needs from the app: its state, and the actions to attach to controls."""
+
+    spec: Spec
+    screens: dict[str, Screen]
+    stack: list[Frame]
+    saved: Saved
+
+    def now(self) -> float: ...
+    def titles(self, frame: Frame, item: Item) -> list[str]: ...
+    def fill(self, words: str, frame: Frame) -> str: ...
+    def write(self, frame: Frame, item: Item, text: str) -> None: ...
+    def act(self, frame: Frame, item: Item, target: str, data: str = "") -> None: ...

@@ -1,31 +1,37 @@
 """Lays a screen out: its window, toolbar, list and tabs."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import partial
 
-from device.virtual.frame import Frame
+from device.virtual.frame import Frame, RunningApp
 from device.virtual.spec import Icon, Item
-from device.virtual.tree import FRAME, VIEW, Widget
+from device.virtual.tree import FRAME, TEXT, VIEW, Popup, Widget
 from device.virtual.widgets import HEIGHTS, WIDTH, Widgets, clipped, dice
 from viewtree.geometry import Box
 
-if TYPE_CHECKING:
-    from device.virtual.model import ModelApp
-
 TOP, BAR, FOOT, TAB_BAR = 80, 168, 2340, 160
 WHOLE = Box(0, 0, WIDTH, 2400)
+_SIDE_LEFT, _SUGGESTION = 440, 130
+_FAB, _TOOLTIP = Box(460, 1932, 620, 2092), Box(350, 420, 1040, 715)
 _HOSTS = {"views": "android.view.ViewGroup", "compose": "androidx.compose.ui.platform.ComposeView", "flutter": VIEW}
 _LISTS = {"views": "androidx.recyclerview.widget.RecyclerView", "compose": VIEW, "flutter": "android.widget.ScrollView"}
 
 
 class Layout:
-    def __init__(self, app: "ModelApp") -> None:
+    """Builds the widget tree of the app's open screens. `side` selects a screen's second pane."""
+
+    def __init__(self, app: RunningApp) -> None:
         self._app, self._toolkit = app, app.spec.toolkit
 
     def draw(self, stack: list[Frame]) -> Widget:
         frame = stack[-1]
-        if frame.screen.kind == "page":
-            return self._window(WHOLE, self._page(frame))
+        if frame.screen.kind in ("page", "slide"):
+            if not self._app.spec.stacked:
+                return self._window(WHOLE, self._page(frame))
+            cards = [Widget(self._group, WHOLE, children=self._page(each), look="paper") for each in stack]
+            for card in cards[:-1]:
+                card.cover()
+            return self._window(WHOLE, cards)
         if frame.screen.kind == "canvas":
             surface = Widget("android.view.SurfaceView", WHOLE, children=self._page(frame), opaque=True)
             return self._window(WHOLE, [surface])
@@ -38,8 +44,8 @@ class Layout:
             return self._window(area._replace(top=area.top - (150 if title else 0)), panel, "dialog")
         # In Views a drawer shares the window with the page under it, whose controls stay in the tree.
         below = self._page(stack[-2]) if self._toolkit == "views" else []
-        for covered in (widget for part in below for widget in part.walk()):
-            covered.tap = covered.hold = None
+        for part in below:
+            part.cover()
         box = WHOLE._replace(right=area.right)
         drawer = Widget(FRAME, box, rid=widgets.id("drawer"), children=panel, look="drawer")
         return self._window(WHOLE, [*below, drawer])
@@ -50,12 +56,42 @@ class Layout:
         has_toolbar = frame.screen.kind == "page" and dice("bar", frame.screen.name) % 2
         return self._window(WHOLE, [self._toolbar(frame), wheel] if has_toolbar else [wheel])
 
-    def scroll_range(self, frame: Frame) -> tuple[Box, int]:
+    def popup(self, frame: Frame) -> Popup | None:
+        """The screen's tooltip or a field's suggestions, if either is open."""
+        screen, closed = frame.screen, self._app.saved.tooltips_closed
+        if screen.tooltip and screen.name not in closed:
+            words = Widget(TEXT, Box(380, 470, 1010, 680), screen.tooltip)
+            return Popup(Widget(FRAME, _TOOLTIP, children=[words], look="card"), partial(closed.add, screen.name), True)
+        field = frame.suggesting
+        top = next((box.bottom for item, _, box in self.placed(frame) if item is field), 0) if field else 0
+        typed = frame.text_of(field).lower() if field else ""
+        if not (field and top and typed and (titles := [t for t in field.titles if t.lower().startswith(typed)])):
+            return None
+
+        def pick(title: str) -> None:
+            self._app.write(frame, field, title)
+            frame.close_suggestions()
+
+        box = Box(48, top, WIDTH - 48, top + _SUGGESTION * len(titles))
+        rows = [
+            Widget(TEXT, box._replace(top=y, bottom=y + _SUGGESTION), title, "android:id/text1", control=title)
+            for title, y in zip(titles, range(top, box.bottom, _SUGGESTION), strict=True)
+        ]
+        for row in rows:
+            row.tap = partial(pick, row.text)
+        choices = Widget("android.widget.ListView", box, flags={"clickable"}, children=rows)
+        return Popup(Widget(FRAME, box, children=[choices], look="dialog"), frame.close_suggestions, False)
+
+    def scroll_range(self, frame: Frame, side: bool = False) -> tuple[Box, int]:
         """The list's box, and how far it can scroll."""
-        tall = sum(_height(item) for item, _ in self._rows(frame))
+        tall = sum(_height(item) for item, _ in self._rows(frame, side))
         match frame.screen.kind:
-            case "page" | "canvas":
+            case "page" | "canvas" | "slide":
                 area = Box(0, TOP + BAR, WIDTH, FOOT - (TAB_BAR if frame.screen.tabs else 0))
+                if frame.screen.side:
+                    area = area._replace(left=_SIDE_LEFT) if side else area._replace(right=_SIDE_LEFT)
+                covers = [frame.screen.bar_top] * bool(frame.screen.bar) + [_FAB.top] * bool(frame.screen.fab)
+                tall += area.bottom - min(covers, default=area.bottom)  # padding lets the last row scroll clear
             case "drawer":
                 area = Box(0, TOP + BAR, 840, FOOT)
             case "menu":
@@ -64,21 +100,23 @@ class Layout:
                 area = Box(90, 900, 990, min(FOOT, 900 + tall))
         return area, max(0, tall - area.height)
 
-    def placed(self, frame: Frame) -> Iterator[tuple[Item, str, Box]]:
+    def placed(self, frame: Frame, side: bool = False) -> Iterator[tuple[Item, str, Box]]:
         """The rows that are at least partly in view."""
-        area, _ = self.scroll_range(frame)
-        top = area.top - frame.scroll
-        for item, label in self._rows(frame):
+        area, _ = self.scroll_range(frame, side)
+        top = area.top - (frame.side_scroll if side else frame.scroll)
+        for item, label in self._rows(frame, side):
             bottom = top + _height(item)
             if bottom > area.top and top < area.bottom:
                 yield item, label, Box(area.left, top, area.right, bottom)
             top = bottom
 
-    def _rows(self, frame: Frame) -> Iterator[tuple[Item, str]]:
-        for item in frame.screen.body:
+    def _rows(self, frame: Frame, side: bool) -> Iterator[tuple[Item, str]]:
+        for item in frame.screen.side if side else frame.screen.body:
             several = item.kind in ("feed", "choice")
             for label in self._app.titles(frame, item) if several else [item.wording or item.label]:
-                yield item, label
+                query = frame.typed.get(item.found_by, "").lower()
+                if not item.found_by or (query and query in f"{label} {item.sub}".lower()):
+                    yield item, label
 
     def _window(self, box: Box, children: list[Widget], look: str = "") -> Widget:
         host = Widget(_HOSTS[self._toolkit], box, children=children)
@@ -87,15 +125,35 @@ class Layout:
 
     def _page(self, frame: Frame) -> list[Widget]:
         widgets, body = Widgets(self._app, frame), self._list(frame)
-        if frame.screen.pager:
-            cls = "androidx.viewpager.widget.ViewPager" if self._toolkit == "views" else VIEW
-            body = Widget(cls, body.box, rid=widgets.id("pager"), flags={"scrollable"}, children=[body])
-        parts = [self._toolbar(frame), body]
+        screen, slide = frame.screen, frame.screen.kind == "slide"
+        if slide:
+            body.cls = "android.widget.LinearLayout" if self._toolkit == "views" else VIEW
+        if screen.pager:
+            flags = _scroll_flags(frame, not slide)
+            cls = "androidx.viewpager.widget.ViewPager" if flags and self._toolkit == "views" else self._group
+            body = Widget(cls, body.box, rid=widgets.id("pager"), flags=flags, children=[body])
+        parts = [body] if slide else [self._toolbar(frame), body]
+        if screen.side:
+            parts.append(self._list(frame, side=True))
+        if screen.fab:
+            parts.append(widgets.icon(screen.fab, _FAB))
+        if screen.bar:
+            parts.append(self._bar(frame, Box(0, screen.bar_top, WIDTH, body.box.bottom)))
         if items := frame.screen.tabs:
             bar, step = Box(0, FOOT - TAB_BAR, WIDTH, FOOT), WIDTH // len(items)
             tabs = [widgets.tab(tab, bar._replace(left=i * step, right=(i + 1) * step)) for i, tab in enumerate(items)]
             parts.append(Widget(self._group, bar, rid=widgets.id("bottom_nav"), children=tabs, look="tabs"))
         return parts
+
+    def _bar(self, frame: Frame, box: Box) -> Widget:
+        widgets, step = Widgets(self._app, frame), WIDTH // len(frame.screen.bar)
+        items = [
+            widgets.item(item, item.wording or item.label, box._replace(left=i * step, right=(i + 1) * step))
+            for i, item in enumerate(frame.screen.bar)
+        ]
+        bar = Widget(self._group, box, rid=widgets.id("bottom_bar"), children=items, control="the bar", look="tabs")
+        bar.tap, bar.drag = lambda: None, lambda _distance: None
+        return bar
 
     def _toolbar(self, frame: Frame) -> Widget:
         app, screen, widgets = self._app, frame.screen, Widgets(self._app, frame)
@@ -109,11 +167,12 @@ class Layout:
         box = Box(0, TOP, WIDTH, TOP + BAR)
         return Widget(self._group, box, rid=widgets.id("toolbar"), children=bar, look="toolbar")
 
-    def _list(self, frame: Frame) -> Widget:
-        widgets, (area, room) = Widgets(self._app, frame), self.scroll_range(frame)
-        rows = [clipped(widgets.item(item, label, box), area) for item, label, box in self.placed(frame)]
-        flags = {"scrollable"} if room else set()
-        return Widget(_LISTS[self._toolkit], area, rid=widgets.id("list"), flags=flags, children=rows)
+    def _list(self, frame: Frame, side: bool = False) -> Widget:
+        widgets, (area, room) = Widgets(self._app, frame), self.scroll_range(frame, side)
+        rows = [clipped(widgets.item(item, label, box), area) for item, label, box in self.placed(frame, side)]
+        flags = set() if frame.screen.kind == "slide" else _scroll_flags(frame, room > 0)
+        rid = widgets.id("detail" if side else "list")
+        return Widget(_LISTS[self._toolkit], area, rid=rid, flags=flags, children=rows)
 
     @property
     def _group(self) -> str:
@@ -121,4 +180,9 @@ class Layout:
 
 
 def _height(item: Item) -> int:
-    return item.count if item.kind == "gap" else HEIGHTS[item.kind]
+    return item.height or HEIGHTS.get(item.kind, 0)
+
+
+def _scroll_flags(frame: Frame, scrolls: bool) -> set[str]:
+    claimed = scrolls if frame.screen.scrollable is None else frame.screen.scrollable
+    return {"scrollable"} if claimed else set()

@@ -3,7 +3,7 @@
 import math
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from device.virtual.app import COLD_START, WARM_START, App, Truth
@@ -21,6 +21,8 @@ _PAGE_TURN = WIDTH // 4
 
 
 class ModelApp(App):
+    """An app that behaves as its `Spec` says."""
+
     def __init__(self, spec: Spec) -> None:
         self.spec, self.package, self.version, self.colour = spec, spec.package, spec.version, spec.colour
         self.leak_canary, self.corrupt = spec.leak_canary, spec.start == "error"
@@ -42,12 +44,15 @@ class ModelApp(App):
     def here(self) -> str:
         return self.stack[-1].screen.name if self.layers else ""
 
+    def now(self) -> float:
+        return self.phone.now()
+
     def truth(self) -> Truth:
         return true_map(self.spec)
 
     def clear(self) -> None:
         self.stop()
-        choices = (item for screen in self.spec.screens for item in screen.body if item.kind == "choice")
+        choices = (item for screen in self.spec.screens for item in screen.items() if item.kind in ("choice", "wheel"))
         self.saved = Saved(values={item.label: item.value for item in choices})
 
     def stop(self) -> None:
@@ -84,6 +89,8 @@ class ModelApp(App):
             restless=any(item.kind == "ticker" and "{}" in item.label for item in top.screen.body),
             secure=top.screen.secure,
             behind=partial(layout.draw, pages) if top.screen.floats and pages and not loading else None,
+            popup=None if loading else layout.popup(top),
+            garbled=top.screen.garbled and not loading,
         )
 
     def back(self) -> None:
@@ -91,20 +98,31 @@ class ModelApp(App):
             self.stack.pop()
 
     def scroll(self, point: Point, distance: int) -> None:
-        top = self.stack[-1]
-        area, room = Layout(self).scroll_range(top)
-        if area.holds(point):
+        top, layout = self.stack[-1], Layout(self)
+        area, room = layout.scroll_range(top)
+        side_area, side_room = layout.scroll_range(top, side=True)
+        if drag := self._drag_at(point):
+            drag(distance)
+        elif area.holds(point):
             top.scroll = max(0, min(room, top.scroll + distance))
+        elif side_area.holds(point):
+            top.side_scroll = max(0, min(side_room, top.side_scroll + distance))
+
+    def _drag_at(self, point: Point) -> Callable[[int], None] | None:
+        under = [widget for widget in self.view().root.walk() if widget.drag and widget.box.holds(point)]
+        return under[-1].drag if under else None
 
     def sideways(self, point: Point, distance: int) -> Action | None:
         top, layout = self.stack[-1], Layout(self)
+        if self._drag_at(point):
+            return None
         for item, _, box in layout.placed(top):
             if item.kind == "strip" and box.holds(point):
                 room = max(0, len(item.children) * STRIP_TAB - box.width)
                 offset = max(0, min(room, top.strips.get(item.label, 0) + distance))
                 return partial(top.strips.update, {item.label: offset})
         if (pager := top.screen.pager) and abs(distance) >= _PAGE_TURN and layout.scroll_range(top)[0].holds(point):
-            place = pager.index(top.screen.name) + (1 if distance > 0 else -1)
+            place = pager.index(top.screen.name) + (1 if (distance > 0) != self.spec.rtl else -1)
             if 0 <= place < len(pager):
                 return partial(self._turn_to, pager[place])
         return None
@@ -133,7 +151,8 @@ class ModelApp(App):
     def write(self, frame: Frame, item: Item, text: str) -> None:
         reachable = self.spec.toolkit != "flutter" or frame.focus == item.label
         if reachable and item.enabled and not item.deaf:
-            frame.typed[item.label] = self.saved.values[item.label] = text
+            frame.typed[item.label] = self.saved.values[item.label] = item.formats(text)
+            frame.suggesting = item
 
     def act(self, frame: Frame, item: Item, target: str, data: str = "") -> None:
         saved = self.saved
@@ -146,6 +165,8 @@ class ModelApp(App):
             self.phone.show_keyboard()
         elif item.kind == "switch":
             saved.flipped ^= {item.label}
+        elif item.kind == "checkbox":
+            frame.ticked ^= {item.label}
         elif item.kind == "choice":
             saved.values[item.label], data = data, ""
         elif item.kind == "counter":

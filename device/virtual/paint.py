@@ -27,13 +27,15 @@ def screenshot(phone: Phone, kind: str = "JPEG") -> bytes | None:
         painter.paint(view.behind())
         painter.dim()
     painter.paint(view.panel if view.behind else view.root)
+    if view.popup:
+        painter.paint(view.popup.root)
     if phone.keyboard:
         painter.keyboard(phone.windows.keys)
     return _encoded(painter.image, kind)
 
 
 def thumbnail(phone: Phone) -> bytes | None:
-    """A patch of colour that differs from screen to screen. A canvas has only its picture, so it gets that."""
+    """A patch of colour that differs from screen to screen. A screen with content that no dump shows is painted."""
     view = phone.visible()
     if view.secure or any(widget.opaque for widget in view.root.walk()):
         return screenshot(phone)
@@ -90,6 +92,8 @@ class _Painter:
                 return WHITE
             case "dialog" | "drawer":
                 draw.rounded_rectangle(box._replace(bottom=box.bottom + 20), 36 * (widget.look == "dialog"), WHITE)
+            case "paper":
+                draw.rectangle(box, PAPER)
             case "tabs":
                 draw.rectangle(box._replace(bottom=self.image.height), WHITE, LINE, 2)
             case "tab" | "chip":

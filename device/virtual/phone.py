@@ -30,6 +30,8 @@ class _Interruption:
 
 
 class Phone:
+    """A simulated Android phone with one app. It records what was done to it in `log`."""
+
     def __init__(
         self,
         app: Spec | App,
@@ -42,7 +44,7 @@ class Phone:
         log: Log | None = None,
     ) -> None:
         self.app = ModelApp(app) if isinstance(app, Spec) else app
-        self.app.phone = self
+        self.app.install_on(self)
         self.serial, self.clock, self.log = serial, clock or FakeClock(), log or Log()
         self.timing, self.setup, self.faults = timing or Timing(), setup or Setup(), faults or Faults()
         self.harm, self.taps = self.log.harm, self.log.taps
@@ -131,11 +133,14 @@ class Phone:
         view = self.visible()
         windows = [(view.package, view.root)]
         if rich and not active_only:
+            windows += [(view.package, view.popup.root)] if view.popup else []
             place = len(view.screen) % 2  # the order of windows means nothing
             windows.insert(place, (system.SYSTEM_UI, self.windows.status_bar(self.now())))
             if self.keyboard:
                 windows.append((system.KEYBOARD, self.windows.keyboard()))
         xml = to_xml(windows, rich, max_depth)
+        if rich and view.garbled:
+            return xml.replace('" resource-id', '", resource-id', 1)
         if view.screen:
             self.log.served[fingerprint(xml, view.package)] = view.screen
             self.log.first_seen.setdefault(view.screen, self.now())
@@ -147,7 +152,13 @@ class Phone:
             self.log.calls["keyboard hits"] += 1
             return
         before = self.actual()
-        widget = before.root.hit(point)
+        popup = before.popup
+        widget = popup.root.hit(point) if popup else None
+        if popup and not widget:
+            self._input(popup.close, set())
+            if popup.swallows:
+                return
+        widget = widget or before.root.hit(point)
         if widget and (action := widget.hold if held >= _LONG_PRESS and widget.hold else widget.tap):
             if not widget.write:
                 self._hide_keyboard()
@@ -164,7 +175,8 @@ class Phone:
             self.tap(start, seconds)
             return
         self.log.calls["swipes"] += 1
-        if not self.screen or self._on_keyboard(start):
+        view = self.actual()
+        if not view.screen or (view.popup and view.popup.swallows) or self._on_keyboard(start):
             return
         if abs(down) > abs(across):
             fling = min(_MAX_FLING, max(1.0, abs(down) / max(seconds, 0.01) / _FLING_SPEED))
@@ -237,9 +249,11 @@ class Phone:
     def _back(self) -> None:
         shown = self.keyboard
         self._hide_keyboard()
-        if shown:
+        if popup := self.actual().popup:
+            self._input(popup.close, set())
+        elif shown:
             return
-        if self._overlay:
+        elif self._overlay:
             self._input(self._close_overlay, set())
         elif self._app_in_front and self.app.layers:
             self._input(self.app.back, {("BACK", "")})

@@ -1,4 +1,4 @@
-"""The words that an app is written in.
+"""The data that describes a virtual app: a `Spec` holds screens, and a screen holds items.
 
 A target (`go`, `hold`, `enter`, `then`) is one of:
   "name"        open that screen                 "=name"        make it the only screen (a tab)
@@ -19,7 +19,8 @@ from typing import Literal, TypedDict, Unpack
 
 Toolkit = Literal["views", "compose", "flutter"]
 Kind = Literal[
-    "row", "button", "icon", "switch", "field", "text", "ticker", "feed", "choice", "counter", "card", "strip", "gap"
+    "row", "button", "icon", "switch", "field", "text", "ticker", "feed", "choice", "counter", "card", "strip", "gap",
+    "picture", "map", "wheel", "checkbox",
 ]  # fmt: skip
 ENDLESS = -1
 _VERBS = {"", "back", "browser", "quit", "crash", "silent crash", "native crash", "anr"}
@@ -27,6 +28,8 @@ _VERBS = {"", "back", "browser", "quit", "crash", "silent crash", "native crash"
 
 @dataclass
 class Item:
+    """One element of a screen. Build it with `Row`, `Button` and the other functions below."""
+
     kind: Kind
     label: str  # also its true name, in `Phone.taps`
     go: str = ""
@@ -47,6 +50,11 @@ class Item:
     toast: str = ""
     enabled: bool = True
     depth: int = 0
+    height: int = 0  # in pixels, where it is not the usual one for its kind
+    enabled_after: float = 0.0
+    needs_tick: bool = False
+    found_by: str = ""
+    formats: Callable[[str], str] = str
 
 
 class Options(TypedDict, total=False):
@@ -57,6 +65,9 @@ class Options(TypedDict, total=False):
     toast: str  # shown when it is tapped
     enabled: bool
     depth: int  # it lies inside so many more layouts
+    enabled_after: float  # it is disabled for so many seconds after its screen is drawn
+    needs_tick: bool  # it is disabled until a `Checkbox` on its screen is ticked
+    found_by: str  # a search result: shown only while the field of this label holds a part of its words
 
 
 def Row(label: str, go: str = "", sub: str = "", hold: str = "", **options: Unpack[Options]) -> Item:
@@ -86,17 +97,53 @@ def Field(
     reveal: str = "",
     deaf: bool = False,
     silent: bool = False,
+    formats: Callable[[str], str] = str,
+    suggests: str = "",
     **options: Unpack[Options],
 ) -> Item:
     """`enter` is where the Enter key leads once it holds text, and `reveal` names its show-password icon.
 
-    A deaf field ignores input. A silent one has neither a hint nor an id.
+    A deaf field ignores input. A silent one has neither a hint nor an id. `formats` turns what is typed into what the
+    field holds. `suggests`, "Porto|Portland", opens a window of those that begin with the typed text; Back closes it.
     """
     secret = secret or bool(reveal) or label in ("Password", "密码")
     icons = (Icon(reveal),) if reveal else ()
     return Item(
-        "field", label, value=value, enter=enter, secret=secret, deaf=deaf, silent=silent, children=icons, **options
-    )
+        "field", label, value=value, enter=enter, secret=secret, deaf=deaf, silent=silent, children=icons,
+        formats=formats, titles=tuple(filter(None, suggests.split("|"))), **options,
+    )  # fmt: skip
+
+
+def digits_only(text: str) -> str:
+    """A field's format that turns 12.50 into 1250."""
+    return "".join(filter(str.isdigit, text))
+
+
+def card_number(text: str) -> str:
+    """A field's format that groups digits in fours."""
+    digits = digits_only(text)
+    return " ".join(digits[at : at + 4] for at in range(0, len(digits), 4))
+
+
+def Checkbox(label: str, **options: Unpack[Options]) -> Item:
+    """Unlike a switch it is not saved: the tick goes when its screen closes."""
+    return Item("checkbox", label, **options)
+
+
+def Wheel(name: str, titles: str, value: str = "") -> Item:
+    """A number picker, "06|07|08". A swipe on it, or a tap above or below its value, saves another value."""
+    each = tuple(titles.split("|"))
+    return Item("wheel", name, titles=each, value=value or each[0])
+
+
+def Picture(label: str, height: int = 5200) -> Item:
+    """While it fills the list, scrolling changes the screenshot but not the tree."""
+    return Item("picture", label, height=height)
+
+
+def Map(label: str, height: int = 1200) -> Item:
+    """A swipe that begins on it pans the map, in the screenshot only, and does not scroll the page."""
+    return Item("map", label, height=height)
 
 
 def Text(label: str, **options: Unpack[Options]) -> Item:
@@ -140,16 +187,19 @@ def Strip(*tabs: Item) -> Item:
 
 def Gap(height: int) -> Item:
     """Empty space. The keyboard covers the screen from 1500 down, and a page's body begins at 248."""
-    return Item("gap", "", count=height)
+    return Item("gap", "", height=height)
 
 
 @dataclass
 class Screen:
+    """One screen of a virtual app. `name` is its true name, which no client sees."""
+
     name: str
     title: str
     body: list[Item] = field(default_factory=list)
     # A canvas is a page that is painted and takes taps, but is absent from the tree.
-    kind: Literal["page", "dialog", "menu", "drawer", "canvas"] = "page"
+    # A slide is a page of an intro: it has no toolbar, and its pager is not marked scrollable.
+    kind: Literal["page", "dialog", "menu", "drawer", "canvas", "slide"] = "page"
     actions: list[Item] = field(default_factory=list)  # icons at the top right
     lead: Item | None = None  # icon at the top left; an up arrow where there is none
     tabs: list[Item] = field(default_factory=list)  # the bar at the bottom
@@ -159,19 +209,29 @@ class Screen:
     then: str = "back"
     pager: tuple[str, ...] = ()  # the screens, this one among them, that sideways swipes move between
     secure: bool = False  # screenshots are refused
+    side: list[Item] = field(default_factory=list)  # a second, wider pane on the right, which scrolls by itself
+    bar: list[Item] = field(default_factory=list)  # drawn over the list, from `bar_top` down; it swallows touches
+    bar_top: int = 2100  # 4 px of the twelfth row show above it
+    fab: Item | None = None  # a floating button, drawn over the middle of the eleventh row
+    scrollable: bool | None = None  # what its lists and its pager claim, whatever is true
+    unmarked: bool = False  # its controls are focusable, but have no id and are not marked clickable
+    tooltip: str = ""  # shown once, in a window with no button; Back or any tap closes it and does nothing else
+    garbled: bool = False  # uiautomator2's dump of it is not well-formed XML
 
     @property
     def floats(self) -> bool:
         return self.kind in ("dialog", "menu", "drawer")
 
     def items(self) -> Iterator[Item]:
-        for item in (*self.body, *self.actions, *self.tabs, *([self.lead] if self.lead else [])):
+        for item in filter(None, (*self.body, *self.side, *self.bar, self.fab, *self.actions, *self.tabs, self.lead)):
             yield item
             yield from item.children
 
 
 @dataclass
 class Spec:
+    """A whole virtual app."""
+
     package: str
     toolkit: Toolkit
     screens: list[Screen]  # the first is the start screen
@@ -189,6 +249,8 @@ class Spec:
     rename_id: Callable[[str], str] = str
     colour: str = "#3F5BD5"
     row_icons: bool = False
+    stacked: bool = False  # as in React Native, the pages beneath the top one stay in the tree
+    rtl: bool = False  # written right to left: a swipe to the right turns to the next page
 
     def __post_init__(self) -> None:
         names = [screen.name for screen in self.screens]

@@ -37,6 +37,7 @@ class Widget:
     tap: Action | None = None
     hold: Action | None = None
     write: Callable[[str], None] | None = None
+    drag: Callable[[int], None] | None = None  # takes swipes that begin on it, so that the list does not scroll
     control: str = ""  # its true name, which no client sees
     look: str = ""  # how it is painted
     opaque: bool = False  # its children are painted and take touches, but no dump shows them
@@ -53,11 +54,25 @@ class Widget:
         takers = [widget for widget in self.walk() if (widget.tap or widget.hold) and widget.box.holds(point)]
         return takers[-1] if takers else None
 
+    def cover(self) -> None:
+        """Make it and its descendants take no touches, because something is drawn over them."""
+        for widget in self.walk():
+            widget.tap = widget.hold = widget.drag = None
+
     def labels(self) -> set[str]:
         return {label.strip() for w in self.walk() for label in (w.text, w.desc, w.hint) if label.strip()}
 
     def has(self, flag: str) -> bool:
         return "disabled" not in self.flags if flag == "enabled" else flag in self.flags
+
+
+@dataclass
+class Popup:
+    """A small second window of the app, such as a tooltip or a field's suggestions."""
+
+    root: Widget
+    close: Action  # on Back, and on a tap that hits none of its controls
+    swallows: bool  # whether that tap ends there
 
 
 @dataclass
@@ -73,6 +88,8 @@ class View:
     modal: bool = False  # Back does not close it
     secure: bool = False
     behind: Callable[[], Widget] | None = None  # the page that shows dimmed around a dialog
+    popup: Popup | None = None
+    garbled: bool = False
 
     @property
     def panel(self) -> Widget:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from device.virtual.app import Edges, Truth
 from device.virtual.spec import ENDLESS, Item, Screen, Spec, destination
 
-_NOT_TAPPED = ("text", "ticker", "field", "strip", "gap")
+_NOT_TAPPED = ("text", "ticker", "field", "strip", "gap", "picture", "map", "wheel")
 
 
 def feed_titles(item: Item, count: int) -> list[str]:
@@ -48,7 +48,7 @@ def _reach(spec: Spec, typed: bool) -> tuple[set[str], Edges]:
 
 def _moves(screen: Screen, typed: bool) -> Iterator[tuple[str, list[str], str]]:
     for item in screen.items():
-        if item.enabled and (typed or not item.needs):
+        if item.enabled and (typed or not (item.needs or item.found_by)):
             labels = feed_titles(item, len(item.titles) if item.count == ENDLESS else item.count) or [item.label]
             yield "CLICK", labels, item.go
             yield "LONG_CLICK", labels, item.hold

@@ -2,22 +2,19 @@
 
 import zlib
 from functools import partial
-from typing import TYPE_CHECKING
 
-from device.virtual.frame import Frame
+from device.virtual.frame import Frame, RunningApp
 from device.virtual.spec import Item
 from device.virtual.tree import BUTTON, FRAME, TEXT, VIEW, Widget
 from viewtree.geometry import Box
-
-if TYPE_CHECKING:
-    from device.virtual.model import ModelApp
 
 WIDTH = 1080
 STRIP_TAB = 270
 HEIGHTS = {
     "row": 168, "feed": 220, "switch": 168, "button": 150, "field": 160, "text": 110, "ticker": 110, "icon": 150,
-    "choice": 140, "counter": 150, "card": 400, "strip": 140,
+    "choice": 140, "counter": 150, "card": 400, "strip": 140, "checkbox": 140, "wheel": 520,
 }  # fmt: skip
+_WHEEL_STEP, _MARK_STEP = 170, 400
 _BYLINES = ("Anna Berg", "Studio North", "Li Wei", "Open Desk", "Marco Ruiz", "Daily Eight", "Kofi Mensah")
 
 
@@ -29,11 +26,13 @@ def dice(*words: str) -> int:
 class Widgets:
     """The items of one open screen."""
 
-    def __init__(self, app: "ModelApp", frame: Frame) -> None:
+    def __init__(self, app: RunningApp, frame: Frame) -> None:
         self._app, self._frame, self._toolkit = app, frame, app.spec.toolkit
 
     def id(self, name: str) -> str:
-        return f"{self._app.package}:id/{self._app.spec.rename_id(name)}" if name and self._toolkit == "views" else ""
+        return (
+            f"{self._app.spec.package}:id/{self._app.spec.rename_id(name)}" if name and self._toolkit == "views" else ""
+        )
 
     def text(self, words: str, box: Box, name: str = "", look: str = "text") -> Widget:
         if self._toolkit == "flutter":
@@ -70,7 +69,7 @@ class Widgets:
             case "text":
                 return self.text(self._app.fill(label, self._frame), inset, "body")
             case "ticker":
-                now = int(self._app.phone.now())
+                now = int(self._app.now())
                 running = f"{now // 60 % 60:02}:{now % 60:02}"
                 return self.text(item.titles[now // 3 % len(item.titles)].replace("{}", running), inset, "status")
             case "icon":
@@ -91,10 +90,51 @@ class Widgets:
                 return self._card(item, label, inset)
             case "strip":
                 return self._strip(item, box)
+            case "checkbox":
+                flags = {"checkable", "checked"} if item.label in self._frame.ticked else {"checkable"}
+                return self._wired(Widget("android.widget.CheckBox", box, label, flags=flags), item, "choice")
+            case "wheel":
+                return self._wheel(item, box)
+            case "picture":
+                return self._painted("android.widget.ImageView", label, box, 0)
+            case "map":
+                return self._map(item, box._replace(left=inset.left, right=inset.right))
             case "gap":
                 return Widget(VIEW, box)
             case "row":
                 return self._labelled(item, box, label, self._app.fill(item.sub, self._frame), "", "row")
+
+    def _painted(self, cls: str, label: str, box: Box, shift: int) -> Widget:
+        """A node whose content, a scale, shows in screenshots only."""
+        tops = range(box.top - shift % _MARK_STEP, box.bottom, _MARK_STEP)
+        marks = [Widget(TEXT, Box(box.center[0], y, box.right, y + 60), f"{y - box.top + shift} m") for y in tops]
+        return clipped(Widget(cls, box, desc=label, children=marks, opaque=True), box)
+
+    def _map(self, item: Item, box: Box) -> Widget:
+        moved, shift = self._frame.strips, self._frame.strips.get(item.label, 0)
+        surface = self._painted("android.view.TextureView", item.label, box, shift)
+        surface.drag = lambda distance: moved.update({item.label: shift + distance})
+        return Widget(FRAME, box, rid=self.id("map"), children=[surface])
+
+    def _wheel(self, item: Item, box: Box) -> Widget:
+        values, column = self._app.saved.values, box._replace(left=box.center[0] - 100, right=box.center[0] + 100)
+
+        def value(steps: int) -> str:
+            return item.titles[(item.titles.index(values[item.label]) + steps) % len(item.titles)]
+
+        def turn(steps: int) -> None:
+            values[item.label] = value(steps)
+
+        cells = []
+        for steps in (-1, 0, 1):
+            top = box.top + (steps + 1) * _WHEEL_STEP
+            cell = Widget(BUTTON, column._replace(top=top, bottom=top + _WHEEL_STEP), value(steps), flags={"clickable"})
+            cell.tap, cell.control = partial(turn, steps), item.label
+            cells.append(cell)
+        cells[1].cls, cells[1].rid = "android.widget.EditText", "android:id/numberpicker_input"
+        wheel = Widget("android.widget.NumberPicker", column, flags={"scrollable"}, children=cells)
+        wheel.drag = lambda distance: turn(round(distance / _WHEEL_STEP))
+        return wheel
 
     def _byline(self, item: Item, title: str) -> str:
         """Some lists of data look like menus, but none whose pages are bare text: nothing could tell those apart."""
@@ -182,7 +222,11 @@ class Widgets:
     def _wired(self, widget: Widget, item: Item, look: str, data: str = "") -> Widget:
         widget.flags |= {"clickable", "focusable"}
         widget.control, widget.look = item.label, look
-        if not item.enabled:
+        frame = self._frame
+        if frame.screen.unmarked and item.kind != "field":
+            widget.cls, widget.rid, widget.flags = "android.view.ViewGroup", "", widget.flags - {"clickable"}
+        early = item.enabled_after and self._app.now() < frame.ready_at + item.enabled_after
+        if not item.enabled or early or (item.needs_tick and not frame.ticked):
             widget.flags.add("disabled")
             return self._tagged(widget, item)
         widget.tap = partial(self._app.act, self._frame, item, item.go, data)
