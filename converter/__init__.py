@@ -1,8 +1,9 @@
 """A dump as a map: canonical pages, locators, flows and gaps. It needs no device."""
 
+from converter.app_map import AppMap
 from converter.loading import load
-from converter.model import AppMap, Attempt, Crash, Dialog, Element, Flow, Input, Omission, Page, Text, View
-from converter.validation import Fault, validate
+from converter.model import Attempt, Crash, Dialog, Element, Flow, Omission, Page, Text, TypedField, View
+from converter.validation import MapFault, validate
 
 __all__ = [
     "AppMap",
@@ -10,12 +11,12 @@ __all__ = [
     "Crash",
     "Dialog",
     "Element",
-    "Fault",
     "Flow",
-    "Input",
+    "MapFault",
     "Omission",
     "Page",
     "Text",
+    "TypedField",
     "View",
     "load",
     "validate",

@@ -5,7 +5,8 @@ from itertools import islice
 
 from pydantic_core import to_json
 
-from converter.model import AppMap, Element, Flow, Page
+from converter.app_map import AppMap
+from converter.model import Element, Flow, Page
 from converter.naming import valid_text
 from schemas.parsed import PARSED_FILE, PARSED_VERSION, DisplayText, ParsedElement, ParsedPage
 from schemas.ui_elements import (

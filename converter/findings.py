@@ -19,6 +19,7 @@ from schemas.files import inside, read_json
 from schemas.history import History
 from schemas.journal import Interrupted
 from viewtree.selectors.building import selector_for
+from viewtree.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -75,20 +76,23 @@ def crashes(history: History, collapsed: Collapsed) -> tuple[Crash, ...]:
     return tuple({(crash.summary, crash.page, crash.element): crash for crash in found}.values())
 
 
-def dialogs(dump: Path, history: History, package: str) -> tuple[Dialog, ...]:
+def dialogs(dump: Path, history: History, package: str, vocabulary: Vocabulary) -> tuple[Dialog, ...]:
     """Each once, in the order in which they were first met."""
     distinct: dict[tuple[str, str, bool], Interrupted] = {}
     for met in history.interruptions:
         # An advert's Skip has a countdown in it.
         distinct.setdefault((met.kind, "" if met.kind == "advert" else met.title, met.at_launch), met)
-    return tuple(Dialog(met.kind, met.title, _way_out(dump, met, package), met.at_launch) for met in distinct.values())
+    return tuple(
+        Dialog(met.kind, met.title, _way_out(dump, met, package, vocabulary), met.at_launch)
+        for met in distinct.values()
+    )
 
 
-def _way_out(dump: Path, met: Interrupted, package: str) -> Element:
+def _way_out(dump: Path, met: Interrupted, package: str, vocabulary: Vocabulary) -> Element:
     trees = []
     if met.view:
         try:
-            trees.append(Tree(View(met.view), read_screen(dump, met.view, package)))
+            trees.append(Tree(View(met.view), read_screen(dump, met.view, package, vocabulary)))
         except InputError as error:
             log.warning("The dialog %r is known from the journal alone. %s", met.title, error.cause)
     sighting = find_mentioned(met.control, trees)

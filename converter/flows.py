@@ -5,12 +5,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from converter.model import Attempt, Element, Flow, Input, Page
+from converter.model import Attempt, Element, Flow, Page, TypedField
 from converter.moves import Move
 from converter.pages import Collapsed
 from schemas.history import History
 from schemas.journal import Gesture
-from viewtree.text.vocabulary import builtin
+from viewtree.text.vocabulary import Vocabulary
 
 LeadUp = tuple[tuple[Element, Gesture], ...]
 
@@ -45,7 +45,9 @@ def attempts(placed: Sequence[Placed]) -> tuple[Attempt, ...]:
     return tuple(latest.values())
 
 
-def flows(placed: Sequence[Placed], collapsed: Collapsed, history: History, starts: Sequence[str]) -> tuple[Flow, ...]:
+def flows(
+    placed: Sequence[Placed], collapsed: Collapsed, history: History, starts: Sequence[str], vocabulary: Vocabulary
+) -> tuple[Flow, ...]:
     """In the order of their targets, each target's click path first. A move within one page is no flow."""
     sightings: defaultdict[Hashable, list[Placed]] = defaultdict(list)
     latest: dict[Hashable, str | None] = {}
@@ -60,7 +62,8 @@ def flows(placed: Sequence[Placed], collapsed: Collapsed, history: History, star
         move, source, element, target = max(seen, key=lambda entry: _sureness(entry.move))
         flow = Flow("", source, target or "", element, move.origin, move.gesture, move.label, link=move.link)
         if element:
-            inputs = [Input(collapsed.elements[move.sources[0], t.field], t.input, t.secret) for t in move.typed]
+            inputs = [TypedField(collapsed.elements[move.sources[0], t.field], t.input, t.secret) for t in move.typed]
+            secret = any(given.secret for given in inputs)
             flow = replace(
                 flow,
                 label=element.name,
@@ -68,12 +71,17 @@ def flows(placed: Sequence[Placed], collapsed: Collapsed, history: History, star
                 enter=move.enter,
                 any_item=(source, element.group, move.gesture, target) in any_item and bool(element.any_item_json),
                 outdated=history.started is not None and latest[element, move.gesture] != target,
-                signed_in=seen[0].move.after_sign_in and not any(given.secret for given in inputs),
+                signed_in=seen[0].move.after_sign_in and not secret,
+                signs_in=secret or (bool(inputs) and vocabulary["sign_in"].is_all_of(element.name)),
                 lead_up=_lead_up(element, revealers),
             )
         by_target[target].append(flow)
     return tuple(
-        replace(flow, id=f"{flow.target}_e{number}", returns=_may_return(flow, by_target, collapsed.pages, starts))
+        replace(
+            flow,
+            id=f"{flow.target}_e{number}",
+            returns=_may_return(flow, by_target, collapsed.pages, starts, vocabulary),
+        )
         for arrivals in by_target.values()
         for number, flow in enumerate(sorted(arrivals, key=lambda flow: flow.origin != "bfs-click-path"), 1)
     )
@@ -87,7 +95,11 @@ def _is_flow(entry: Placed) -> bool:
 
 
 def _may_return(
-    flow: Flow, by_target: Mapping[str | None, Sequence[Flow]], pages: Mapping[str, Page], starts: Sequence[str]
+    flow: Flow,
+    by_target: Mapping[str | None, Sequence[Flow]],
+    pages: Mapping[str, Page],
+    starts: Sequence[str],
+    vocabulary: Vocabulary,
 ) -> bool:
     """Whether it is named like Back, or leads to a page that opens its source, be it through a menu."""
     first_way_in = flow.origin == "bfs-click-path" and flow is by_target[flow.target][0]
@@ -99,18 +111,18 @@ def _may_return(
         or (first_way_in and flow.target not in starts)
     ):
         return False
-    if _leaves(flow):
+    if _leaves(flow, vocabulary):
         return True
     if pages[flow.target].shape != "page" and pages[flow.source].shape == "page":
         return False
-    openers = {other.source for other in by_target[flow.source] if other.source and not _leaves(other)}
+    openers = {other.source for other in by_target[flow.source] if other.source and not _leaves(other, vocabulary)}
     menus = [opener for opener in openers if pages[opener].shape != "page"]
     return flow.target in openers or any(other.source == flow.target for menu in menus for other in by_target[menu])
 
 
-def _leaves(flow: Flow) -> bool:
+def _leaves(flow: Flow, vocabulary: Vocabulary) -> bool:
     """A sign-in goes on to whatever asked for it."""
-    return flow.signs_in or builtin()["back"].is_all_of(flow.label)
+    return flow.signs_in or vocabulary["back"].is_all_of(flow.label)
 
 
 def _sureness(move: Move) -> int:

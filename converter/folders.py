@@ -15,10 +15,10 @@ from converter.naming import ShortIds, valid_text
 from schemas.dump import DUMP_VERSION, META_FILE, VIEW_FILE, PageMeta, PathStep
 from schemas.errors import InputError
 from schemas.files import inside, read_json
+from schemas.outputs import PAGE_FOLDER
 from schemas.parsed import PARSED_FILE
 from viewtree.platforms.android_focus import component
 
-_PAGE = re.compile(r"(page|manual)_([0-9]{4,18})(?:_(.*))?", re.DOTALL)
 _VARIANT = re.compile(r"variant_[0-9]+")
 _VIEW = re.compile(r"view(?:_(scroll|side)_([0-9]{1,9}))?\.xml")
 _META_KEYS = {"click_path", "description", "activity_info", "view_xml", "view_xmls", "screenshot", "_merged_variants"}
@@ -45,7 +45,7 @@ class Folder:
 def find_folders(dump: Path) -> list[Folder]:
     """In the order of their numbers, manual pages last."""
     try:
-        named = [found for entry in dump.iterdir() if (found := _PAGE.fullmatch(entry.name)) and entry.is_dir()]
+        named = [found for entry in dump.iterdir() if (found := PAGE_FOLDER.fullmatch(entry.name)) and entry.is_dir()]
     except OSError as error:
         raise InputError(
             f"Cannot read the dump {dump}: {error.strerror}.", "Give the folder that a crawl wrote."

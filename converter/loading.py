@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from converter import findings
+from converter.app_map import AppMap
 from converter.flows import attempts, flows, place
 from converter.folders import Folder, find_folders, read_folder
 from converter.gaps import structural_gaps
-from converter.model import AppMap, Flow, Page
+from converter.model import Flow, Page
 from converter.moves import click_path_moves, journal_moves, mentions
 from converter.pages import Collapser
 from converter.reading import Reader
@@ -19,6 +20,7 @@ from schemas.dump import META_FILE
 from schemas.files import inside
 from schemas.history import History, digest
 from schemas.journal import JOURNAL_FILE, read_journal
+from viewtree.text.vocabulary import Vocabulary, builtin
 from viewtree.text.words import fold
 
 _MAX_NAME = 60
@@ -37,21 +39,26 @@ def _collecting_seldom() -> Iterator[None]:
 
 
 @_collecting_seldom()
-def load(dump: Path) -> AppMap:
-    """Raises `InputError` where there is no dump. A damaged page is a gap, and the rest is read."""
+def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
+    """Read a dump. Raise `InputError` if there is none; a damaged page is a gap, and the rest is read.
+
+    The words that the crawl was given are added to `vocabulary`, which is by default the built-in one.
+    """
     folders = find_folders(dump)
     history = digest(read_journal(inside(dump, JOURNAL_FILE))) if (dump / JOURNAL_FILE).exists() else History()
+    started, vocabulary = history.started, vocabulary or builtin()
+    if started and started.vocabulary:
+        vocabulary = vocabulary.extended(started.vocabulary)
     if history.pages and folders[-1].name not in history.pages:
         folders = [f for f in folders if f.name in history.pages or (dump / f.name / META_FILE).exists()]
     needs_paths = any(folder.name not in history.pages for folder in folders)
     for folder in folders:
         read_folder(dump, folder, needs_paths)
     moves = [*journal_moves(history), *click_path_moves(folders, history)]
-    collapsed = Collapser(history).collapse(folders, Reader(dump, history, mentions(moves, history)))
+    collapsed = Collapser(history).collapse(folders, Reader(dump, history, mentions(moves, history), vocabulary))
     placed = place(moves, collapsed)
     starts = _starts(folders, history, collapsed.id_of)
-    all_flows = flows(placed, collapsed, history, starts)
-    started = history.started
+    all_flows = flows(placed, collapsed, history, starts, vocabulary)
     package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
     ended_by, complete = findings.ending(dump, history)
     return AppMap(
@@ -62,6 +69,7 @@ def load(dump: Path) -> AppMap:
         starts=starts,
         index=collapsed.index,
         gaps=tuple(structural_gaps(collapsed.pages.values(), all_flows)),
+        vocabulary=vocabulary,
         platform=started.platform if started else "android",
         url=started.url if started else "",
         app_version=started.app_version if started else "",
@@ -69,7 +77,7 @@ def load(dump: Path) -> AppMap:
         attempts=attempts(placed),
         omissions=findings.omissions(dump, history, collapsed),
         crashes=findings.crashes(history, collapsed),
-        dialogs=findings.dialogs(dump, history, package),
+        dialogs=findings.dialogs(dump, history, package, vocabulary),
         complete=complete,
         ended_by=ended_by,
         journaled=started is not None,

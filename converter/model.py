@@ -1,22 +1,15 @@
-"""The map of an app, in memory. Pages are named by their short ids, and files by their paths from the dump's root."""
+"""The parts of an app's map. Pages are named by their short ids, and files by their paths from the dump's root."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from converter.trees import read_screen
 from schemas.journal import ControlKind, Gesture, Outcome
+from schemas.route_cost import move_cost
 from schemas.selector import ItemSelector, Selector
-from schemas.ui_elements import ElementSource, FlowSource, UiGap
+from schemas.ui_elements import ElementSource, FlowSource
 from viewtree.geometry import Box, Point
-from viewtree.identity.index import PageIndex
+from viewtree.platforms.common import simple_name
 from viewtree.screen.layers import Shape
-from viewtree.screen.screen import Screen
-from viewtree.text.vocabulary import builtin
-
-if TYPE_CHECKING:
-    from converter.routes import Routes
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,11 +109,11 @@ class Page:
     @property
     def component(self) -> str:
         """The activity's simple name."""
-        return self.activity if self.activity.startswith("/") else self.activity.rpartition(".")[2]
+        return simple_name(self.activity)
 
 
 @dataclass(frozen=True, slots=True)
-class Input:
+class TypedField:
     """A field that is filled before a flow's control is used. `label` is what `--input` was given."""
 
     field: Element
@@ -137,12 +130,13 @@ class Flow:
     origin: FlowSource
     gesture: Gesture = "tap"
     label: str = ""  # the control's name, known even where the source is not
-    inputs: tuple[Input, ...] = ()
+    inputs: tuple[TypedField, ...] = ()
     enter: bool = False  # `element` is a field, and the Enter key sends it
     link: str = ""
     any_item: bool = False  # `element` is a row of data, and every row of its list leads to the target
     outdated: bool = False  # the control later led elsewhere, say once signed in
     signed_in: bool = False  # it was only seen after a sign-in, so it may need one
+    signs_in: bool = False  # it sends a sign-in form
     returns: bool = False  # like Back or Cancel, it may lead to wherever the source page was opened from
     lead_up: tuple[tuple[Element, Gesture], ...] = ()  # moves within the source page that bring `element` on show
 
@@ -151,9 +145,17 @@ class Flow:
         return self.origin == "bfs-inferred"
 
     @property
-    def signs_in(self) -> bool:
-        by_code = bool(self.inputs) and builtin()["sign_in"].is_all_of(self.label)
-        return by_code or any(given.secret for given in self.inputs)
+    def cost(self) -> int:
+        """What it costs to take this flow's control, in the units of `schemas.route_cost`."""
+        element = self.element
+        wordless = element is None or not element.label
+        return move_cost(
+            taps=1 + len(self.lead_up),
+            scrolls=element.scroll_index if element else 0,
+            fields=len(self.inputs),
+            signed_in=self.signed_in,
+            doubts=sum((self.inferred, self.origin != "bfs-click-path", wordless, self.any_item, self.outdated)),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,58 +200,3 @@ class Dialog:
     title: str
     element: Element
     at_launch: bool
-
-
-@dataclass(frozen=True, eq=False)
-class AppMap:
-    dump: Path
-    package: str  # on the web, the origin
-    pages: dict[str, Page]  # canonical ones only, in the dump's order
-    flows: tuple[Flow, ...]
-    starts: tuple[str, ...]  # what a launch has opened; the first is where a fresh install does
-    index: PageIndex  # keyed by short id
-    gaps: tuple[UiGap, ...]
-    platform: str = "android"
-    url: str = ""
-    app_version: str = ""
-    has_resource_ids: bool = True
-    attempts: tuple[Attempt, ...] = ()
-    omissions: tuple[Omission, ...] = ()
-    crashes: tuple[Crash, ...] = ()
-    dialogs: tuple[Dialog, ...] = ()
-    complete: bool = False
-    ended_by: str = ""  # empty where the crawl was killed, or did not say
-    journaled: bool = False  # every move was recorded, not only each page's first
-
-    @property
-    def dead(self) -> list[Attempt]:
-        """Controls that did nothing."""
-        return [attempt for attempt in self.attempts if attempt.outcome == "nothing"]
-
-    @property
-    def launch_dialogs(self) -> list[Dialog]:
-        return [dialog for dialog in self.dialogs if dialog.at_launch]
-
-    def page(self, name: str) -> Page | None:
-        """The canonical page for a short id or a folder, its own or a duplicate's."""
-        return self._by_name.get(name)
-
-    @cached_property
-    def _by_name(self) -> dict[str, Page]:
-        pages = self.pages.values()
-        return {name: page for page in pages for part in (page, *page.duplicates) for name in (part.id, part.folder)}
-
-    @cached_property
-    def routes(self) -> "Routes":
-        """The flows as a networkx graph, and the shortest ways over it."""
-        from converter.routes import Routes  # networkx is slow to import, and it needs this module
-
-        return Routes(self.pages, self.flows, self.starts)
-
-    def path_to(self, page: str) -> tuple[Flow, ...] | None:
-        """A shortest way from a launch, or failing that from a deep link. None where there is neither."""
-        return self.routes.path_to(page)
-
-    def screen(self, view: str) -> Screen:
-        """Reads one of the saved trees again. Raises `InputError`."""
-        return read_screen(self.dump, view, self.package)

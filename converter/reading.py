@@ -14,6 +14,7 @@ from schemas.errors import InputError
 from schemas.history import History
 from viewtree.identity.template import Template, data_groups, template_of
 from viewtree.screen.screen import Screen
+from viewtree.text.vocabulary import Vocabulary
 
 
 class Reading(NamedTuple):
@@ -27,8 +28,11 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, dump: Path, history: History, mentions: Mapping[str, Mapping[Mention, bool]]) -> None:
+    def __init__(
+        self, dump: Path, history: History, mentions: Mapping[str, Mapping[Mention, bool]], vocabulary: Vocabulary
+    ) -> None:
         self._dump, self._history, self._mentions = dump, history, mentions
+        self._vocabulary = vocabulary
         self._learned = history.data_groups()
 
     def read(self, folder: Folder) -> Reading:
@@ -39,7 +43,7 @@ class Reader:
         groups, to_end = self._data_groups(folder, trees), self._scrolled_to_end(folder, trees)
         regroup_cut_rows(trees, groups, to_end)
         contents = gather(trees, self._mentions.get(folder.name, {}), groups)
-        screen = trees[0].screen if trees else Screen([])
+        screen = trees[0].screen if trees else Screen([], vocabulary=self._vocabulary)
         tabs = [words for words, tab in screen.selected_tabs if any(node.text or node.desc for node in tab.walk())]
         page = Page(
             id=folder.id,
@@ -69,7 +73,7 @@ class Reader:
         package = self._history.started.package if self._history.started else folder.package
         for view in folder.views:
             try:
-                screen = read_tree(self._dump / view.path, view.path, package)
+                screen = read_tree(self._dump / view.path, view.path, package, self._vocabulary)
             except InputError as error:
                 damage.append(describe(error, self._dump))
                 continue

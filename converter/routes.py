@@ -8,10 +8,9 @@ from typing import Any
 import networkx as nx
 
 from converter.model import Flow
+from schemas.route_cost import LAST_RESORT
 
 _LAUNCH = ""  # no page has this id
-_STEP = 1_000
-_DETOUR = 1_000 * _STEP
 
 
 class Routes:
@@ -53,7 +52,7 @@ class Routes:
         ways.add_node(_LAUNCH)
         # A later start is a remembered tab, which a launch does not always open.
         edges: list[tuple[str, str, dict[str, Any]]] = [
-            (_LAUNCH, start, {"weight": 10_000 * _DETOUR if i else 0, "flow": None})
+            (_LAUNCH, start, {"weight": 100 * LAST_RESORT if i else 0, "flow": None})
             for i, start in enumerate(self._starts)
         ]
         edges += [
@@ -69,15 +68,5 @@ class Routes:
 
 
 def cost(flow: Flow) -> int:
-    """Its steps, and a little for each doubt. What depends on more than the page is a last resort."""
-    if flow.link or flow.returns:
-        return 100 * _DETOUR
-    element = flow.element
-    doubts = (
-        flow.inferred,
-        flow.origin != "bfs-click-path",
-        element is None or not element.label,
-        flow.any_item,
-        flow.outdated,
-    )
-    return _STEP * (1 + len(flow.lead_up) + len(flow.inputs)) + sum(doubts) + _DETOUR * flow.signed_in
+    """Return a flow's cost in a test's route. A link, or a flow that depends on the back stack, is a last resort."""
+    return LAST_RESORT if flow.link or flow.returns else flow.cost

@@ -9,14 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from schemas.errors import InputError
-from schemas.files import MEGABYTE, read_json
-from schemas.ui_elements import UI_ELEMENTS_VERSION, UiElements
-
-MAX_MAP_BYTES = 256 * MEGABYTE
+from schemas.files import read_json
+from schemas.ui_elements import MAX_MAP_BYTES, UI_ELEMENTS_VERSION, UiElements
 
 
 @dataclass(frozen=True)
-class Fault:
+class MapFault:
     place: str  # such as `pages[3].elements[0].locator`
     message: str
 
@@ -24,7 +22,7 @@ class Fault:
         return f"{self.place}: {self.message}"
 
 
-def validate(path: Path) -> list[Fault]:
+def validate(path: Path) -> list[MapFault]:
     """Empty for a valid map. Raises `InputError` where the file is not JSON, or is from a newer release."""
     document = read_json(path, MAX_MAP_BYTES)
     version = document.get("_format_version") if isinstance(document, dict) else None
@@ -33,12 +31,12 @@ def validate(path: Path) -> list[Fault]:
     return faults_of(document)
 
 
-def faults_of(document: Any) -> list[Fault]:
+def faults_of(document: Any) -> list[MapFault]:
     """References are checked even where the schema is broken, so that one run shows all there is to mend."""
     return [*_schema_faults(document), *_reference_faults(document)]
 
 
-def _schema_faults(document: Any) -> Iterator[Fault]:
+def _schema_faults(document: Any) -> Iterator[MapFault]:
     try:
         UiElements.model_validate(document, by_name=False)
     except ValidationError as error:
@@ -52,12 +50,12 @@ def _schema_faults(document: Any) -> Iterator[Fault]:
             ]
             place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
             unknown = fault["type"] == "extra_forbidden"
-            yield Fault(
+            yield MapFault(
                 place or "the file", "Unknown key; a key of your own must begin with _" if unknown else fault["msg"]
             )
 
 
-def _reference_faults(document: Any) -> Iterator[Fault]:
+def _reference_faults(document: Any) -> Iterator[MapFault]:
     pages, flows, gaps = (_objects(document, key) for key in ("pages", "flows", "gaps"))
     yield from _repeats(pages, "page_id")
     yield from _repeats(flows, "flow_id")
@@ -72,14 +70,14 @@ def _reference_faults(document: Any) -> Iterator[Fault]:
         element = _name(flow.get("trigger_event"), "target_element_id")
         for key, page_id in (("source_page_id", source), ("target_page_id", target)):
             if page_id is not None and page_id not in elements:
-                yield Fault(f"{place}.{key}", f"There is no page {page_id!r}")
+                yield MapFault(f"{place}.{key}", f"There is no page {page_id!r}")
         if source is None and target not in flow_gaps:
-            yield Fault(f"{place}.source_page_id", f"It is null, but there is no flow gap for {target!r}")
+            yield MapFault(f"{place}.source_page_id", f"It is null, but there is no flow gap for {target!r}")
         elif source is not None and source in elements and element not in elements[source]:
-            yield Fault(f"{place}.trigger_event.target_element_id", f"Page {source!r} has no element {element!r}")
+            yield MapFault(f"{place}.trigger_event.target_element_id", f"Page {source!r} has no element {element!r}")
     for place, gap in gaps:
         if (location := _name(gap, "location")) is not None and location not in elements:
-            yield Fault(f"{place}.location", f"There is no page {location!r}")
+            yield MapFault(f"{place}.location", f"There is no page {location!r}")
 
 
 def _objects(owner: Any, key: str, prefix: str = "") -> list[tuple[str, dict[str, Any]]]:
@@ -93,10 +91,10 @@ def _name(owner: Any, key: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _repeats(objects: Iterable[tuple[str, dict[str, Any]]], key: str) -> Iterator[Fault]:
+def _repeats(objects: Iterable[tuple[str, dict[str, Any]]], key: str) -> Iterator[MapFault]:
     seen: Counter[str | None] = Counter()
     for place, item in objects:
         name = _name(item, key)
         seen[name] += 1
         if name is not None and seen[name] > 1:
-            yield Fault(f"{place}.{key}", f"{name!r} is used twice")
+            yield MapFault(f"{place}.{key}", f"{name!r} is used twice")

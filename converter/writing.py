@@ -1,35 +1,28 @@
 """Writes a map's files. Each is replaced whole or not at all, and `ui_elements.json` goes last."""
 
 import contextlib
-import os
+import logging
+import re
 from pathlib import Path
 
+from converter.app_map import AppMap
 from converter.documents import parsed_files, ui_elements_json
-from converter.model import AppMap
-from schemas.dump import DECISIONS_FILE, GAPS_FILE, INDEX_FILE, META_FILE, STATS_FILE
-from schemas.errors import InputError
-from schemas.files import write_file
-from schemas.journal import JOURNAL_FILE
+from schemas.files import read_bytes, write_file
+from schemas.outputs import MAP, is_kind, unused_name
 from schemas.parsed import PARSED_FILE
-from schemas.ui_elements import UI_ELEMENTS_FILE, AppInfo
+from schemas.ui_elements import MAX_MAP_BYTES, AppInfo
 
-_CRAWL_FILES = {INDEX_FILE, GAPS_FILE, STATS_FILE, DECISIONS_FILE, META_FILE, JOURNAL_FILE}
-
-
-def output_path(dump: Path, out: Path | None) -> Path:
-    """`out` may be a file or a folder, but none of the files that the crawl wrote."""
-    if out is None or out.is_dir():
-        return (out or dump) / UI_ELEMENTS_FILE
-    in_dump = Path(os.path.realpath(out)).is_relative_to(os.path.realpath(dump))
-    if in_dump and (out.name in _CRAWL_FILES or out.suffix in (".xml", ".png")):
-        raise InputError(f"{out} belongs to the crawl.", "Give --out another name.")
-    return out
+log = logging.getLogger(__name__)
+_OUR_MAP = MAP._replace(mark=re.compile(rb'"_format_version"'))
 
 
 def write_map(app_map: AppMap, info: AppInfo, out: Path) -> None:
     for page, content in parsed_files(app_map):
         if page.views:  # else its folder is unreadable, or a link that leads out of the dump
             _write_if_changed(app_map.dump / page.folder / PARSED_FILE, content)
+    if is_kind(out, MAP) and not is_kind(out, _OUR_MAP):
+        write_file(copy := unused_name(out), read_bytes(out, MAX_MAP_BYTES))
+        log.warning("Another tool wrote %s, so it is kept as %s.", out, copy.name)
     _write_if_changed(out, ui_elements_json(app_map, info))
 
 

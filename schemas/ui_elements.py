@@ -4,8 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from schemas.files import MEGABYTE
+
 UI_ELEMENTS_FILE = "ui_elements.json"
 UI_ELEMENTS_VERSION = 1
+MAX_MAP_BYTES = 256 * MEGABYTE
 
 ElementSource = Literal["bfs-runtime", "bfs-runtime-clicked"]
 FlowSource = Literal["bfs-click-path", "bfs-observed", "bfs-inferred"]

@@ -1,13 +1,16 @@
 """`tapatlas.convert`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 from converter import load
 from converter.documents import app_info
-from converter.writing import output_path, write_map
+from converter.writing import write_map
+from schemas.outputs import MAP, output_file
 from schemas.ui_elements import UiGap
+from tapatlas.settings import load_vocabulary
 
 
 @dataclass(frozen=True)
@@ -29,13 +32,15 @@ def convert(
     package: str | None = None,
     description: str | None = None,
     out: str | PathLike[str] | None = None,
+    vocabulary: Iterable[str | PathLike[str]] = (),
 ) -> Conversion:
     """Writes `ui_elements.json`, in the dump unless `out` is given, and each page's `page.parsed.json`.
 
     Raises `InputError` where there is no dump, and `StorageError` where a file cannot be written.
     """
-    path = output_path(Path(dump), None if out is None else Path(out))
-    app_map = load(Path(dump))
+    path = None if out is None else output_file(out, MAP)  # before the dump is read, which may take a while
+    app_map = load(Path(dump), load_vocabulary(vocabulary))
+    path = path or output_file(dump, MAP)
     write_map(app_map, app_info(app_map, app_name, package, description), path)
     pages = app_map.pages.values()
     return Conversion(

@@ -22,6 +22,7 @@ _PATH_KEYS = ("output", "setup", "storage_state")
 
 def load_vocabulary(files: Iterable[str | PathLike[str]]) -> Vocabulary:
     """Return the built-in words together with those of these files."""
+    files = [files] if isinstance(files, str | PathLike) else files
     return builtin().extended(_validate(VocabularyFile, _read_toml(Path(file)), str(file)) for file in files)
 
 

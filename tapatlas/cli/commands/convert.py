@@ -23,7 +23,11 @@ def convert(
         str | None, typer.Option("--description", metavar="TEXT", help="A line about the app, for app_info.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option("--out", metavar="FILE", help="Where to write; by default DUMP/ui_elements.json.")
+        str | None, typer.Option("--out", metavar="FILE", help="A file or a folder; by default DUMP/ui_elements.json.")
+    ] = None,
+    vocabulary: Annotated[
+        list[Path] | None,
+        typer.Option("--vocabulary", metavar="FILE", help="More words, beside those that the crawl was given."),
     ] = None,
     dump: Annotated[Path | None, typer.Option("--dump", metavar="DUMP", help="Another way to give DUMP.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
@@ -43,7 +47,9 @@ def convert(
         raise InputError(f"Two dumps were given, {folder} and {dump}.", "Give one.")
     from tapatlas import converting
 
-    done = converting.convert(source, app_name=app_name, package=package, description=description, out=out)
+    done = converting.convert(
+        source, app_name=app_name, package=package, description=description, out=out, vocabulary=vocabulary or ()
+    )
     if as_json:
         say_json({**vars(done), "path": str(done.path), "gaps": [gap.model_dump() for gap in done.gaps]})
         return
