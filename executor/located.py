@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from executor.artifacts import Capture
-from schemas.result import Attempt, NearMiss
+from schemas.result import StageAttempt, NearMiss
 from schemas.selector import ItemSelector, Selector
 from viewtree.geometry import Box, Point
 from viewtree.screen.screen import Screen
@@ -27,7 +27,7 @@ class Located:
     by: str | None = None
     notes: list[str] = field(default_factory=list)  # how it was healed; empty if it was not
     cached: bool = False
-    attempts: list[Attempt] = field(default_factory=list)
+    attempts: list[StageAttempt] = field(default_factory=list)
 
     @classmethod
     def of(cls, match: Match, stage: int | None = None, by: str | None = None, note: str = "") -> "Located":
@@ -40,7 +40,7 @@ class Failure(Exception):
     def __init__(self, cause: str, next_step: str, code: str = "ACTION_ERROR") -> None:
         super().__init__(cause)
         self.cause, self.next_step, self.code = cause, next_step, code
-        self.attempts: list[Attempt] = []
+        self.attempts: list[StageAttempt] = []
         self.seen: Capture | None = None
 
 

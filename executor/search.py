@@ -13,7 +13,7 @@ from executor.shortlist import Shortlist
 from navigation.scrolling import scroller, seek
 from navigation.session import Direction
 from navigation.snapshot import Snapshot
-from schemas.result import STAGES, Attempt
+from schemas.result import STAGES, StageAttempt
 from schemas.selector import FIELDS, ItemSelector, Selector
 from schemas.selector_cache import CacheEntry
 from viewtree.screen.screen import Screen
@@ -37,7 +37,7 @@ class Search:
         self.selector = wanted if isinstance(wanted, Selector) else None
         self.heals = not context.aids.strict
         self.page = page if self.heals else None
-        self.attempts: dict[int, Attempt] = {}
+        self.attempts: dict[int, StageAttempt] = {}
         self._twins = 0  # how many controls fitted equally well
         self._detours: list[str] = []
         self._scrolled = False
@@ -264,10 +264,10 @@ class Search:
         return bool(moves)
 
     def _note(self, stage: int, outcome: Literal["found", "missed", "skipped"], note: str = "") -> Located | None:
-        self.attempts[stage] = Attempt(stage=stage, name=STAGES[stage], outcome=outcome, note=note)
+        self.attempts[stage] = StageAttempt(stage=stage, name=STAGES[stage], outcome=outcome, note=note)
         return None
 
-    def _report(self, found: Located | None) -> list[Attempt]:
+    def _report(self, found: Located | None) -> list[StageAttempt]:
         if found is None or found.by not in (*FIELDS, "filters", "anyItem") or found.stage != 1:
             self._note(1, "missed", f"{self._twins} controls fit" if self._twins > 1 else "no field matched")
         if self._detours:

@@ -276,7 +276,11 @@ def _arguments(step: model.Step) -> Arguments:
             return {"name": "back"}
         case model.WaitStep():
             return {"ms": int(step.args.ms)}
-    return step.args.model_dump(mode="json", exclude_none=True)
+    return step.args.model_dump(mode="json", exclude_none=True, exclude=_unused_parts(step))
+
+
+def _unused_parts(step: model.Step) -> set[str]:
+    return {name for name, value in step.args if value == []}
 
 
 def _under_keyboard(found: Located, snapshot: Snapshot) -> bool:

@@ -32,7 +32,7 @@ class Hit(Report):
     point: tuple[int, int]
 
 
-class Attempt(Report):
+class StageAttempt(Report):
     """What one stage made of a selector."""
 
     stage: int = Field(ge=1, le=6)
@@ -42,14 +42,33 @@ class Attempt(Report):
 
 
 class Heal(Report):
-    step: str
+    """A target that no longer matched as written, and what was used in its place."""
+
+    step: str = Field(description="The id of the step or the assertion.")
     stage: int = Field(ge=1, le=6)
     note: str
+    target: str | dict[str, Any] | None = Field(default=None, description="What was looked for, as written.")
+    old_words: str = ""
+    new_words: str = ""
+    score: float | None = Field(default=None, description="From 0 to 1, where similarity chose the control.")
     write_instead: Selector = Field(description="The selector of the control that was used, as it is today.")
     cached: bool = Field(default=False, description="An earlier run found it, and this one verified it.")
 
 
+class MissingPart(Report):
+    """A part of a content assertion that the page lacks."""
+
+    check: str = Field(description="The id of the assertion, or of the assert step.")
+    kind: Literal["controls", "fields", "tabs", "columns", "texts", "lists"]
+    words: str
+    instead: str = Field(default="", description="The words that stand in its place, if that is known.")
+    page: str | None = Field(default=None, description="The id of the map's page that had it.")
+    box: Bounds | None = Field(default=None, description="Where it was on that page.")
+
+
 class NearMiss(Report):
+    """A control that is like a target which was not found."""
+
     words: str
     box: Bounds
     score: float
@@ -70,17 +89,19 @@ class StepResult(Report):
 
     id: str
     command: str
-    status: Literal["ok", "fail", "skipped"] = Field(description="skipped: it came after a failure, with stopOnError.")
+    status: Literal["ok", "fail", "skipped"] = Field(description="skipped: it came after a failure.")
     duration_ms: int = 0
     details: dict[str, Any] = Field(default_factory=dict)
     error: RunError | None = None
+    target: str | dict[str, Any] | None = Field(default=None, description="What it looked for, as written.")
+    note: str = Field(default="", description="Why it was skipped, where later steps still ran.")
     settle_ms: int = Field(default=0, description="The part of the duration after the input; timeoutMs leaves it out.")
     absent: bool = Field(default=False, description="The step is optional, and its target was not there.")
     screenshot: str | None = Field(default=None, description="Just before the input, as a path from the run's folder.")
     hit: Hit | None = None
     stage: int | None = Field(default=None, description="The stage that found a selector's control.")
     found_by: str | None = Field(default=None, description="A selector's field, or similarity, model, ocr or cache.")
-    attempts: list[Attempt] = Field(default_factory=list)
+    attempts: list[StageAttempt] = Field(default_factory=list)
     heal: Heal | None = None
     evidence: Evidence | None = None
 
@@ -106,7 +127,8 @@ class RunResult(Report):
     started_at: str
     ended_at: str
     duration_ms: int = 0
-    status: Literal["ok", "fail"]
+    status: Literal["ok", "fail", "skipped"]
+    skip_reason: str = Field(default="", description="The app was signed in, or signed out, and had to be the other.")
     steps: list[StepResult]
     assertions: list[AssertionResult]
     artifacts: list[str] = Field(default_factory=list, description="The files of screenshot and source steps.")
@@ -119,11 +141,15 @@ class RunResult(Report):
     evidence: dict[str, Evidence] = Field(default_factory=dict, description="For each failed assertion, by its id.")
     dismissed: list[str] = Field(default_factory=list, description="Prompts and dialogs that were got past.")
     crashes: list[str] = Field(default_factory=list)
+    assertion_heals: list[Heal] = Field(default_factory=list, description="Those of assertions and assert steps.")
+    missing: list[MissingPart] = Field(default_factory=list, description="What content assertions did not find.")
+    map: str = Field(default="", description="The dump whose pages `missing` names.")
+    signed_in: bool = Field(default=False, description="The app was signed out, so the set-up and this ran again.")
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def heals(self) -> list[Heal]:
-        return [step.heal for step in self.steps if step.heal]
+        return [*(step.heal for step in self.steps if step.heal), *self.assertion_heals]
 
     @property
     def passed(self) -> bool:
@@ -135,6 +161,8 @@ class SuiteResult(Report):
     status: Literal["ok", "fail"]
     total: int
     failures: int
+    skipped: int = 0
+    interrupted: bool = Field(default=False, description="Ctrl-C ended it, and `runs` has only those that finished.")
     runs: list[RunResult] = Field(description="In the order of their files.")
     folder: str = Field(default="", description="Where the summary of several runs is.")
 

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
-from schemas.selector import ItemSelector, Selector, Text
+from schemas.selector import ItemSelector, ItemShape, Selector, Text
 
 SCENARIO_VERSION = 1
 MAX_MS = 3_600_000
-ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "toast", "page")
+ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "toast", "page", "content")
+CONTENT_KINDS = ("controls", "fields", "tabs", "columns", "texts")
 VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
 
 Direction = Literal["down", "up", "right", "left"]
@@ -30,6 +31,12 @@ def _target_form(value: Any) -> str:
 AnyTarget = Annotated[
     Annotated[Text, Tag("<string>")] | Annotated[Selector, Tag("<selector>")] | Annotated[ItemSelector, Tag("<item>")],
     Discriminator(_target_form),
+]
+
+
+ContentPart = Annotated[
+    Annotated[Text, Tag("<string>")] | Annotated[Selector, Tag("<selector>")],
+    Discriminator(lambda value: "<selector>" if isinstance(value, dict | Selector) else "<string>"),
 ]
 
 
@@ -59,7 +66,17 @@ class Config(Part):
     timeoutMs: int | None = Field(default=None, ge=0, description="A step that takes longer fails.")
     seed: int | None = Field(default=None, description="Copied into the result. Nothing in a run is random.")
     artifactsDir: Text | None = Field(default=None, description="Where results go. --output overrides it.")
-    stopOnError: bool = Field(default=False, description="Skip the steps after one that failed.")
+    stopOnError: bool | None = Field(
+        default=None,
+        description="After a failed step: true skips the rest, false runs it, and by default only harmless steps run.",
+    )
+    setup: Text | None = Field(
+        default=None, description="The scenario that signs in, as a path from this file. --setup overrides it."
+    )
+    signedOut: bool = Field(
+        default=False,
+        description="It needs a signed-out app. It runs before the set-up, and is skipped if the app is signed in.",
+    )
     waitMs: int = Field(default=5000, ge=0, le=MAX_MS, description="How long a target or an assertion is waited for.")
     dismissDialogs: bool = Field(
         default=False,
@@ -135,18 +152,33 @@ class Check(Part):
     """What must hold. An unknown `type` is a failed assertion, not an invalid file."""
 
     type: Text = Field(examples=list(ASSERTION_TYPES))
-    target: AnyTarget = Field(description="For `toast`, words of the toast. For `page`, the id of a page of the map.")
+    target: AnyTarget = Field(
+        description="For `toast`, words of the toast. For `page`, the id of a page of the map. For `content`, the "
+        "page's name, for messages."
+    )
     value: str | bool | None = Field(default=None, description="For `text`, the text. For `checked`, true or false.")
+    page: Text | None = Field(default=None, description="For `content`: the map's page, on which reports mark parts.")
+    controls: list[ContentPart] = Field(default=[], description="For `content`: each by its label, or a selector.")
+    fields: list[ContentPart] = Field(default=[], description="For `content`: text fields.")
+    tabs: list[ContentPart] = Field(default=[], description="For `content`: tabs, selected or not.")
+    columns: list[ContentPart] = Field(default=[], description="For `content`: the heads of a table's columns.")
+    texts: list[ContentPart] = Field(default=[], description="For `content`: whole lines of fixed text.")
+    lists: list[ItemShape] = Field(default=[], description="For `content`: lists that must have at least one row.")
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
-        if self.type in ("toast", "page") and not isinstance(self.target, str):
+        has_parts = any(getattr(self, kind) for kind in (*CONTENT_KINDS, "lists"))
+        if self.type == "content" and not has_parts:
+            raise ValueError(f"a content assertion needs at least one of {', '.join(CONTENT_KINDS)} and lists")
+        if self.type != "content" and (has_parts or self.page):
+            raise ValueError(f"only a content assertion takes page, {', '.join(CONTENT_KINDS)} or lists")
+        if self.type in ("toast", "page", "content") and not isinstance(self.target, str):
             raise ValueError(f"the target of a {self.type} assertion is a string")
         if self.type == "text" and not isinstance(self.value, str):
             raise ValueError("a text assertion needs the text as its value")
         if self.type == "checked" and str(self.value).lower() not in ("none", "true", "false"):
             raise ValueError("the value of a checked assertion is true or false")
-        if self.type in ("visible", "notVisible", "toast", "page") and self.value is not None:
+        if self.type in ("visible", "notVisible", "toast", "page", "content") and self.value is not None:
             raise ValueError(f"a {self.type} assertion takes no value")
         return self
 
@@ -158,7 +190,11 @@ class Assertion(Check):
 class StepBase(Part):
     id: Text | None = Field(default=None, description="By default s1, s2 and so on.")
     optional: bool = Field(default=False, description="Skip it if its target is not there. It never heals.")
-    page: Text | None = Field(default=None, description="The page of the map that the step is taken on.")
+    page: Text | None = Field(default=None, description="The id of the map's page that the step is taken on.")
+    pageTitle: Text | None = Field(default=None, description="That page's title, which outlasts a new crawl's ids.")
+    expect: Literal["change", "noCrash"] = Field(
+        default="change", description="For a tap: it must change the screen or show a toast, or only not crash the app."
+    )
 
 
 class TapStep(StepBase):
@@ -207,7 +243,6 @@ class AssertStep(StepBase):
 
 
 Step = TapStep | ActStep | NavigateStep | WaitStep | CaptureStep | LaunchStep | ScrollStep | KeyStep | AssertStep
-COMMANDS = ("tap", "longPress", "act", "navigate", "wait", "screenshot", "source", "launch", "scroll", "key", "assert")
 
 
 class Action(Part):
