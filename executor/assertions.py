@@ -108,7 +108,7 @@ def _page_test(context: RunContext, name: str) -> Test:
     verdicts: dict[int, bool] = {}  # asking for the activity costs a call
 
     def test(snapshot: Snapshot) -> str:
-        known = context.aids.known_map
+        known = context.healing.known_map
         page = known.page_named(name) if known else None
         if known and page and snapshot.digest not in verdicts and page in context.pages_here(snapshot):
             sign = template_of(snapshot.screen, context.session.foreground().activity)

@@ -21,7 +21,7 @@ _MAX_DISMISSALS = 8  # between two inputs of the scenario
 
 
 @dataclass(frozen=True)
-class Aids:
+class HealingOptions:
     """What a run may draw on to find a control."""
 
     strict: bool = False
@@ -30,9 +30,14 @@ class Aids:
     model: Model | None = None
 
 
+Aids = HealingOptions
+
+
 class RunContext:
-    def __init__(self, session: DeviceSession, config: Config, aids: Aids, hears_toasts: bool = False) -> None:
-        self.session, self.config, self.aids = session, config, aids
+    def __init__(
+        self, session: DeviceSession, config: Config, healing: HealingOptions, hears_toasts: bool = False
+    ) -> None:
+        self.session, self.config, self.healing = session, config, healing
         self.clock = session.device.clock
         self.just_launched = False
         self.dismissed: list[str] = []
@@ -89,7 +94,7 @@ class RunContext:
 
     def pages_here(self, snapshot: Snapshot) -> dict[str, float]:
         """The pages of the map that this could be, best first."""
-        known = self.aids.known_map
+        known = self.healing.known_map
         return known.index.fits(template_of(snapshot.screen)) if known and snapshot.in_app else {}
 
     def interruption(self, snapshot: Snapshot, any_dialog: bool = False) -> Interruption | None:

@@ -35,7 +35,7 @@ def step_back(context: RunContext) -> list[str]:
 
 def route(context: RunContext, goals: set[str], locate: Callable[[Way], Located | None]) -> list[str]:
     """Over the map to one of the goals, looking again after each move. Where no way leads on, it goes Back."""
-    known, session = context.aids.known_map, context.session
+    known, session = context.healing.known_map, context.session
     moves: list[str] = []
     tried: set[Way] = set()
     lost = relaunched = False
@@ -71,7 +71,7 @@ def explore(
     context: RunContext, selector: Selector, look: Callable[[Screen], Located | None]
 ) -> tuple[list[str], Located | None, str]:
     """A few taps of the model's choosing, which are undone if they lead nowhere. The last value says why."""
-    model, start = context.aids.model, context.snapshot.layout
+    model, start = context.healing.model, context.snapshot.layout
     if model is None or not model.name:
         return [], None, ""
     tapped: list[str] = []

@@ -35,7 +35,7 @@ _OTHER_WORDS = {"click": "tap", "type": "act", "back": "act", "swipe": "scroll",
 
 
 @dataclass(frozen=True)
-class Fault:
+class ScenarioFault:
     file: Path
     line: int
     place: str
@@ -48,15 +48,15 @@ class Fault:
 
 
 class InvalidScenario(InputError):
-    def __init__(self, faults: list[Fault]) -> None:
+    def __init__(self, faults: list[ScenarioFault]) -> None:
         self.faults = faults
         more = [f"and {len(faults) - _MAX_LISTED} more"] * (len(faults) > _MAX_LISTED)
         super().__init__("\n".join([*map(str, faults[:_MAX_LISTED]), *more]), "\nMend that first. Nothing was run.")
 
 
-def fault_at(file: Path, document: Document, place: Place, message: str, warning: bool = False) -> Fault:
+def fault_at(file: Path, document: Document, place: Place, message: str, warning: bool = False) -> ScenarioFault:
     written = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).lstrip(".")
-    return Fault(file, document.line_of(place), written, message, warning)
+    return ScenarioFault(file, document.line_of(place), written, message, warning)
 
 
 def nearest(word: object, valid: Iterable[str]) -> str:

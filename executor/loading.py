@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from executor.artifacts import check_label
 from executor.documents import Document, Place, read_document
-from executor.faults import Fault, InvalidScenario, explained, fault_at, nearest
+from executor.faults import ScenarioFault, InvalidScenario, explained, fault_at, nearest
 from schemas.errors import InputError
 from schemas.scenario import (
     ASSERTION_TYPES,
@@ -43,7 +43,7 @@ class Script:
     steps: list[Step]
     assertions: list[Assertion]
 
-    def fault(self, place: Place, message: str, warning: bool = False) -> Fault:
+    def fault(self, place: Place, message: str, warning: bool = False) -> ScenarioFault:
         return fault_at(self.file, self.document, place, message, warning)
 
     def checks(self) -> Iterator[tuple[Place, Check]]:
@@ -91,7 +91,7 @@ def load(file: Path) -> Script:
     return script
 
 
-def malformed(script: Script, filled: bool = False) -> Iterator[Fault]:
+def malformed(script: Script, filled: bool = False) -> Iterator[ScenarioFault]:
     """Targets and labels that cannot be used. Until it is `filled`, a letter stands in for each variable."""
     for place, target in script.targets():
         try:
@@ -118,7 +118,7 @@ def check_target(target: Target, filled: bool = True) -> None:
                 query(text(expression))
 
 
-def warnings(script: Script) -> Iterator[Fault]:
+def warnings(script: Script) -> Iterator[ScenarioFault]:
     for place, check in script.checks():
         if check.type not in ASSERTION_TYPES:
             message = f"an assertion of the unknown type {check.type!r} fails. {nearest(check.type, ASSERTION_TYPES)}"

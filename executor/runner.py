@@ -9,14 +9,14 @@ from pathlib import Path
 
 from executor.artifacts import Capture, RunFolder, capture, display_size
 from executor.assertions import as_written, evaluate
-from executor.context import Aids, RunContext
+from executor.context import HealingOptions, RunContext
 from executor.determinism import signature
-from executor.faults import Fault, InvalidScenario, nearest
+from executor.faults import ScenarioFault, InvalidScenario, nearest
 from executor.junit import junit_xml
 from executor.loading import Script, Target, malformed
 from executor.located import Failure
 from executor.located import nearest as nearest_controls
-from executor.steps import Performer
+from executor.steps import StepExecutor
 from executor.variables import Variables
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
@@ -35,7 +35,7 @@ class Job:
 
     script: Script
     variables: Variables
-    aids: Aids = field(default_factory=Aids)
+    healing: HealingOptions = field(default_factory=HealingOptions)
     output: Path | None = None
     photos: bool = True
 
@@ -44,7 +44,7 @@ def prepare(
     script: Script,
     inputs: Mapping[str, str],
     environment: Mapping[str, str],
-    aids: Aids,
+    healing: HealingOptions,
     output: Path | None = None,
     photos: bool = True,
 ) -> Job:
@@ -53,10 +53,10 @@ def prepare(
     faults = variables.missing
     if not faults:
         filled = variables.filled_script(script)
-        faults = [*malformed(filled, filled=True), *_unknown_pages(filled, aids)]
+        faults = [*malformed(filled, filled=True), *_unknown_pages(filled, healing)]
     if faults:
         raise InvalidScenario(faults)
-    return Job(script, variables, aids, output, photos)
+    return Job(script, variables, healing, output, photos)
 
 
 def new_id(kind: str) -> str:
@@ -76,7 +76,7 @@ class _Run:
         self.run_id = new_id("run")
         self.folder = RunFolder(job.output / self.run_id if job.output else None)
         hears_toasts = any(check.type == "toast" for _, check in self.script.checks())
-        self.context = RunContext(session, self.config, job.aids, hears_toasts)
+        self.context = RunContext(session, self.config, job.healing, hears_toasts)
         self.steps = [
             StepResult(id=step.id or "", command=step.command, status="skipped") for step in self.script.steps
         ]
@@ -154,7 +154,7 @@ class _Run:
 
     def _step(self, step: Step, record: StepResult) -> None:
         clock, limit = self.context.clock, self.config.timeoutMs
-        performer = Performer(self.context, self.variables, self.folder, step, record, self.job.photos)
+        performer = StepExecutor(self.context, self.variables, self.folder, step, record, self.job.photos)
         start = clock.now()
         record.status = "fail"
         try:
@@ -234,9 +234,9 @@ class _Run:
         return RunError(code=code, message=message, likely_cause=mask(cause), next_step=mask(next_step))
 
 
-def _unknown_pages(script: Script, aids: Aids) -> list[Fault]:
+def _unknown_pages(script: Script, healing: HealingOptions) -> list[ScenarioFault]:
     """A step's `page` is only a hint, so a map that lacks it is no fault."""
-    known, faults = aids.known_map, []
+    known, faults = healing.known_map, []
     for place, check in script.checks():
         if check.type == "page" and known is None:
             faults.append(script.fault((*place, "type"), "a page assertion needs a map. Give --map DUMP."))

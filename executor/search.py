@@ -31,11 +31,11 @@ class Search:
     """One search for one control. `page` is the page of the map that it is expected on."""
 
     def __init__(self, context: RunContext, wanted: Selector | ItemSelector, use: Use, page: str | None = None) -> None:
-        if page and context.aids.known_map and isinstance(wanted, Selector):
-            wanted = context.aids.known_map.with_look_alikes(wanted, page)
+        if page and context.healing.known_map and isinstance(wanted, Selector):
+            wanted = context.healing.known_map.with_look_alikes(wanted, page)
         self.context, self.session, self.wanted, self.use = context, context.session, wanted, use
         self.selector = wanted if isinstance(wanted, Selector) else None
-        self.heals = not context.aids.strict
+        self.heals = not context.healing.strict
         self.page = page if self.heals else None
         self.attempts: dict[int, StageAttempt] = {}
         self._twins = 0  # how many controls fitted equally well
@@ -143,13 +143,13 @@ class Search:
         """Stage 2's pick, now that the exact control has not turned up."""
         if self._twins or self.selector is None:
             return None
-        pick, note = self._shortlist.pick(self.context.aids.model, self.context.snapshot.screen.title)
+        pick, note = self._shortlist.pick(self.context.healing.model, self.context.snapshot.screen.title)
         self._note(2, "missed", note)
         return self._sweep(pick) if pick else None
 
     def _another_way(self) -> Located | None:
         """Stage 5."""
-        context, known = self.context, self.context.aids.known_map
+        context, known = self.context, self.context.healing.known_map
         goals = {self.page} if self.page else known.pages_with(self.wanted) if known else set()
         if context.has_crashed():
             return self._note(5, "skipped", "the app crashed")
@@ -227,7 +227,7 @@ class Search:
 
     def _recall(self, screen: Screen) -> Located | None:
         """What an earlier run resolved this selector to, if that is still there word for word."""
-        cache = self.context.aids.cache
+        cache = self.context.healing.cache
         if cache is None or self.selector is None or not self.heals or self._twins or front_of(screen) is not screen:
             return None
         key = cache_key(self.selector, screen)
@@ -250,7 +250,7 @@ class Search:
         return found
 
     def _remember(self, found: Located) -> None:
-        cache, match = self.context.aids.cache, found.match
+        cache, match = self.context.healing.cache, found.match
         if cache and self.heals and self.selector and match and not found.cached:
             resolved = selector_for_node(match.subject, match.screen)
             stage = 2 if found.by in ("similarity", "model") else 4 if found.stage == 4 else 1

@@ -34,7 +34,7 @@ class Absent(Exception):
     """The target of an optional step is not there."""
 
 
-class Performer:
+class StepExecutor:
     """`record` is filled in as the step goes. `sent_at` is when its input left, where it has one."""
 
     def __init__(
@@ -147,7 +147,7 @@ class Performer:
             return
         if self.step.optional:
             raise Absent
-        if search and self.step.page and self.context.aids.known_map:
+        if search and self.step.page and self.context.healing.known_map:
             self._reach(until, "read")  # this may be another page, which the map can lead away from
             return
         raise Failure(
@@ -213,7 +213,7 @@ class Performer:
         if self.step.optional:
             return self._if_there(target)
         if not isinstance(target, str):
-            known, page = context.aids.known_map, self.step.page
+            known, page = context.healing.known_map, self.step.page
             return Search(context, target, use, known.page_named(page) if known and page else None).run()
         matches = context.wait_until(
             lambda now: [match for match in string_matches(target, now.screen) if not match.node.box.empty],

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from executor.documents import Place
-from executor.faults import Fault
+from executor.faults import ScenarioFault
 from executor.loading import Script
 from navigation.secrets import FROM_ENVIRONMENT, MASK, Secrets, input_value
 from schemas.scenario import VARIABLE, ActStep
@@ -26,7 +26,7 @@ class Variables:
     """Those that one script uses. What comes from the environment is a secret, and so is what is named like one."""
 
     def __init__(self, script: Script, inputs: Mapping[str, str], environment: Mapping[str, str]) -> None:
-        self.missing: list[Fault] = []
+        self.missing: list[ScenarioFault] = []
         self._values: dict[str, str] = {}
         self._secret = set(script.scenario.config.secrets)
         sections = {key: script.document.data.get(key) for key in ("steps", "assertions")}

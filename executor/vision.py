@@ -9,7 +9,7 @@ from executor.shortlist import wanted_facts
 from schemas.selector import Selector
 from viewtree.geometry import Box
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match, Reading
+from viewtree.selectors.fields import Match, FieldMatcher
 from viewtree.selectors.healing import candidates
 from viewtree.selectors.matching import Use, asks_for_harm
 from viewtree.text.rewording import SAME, likeness
@@ -19,7 +19,7 @@ _SPOT = 24  # pixels to each side of the point that a model gave
 
 def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located | None, bool, str]:
     """The control; whether anything could be tried at all; and why nothing was found."""
-    model = context.aids.model if context.aids.model and context.aids.model.vision_name else None
+    model = context.healing.model if context.healing.model and context.healing.model.vision_name else None
     reads = bool(selector.words) and ocr.installed()
     notes = [] if reads else ["OCR needs tapatlas[ocr]" if selector.words else "OCR needs words to look for"]
     image = capture(context.session).image if reads or model else None
@@ -68,7 +68,9 @@ def _small_match(selector: Selector, screen: Screen, box: Box) -> Match | None:
     """The control there, unless it is a whole canvas."""
     control = screen.control_at(box.center)
     return (
-        Reading(selector, screen).match(control.node) if control and control.box.area * 3 < screen.frame.area else None
+        FieldMatcher(selector, screen).match(control.node)
+        if control and control.box.area * 3 < screen.frame.area
+        else None
     )
 
 

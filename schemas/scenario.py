@@ -14,6 +14,7 @@ CONTENT_KINDS = ("controls", "fields", "tabs", "columns", "texts")
 VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
 
 Direction = Literal["down", "up", "right", "left"]
+Expect = Literal["change", "noCrash"]
 Key = Literal["back", "home", "enter", "tab", "delete", "escape", "search", "menu", "up", "down", "left", "right"]
 
 
@@ -31,12 +32,6 @@ def _target_form(value: Any) -> str:
 AnyTarget = Annotated[
     Annotated[Text, Tag("<string>")] | Annotated[Selector, Tag("<selector>")] | Annotated[ItemSelector, Tag("<item>")],
     Discriminator(_target_form),
-]
-
-
-ContentPart = Annotated[
-    Annotated[Text, Tag("<string>")] | Annotated[Selector, Tag("<selector>")],
-    Discriminator(lambda value: "<selector>" if isinstance(value, dict | Selector) else "<string>"),
 ]
 
 
@@ -148,6 +143,24 @@ class KeyArgs(Part):
     key: Key
 
 
+class PartialText(Part):
+    contains: Text = Field(description="The fixed words of a line or a label whose other words are data.")
+
+
+def _part_form(value: Any) -> str:
+    if isinstance(value, PartialText) or (isinstance(value, dict) and "contains" in value):
+        return "<partial>"
+    return "<selector>" if isinstance(value, dict | Selector) else "<string>"
+
+
+ContentPart = Annotated[
+    Annotated[Text, Tag("<string>")]
+    | Annotated[Selector, Tag("<selector>")]
+    | Annotated[PartialText, Tag("<partial>")],
+    Discriminator(_part_form),
+]
+
+
 class Check(Part):
     """What must hold. An unknown `type` is a failed assertion, not an invalid file."""
 
@@ -192,7 +205,7 @@ class StepBase(Part):
     optional: bool = Field(default=False, description="Skip it if its target is not there. It never heals.")
     page: Text | None = Field(default=None, description="The id of the map's page that the step is taken on.")
     pageTitle: Text | None = Field(default=None, description="That page's title, which outlasts a new crawl's ids.")
-    expect: Literal["change", "noCrash"] = Field(
+    expect: Expect = Field(
         default="change", description="For a tap: it must change the screen or show a toast, or only not crash the app."
     )
 
@@ -288,12 +301,23 @@ WrittenStep = Annotated[
 ]
 
 
+class ControlTest(Part):
+    """A control of the page on which the steps end. It is tapped, and then the run returns to that page."""
+
+    id: Text | None = Field(default=None, description="By default c1, c2 and so on.")
+    target: AnyTarget
+    hold: bool = Field(default=False, description="A long press.")
+    expect: Expect = Field(default="change", description="As for a tap step.")
+    opens: list[Check] = Field(default=[], description="What must hold after the tap.")
+
+
 class Scenario(Part):
     formatVersion: int = Field(default=SCENARIO_VERSION, ge=1, description="The version of this format.")
     meta: Meta
     config: Config = Config()
     steps: list[WrittenStep] = Field(min_length=1)
     assertions: list[Assertion] | None = None
+    controls: list[ControlTest] = Field(default=[], description="Tried one by one, after the assertions.")
     output: Output = Output()
 
     @field_validator("formatVersion")

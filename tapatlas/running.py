@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from executor.cache import SelectorCache
-from executor.context import Aids
+from executor.context import HealingOptions
 from executor.determinism import judge
-from executor.faults import Fault, InvalidScenario
+from executor.faults import ScenarioFault, InvalidScenario
 from executor.junit import junit_xml
 from executor.known_map import KnownMap
 from executor.loading import Script, load, scenario_files
@@ -107,7 +107,7 @@ def setup_script(scenario: PathName, inputs: Mapping[str, str]) -> Callable[[Dev
     config = script.scenario.config.model_copy(update={"dismissDialogs": True})
     script = replace(script, scenario=script.scenario.model_copy(update={"config": config}))
     path = _map_path(script, None)
-    job = prepare(script, inputs, os.environ, Aids(known_map=_known_map(path) if path else None))
+    job = prepare(script, inputs, os.environ, HealingOptions(known_map=_known_map(path) if path else None))
 
     def set_up(session: DeviceSession) -> None:
         if error := run_job(job, session).error:
@@ -122,14 +122,14 @@ def _execute(files: list[Path], options: RunOptions, repeats: int = 1) -> list[R
     selector_cache = SelectorCache(Path(options.cache_dir)) if options.enable_selector_cache else None
     known_map, model = cache(_known_map), _model(options)
     jobs: list[Job] = []
-    faults: list[Fault] = []
+    faults: list[ScenarioFault] = []
     for file in files:
         try:
             script = load(file)
             path = _map_path(script, options.map)
-            aids = Aids(options.strict, known_map(path) if path else None, selector_cache, model)
+            healing = HealingOptions(options.strict, known_map(path) if path else None, selector_cache, model)
             output = options.output or _portable(script.scenario.config.artifactsDir or DEFAULT_OUTPUT)
-            jobs.append(prepare(script, options.inputs, os.environ, aids, Path(output), options.screenshots))
+            jobs.append(prepare(script, options.inputs, os.environ, healing, Path(output), options.screenshots))
         except InvalidScenario as invalid:
             faults += invalid.faults
     if faults:

@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from executor.context import Aids
+from executor.context import HealingOptions
 from executor.loading import load
 from executor.runner import prepare, run_job
 from navigation.session import DeviceSession
@@ -47,10 +47,12 @@ def write(file, steps, assertions=(), **config):
     return file
 
 
-def play(device, steps, assertions=(), config=None, inputs=None, environment=None, output=None, **aids):
+def play(device, steps, assertions=(), config=None, inputs=None, environment=None, output=None, **healing):
     with tempfile.TemporaryDirectory() as folder:
         script = load(write(Path(folder, "test.json"), steps, assertions, **config or {}))
-    return run_job(prepare(script, inputs or {}, environment or {}, Aids(**aids), output), DeviceSession(device))
+    return run_job(
+        prepare(script, inputs or {}, environment or {}, HealingOptions(**healing), output), DeviceSession(device)
+    )
 
 
 def recorded(device, label):

@@ -38,6 +38,7 @@ def row(top, words):
     return widget("LinearLayout", top, widget("TextView", top, text=words, id="app:id/title"), clickable="true")
 
 
+SITE = "https://example.org"
 ANDROID = screen(
     widget("TextView", 100, text="Profile", index="0"),
     widget("TextView", 400, text="Email *"),
@@ -55,7 +56,7 @@ WEB = screen(
          input_type="search", clickable="true"),
     node("a", (0, 200, 400, 250), text="Docs", role="link", href="/docs", html_class="nav main", clickable="true",
          data_testid="docs", data_row_id="42"),
-    package="https://example.org",
+    package=SITE,
 )  # fmt: skip
 
 
@@ -256,9 +257,9 @@ def link(top, words, href, route, width=100):
 
 def test_links_are_told_apart_by_where_they_lead():
     adds = [link(400, "Add", "/groups/add/", "/groups/add/"), link(500, "Add", "/users/add/", "/users/add/")]
-    before = screen(*adds, link(600, "ada", "/users/1/", "/users/{id}/"))
+    before = screen(*adds, link(600, "ada", "/users/1/", "/users/{id}/"), package=SITE)
     after = screen(link(400, "Add", "/users/add/", "/users/add/"), link(500, "Add", "/groups/add/", "/groups/add/"),
-                   link(600, "bartholomew", "/users/7/", "/users/{id}/", width=700))  # fmt: skip
+                   link(600, "bartholomew", "/users/7/", "/users/{id}/", width=700), package=SITE)  # fmt: skip
     assert find(selectors_for(before)[1], after).only.node.attrs["href"] == "/users/add/"
     shape = any_item_selector(before.controls[2], before).anyItem
     assert [row.label for row in items_of(shape, after)] == ["bartholomew"]

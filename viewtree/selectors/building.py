@@ -20,12 +20,12 @@ _MAX_NEIGHBOUR = 60  # characters
 
 def selector_for(control: Control, screen: Screen) -> Selector:
     """For all of a screen's controls, `selectors_for` is quicker."""
-    return _Builder(screen).selector(screen.controls.index(control))
+    return _SelectorBuilder(screen).selector(screen.controls.index(control))
 
 
 def selectors_for(screen: Screen) -> list[Selector]:
     """One for each of `screen.controls`."""
-    builder = _Builder(screen)
+    builder = _SelectorBuilder(screen)
     return [builder.selector(place) for place in range(len(screen.controls))]
 
 
@@ -44,7 +44,7 @@ def beside(place: int, controls: list[Control]) -> list[str]:
     return [other.label for other in near if other.kind != "field" and 0 < len(other.label) <= _MAX_NEIGHBOUR]
 
 
-class _Builder:
+class _SelectorBuilder:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.controls = screen, screen.controls
         self.ids = Counter(control.node.rid for control in self.controls)

@@ -55,7 +55,7 @@ class Match:
         return tuple(dict.fromkeys(words[:MAX_INNER_TEXT] for words in found if lines(words)))
 
 
-class Reading:
+class FieldMatcher:
     """One selector, read against one screen."""
 
     def __init__(self, selector: Selector, screen: Screen) -> None:
@@ -122,44 +122,44 @@ def _has_line(text: str, words: str) -> bool:
     return bool(text) and any(_same(line, words) for line in (text, *lines(text)))
 
 
-def _inner_text(reading: Reading, words: str) -> Tiers:
+def _inner_text(matcher: FieldMatcher, words: str) -> Tiers:
     """Flutter and some WebViews keep their text in descriptions."""
-    whole = [control.node for control in reading.screen.controls if _same(" ".join(control.words), words)]
-    described = [tier for tier in reading.saying(words, "desc") if not any(node.text for node in tier)]
-    return [*reading.saying(words, "text"), [node for node in whole if node.children], *described]
+    whole = [control.node for control in matcher.screen.controls if _same(" ".join(control.words), words)]
+    described = [tier for tier in matcher.saying(words, "desc") if not any(node.text for node in tier)]
+    return [*matcher.saying(words, "text"), [node for node in whole if node.children], *described]
 
 
-def _data_attributes(reading: Reading, wanted: dict[str, str]) -> Tiers:
+def _data_attributes(matcher: FieldMatcher, wanted: dict[str, str]) -> Tiers:
     def has_all(node: Node) -> bool:
         return all(node.attrs.get(f"data-{name}", node.attrs.get(name)) == value for name, value in wanted.items())
 
-    return [reading.where(has_all)]
+    return [matcher.where(has_all)]
 
 
-def _label_text(reading: Reading, words: str) -> Tiers:
+def _label_text(matcher: FieldMatcher, words: str) -> Tiers:
     def bare(label: str) -> str:
         return spelled(label).strip(" *:：")
 
-    screen = reading.screen
+    screen = matcher.screen
     labels = {control.node: label_of(control, screen) for control in screen.controls}
     inside = [c.node for c in screen.controls if c.kind != "button" and c.label and bare(c.label) == bare(words)]
     return [[node for node, label in labels.items() if label and bare(label) == bare(words)] + inside]
 
 
-def _placeholder(reading: Reading, words: str) -> Tiers:
+def _placeholder(matcher: FieldMatcher, words: str) -> Tiers:
     """Before Android 8 a dump has no hint, and an empty field gives it as its text."""
-    return [reading.where(lambda node: _same(node.hint or (node.text if node.editable else ""), words))]
+    return [matcher.where(lambda node: _same(node.hint or (node.text if node.editable else ""), words))]
 
 
 _FIELDS: dict[str, Callable[..., Tiers]] = {
-    "id": lambda reading, rid: [reading.where(lambda node: rid in (node.rid, node.short_id))],
-    "ariaLabel": lambda reading, words: reading.saying(words, "desc"),
-    "dataTestId": lambda reading, tag: [reading.where(lambda node: (node.test_id or node.rid) == tag)],
+    "id": lambda matcher, rid: [matcher.where(lambda node: rid in (node.rid, node.short_id))],
+    "ariaLabel": lambda matcher, words: matcher.saying(words, "desc"),
+    "dataTestId": lambda matcher, tag: [matcher.where(lambda node: (node.test_id or node.rid) == tag)],
     "dataAttributes": _data_attributes,
-    "cssSelector": lambda reading, selector: reading.shown(css(selector)(reading.screen)),
-    "xPath": lambda reading, expression: reading.shown(xpath(expression)(reading.screen)),
+    "cssSelector": lambda matcher, selector: matcher.shown(css(selector)(matcher.screen)),
+    "xPath": lambda matcher, expression: matcher.shown(xpath(expression)(matcher.screen)),
     "labelText": _label_text,
     "innerText": _inner_text,
     "placeholder": _placeholder,
-    "name": lambda reading, name: [reading.where(lambda node: (node.name or node.short_id) == name)],
+    "name": lambda matcher, name: [matcher.where(lambda node: (node.name or node.short_id) == name)],
 }

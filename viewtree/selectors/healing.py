@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from schemas.selector import Selector
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match, Reading
+from viewtree.selectors.fields import Match, FieldMatcher
 from viewtree.selectors.matching import (
     Use,
     agreement,
@@ -37,9 +37,9 @@ class Candidate:
 
 def candidates(selector: Selector, screen: Screen, use: Use = "tap", by_place: bool = True) -> list[Candidate]:
     """Every control, likeliest first."""
-    reading = Reading(selector, screen)
+    matcher = FieldMatcher(selector, screen)
     nodes = dict.fromkeys([*(control.node for control in screen.controls), *(tab for _, tab in screen.selected_tabs)])
-    found = [Candidate(m, _score(reading, m, by_place), _objection(reading, m, use)) for m in map(reading.match, nodes)]
+    found = [Candidate(m, _score(matcher, m, by_place), _objection(matcher, m, use)) for m in map(matcher.match, nodes)]
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
@@ -51,23 +51,23 @@ def clear_winner(ranked: Sequence[Candidate], at_least: float = THRESHOLD) -> Ca
     return allowed[0] if len(allowed) == 1 or allowed[0].score - allowed[1].score >= MARGIN else None
 
 
-def _objection(reading: Reading, match: Match, use: Use) -> str:
-    selector, node = reading.selector, match.subject
+def _objection(matcher: FieldMatcher, match: Match, use: Use) -> str:
+    selector, node = matcher.selector, match.subject
     # A class changes with the toolkit, so another will do where the role says that it is the same kind of thing.
     tag = (selector.tagName or "").rpartition(".")[2].lower()
-    same_class = reading.has_tag(node) or selector.role or node.short_class.lower().endswith(tag)
+    same_class = matcher.has_tag(node) or selector.role or node.short_class.lower().endswith(tag)
     is_field = match.control is not None and match.control.kind == "field"
-    role = reading.has_role(node) or (selector.role == "tab" and match.control and match.control.kind == "button")
-    if not (same_class and role and reading.has_input_type(node)) or (use == "type" and not is_field):
+    role = matcher.has_role(node) or (selector.role == "tab" and match.control and match.control.kind == "button")
+    if not (same_class and role and matcher.has_input_type(node)) or (use == "type" and not is_field):
         return "it is another kind of control"
     if is_neighbour(selector, match):
         return "it was there before, as another control"
     return "a tap on it could do harm" if newly_harmful(selector, match) else ""
 
 
-def _score(reading: Reading, match: Match, by_place: bool) -> float:
+def _score(matcher: FieldMatcher, match: Match, by_place: bool) -> float:
     """The weighted mean of whichever kinds of evidence the selector offers."""
-    selector = reading.selector
+    selector = matcher.selector
     old_id = selector.id or selector.dataTestId or selector.name
     ids = _id_likeness(old_id, match) if old_id else 0
     evidence: list[tuple[float, float]] = []
@@ -86,7 +86,7 @@ def _score(reading: Reading, match: Match, by_place: bool) -> float:
         bare_between = not match.label and shared_neighbours(selector, match) == 1 and _same_column(selector, match)
         evidence.append((_WORDS, TOUCHED_UP * bare_between))
     if selector.tagName or selector.role:
-        evidence.append((_KIND, (reading.has_tag(match.subject) + reading.has_role(match.subject)) / 2))
+        evidence.append((_KIND, (matcher.has_tag(match.subject) + matcher.has_role(match.subject)) / 2))
     if selector.neighbours:
         evidence.append((_NEIGHBOURS, shared_neighbours(selector, match)))
     if selector.rect and by_place:

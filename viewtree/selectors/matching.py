@@ -10,7 +10,7 @@ from viewtree.safety.effects import commitment, harm_of
 from viewtree.screen.controls import takes_touch
 from viewtree.screen.screen import Screen
 from viewtree.selectors.building import beside
-from viewtree.selectors.fields import Match, Reading
+from viewtree.selectors.fields import Match, FieldMatcher
 from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness, spelled, tokens
 from viewtree.text.vocabulary import builtin
 from viewtree.text.words import id_words
@@ -39,22 +39,22 @@ class Found:
 
 def find(selector: Selector, screen: Screen, use: Use = "read", by_place: bool = True, exact: bool = False) -> Found:
     """Without `by_place`, `rect` counts only where it narrows or stands alone. With `exact`, the words must hold."""
-    reading = Reading(selector, screen)
+    matcher = FieldMatcher(selector, screen)
     fields = [name for name in FIELDS[:-1] if getattr(selector, name)]
-    tiers = {name: [_usable(tier, use) for tier in reading.matches(name)] for name in fields}
+    tiers = {name: [_usable(tier, use) for tier in matcher.matches(name)] for name in fields}
     several = Found()
     for place, name in enumerate(fields):
         matches = [m for m in _best(tiers[name]) if _believable(selector, m, name, exact)]
-        matches = _narrowed(reading, matches, {later: tiers[later] for later in fields[place + 1 :]}, use)
+        matches = _narrowed(matcher, matches, {later: tiers[later] for later in fields[place + 1 :]}, use)
         if len(matches) == 1:
             return Found(tuple(matches), name, tuple(fields[:place]))
         several = several if several.matches else Found(tuple(matches), name)
     if several.matches:
         return several
     if selector.rect and (by_place or not fields):
-        return _by_rect(reading, selector.rect, fields, use)
+        return _by_rect(matcher, selector.rect, fields, use)
     if not fields:
-        return Found(tuple(_usable(reading.filtered(reading.where(reading.passes)), use)), "filters")
+        return Found(tuple(_usable(matcher.filtered(matcher.where(matcher.passes)), use)), "filters")
     return Found()
 
 
@@ -160,7 +160,9 @@ def _believable(selector: Selector, match: Match, field: str, exact: bool) -> bo
     return field not in _ID_FIELDS or alike >= TOUCHED_UP or id_is_its_own(selector, match)
 
 
-def _narrowed(reading: Reading, matches: list[Match], later: dict[str, list[list[Match]]], use: Use) -> list[Match]:
+def _narrowed(
+    matcher: FieldMatcher, matches: list[Match], later: dict[str, list[list[Match]]], use: Use
+) -> list[Match]:
     """Empty where they all have other words than the selector's: then none of them is meant."""
     several = len(matches) > 1
     for tiers in later.values():
@@ -168,12 +170,12 @@ def _narrowed(reading: Reading, matches: list[Match], later: dict[str, list[list
             subjects = [{match.subject for match in tier} for tier in tiers]
             matches = _best([[m for m in matches if m.subject in tier] for tier in subjects]) or matches
     if len(matches) > 1:
-        matches = [match for match in matches if agreement(reading.selector, match) in (None, SAME)] or (
+        matches = [match for match in matches if agreement(matcher.selector, match) in (None, SAME)] or (
             matches if not later.keys() & _WORD_FIELDS else []
         )
     if several and len(matches) > 1 and use == "tap":
         matches = [match for match in matches if match.control] or matches
-    return _by_surroundings(reading.selector, matches) if len(matches) > 1 else matches
+    return _by_surroundings(matcher.selector, matches) if len(matches) > 1 else matches
 
 
 def _by_surroundings(selector: Selector, twins: list[Match]) -> list[Match]:
@@ -192,16 +194,16 @@ def _fills(match: Match, box: Box) -> bool:
     return own.holds(box.center) and own.clip(box).area >= _MIN_RECT_INSIDE * box.area
 
 
-def _by_rect(reading: Reading, rect: Rect, missed: list[str], use: Use) -> Found:
-    selector, box = reading.selector, box_of(rect)
-    under = reading.where(lambda node: node.box.holds(box.center))
-    matches = _usable(reading.filtered(under[::-1]), use)
+def _by_rect(matcher: FieldMatcher, rect: Rect, missed: list[str], use: Use) -> Found:
+    selector, box = matcher.selector, box_of(rect)
+    under = matcher.where(lambda node: node.box.holds(box.center))
+    matches = _usable(matcher.filtered(under[::-1]), use)
     if missed or selector.tagName or selector.role or selector.inputType:
         matches = [match for match in matches if _fills(match, box) and _could_be(selector, match, box, bool(missed))]
     nearest = min(matches, key=lambda m: (m.control is None, abs(m.subject.box.area - box.area)), default=None)
     if nearest is None:
         return Found()
-    return Found((reading.match(nearest.subject),), "rect", tuple(missed), None if nearest.control else box.center)
+    return Found((matcher.match(nearest.subject),), "rect", tuple(missed), None if nearest.control else box.center)
 
 
 def _could_be(selector: Selector, match: Match, box: Box, renamed: bool) -> bool:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-from viewtree.text.words import fold, id_words, without_running
+from viewtree.text.words import as_read, fold, id_words, without_running
 
 SAME = 1.0  # but for case, punctuation and counters
 TOUCHED_UP = 0.9  # a filler word, a plural, a spelling
@@ -33,8 +33,8 @@ def as_dumped(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def spelled(text: str) -> str:
-    """Equal for texts that differ only as a dump makes them differ."""
-    return " ".join(as_dumped(text).split())
+    """Equal for texts that read the same, in a dump or out of one. Case is kept."""
+    return as_read(as_dumped(text))
 
 
 @lru_cache(maxsize=1 << 14)
