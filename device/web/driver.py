@@ -20,9 +20,11 @@ from device.web.options import Options
 from device.web.program import FLAGS
 from device.web.tab import Tab
 from device.web.traffic import Traffic
+from device.web.writes import WriteBlocker
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
+from viewtree.text.urls import without_account
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -45,12 +47,15 @@ _KEY_NAMES = {
 
 
 class WebDevice:
+    """One headless Chromium with one tab, bound to the start URL's origin."""
+
     platform = "web"
 
     def __init__(self, options: Options, program: str, serial: str) -> None:
         self.serial, self.package, self.clock = serial, options.origin, SystemClock()
         self._options, self._program = options, program
-        self._fence, self._traffic = Fence(options.origin), Traffic(options.origin)
+        self._writes = WriteBlocker(options.origin)
+        self._fence, self._traffic = Fence(options.origin, self._writes), Traffic(options.origin, self._writes)
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._loop = asyncio.new_event_loop()
@@ -67,6 +72,9 @@ class WebDevice:
 
     def hierarchy(self) -> str:
         return self._call(self._tab.hierarchy())
+
+    def await_idle(self, seconds: float) -> bool:
+        return self._call(self._tab.await_idle(seconds), seconds + ANSWER_SECONDS)
 
     def foreground(self) -> Foreground:
         return self._call(self._tab.foreground())
@@ -87,7 +95,7 @@ class WebDevice:
         if name not in KEYS:
             raise InputError(f"There is no key {name!r}.", f"Use one of {', '.join(KEYS)}.")
         if name == "home":
-            self._fence.outside = "home screen"
+            self._fence.leave("home screen")
         else:
             self._call(self._tab.back() if name == "back" else self._tab.press(_KEY_NAMES[name]))
 
@@ -101,25 +109,27 @@ class WebDevice:
         self._call(self._tab.launch())
 
     def open_link(self, url: str) -> None:
-        """It may be relative to the start URL."""
-        if failure := self._call(self._tab.open(urljoin(self._options.url, url))):
+        """`url` may be relative to the start URL."""
+        if failure := self._call(self._tab.open(without_account(urljoin(self._options.url, url)))):
             log.info("A link did not open (%s).", failure)
 
     def clear_data(self) -> None:
         self._restart(None)
 
     def take_toast(self) -> str | None:
-        toast, self._fence.toast = self._fence.toast, None
-        return toast
+        return self._fence.take_toast()
 
     def take_crashes(self, suspected: bool) -> list[Crash]:
         return self._traffic.take_crashes()
 
     def block_writes(self, blocked: bool) -> bool:
-        return False
+        if blocked != self._writes.on:
+            self._writes.switch(blocked)
+            self._call(self._tab.apply_blocking())
+        return True
 
     def take_blocked_writes(self) -> list[str]:
-        return []
+        return self._writes.take_stopped()
 
     def keep_awake(self) -> None:
         """A browser does not sleep."""
@@ -176,7 +186,7 @@ class WebDevice:
             executable_path=self._program, args=FLAGS, handle_sigint=False
         )
         await self._fence.guard_browser(await self._browser.new_browser_cdp_session())
-        self._tab = Tab(self._browser, self._options, self._fence, self._traffic)
+        self._tab = Tab(self._browser, self._options, self._fence, self._traffic, self._writes)
         await self._tab.start(storage_state)
 
     async def _stop(self) -> None:

@@ -1,61 +1,105 @@
-"""Keeps the tab on the site. What would leave it is stopped before any request, and noted as another app."""
+"""Keeps the tab on the site's pages, and stops the requests that `WriteBlocker` refuses."""
 
 import contextlib
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from playwright.async_api import CDPSession, Dialog, Error, Page
 
+from device.web.effects import SOCKET, Request
+from device.web.writes import Cause, WriteBlocker, read_request
 from viewtree.text.urls import origin_of
 
-POP_UP = "pop-up"
+POP_UP, DOWNLOAD, FILE = "pop-up", "download", "file"
 _MAX_TOAST = 500
+_PAGE_TYPES = ("", "text/html", "application/xhtml+xml")
+_DOCUMENTS = [{"resourceType": "Document", "requestStage": stage} for stage in ("Request", "Response")]
+_SENDERS = [{"resourceType": kind} for kind in ("XHR", "Fetch", "Ping", "Other")]
 
 
 class Fence:
-    """`outside` names what a phone would have in front by now. Back, or opening a page, clears it."""
+    """Stops whatever would take the tab off the site's pages, and notes it as a phone would show another app.
 
-    def __init__(self, origin: str) -> None:
-        self.origin = origin
+    `outside` names what that phone would have in front. Back, or opening a page, clears it.
+    """
+
+    def __init__(self, origin: str, writes: WriteBlocker) -> None:
+        self.origin, self._writes = origin, writes
         self.outside = ""
-        self.toast: str | None = None
+        self._toast: str | None = None
         self._tab = ""
 
     async def guard_browser(self, browser: CDPSession) -> None:
-        """Playwright's own routing would miss the later hops of a redirect, and it turns the cache off."""
+        """Intercept in the whole browser, which includes workers and service workers.
+
+        Playwright's own routing would miss the later hops of a redirect, and it turns the cache off.
+        """
         self._browser = browser
         browser.on("Fetch.requestPaused", self._judge)
-        await browser.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
+        await self.intercept()
 
-    def guard_page(self, page: Page, devtools: CDPSession, main_frame: str) -> None:
-        self._tab = main_frame
+    async def intercept(self) -> None:
+        """Choose the requests to look at. Call it again when blocking is switched."""
+        await self._browser.send("Fetch.enable", {"patterns": _DOCUMENTS + (_SENDERS if self._writes.on else [])})
+
+    def guard_page(
+        self, page: Page, devtools: CDPSession, main_frame: str, cause_of: Callable[[str], Awaitable[Cause]]
+    ) -> None:
+        self._tab, self._cause_of = main_frame, cause_of
         devtools.on("Page.windowOpen", self._opens_window)
         page.on("dialog", self._answer)
         page.context.on("page", self._close)
-        page.on("download", lambda _: self.hear("left", "download"))
-        page.on("filechooser", lambda _: self.hear("left", "file chooser"))
+        page.on("download", lambda _: self.leave(DOWNLOAD))
+        page.on("filechooser", lambda _: self.leave("file chooser"))
+
+    def leave(self, place: str) -> None:
+        self.outside = place
+
+    def come_back(self) -> None:
+        self.outside = ""
+
+    def take_toast(self) -> str | None:
+        toast, self._toast = self._toast, None
+        return toast
 
     def hear(self, kind: str, what: object) -> None:
-        """From watch.js, and so from the page: it is text and nothing more."""
+        """Take a report from watch.js. The page can call this too, so it is kept only as text."""
         words = " ".join(str(what).split())[:_MAX_TOAST]
         if kind == "toast":
-            self.toast = words
+            self._toast = words
         elif words != self.origin:
             self.outside = words
 
+    def may_send(self, url: str, message: str | None, cause: Cause) -> bool:
+        """Tell activity.js whether a WebSocket message may go."""
+        request = Request(SOCKET, url, message)
+        return self._writes.passes(request) or self._writes.passes_with(request, cause)
+
     async def _judge(self, paused: dict[str, Any]) -> None:
-        origin, frame = origin_of(paused["request"]["url"]), paused["frameId"]
-        request = {"requestId": paused["requestId"]}
-        leaves = frame == self._tab and origin != self.origin
-        if leaves:
-            self.outside = origin
-        pops_up = frame != self._tab and await self._is_tab(frame)  # a mere frame is part of its page
+        frame, request = paused.get("frameId", ""), {"requestId": paused["requestId"]}
+        document = paused["resourceType"] == "Document"
+        answered = "responseStatusCode" in paused or "responseErrorReason" in paused
+        place = ""
+        if document and frame == self._tab:
+            origin = origin_of(paused["request"]["url"])
+            place = origin if origin != self.origin else _other_content(paused)
+            self.outside = place or self.outside
+        pops_up = document and not answered and frame != self._tab and await self._is_tab(frame)
+        stopped = place or pops_up or not (answered or await self._may_go(paused))
         with contextlib.suppress(Error):  # the page has dropped the request meanwhile
-            if leaves or pops_up:
+            if stopped:  # of all reasons, only this one leaves the page in place of an error page
                 await self._browser.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
             else:
                 await self._browser.send("Fetch.continueRequest", request)
             if pops_up:
                 await self._browser.send("Target.closeTarget", {"targetId": frame})
+
+    async def _may_go(self, paused: dict[str, Any]) -> bool:
+        request = read_request(paused["request"])
+        if self._writes.passes(request):
+            return True
+        cause: Cause = "input" if paused["resourceType"] == "Document" else await self._cause_of(request.url)
+        return self._writes.passes_with(request, cause)
 
     def _opens_window(self, event: dict[str, Any]) -> None:
         origin = origin_of(event["url"])
@@ -73,8 +117,19 @@ class Fence:
             await popup.close()
 
     async def _answer(self, dialog: Dialog) -> None:
-        """Every question gets a no, but for "leave this page?", where a no would trap the tab."""
+        """Refuse every question but "leave this page?", where a refusal would trap the tab."""
         if dialog.message:
             self.hear("toast", dialog.message)
         with contextlib.suppress(Error):  # the page has gone, and its dialog with it
             await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
+
+
+def _other_content(paused: dict[str, Any]) -> str:
+    """Return what a reply holds in place of a page, if anything. Redirects, challenges and 5xx replies pass."""
+    status = paused.get("responseStatusCode", 0)
+    if status not in (200, 203, 206) and not 403 <= status < 500:
+        return ""
+    headers = {one["name"].lower(): one["value"].partition(";")[0].strip().lower() for one in paused["responseHeaders"]}
+    if headers.get("content-disposition") == "attachment":
+        return DOWNLOAD
+    return "" if headers.get("content-type", "") in _PAGE_TYPES else FILE

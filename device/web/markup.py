@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 from xml.sax.saxutils import escape
 
+from schemas.text import xml_safe
 from viewtree.geometry import Box
 from viewtree.text.urls import SECRET_NAME, origin_of, route_of, without_secrets
 
 EMPTY = '<hierarchy rotation="0"/>'
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
@@ -69,4 +69,4 @@ def _is_anchor(link: str, url: str) -> bool:
 
 
 def _written(attributes: dict[str, str]) -> str:
-    return "".join(f' {name}="{escape(_NOT_XML.sub(".", value), _ESCAPES)}"' for name, value in attributes.items())
+    return "".join(f' {name}="{escape(xml_safe(value), _ESCAPES)}"' for name, value in attributes.items())

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from schemas.errors import InputError
 from schemas.files import read_json
-from viewtree.text.urls import origin_of, without_secrets
+from viewtree.text.urls import origin_of, without_account, without_secrets
 
 PHONE = (412, 915)
 _WIDEST_PHONE = 600
@@ -20,7 +20,10 @@ _PHONE_AGENT = (
 
 @dataclass(frozen=True)
 class Options:
+    """What a browser is started with. `url` has no account in it, since that breaks every relative `fetch()`."""
+
     url: str = field(repr=False)
+    account: dict[str, str] | None = field(repr=False)
     size: tuple[int, int]
     storage_state: dict[str, Any] | None = field(repr=False)
 
@@ -31,7 +34,10 @@ class Options:
             raise InputError(
                 f"{without_secrets(url)!r} is not a web address.", "Write it in full, as http://127.0.0.1:8000/."
             )
-        return cls(url, _size(viewport) if viewport else PHONE, _state(Path(storage_state)) if storage_state else None)
+        parts = urlsplit(url)
+        account = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
+        size, state = _size(viewport) if viewport else PHONE, _state(Path(storage_state)) if storage_state else None
+        return cls(without_account(url), account if any(account.values()) else None, size, state)
 
     @property
     def origin(self) -> str:
@@ -44,13 +50,11 @@ class Options:
 
     def context(self, browser_version: str) -> dict[str, Any]:
         """The arguments of Playwright's `new_context`."""
-        parts = urlsplit(self.url)
-        account = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
         return {
             "viewport": {"width": self.size[0], "height": self.size[1]},
             "has_touch": self.phone,
             "user_agent": _PHONE_AGENT.format(browser_version) if self.phone else None,
-            "http_credentials": {**account, "origin": self.origin} if parts.username else None,
+            "http_credentials": {**self.account, "origin": self.origin} if self.account else None,
             "accept_downloads": False,
             "reduced_motion": "reduce",
         }

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import re
+import time
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -11,10 +12,11 @@ from typing import Any
 from playwright.async_api import Browser, Error
 
 from device.protocol import Foreground
-from device.web.fence import Fence
+from device.web.fence import DOWNLOAD, FILE, Fence
 from device.web.markup import EMPTY, outside_xml, page_xml
 from device.web.options import Options
 from device.web.traffic import Traffic
+from device.web.writes import Cause, WriteBlocker
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
@@ -26,8 +28,13 @@ log = logging.getLogger(__name__)
 ERROR_PAGE = "error page"
 _LONG_PRESS = 0.8
 _SWIPE_STEPS = 8
+_POLL = 0.005
+_CAUSE_SECONDS = 1.0
+_RESTLESS_SECONDS = 2.0  # a page that still moves by then may never stop
 _STATE = "window[Symbol.for('tapatlas')]"
-_DOCUMENT_GONE = re.compile(r"(?i)execution context|cannot find context|target navigated|not attached to an active")
+_DOCUMENT_GONE = re.compile(
+    r"(?i)execution context|promise was collected|cannot find context|target navigated|not attached to an active"
+)
 _BLANK = "about:blank"
 
 
@@ -43,13 +50,18 @@ def safe_to_repeat(url: str) -> bool:
 
 
 class Tab:
-    def __init__(self, browser: Browser, options: Options, fence: Fence, traffic: Traffic) -> None:
-        self.browser, self.options, self.fence, self.traffic = browser, options, fence, traffic
+    """Reads the page in the browser's one tab, and sends it input."""
+
+    def __init__(
+        self, browser: Browser, options: Options, fence: Fence, traffic: Traffic, writes: WriteBlocker
+    ) -> None:
+        self.browser, self.options, self.fence, self.traffic, self._writes = browser, options, fence, traffic, writes
+        self._blocking_script = ""
         self._dialog_in_front = False
         self._forgotten: set[int] = set()  # history from before the last `open`, where Back does not go
 
     async def start(self, storage_state: Any) -> None:
-        """With a new profile."""
+        """Open the tab, in a new profile."""
         try:
             self.context = await self.browser.new_context(
                 storage_state=storage_state, **self.options.context(self.browser.version)
@@ -62,14 +74,50 @@ class Tab:
                 "Save it again with `playwright open --save-storage=FILE URL`.",
             ) from error
         await self.context.expose_function("tapatlasTell", self.fence.hear)
-        await self.context.add_init_script(_script("watch.js", "sections.js"))
+        await self.context.expose_function("tapatlasMaySend", self.fence.may_send)
+        await self.context.add_init_script(_script("watch.js", "activity.js", "sections.js"))
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
         await self._devtools.send("Page.enable")
         await self._devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         frame = (await self._devtools.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        self.fence.guard_page(self.page, self._devtools, frame)
+        self.fence.guard_page(self.page, self._devtools, frame, self._cause_of)
         self.traffic.watch(self.page, self._devtools, frame)
+        await self.apply_blocking()
+
+    async def apply_blocking(self) -> None:
+        """Tell the browser, this document and those to come whether writes are blocked, and since when."""
+        await self.fence.intercept()
+        if self._blocking_script:
+            await self._devtools.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": self._blocking_script})
+        since = "performance.now() || 0.1" if self._writes.on else "undefined"
+        script = {"source": f"window[Symbol.for('tapatlas.blocking')] = {since}", "runImmediately": True}
+        added = await self._devtools.send("Page.addScriptToEvaluateOnNewDocument", script)
+        self._blocking_script = added["identifier"]
+
+    async def _cause_of(self, url: str) -> Cause:
+        try:
+            answer = await asyncio.wait_for(self._evaluate(f"{_STATE}?.causeOf({json.dumps(url)})"), _CAUSE_SECONDS)
+        except (TimeoutError, Error, DeviceFault):  # a page cannot answer during a synchronous request
+            return "input"
+        return "page" if answer == "page" else "earlier" if answer == "earlier" else "input"
+
+    async def await_idle(self, seconds: float) -> bool:
+        """Return True once the page has no request, short timer or animation left from the latest input."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            if self.traffic.busy:
+                await asyncio.sleep(_POLL)
+                continue
+            if self.outside:
+                return True
+            answers, limit = self.traffic.answers, min(left, _RESTLESS_SECONDS)
+            idle = await self._evaluate(f"{_STATE}?.idle({limit * 1000}).then(String)")
+            if idle is None:  # the document was replaced meanwhile
+                await asyncio.sleep(_POLL)
+            elif not self.traffic.busy and answers == self.traffic.answers:
+                return idle == "true" and not self.traffic.waiting
+        return False
 
     @property
     def outside(self) -> str:
@@ -102,7 +150,7 @@ class Tab:
 
     async def _evaluate(self, source: str) -> str | None:
         try:
-            answer = await self._devtools.send("Runtime.evaluate", {"expression": source})
+            answer = await self._devtools.send("Runtime.evaluate", {"expression": source, "awaitPromise": True})
         except Error as error:
             if _DOCUMENT_GONE.search(error.message):
                 return None
@@ -138,7 +186,8 @@ class Tab:
             await self.page.mouse.click(*point, button="right")
 
     async def swipe(self, start: Point, end: Point, seconds: float) -> None:
-        if self._takes_input() and await self._call("scroll", start, end) is False:
+        self.traffic.expect()
+        if not self.outside and await self._call("scroll", start, end) is False and self._takes_input():
             steps = (step / _SWIPE_STEPS for step in range(_SWIPE_STEPS + 1))
             path = [
                 (round(start[0] + (end[0] - start[0]) * f), round(start[1] + (end[1] - start[1]) * f)) for f in steps
@@ -161,7 +210,7 @@ class Tab:
         if not self._takes_input():
             return
         handle = await self.page.evaluate_handle(
-            f"([order, tag]) => [{_STATE}?.elements[order]].find(e => e?.localName === tag)",
+            f"([order, tag]) => ({_STATE}?.noteInput(), [{_STATE}?.elements[order]]).find(e => e?.localName === tag)",
             [field.order, field.cls],
         )
         if element := handle.as_element():
@@ -172,13 +221,14 @@ class Tab:
 
     def _takes_input(self) -> bool:
         self.traffic.expect()
+        self._writes.note_input()
         return not self.outside
 
     async def back(self) -> None:
         """As on a phone, it leaves another app or closes a dialog before it leaves the page."""
         self.traffic.expect()
         if self.fence.outside:
-            self.fence.outside = ""
+            self.fence.come_back()
         elif self.traffic.navigating:
             await self._devtools.send("Page.stopLoading")
         elif self._dialog_in_front and not self.outside:
@@ -191,10 +241,10 @@ class Tab:
 
     async def open(self, url: str) -> str:
         """Loads the page afresh, with no history behind it. Returns why it could not, if so."""
-        self.fence.outside = ""
+        self.fence.come_back()
         self.traffic.expect()
         if origin_of(url) != self.options.origin:
-            self.fence.outside = origin_of(url) or f"{url.partition(':')[0]}:"
+            self.fence.leave(origin_of(url) or f"{url.partition(':')[0]}:")
             return ""
         history = await self._devtools.send("Page.getNavigationHistory")
         self._forgotten = {entry["id"] for entry in history["entries"]}
@@ -215,6 +265,8 @@ class Tab:
                 f"{start} redirects to {self.fence.outside}, and the browser stays on the origin that it starts on.",
                 "Give that address as --url; if it is a sign-in service, sign in first and give --storage-state.",
             )
+        if self.fence.outside in (FILE, DOWNLOAD):
+            raise DeviceError(f"Expected a web page at {start}, but found a file.", "Give a page's address as --url.")
         if failure:
             raise DeviceError(
                 f"{start} did not open ({failure}).", "Check the address, and that its server is running."

@@ -7,6 +7,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from device.protocol import Crash
+from device.web.writes import WriteBlocker
 from viewtree.text.urls import origin_of, route_of, without_secrets
 
 Event = dict[str, Any]
@@ -19,16 +20,17 @@ _URL = re.compile(r"https?://[^\s\"'<>)]+")
 
 
 class Traffic:
-    """It listens to DevTools itself: Playwright's events leave a redirect that was stopped open for ever."""
+    """Follows the tab's requests through DevTools. In Playwright's own events, a stopped redirect never ends."""
 
-    def __init__(self, origin: str) -> None:
-        self.origin = origin
+    def __init__(self, origin: str, writes: WriteBlocker) -> None:
+        self.origin, self._writes = origin, writes
         self.method, self.status = "GET", 200  # of the document in the tab
         self._coming = self.method, self.status  # of the one that is on its way
         self._main_frame = self._navigation = ""
         self._methods: dict[str, str] = {}  # of the requests that have no answer yet
         self._awaited: set[str] = set()
         self._since = 0.0
+        self.answers = 0  # how many awaited requests have ended
         self._crashes: dict[Crash, None] = {}
 
     def watch(self, page: Page, devtools: CDPSession, main_frame: str) -> None:
@@ -58,6 +60,11 @@ class Traffic:
     def busy(self) -> bool:
         return self.navigating or (bool(self._awaited) and self.patient)
 
+    @property
+    def waiting(self) -> bool:
+        """Whether a request that followed the latest input has no answer yet, however long ago it went."""
+        return self.navigating or bool(self._awaited)
+
     def note(self, summary: str, stack: str = "") -> None:
         if len(self._crashes) < _MAX_CRASHES:
             first_line = next(iter(summary.splitlines()), "")
@@ -86,6 +93,7 @@ class Traffic:
 
     def _finished(self, event: Event) -> None:
         self._methods.pop(event["requestId"], None)
+        self.answers += event["requestId"] in self._awaited
         self._awaited.discard(event["requestId"])
 
     def _failed(self, event: Event) -> None:
@@ -96,6 +104,7 @@ class Traffic:
     def _committed(self, event: Event) -> None:
         if event["frame"]["id"] == self._main_frame:
             (self.method, self.status), self._navigation = self._coming, ""
+            self._writes.note_new_document()
             self.expect()
 
     def _stopped(self, event: Event) -> None:
@@ -103,7 +112,8 @@ class Traffic:
             self._navigation = ""
 
     def _raised(self, error: Error) -> None:
-        self.note(f"Uncaught {error.name or 'error'}: {error.message}", error.stack or "")
+        if not self._writes.stopped_any:  # or we caused it, by failing the page's request
+            self.note(f"Uncaught {error.name or 'error'}: {error.message}", error.stack or "")
 
 
 def _cleaned(text: str) -> str:

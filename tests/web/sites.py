@@ -1,6 +1,8 @@
 """A web site on loopback, made of a few strings, which notes every request."""
 
+import base64
 import contextlib
+import hashlib
 import threading
 import time
 from dataclasses import dataclass, field
@@ -33,6 +35,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append(f"{self.command} {self.path}")
+        if key := self.headers.get("Sec-WebSocket-Key"):
+            self.listen(key)
+            return
         reply = self.server.pages.get(self.path.partition("?")[0], Reply("<h1>Not found</h1>", 404))
         reply = Reply(reply) if isinstance(reply, str) else reply
         time.sleep(reply.delay)
@@ -41,7 +46,16 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         with contextlib.suppress(ConnectionError):  # the browser has moved on
-            self.wfile.write((HEAD + reply.body).encode())
+            self.wfile.write((reply.body if "Content-Type" in reply.headers else HEAD + reply.body).encode())
+
+    def listen(self, key):
+        """Accepts a WebSocket, and notes its short text messages."""
+        accept = base64.b64encode(hashlib.sha1(f"{key}258EAFA5-E914-47DA-95CA-C5AB0DC85B11".encode()).digest())
+        self.wfile.write(b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n")
+        self.wfile.write(b"Sec-WebSocket-Accept: %s\r\n\r\n" % accept)
+        while (head := self.rfile.read(6))[:1] == b"\x81":
+            text = bytes(byte ^ head[2 + n % 4] for n, byte in enumerate(self.rfile.read(head[1] & 127)))
+            self.server.requests.append(f"MESSAGE {text.decode()}")
 
     do_POST = do_PUT = do_DELETE = do_GET
 

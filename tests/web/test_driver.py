@@ -2,65 +2,20 @@
 
 import contextlib
 import io
-import json
 import socket
 
 import pytest
 from PIL import Image
 
 from device.web import open_browser
-from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.selector import Selector
-from tests.web.sites import QUICK, Reply, serving
+from tests.web.sites import QUICK, Reply
 from viewtree.identity.template import same_screen, template_of
 from viewtree.safety.effects import harm_of
 from viewtree.safety.interruptions import app_dialog
 from viewtree.selectors.building import selectors_for
 from viewtree.selectors.matching import find
-
-
-class Browsing(DeviceSession):
-    def show(self, html, path="/"):
-        self.site.pages[path] = html
-        self.open_link(path)
-        return self.snapshot.screen
-
-    def control(self, label):
-        return next(control for control in self.snapshot.screen.controls if control.label == label)
-
-    def press(self, label):
-        return self.tap(self.control(label).point).screen
-
-    @property
-    def labels(self):
-        return [control.label for control in self.snapshot.screen.controls]
-
-    @property
-    def texts(self):
-        return [line for line, _ in self.snapshot.screen.texts]
-
-
-@pytest.fixture(scope="module")
-def browsing(browser_program, tmp_path_factory):
-    state = tmp_path_factory.mktemp("web") / "state.json"
-    with serving() as site, serving() as other:
-        stored = [{"origin": site.origin, "localStorage": [{"name": "who", "value": "Ada"}]}]
-        state.write_text(json.dumps({"cookies": [], "origins": stored}), "utf-16")
-        site.pages["/"] = "<h1>Start</h1>"
-        with contextlib.closing(open_browser(site.origin, storage_state=state)) as device:
-            session = Browsing(device, QUICK)
-            session.site, session.other = site, other
-            session.launch()
-            yield session
-
-
-@pytest.fixture
-def web(browsing):
-    browsing.site.requests.clear()
-    browsing.other.requests.clear()
-    browsing.device.take_crashes(True)
-    return browsing
 
 
 def test_the_tree_has_what_a_person_sees_and_can_tap(web):

@@ -47,6 +47,11 @@ def route_of(url: str) -> str:
     return _masked(parts.path or "/") + (f"#{_masked(after_hash)}" if after_hash.strip("/") else "")
 
 
+def without_account(url: str) -> str:
+    """Return the URL without the user and password before its host."""
+    return _ACCOUNT.sub(r"\1", url)
+
+
 def without_secrets(url: str) -> str:
     """Without a user and password, and with tokens and the values of secret parameters replaced."""
 
@@ -56,7 +61,7 @@ def without_secrets(url: str) -> str:
         secret = named or (value != found[2] and len(value) < 2000 and without_secrets(value) != value)
         return f"{found[1]}={HIDDEN}" if value and secret else found[0]
 
-    return _TOKEN.sub(HIDDEN, _PARAMETER.sub(parameter, _ACCOUNT.sub(r"\1", url)))
+    return _TOKEN.sub(HIDDEN, _PARAMETER.sub(parameter, without_account(url)))
 
 
 def possible_verbs(url: str) -> list[str]:
