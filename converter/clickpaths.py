@@ -17,7 +17,7 @@ _FAR = 1 << 31
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ClickStep:
     """The last step of a click path. `control.bounds` is a point's where an old dump gave none."""
 
     control: ControlRef
@@ -29,7 +29,7 @@ class Step:
 class ClickPath(NamedTuple):
     key: tuple[tuple[str, Point], ...]  # each step's element and centre
     holds: tuple[bool, ...]
-    last: Step | None  # None for the start page
+    last: ClickStep | None  # None for the start page
 
 
 class Parents:
@@ -64,7 +64,7 @@ def _point(center: Sequence[float] | None) -> Point:
     return (int(center[0]), int(center[1])) if center and usable else (0, 0)
 
 
-def _step(step: PathStep) -> Step:
+def _step(step: PathStep) -> ClickStep:
     shown = [valid_text(step.text), valid_text(step.content_desc)]
     # `element` falls back on the id and then on "unknown", and neither is on the screen.
     element = valid_text(step.element)
@@ -81,4 +81,4 @@ def _step(step: PathStep) -> Step:
         point=point,
         scroll_index=min(max(step.scroll_info.scroll_index, 0), _FAR) if step.scroll_info else 0,
     )
-    return Step(control, frozenset(words), "hold" if step.long_clickable else "tap", valid_text(step.deep_link))
+    return ClickStep(control, frozenset(words), "hold" if step.long_clickable else "tap", valid_text(step.deep_link))

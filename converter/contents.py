@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from converter.elements import Mention, Sighting, Tree, find_mentioned, record_of, recorded_element, sighted_element
+from converter.elements import (
+    Mention,
+    Sighting,
+    Tree,
+    Usage,
+    find_mentioned,
+    record_of,
+    recorded_element,
+    sighted_element,
+)
 from converter.model import Element, Text, View
 from converter.naming import element_id
 from viewtree.geometry import Box
@@ -36,28 +45,33 @@ class Contents:
         return {mention: here[element] for mention, element in duplicate.mentioned.items()}
 
 
-def gather(trees: Sequence[Tree], mentions: Mapping[Mention, bool], data_groups: Collection[str]) -> Contents:
+def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups: Collection[str]) -> Contents:
     """`mentions` says of each whether the crawl used it; one that it did is an element even if no tree shows it."""
     found = {mention: find_mentioned(mention, trees) for mention in mentions}
     contents, of_control = Contents(), {}
-    used = {sighting.control for sighting in found.values() if sighting}
+    by_effect = sorted(found.items(), key=lambda entry: mentions[entry[0]].effect is not None)
+    used = {sighting.control: mentions[mention] for mention, sighting in by_effect if sighting}
     screens = [tree.screen for tree in trees]
     selectors = {c: s for screen in screens for c, s in zip(screen.controls, selectors_for(screen), strict=True)}
     for sighting in _distinct(trees, used):
         control = sighting.control
         data = control.group in data_groups
         any_item = any_item_selector(control, sighting.tree.screen, screens) if data and control in used else None
-        of_control[control] = sighted_element(sighting, len(contents.elements), selectors[control], data, any_item)
+        of_control[control] = sighted_element(
+            sighting, len(contents.elements), selectors[control], data, any_item, used.get(control)
+        )
         contents.elements.append(of_control[control])
     recorded: dict[Hashable, Element] = {}
     for mention, seen in found.items():
         ref = record_of(mention)
         if seen:
             contents.mentioned[mention] = of_control[seen.control]
-        elif mentions[mention]:
+        elif mentions[mention].used:
             key = (ref.label, ref.resource_id, ref.bounds)
             if key not in recorded:
-                recorded[key] = recorded_element(ref, len(contents.elements), ref.group in data_groups)
+                recorded[key] = recorded_element(
+                    ref, len(contents.elements), ref.group in data_groups, mentions[mention]
+                )
                 contents.elements.append(recorded[key])
             contents.mentioned[mention] = recorded[key]
     for view, screen in trees:

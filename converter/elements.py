@@ -5,18 +5,26 @@ from collections.abc import Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from converter.clickpaths import Step
+from converter.clickpaths import ClickStep
 from converter.model import Element, View
 from converter.naming import element_id
-from schemas.journal import ControlRef
+from schemas.journal import ControlRef, Effect
 from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
 from viewtree.geometry import Box
 from viewtree.screen.controls import Control
-from viewtree.screen.refs import find_again
+from viewtree.screen.same_control import find_again
 from viewtree.screen.screen import Screen
 from viewtree.text.words import lines
 
-Mention = ControlRef | Step  # how a journal, or a click path, speaks of a control
+Mention = ControlRef | ClickStep  # how a journal, or a click path, speaks of a control
+
+
+class Usage(NamedTuple):
+    """What the crawl did with a control that it mentions, and what it took a tap on it to do."""
+
+    used: bool
+    effect: Effect | None = None
+    why: str = ""
 
 
 class Tree(NamedTuple):
@@ -30,7 +38,12 @@ class Sighting(NamedTuple):
 
 
 def sighted_element(
-    sighting: Sighting, position: int, selector: Selector, data: bool = False, any_item: ItemSelector | None = None
+    sighting: Sighting,
+    position: int,
+    selector: Selector,
+    data: bool = False,
+    any_item: ItemSelector | None = None,
+    usage: Usage | None = None,
 ) -> Element:
     view, control = sighting.tree.view, sighting.control
     return Element(
@@ -50,11 +63,13 @@ def sighted_element(
         holds=control.holds,
         tab=control.tab,
         data=data,
+        effect=usage.effect if usage else None,
+        why=usage.why if usage else "",
         any_item_json=_packed(any_item) if any_item else "",
     )
 
 
-def recorded_element(ref: ControlRef, position: int, data: bool = False) -> Element:
+def recorded_element(ref: ControlRef, position: int, data: bool = False, usage: Usage | None = None) -> Element:
     """The crawl used it, so it was there; the selector says no more than the record does."""
     box = Box(*ref.bounds)
     selector = Selector(
@@ -76,6 +91,8 @@ def recorded_element(ref: ControlRef, position: int, data: bool = False) -> Elem
         words=(ref.label,) if ref.label else (),
         group=ref.group,
         data=data,
+        effect=usage.effect if usage else None,
+        why=usage.why if usage else "",
     )
 
 
@@ -84,14 +101,14 @@ def _packed(selector: Selector | ItemSelector) -> str:
 
 
 def record_of(mention: Mention) -> ControlRef:
-    return mention.control if isinstance(mention, Step) else mention
+    return mention.control if isinstance(mention, ClickStep) else mention
 
 
 def find_mentioned(mention: Mention, trees: Sequence[Tree]) -> Sighting | None:
     """The very control that was used: one with other words, or a bare icon in another place, is not it."""
     ref = record_of(mention)
     likeliest = sorted(trees, key=lambda tree: (tree.view.path != ref.view, tree.view.scroll_index != ref.scroll_index))
-    found = _for_step(mention, likeliest) if isinstance(mention, Step) else _for_ref(ref, likeliest)
+    found = _for_step(mention, likeliest) if isinstance(mention, ClickStep) else _for_ref(ref, likeliest)
     return next(found, None)
 
 
@@ -102,7 +119,7 @@ def _for_ref(ref: ControlRef, trees: Sequence[Tree]) -> Iterator[Sighting]:
             yield Sighting(tree, control)
 
 
-def _for_step(step: Step, trees: Sequence[Tree]) -> Iterator[Sighting]:
+def _for_step(step: ClickStep, trees: Sequence[Tree]) -> Iterator[Sighting]:
     """By its box, else by the point tapped, else by its words alone."""
     ref = step.control
     kin = [
@@ -119,7 +136,7 @@ def _for_step(step: Step, trees: Sequence[Tree]) -> Iterator[Sighting]:
     yield from sorted(named, key=lambda s: math.dist(s.control.point, ref.point))
 
 
-def _says(control: Control, step: Step) -> bool:
+def _says(control: Control, step: ClickStep) -> bool:
     """A step has the first text under the control, even one that belongs to a control inside it."""
     shown = (line for node in control.node.walk() for text in (node.text, node.desc) for line in lines(text))
     return not step.words or not step.words.isdisjoint(shown)

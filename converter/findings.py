@@ -36,6 +36,8 @@ def omissions(dump: Path, history: History, collapsed: Collapsed) -> tuple[Omiss
             skip.control.label,
             skip.reason,
             element=collapsed.elements.get((skip.page, skip.control)),
+            effect=skip.effect or "",
+            remedy=skip.remedy,
         )
         for skip in history.skips
     )
@@ -50,7 +52,8 @@ def _listed_omissions(listed: list[Any], collapsed: Collapsed) -> Iterator[Omiss
             continue
         page = collapsed.id_of.get(gap.page_id or "")
         kind, label, reason, advice = map(valid_text, (gap.type, gap.label, gap.reason, gap.suggested_resolution))
-        yield Omission(kind, page, label, reason, advice, _element_of(gap, collapsed.pages[page]) if page else None)
+        element = _element_of(gap, collapsed.pages[page]) if page else None
+        yield Omission(kind, page, label, reason, advice, element, valid_text(gap.effect), valid_text(gap.remedy))
 
 
 def _element_of(gap: CrawlGap, page: Page) -> Element | None:

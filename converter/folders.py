@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from converter.clickpaths import ClickPath, click_path
 from converter.model import View
-from converter.naming import ShortIds, valid_text
+from converter.naming import short_ids, valid_text
 from schemas.dump import DUMP_VERSION, META_FILE, VIEW_FILE, PageMeta, PathStep
 from schemas.errors import InputError
 from schemas.files import inside, read_json
@@ -42,7 +42,7 @@ class Folder:
     damage: list[str] = field(default_factory=list)
 
 
-def find_folders(dump: Path) -> list[Folder]:
+def find_folders(dump: Path, given_ids: Mapping[str, str]) -> list[Folder]:
     """In the order of their numbers, manual pages last."""
     try:
         named = [found for entry in dump.iterdir() if (found := PAGE_FOLDER.fullmatch(entry.name)) and entry.is_dir()]
@@ -53,8 +53,8 @@ def find_folders(dump: Path) -> list[Folder]:
     if not named:
         raise InputError(f"{dump} is not a dump: it has no page_0001_… folder.", "Give the folder that a crawl wrote.")
     named.sort(key=lambda found: (found[1] == "manual", int(found[2]), found[0]))
-    ids = ShortIds()
-    return [Folder(found[0], ids.take(found[1], int(found[2])), found[1] == "manual") for found in named]
+    ids = short_ids({found[0]: f"{found[1][0]}{int(found[2]):04}" for found in named}, given_ids)
+    return [Folder(found[0], ids[found[0]], found[1] == "manual") for found in named]
 
 
 def read_folder(dump: Path, folder: Folder, with_paths: bool) -> None:

@@ -1,6 +1,7 @@
 """From a dump folder to its map. Nothing here writes."""
 
 import gc
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -44,8 +45,8 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
 
     The words that the crawl was given are added to `vocabulary`, which is by default the built-in one.
     """
-    folders = find_folders(dump)
-    history = digest(read_journal(inside(dump, JOURNAL_FILE))) if (dump / JOURNAL_FILE).exists() else History()
+    history = digest(read_journal(inside(dump, JOURNAL_FILE))) if os.path.lexists(dump / JOURNAL_FILE) else History()
+    folders = find_folders(dump, {name: found.id for name, found in history.pages.items()})
     started, vocabulary = history.started, vocabulary or builtin()
     if started and started.vocabulary:
         vocabulary = vocabulary.extended(started.vocabulary)
@@ -64,7 +65,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     return AppMap(
         dump=dump,
         package=package,
-        pages=_named(collapsed.pages, all_flows),
+        pages=_named(collapsed.pages, all_flows, history),
         flows=all_flows,
         starts=starts,
         index=collapsed.index,
@@ -90,7 +91,7 @@ def _starts(folders: Sequence[Folder], history: History, id_of: Mapping[str, str
     return tuple(dict.fromkeys(id_of[name] for name in launched if name in id_of))
 
 
-def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow]) -> dict[str, Page]:
+def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow], history: History) -> dict[str, Page]:
     """A page with no title of its own goes by the control that opens it; namesakes, by that as well.
 
     A title that is one item's own is only an example of the page.
@@ -108,5 +109,6 @@ def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow]) -> dict[str, Pa
             name = f"{name} · {opener}"
         first_words = (words for words in (*(t.text for t in page.texts), *(e.label for e in page.elements)) if words)
         name = name or opener or next(first_words, "") or page.component or page.id
+        name = (history.pages[page.folder].name if page.folder in history.pages else "") or name
         named[page.id] = replace(page, name=name if len(name) <= _MAX_NAME else f"{name[: _MAX_NAME - 1]}…")
     return named

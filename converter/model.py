@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from schemas.journal import ControlKind, Gesture, Outcome
+from schemas.journal import ControlKind, Effect, Gesture, Outcome
 from schemas.route_cost import move_cost
 from schemas.selector import ItemSelector, Selector
 from schemas.ui_elements import ElementSource, FlowSource
@@ -41,6 +41,8 @@ class Element:
     tab: bool = False
     data: bool = False  # a row of a list of data
     any_item_json: str = ""
+    effect: Effect | None = None  # what a tap does, as the crawl judged or saw it; None if its journal does not say
+    why: str = ""  # the evidence for `effect`
 
     @property
     def name(self) -> str:
@@ -179,6 +181,8 @@ class Omission:
     reason: str
     advice: str = ""
     element: Element | None = None
+    effect: str = ""  # for a skipped control: opens, changes, commits or unknown
+    remedy: str = ""  # the option that closes the gap, ready to paste, such as --allow 'text=Sync'
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,11 @@
 """The moves of a dump, between folders: from its journal, and from the click paths of folders that it does not name."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from converter.clickpaths import Parents
-from converter.elements import Mention, record_of
+from converter.elements import Mention, Usage, record_of
 from converter.folders import Folder
 from schemas.history import History
 from schemas.journal import Gesture, Outcome, Typed
@@ -70,17 +71,25 @@ def click_path_moves(folders: Sequence[Folder], history: History) -> Iterator[Mo
                 yield Move(parents.of(path), folder.name, step, gesture=step.gesture, shown=(home,))
 
 
-def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention, bool]]:
-    """For each folder, the controls that the crawl speaks of, and whether it used them."""
-    found: dict[str, dict[Mention, bool]] = {}
+def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention, Usage]]:
+    """Return, for each folder, the controls that the crawl tried or skipped."""
+    found: defaultdict[str, dict[Mention, Usage]] = defaultdict(dict)
+
+    def mark_used(page: str, control: Mention, used: bool = True) -> None:
+        known = found[page].get(control, Usage(False))
+        found[page][control] = known._replace(used=used or known.used)
+
+    for moved in sorted(history.moves, key=lambda moved: moved.gesture == "tap"):  # a tap's effect outranks a hold's
+        if moved.effect:
+            found[moved.page][moved.control] = Usage(False, moved.effect, moved.why)
     for skip in history.skips:
-        found.setdefault(skip.page, {})[skip.control] = False
+        found[skip.page][skip.control] = Usage(False, skip.effect, skip.reason if skip.effect else "")
     for crash in history.crashes:
         if crash.control:
-            found.setdefault(crash.page, {})[crash.control] = True
+            mark_used(crash.page, crash.control)
     for move in moves:
         if move.sources and move.control:
-            of_page = found.setdefault(move.sources[0], {})
-            of_page.update((typed.field, True) for typed in move.typed)
-            of_page[move.control] = move.outcome != "unreachable" or of_page.get(move.control, False)
+            for typed in move.typed:
+                mark_used(move.sources[0], typed.field)
+            mark_used(move.sources[0], move.control, move.outcome != "unreachable")
     return found

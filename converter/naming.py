@@ -1,11 +1,13 @@
 """Ids and names, the same on every machine."""
 
 import re
-from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
+from itertools import count
 
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff]+")
 _KANA = re.compile("[\u3040-\u30ff]")
+_SHORT_ID = re.compile(r"[pm][0-9]{4,18}(?:-[0-9]+)?")
 _MAX_SLUG = 32
 
 
@@ -29,16 +31,13 @@ def element_id(label: str, position: int) -> str:
     return f"{slug(label) or ('text' if label else 'icon')}_{position}"
 
 
-class ShortIds:
-    """`p0017` for `page_0017_Main`, `m0001` for `manual_0001`. A number that two folders have gets a suffix."""
-
-    def __init__(self) -> None:
-        self._used: Counter[str] = Counter()
-
-    def take(self, prefix: str, number: int) -> str:
-        name = f"{prefix[0]}{number:04}"
-        self._used[name] += 1
-        return name if self._used[name] == 1 else f"{name}-{self._used[name]}"
+def short_ids(numbered: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
+    """Return a distinct id for each folder: the one that a baseline gave it, else its own, else its own with a suffix."""
+    owners = {page_id: name for name in reversed([*numbered]) if _SHORT_ID.fullmatch(page_id := given.get(name, ""))}
+    for name in [name for name in numbered if owners.get(given.get(name, "")) != name]:
+        choices = (f"{numbered[name]}-{n}" if n > 1 else numbered[name] for n in count(1))
+        owners[next(choice for choice in choices if choice not in owners)] = name
+    return {name: page_id for page_id, name in owners.items()}
 
 
 def valid_text(text: str | None) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from converter.contents import Contents, gather
-from converter.elements import Mention, Tree, record_of
+from converter.elements import Mention, Tree, Usage, record_of
 from converter.folders import Folder, describe
 from converter.model import Page
 from converter.rows import regroup_cut_rows
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 class Reader:
     def __init__(
-        self, dump: Path, history: History, mentions: Mapping[str, Mapping[Mention, bool]], vocabulary: Vocabulary
+        self, dump: Path, history: History, mentions: Mapping[str, Mapping[Mention, Usage]], vocabulary: Vocabulary
     ) -> None:
         self._dump, self._history, self._mentions = dump, history, mentions
         self._vocabulary = vocabulary
@@ -88,7 +88,9 @@ class Reader:
         groups = {group for tree in trees for group in data_groups(tree.screen)}
         if folder.name not in self._history.pages:
             return groups
-        tried = {record_of(mention).group for mention, used in self._mentions.get(folder.name, {}).items() if used}
+        tried = {
+            record_of(mention).group for mention, usage in self._mentions.get(folder.name, {}).items() if usage.used
+        }
         return (groups - tried) | self._learned.get(self._history.canonical(folder.name), set())
 
     def _scrolled_to_end(self, folder: Folder, trees: Sequence[Tree]) -> bool:

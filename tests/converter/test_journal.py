@@ -4,6 +4,8 @@ import shutil
 
 import converter
 from schemas import journal as j
+from schemas.vocabulary import VocabularyFile
+from tapatlas.settings import load_vocabulary
 from tests.converter.dumps import converted, edges, gaps, ref, step, tree, write_journal, write_page
 from tests.viewtree.trees import APP, label, node
 from viewtree.screen.screen import Screen
@@ -160,3 +162,39 @@ def test_a_control_that_a_tap_revealed_needs_that_tap_first(tmp_path):
     write_journal(tmp_path, *OPENING, *opened, *found(SECOND, HOME, "Contact", 3), *found(THIRD, HOME, "Orders", 1))
     flows = converter.load(tmp_path).flows
     assert [[element.label for element, _ in flow.lead_up] for flow in flows] == [["Help"], []]
+
+
+def test_the_map_has_the_effects_and_remedies_of_the_journal(tmp_path):
+    write_pages(tmp_path)
+    remedy = "--allow 'text=Help'"
+    skip = j.Skipped(page=HOME, control=ref("Help", 2), gap="avoided", reason="a verb", effect="unknown", remedy=remedy)
+    tapped = moved(HOME, "Account", 0, SECOND, effect="opens", why="a row")
+    write_journal(tmp_path, *OPENING, tapped, moved(HOME, "Account", 0, gesture="hold", effect="changes"), skip)
+    app_map = converter.load(tmp_path)
+    assert [(e.effect, e.why) for e in app_map.pages["p0001"].elements] == [
+        ("opens", "a row"),
+        (None, ""),
+        ("unknown", "a verb"),
+    ]
+    assert [(o.effect, o.remedy) for o in app_map.omissions] == [("unknown", remedy)]
+    write_journal(tmp_path, *OPENING, j.Ended(reason="normal"))
+    (tmp_path / "gaps.json").write_text('[{"type": "avoided", "effect": "changes", "remedy": "--may change"}]')
+    assert [(o.effect, o.remedy) for o in converter.load(tmp_path).omissions] == [("changes", "--may change")]
+
+
+def test_a_baseline_gives_ids_and_names_and_no_id_is_used_twice(tmp_path):
+    write_pages(tmp_path)
+    kept = j.PageFound(page=THIRD, entry="move", id="p0002", name="Purchases")
+    write_journal(tmp_path, *OPENING, j.PageFound(page=SECOND, entry="move", id="../x"), kept)
+    pages = converter.load(tmp_path).pages.values()
+    assert [(p.id, p.name) for p in pages] == [("p0001", "Home"), ("p0002-2", "Sign in"), ("p0002", "Purchases")]
+
+
+def test_every_screen_has_the_words_of_the_crawl_and_of_the_caller(tmp_path):
+    write_pages(tmp_path)
+    (tmp_path / "words.toml").write_text('back = ["Help"]')
+    started = j.Started(package=APP, vocabulary=(VocabularyFile(back=["Name"]),))
+    write_journal(tmp_path, started, OPENING[1], *found(SECOND, HOME, "Account", 0))
+    app_map = converter.load(tmp_path, load_vocabulary([tmp_path / "words.toml"]))
+    words = app_map.screen(app_map.pages["p0001"].first_view).vocabulary
+    assert [words["back"].is_all_of(word) for word in ("Back", "Name", "Help", "Orders")] == [True, True, True, False]
