@@ -82,7 +82,7 @@ def _calls(body: str) -> list[dict[str, Any]]:
 
 
 def _effect_of_call(path: list[str], query: dict[str, str], call: dict[str, Any], socket: bool) -> Effect:
-    inner = next((call[key] for key in ("payload", "params") if isinstance(call.get(key), dict)), {})
+    inner: dict[str, Any] = next((call[key] for key in ("payload", "params") if isinstance(call.get(key), dict)), {})
     if graphql := _graphql_effect(call) or _graphql_effect(inner):
         return graphql
     names = [
