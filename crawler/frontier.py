@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from crawler.atlas import Atlas
 from crawler.page import Page, Spot
 from crawler.sampling import tried_rows
-from navigation.scrolling import strips
 from schemas.journal import Gesture
+from viewtree.screen.swipes import strips
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import fold
 

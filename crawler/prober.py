@@ -140,6 +140,7 @@ class Prober:
                 else:
                     reason = f"the field did not take the value of the input {given.label!r}"
                     self.book.record(Skipped(page=page.name, control=ref, gap="input_required", reason=reason))
+        session.close_keyboard()
         return tuple(typed)
 
     def _outwait_noise(self, before: Snapshot, started: float) -> None:

@@ -13,7 +13,7 @@ from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError
 from schemas.journal import ControlRef, Crashed, Gesture
-from viewtree.safety.interruptions import Interruption, advert, app_dialog, looks_uninvited
+from viewtree.safety.interruptions import Interruption, find_interruption
 
 _HOME_SCREEN = re.compile(r"launcher|\.home$")
 _LAUNCH_TRIES = 3
@@ -87,16 +87,12 @@ class Recovery:
 
     def dismiss_popup(self, asked_for: bool) -> bool:
         """Closes a dialog or an advert that is no page. After a tap, that is only one that looks uninvited."""
-        snapshot, vocabulary = self.session.snapshot, self.session.vocabulary
+        snapshot = self.session.snapshot
         if not snapshot.in_app or self.lookout.remembered():
             return False
-        popup = app_dialog(snapshot.screen, vocabulary) or (None if asked_for else advert(snapshot.screen, vocabulary))
-        if popup is None:
-            return False
-        met_before = any(seen.title and seen.title == popup.title for seen in self.book.atlas.interruptions)
-        if asked_for and not (met_before or looks_uninvited(snapshot.screen, vocabulary)):
-            return False
-        return dismiss(self.session, popup, partial(self._noticed, False)).changed
+        met = [seen.title for seen in self.book.atlas.interruptions]
+        popup = find_interruption(snapshot.screen, self.session.guard, "input" if asked_for else "lost", met)
+        return popup is not None and dismiss(self.session, popup, partial(self._noticed, False)).changed
 
     def find_feet(self, expected: Page | None) -> Page:
         """Whatever is in front, ends on a known page: by dismissing, by Back, and last by a restart."""

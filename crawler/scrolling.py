@@ -6,12 +6,13 @@ from collections.abc import Callable
 from crawler.logbook import Cause, Logbook
 from crawler.lookout import Lookout
 from crawler.page import Page, Spot
-from navigation.scrolling import scroller, seek, strips
+from navigation.scrolling import scroller, seek
 from navigation.session import DeviceSession, Direction
 from schemas.journal import Scrolled
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.screen.swipes import strips
 from viewtree.text.words import without_figures
 
 RowPicker = Callable[[Screen], Control | None]

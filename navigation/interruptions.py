@@ -1,4 +1,4 @@
-"""Gets past what stands between a launch, or a tap, and the app's own page."""
+"""Gets a device past what stands between a launch, or a tap, and the app's own page."""
 
 import logging
 from collections.abc import Callable
@@ -6,56 +6,51 @@ from collections.abc import Callable
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError
-from viewtree.safety.interruptions import Interruption, advert, app_dialog, system_dialog
+from viewtree.safety.interruptions import Interruption, find_interruption, system_dialog
 
 log = logging.getLogger(__name__)
-Noticed = Callable[[Interruption, Snapshot], None]
+Listener = Callable[[Interruption, Snapshot], None]  # told of each interruption before it is dismissed
 
 _MAX_IN_A_ROW = 8
 _OBSTACLE_POLL = 2.0
 
 
-def dismiss(session: DeviceSession, interruption: Interruption, noticed: Noticed | None = None) -> Snapshot:
-    if noticed:
-        noticed(interruption, session.snapshot)
+def dismiss(session: DeviceSession, interruption: Interruption, listener: Listener | None = None) -> Snapshot:
+    """Tap the interruption's answer, or press Back where it has none."""
+    if listener:
+        listener(interruption, session.snapshot)
     before = session.snapshot.digest
     if interruption.control is None:
         return session.back()
-    # Two prompts in a row can differ in their question alone.
     if session.snapshot.in_app:
-        return session.tap(interruption.control.point)
+        answer = session.uncover(interruption.control)
+        return session.tap(answer.point) if answer else session.back()
+    # Two prompts in a row can differ in their question alone.
     return session.tap(interruption.control.point, lambda now: now.digest != before)
 
 
-def clear_system_dialogs(session: DeviceSession, noticed: Noticed | None = None) -> Snapshot:
-    """Answers permission prompts, closes a crash dialog, and waits on an ANR."""
+def clear_system_dialogs(session: DeviceSession, listener: Listener | None = None) -> Snapshot:
+    """Answer permission prompts, refuse to save a password, close a crash dialog, and wait on an ANR."""
     for _ in range(_MAX_IN_A_ROW):
         interruption = system_dialog(session.snapshot.screen)
         if interruption is None:
             break
-        dismiss(session, interruption, noticed)
+        dismiss(session, interruption, listener)
     return session.snapshot
 
 
-def clear_launch(session: DeviceSession, noticed: Noticed | None = None) -> Snapshot:
-    """After a launch: waits out a splash, skips an advert, and dismisses dialogs, until a page of the app shows."""
+def clear_launch(session: DeviceSession, listener: Listener | None = None) -> Snapshot:
+    """After a launch, wait out a splash, skip an advert and dismiss dialogs, until a page of the app shows."""
     for _ in range(_MAX_IN_A_ROW):
-        snapshot = clear_system_dialogs(session, noticed)
-        if not snapshot.in_app:
-            break
-        if interruption := advert(snapshot.screen, session.vocabulary) or app_dialog(
-            snapshot.screen, session.vocabulary, at_launch=True
-        ):
-            after = dismiss(session, interruption, noticed)
-            if not after.in_app and system_dialog(after.screen) is None:
-                return session.launch()  # there was nothing behind it, so it is the app's first page
+        snapshot = clear_system_dialogs(session, listener)
+        if interruption := find_interruption(snapshot.screen, session.guard, "launch"):
+            after = dismiss(session, interruption, listener)
+            if not after.in_app and find_interruption(after.screen, session.guard, "launch") is None:
+                # There was nothing behind the dialog, so it is the app's first page.
+                return session.launch() if snapshot.in_app else after
             if not after.changed:
                 break
-        elif (
-            snapshot.restless
-            or not _may_be_splash(snapshot)
-            or not session.await_change(session.waits.settle * 2).changed
-        ):
+        elif not _may_be_splash(snapshot) or not session.await_change(session.waits.settle * 2).changed:
             break
     return session.snapshot
 
@@ -63,11 +58,12 @@ def clear_launch(session: DeviceSession, noticed: Noticed | None = None) -> Snap
 def _may_be_splash(snapshot: Snapshot) -> bool:
     """A logo, or an advert that is one big picture."""
     screen = snapshot.screen
-    return all(control.box.area * 3 > screen.frame.area for control in screen.controls)
+    at_rest = snapshot.in_app and not snapshot.restless
+    return at_rest and all(control.box.area * 3 > screen.frame.area for control in screen.controls)
 
 
 def wait_for_owner(session: DeviceSession, tick: Callable[[], None] = lambda: None) -> bool:
-    """Pauses while the phone is locked or in a call, touching nothing. Returns whether it had to."""
+    """Pause while the phone is locked or in a call, touching nothing. Return True if there was such a pause."""
     obstacle, clock = session.foreground().obstacle, session.device.clock
     if not obstacle:
         return False

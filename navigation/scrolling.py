@@ -3,30 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from navigation.session import DeviceSession, Direction
+from navigation.session import DeviceSession
 from viewtree.node import Node
 from viewtree.screen.screen import Screen
+from viewtree.screen.swipes import Direction, swipeable
 
 T = TypeVar("T")
 
 
 def scroller(screen: Screen, direction: Direction) -> Node | None:
-    """The list that a person would swipe to go that way."""
-    return next(iter(screen.scrollers("down") if direction in ("down", "up") else strips(screen)), None)
-
-
-def strips(screen: Screen) -> list[Node]:
-    """What may be swiped sideways. Not a pager that tabs turn, nor one over rows, since a swipe can delete a row."""
-
-    def safe(pager: Node) -> bool:
-        rows = sum(
-            pager.contains(c.node) and screen.scrolls_away(c.node) and c.box.width * 1.2 > pager.box.width
-            for c in screen.controls
-        )
-        large = pager.box.area * 2 > screen.frame.area
-        return not large or (rows < 2 and not screen.tab_bars)
-
-    return [*screen.scrollers("sideways"), *filter(safe, screen.scrollers("pager"))]
+    """Return the largest list that can be swiped that way."""
+    return next(iter(swipeable(screen, direction)), None)
 
 
 def seek(
@@ -35,14 +22,18 @@ def seek(
     directions: Iterable[Direction] = ("down", "up"),
     limit: int = 10,
 ) -> T | None:
-    """What `find` finds, scrolling each way in turn to the list's end, or `limit` swipes past where it began."""
-    found, swipes = find(session.snapshot.screen), 0
+    """Return what `find` finds, scrolling every list each way to its end, or `limit` swipes past where it began."""
+    found = find(session.snapshot.screen)
+    gone: dict[int, int] = {}  # for each list, the swipes that it has gone the other way
     for direction in directions:
-        allowed, swipes = limit + swipes, 0
-        while found is None and swipes < allowed and (container := scroller(session.snapshot.screen, direction)):
-            snapshot = session.scroll(container, direction)
-            found = find(snapshot.screen)
-            if not snapshot.changed:
-                break
-            swipes += 1
+        place = 0
+        while found is None and place < len(lists := swipeable(session.snapshot.screen, direction)):
+            allowed, gone[place] = limit + gone.get(place, 0), 0
+            while found is None and gone[place] < allowed and place < len(lists):
+                snapshot = session.scroll(lists[place], direction)
+                found, lists = find(snapshot.screen), swipeable(snapshot.screen, direction)
+                if not snapshot.changed:
+                    break
+                gone[place] += 1
+            place += 1
     return found

@@ -1,10 +1,10 @@
 """Inputs that are followed by a wait for their effect, and are never repeated blind."""
 
+import math
 import statistics
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
 
 from device.protocol import Device, Foreground
 from navigation.readback import took_text
@@ -13,25 +13,28 @@ from navigation.snapshot import Snapshot
 from navigation.watcher import Watcher
 from schemas.errors import DeviceFault
 from schemas.waits import Waits
-from viewtree.geometry import Box, Point
+from viewtree.geometry import Point
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import system_dialog
 from viewtree.screen.controls import Control
 from viewtree.screen.same_control import find_again, refs_of
+from viewtree.screen.swipes import Direction as Direction
+from viewtree.screen.swipes import is_filled_by_one_item, panes, stroke
 from viewtree.text.vocabulary import Vocabulary, builtin
 
-Direction = Literal["down", "up", "right", "left"]  # the part of the content that comes into view
 Differs = Callable[[Snapshot], bool]
 
 _DRAG_SPEED = 1.2  # screen heights a second: slow enough that a list stops with the finger
 _MAX_RESENDS = 2
 _FLING_SECONDS = 0.1
-_REACH = 0.36  # of the list, to each side of its middle, so that two views share some rows
 
 
 class DeviceSession:
-    """`snapshot` is always the latest look, and every method that acts returns the next."""
+    """One device, as the crawler and the executor use it: each input is followed by a wait for its effect.
+
+    `snapshot` is always the latest look at the screen, and every method that acts returns the next.
+    """
 
     def __init__(
         self,
@@ -115,25 +118,33 @@ class DeviceSession:
         return self.act("backs", lambda: self.device.key("back"), self.waits.poll)
 
     def scroll(self, container: Node, direction: Direction, fling: bool = False) -> Snapshot:
-        """`changed` is false at the list's end."""
-        self.close_keyboard()
-        before = self.snapshot
-        start, end = _stroke(container.box.clip(before.screen.frame), direction)
-        distance = abs(end[0] - start[0]) + abs(end[1] - start[1])
-        height = max(window.box.bottom for window in before.screen.windows) if before.screen.windows else distance
-        seconds = _FLING_SECONDS if fling else max(0.25, distance / max(height, 1) / _DRAG_SPEED)
+        """Swipe a list, so that more of it comes into view. `changed` is false at its end."""
+        before = self.close_keyboard()
+        line = stroke(container, before.screen, direction, lambda node: self.guard.may_swipe(node, before.screen))
+        if line is None:
+            self._snapshot = replace(before, changed=False)
+            return self._snapshot
+        seconds = _FLING_SECONDS if fling else max(0.25, math.dist(*line) / before.screen.display.height / _DRAG_SPEED)
+        # While one item fills the list, the tree stands still and only the picture shows it move.
+        picture = self.screenshot() if direction in ("down", "up") and is_filled_by_one_item(container) else None
         places = _places(before)
-        snapshot = self.act(
+        after = self.act(
             "swipes",
-            lambda: self.device.swipe(start, end, seconds, fling),
+            lambda: self.device.swipe(*line, seconds, fling),
             self.waits.poll,
-            lambda now: now.layout != before.layout or _places(now) != places,
+            lambda now: now.layout != before.layout or _places(now) != places or _turned(before, now, direction),
         )
-        if (
-            direction in ("left", "right") and snapshot.digest != before.digest
-        ):  # leaves of one layout differ in words only
-            self._snapshot = snapshot = replace(snapshot, changed=True)
-        return snapshot
+        if picture and not after.changed and self.screenshot() != picture:
+            self._snapshot = after = replace(after, changed=True)
+        return after
+
+    def scroll_clear(self, node: Node) -> bool:
+        """Scroll a node's list so that the node comes out from under a bar. Return False if nothing moved."""
+        screen = self.snapshot.screen
+        holder = next((pane for pane in panes(screen) if pane.contains(node)), None)
+        if holder is None:
+            return False
+        return self.scroll(holder, "down" if node.box.center[1] > holder.box.center[1] else "up").changed
 
     def close_keyboard(self) -> Snapshot:
         """Presses Back only if the system says that a keyboard is up; otherwise Back would leave the page."""
@@ -152,7 +163,10 @@ class DeviceSession:
         return None if found and screen.keyboard and screen.keyboard.holds(found.point) else found
 
     def type_into(self, field: Control, text: str) -> bool:
-        """Replaces the field's text and closes the keyboard. False if it did not take; a password cannot be checked."""
+        """Replace the field's text. Return False if it did not take; a password cannot be checked.
+
+        The keyboard stays up, since closing it can close a list of suggestions too.
+        """
         target = self.uncover(field)
         if target is None:
             return False
@@ -166,7 +180,6 @@ class DeviceSession:
             self.await_change(
                 self.react, lambda now: now.screen.keyboard is not None or now.screen.title != before.title
             )
-        self.close_keyboard()
         return typed
 
     def act(self, name: str, send: Callable[[], None], pause: float, differs: Differs | None = None) -> Snapshot:
@@ -196,9 +209,9 @@ class DeviceSession:
         return self._snapshot
 
 
-def _stroke(box: Box, direction: Direction) -> tuple[Point, Point]:
-    across, down = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0)}[direction]
-    return box.at(0.5 + across * _REACH, 0.5 + down * _REACH), box.at(0.5 - across * _REACH, 0.5 - down * _REACH)
+def _turned(before: Snapshot, now: Snapshot, direction: Direction) -> bool:
+    """The slides of a pager can differ in their words alone."""
+    return direction in ("left", "right") and now.digest != before.digest
 
 
 def _places(snapshot: Snapshot) -> list[tuple[int, int]]:

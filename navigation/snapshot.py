@@ -9,10 +9,13 @@ from viewtree.text.words import without_running
 
 @dataclass(frozen=True)
 class Snapshot:
+    """One dump of a device, and what the wait for it showed."""
+
     xml: str  # as served, but for secrets
     screen: Screen
     changed: bool = True  # whether the last input changed anything
     restless: bool = False  # it never stood still, or never stopped loading
+    unreadable: str = ""  # why no dump of this screen could be had; `screen` is then empty
 
     @property
     def in_app(self) -> bool:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from device.protocol import Device
 from navigation.secrets import Secrets
 from navigation.snapshot import Snapshot
-from schemas.errors import DeviceError, DeviceFault
+from schemas.errors import DeviceFault
 from schemas.waits import Waits
 from viewtree.platforms.parse import TreeError
 from viewtree.safety.interruptions import is_loading
@@ -22,6 +22,8 @@ _MAX_FAULTS_IN_A_ROW = 5
 
 
 class Watcher:
+    """Takes dumps of one device, riding out passing faults, and remembers which screens have been seen at rest."""
+
     def __init__(self, device: Device, waits: Waits, vocabulary: Vocabulary, secrets: Secrets) -> None:
         self.device, self.waits, self.vocabulary, self.secrets = device, waits, vocabulary, secrets
         self.counts: Counter[str] = Counter()
@@ -43,29 +45,38 @@ class Watcher:
         self.device.recover()
 
     def look(self) -> Snapshot:
-        """One dump that has a window in it. It may be half drawn."""
+        """Return one dump that has a window in it. It may be half drawn.
+
+        Some pages break every dump while the device is well, so that is no error: the snapshot is `unreadable`.
+        """
         clock = self.device.clock
-        deadline = None
+        started = None
         while True:
             self.counts["dumps"] += 1
-            xml = self.secrets.mask_tree(self.read(self.device.hierarchy))
-            deadline = deadline or clock.now() + self.waits.load
             try:
+                xml = self.secrets.mask_tree(self.read(self.device.hierarchy))
+                started = clock.now() if started is None else started
                 screen = Screen.parse(xml, self.device.package, "The dump from the device", self.vocabulary)
+            except DeviceFault as fault:
+                self.recover(fault)  # raises if it is the device that has failed
+                return self._unreadable(fault.cause)
             except TreeError as error:
-                if clock.now() >= deadline:
-                    raise DeviceError(error.cause, "Restart the phone, then run the same command again.") from error
+                if started is None or clock.now() - started >= self.waits.settle:
+                    return self._unreadable(error.cause)
             else:
-                if screen.front_package or clock.now() >= deadline:
+                if screen.front_package or clock.now() - started >= self.waits.load:
                     return Snapshot(xml, screen)
             clock.sleep(self.waits.poll)
+
+    def _unreadable(self, cause: str) -> Snapshot:
+        return Snapshot("", Screen([], self.device.package, self.vocabulary), unreadable=cause)
 
     def settle(self, first: Snapshot | None = None) -> Snapshot:
         """The screen once it stands still: at once if it is a known one, else when it has held for two dumps."""
         clock, waits = self.device.clock, self.waits
         snapshot = first or self.look()
         started = steady_since = loaded_at = clock.now()
-        while snapshot.digest not in self._settled:
+        while snapshot.digest not in self._settled and not snapshot.unreadable:
             loading = self._loading(snapshot)
             if loading:
                 loaded_at = clock.now()
@@ -102,7 +113,7 @@ class Watcher:
 
     def _loading(self, snapshot: Snapshot) -> bool:
         screen = snapshot.screen
-        return snapshot.in_app and (screen.bare or is_loading(screen, self.vocabulary))
+        return snapshot.in_app and (screen.bare or is_loading(screen))
 
     def _load_bound(self, snapshot: Snapshot) -> float:
         """A spinner among plenty of content may be an ornament that never goes."""

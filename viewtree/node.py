@@ -53,6 +53,7 @@ class Node:
     scrollable: bool = False
     recycles: bool = False  # a list whose rows are reused for other items, ids and all
     adapter_row: bool = False  # a row whose taps the list takes, so that it is not marked clickable
+    touchable: bool = False  # its toolkit handles touches itself, so that it takes taps without being marked
     row_key: str = ""  # equal for the rows of one list, where the platform can tell
     cut: str = ""  # "top", "bottom" or "none", where the platform knows which edge hides part of it
     pinned: bool = False  # it stays while its list scrolls
@@ -61,6 +62,7 @@ class Node:
     drawing_order: int = 0  # among its siblings, from 1; 0 where the dump does not say
     in_reading_order: bool = False  # its place in the tree says nothing of what it is drawn over
     modal: bool = False  # a dialog or a menu that lies inside its page's window
+    holds_drawer: bool = False  # a narrow child of it is drawn over the others, in whatever order they are listed
     dialog_part: bool = False  # only a dialog or a sheet has such a node
     window_kind: WindowKind = "app"  # on a root
     keys_area: bool = False  # the part of a keyboard's window that has the keys

@@ -77,7 +77,7 @@ def test_after_typing_the_page_is_unchanged_and_the_button_is_clear(keyboard):
     field = next(control for control in tap(session, "Open").screen.controls if control.kind == "field")
     assert session.type_into(field, "李雷")
     assert phone.screen == "form"
-    tap(session, "Go")
+    session.tap(session.uncover(next(c for c in session.snapshot.screen.controls if c.label == "Go")).point)
     assert (phone.screen, phone.log.calls["keyboard hits"]) == ("done", 0)
 
 

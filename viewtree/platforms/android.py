@@ -40,6 +40,10 @@ def read_window(nodes: list[Node]) -> None:
             _read_id(node)
         if node.cls == "android.view.View" and ":id/" not in node.rid:  # a Compose or Flutter node
             node.in_reading_order = True
+        elif node.cls.endswith("DrawerLayout"):
+            node.holds_drawer = True
+        elif node.focusable and node.cls == "android.view.ViewGroup" and ":id/" not in node.rid:  # React Native
+            node.touchable = True
         rank = node.attrs.get("drawing-order", "")
         if rank.isdecimal() and len(rank) < 9:
             node.drawing_order = int(rank)
@@ -82,7 +86,7 @@ def _read_list(node: Node) -> None:
 
 
 def _axis(node: Node) -> Axis | None:
-    if node.editable or node.role in ("combobox", "slider") or node.box.empty:
+    if node.editable or node.role in ("combobox", "slider", "wheel") or node.box.empty:
         return None
     children = [child for child in node.children if not child.box.empty]
     if "Pager" in node.cls or (node.parent is not None and "Pager" in node.parent.cls and len(children) == 1):

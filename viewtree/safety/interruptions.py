@@ -1,125 +1,160 @@
-"""What has come between the user and the app, and the control that gets past it."""
+"""The one policy for what comes between the user and the app: which screens are in the way, and how to get past."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from viewtree.safety.effects import commitment, harm_of, has_price
+from viewtree.platforms.android_prompts import prompt_in
+from viewtree.safety.effects import commitment, has_price
+from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
-from viewtree.text.vocabulary import Vocabulary
+from viewtree.text.words import id_words
 
-Kind = Literal["permission", "crash", "anr", "advert", "consent", "dialog"]
+Kind = Literal["permission", "crash", "anr", "autofill", "other app", "advert", "consent", "tooltip", "dialog"]
+# After an `input`, a dialog may be what was asked for. After a `launch`, and when `lost`, none is.
+Moment = Literal["launch", "input", "lost"]
 
-# Narrowest grant first. Vendors change the package before these, so only the ending counts.
-_ALLOW_IDS = (
-    "permission_allow_one_time_button",
-    "permission_allow_foreground_only_button",
-    "permission_allow_button",
-    "permission_allow_button_1",
-    "permission_allow_selected_button",
-    "permission_allow_all_button",
-    "btn_allow",
-)
-_PERMISSION_PACKAGES = re.compile(r"permissioncontroller|packageinstaller|com\.lbe\.security|huawei\.systemmanager")
-_ALLOW_WORDS = re.compile(
-    r"(?i)allow|while using the app|only this time|"
-    r"(?:仅在使用中|使用时|使用应用时|仅使用期间|本次运行|本次使用|始终)?允许"
-)
-_INSTALLS = re.compile(r"(?i)install|安装|卸载")
 _COUNTDOWN = re.compile(r"(?i)\d+\s*(?:s|sec|秒)?|[|>›»()（）]")
-_CLOSE_ID = re.compile(r"(?i)close|dismiss|cancel")
+_CLOSE_WORDS = {"close", "dismiss", "cancel"}
+_FEW_CONTROLS = 5
 
 
 @dataclass(frozen=True)
 class Interruption:
     kind: Kind
     title: str
-    control: Control | None  # None where Back is the only way out
+    control: Control | None  # None where Back is the way out
+
+
+def find_interruption(
+    screen: Screen, guard: Guard, moment: Moment, met_before: Collection[str] = ()
+) -> Interruption | None:
+    """Return what is in the way, with its least committing answer. `met_before` has the titles of earlier ones."""
+    if found := system_dialog(screen):
+        return found
+    if screen.front_package != screen.package:
+        return _other_apps_dialog(screen, guard, moment)
+    if moment != "input" and (found := advert(screen)):
+        return found if _permitted(found.control, screen, guard) else None
+    if screen.shape != "dialog":
+        return None
+    if not screen.controls:
+        is_tooltip = screen.texts and (moment != "input" or screen.has_page_beneath) and not is_loading(screen)
+        return Interruption("tooltip", screen.title, None) if is_tooltip else None
+    if moment == "launch" and (way_in := _consent(screen)) and _permitted(way_in, screen, guard):
+        return Interruption("consent", screen.title, way_in)
+    if moment == "input" and not (screen.title and screen.title in met_before) and not _looks_uninvited(screen):
+        return None
+    return Interruption("dialog", screen.title, _way_out(screen, guard, moment))
 
 
 def system_dialog(screen: Screen) -> Interruption | None:
-    """A permission prompt, or Android's word that an app crashed or hangs. Nothing else outside the app is tapped."""
+    """Return a permission prompt, an offer to save a password, or Android's word that an app crashed or hangs."""
     for window in screen.foreign:
-        asks = _PERMISSION_PACKAGES.search(window.package)
-        if not asks and not any(node.short_id.startswith(("aerr_", "permission_allow")) for node in window.walk()):
-            continue
-        dialog = Screen([window], window.package, screen.vocabulary)
-        by_id = {control.node.short_id: control for control in dialog.controls}
-        title = next((line for line, _ in dialog.texts), "")
-        if "aerr_wait" in by_id:
-            return Interruption("anr", title, by_id["aerr_wait"])
-        if "aerr_close" in by_id or "aerr_restart" in by_id:
-            return Interruption("crash", title, by_id.get("aerr_close") or by_id["aerr_restart"])
-        allow = [by_id[name] for name in _ALLOW_IDS if name in by_id]
-        if not any(_INSTALLS.search(line) for line, _ in dialog.texts):  # the same packages ask about installing apps
-            allow += [control for control in dialog.controls if _ALLOW_WORDS.fullmatch(control.label)]
-        if allow:
-            return Interruption("permission", title, allow[0])
+        if found := prompt_in(window):
+            dialog = Screen([window], window.package, screen.vocabulary)
+            if control := dialog.control_of(found[1]):
+                return Interruption(found[0], next((line for line, _ in dialog.texts), ""), control)
     return None
 
 
-def advert(screen: Screen, vocabulary: Vocabulary) -> Interruption | None:
-    """A splash screen with a Skip on it. Ask only after a launch: elsewhere Skip is a control like any other."""
-    skips = [c for c in screen.controls if vocabulary["skip"].is_all_of(_COUNTDOWN.sub(" ", c.label))]
-    return Interruption("advert", skips[0].label, skips[0]) if skips and len(screen.controls) <= 5 else None
-
-
-def app_dialog(screen: Screen, vocabulary: Vocabulary, at_launch: bool = False) -> Interruption | None:
-    """Any dialog of the app, with its least committing answer. Only terms that bar the launch are accepted."""
-    if screen.shape != "dialog" or not screen.controls:
+def advert(screen: Screen, _vocabulary: object = None) -> Interruption | None:
+    """Return a splash screen with a Skip on it. After an input, Skip is a control like any other."""
+    if len(screen.controls) > _FEW_CONTROLS:
         return None
-    buttons = [c for c in screen.controls if c.kind == "button"]
-    safe = [c for c in buttons if not any(commitment(words, vocabulary, may_begin=False) for words in c.words)]
-    agreements = [c for c in safe if vocabulary["agreement"].find(c.label) and not vocabulary["negation"].find(c.label)]
-    assents = [c for c in safe if vocabulary["consent"].is_all_of(c.label)]
-    asks_consent = any(vocabulary["terms"].find(line) for line, _ in screen.texts)
-    # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
-    others = [c.label for c in buttons if c not in agreements]
-    refusable = any(vocabulary["agreement"].find(no) or (agreements and vocabulary["quit"].find(no)) for no in others)
-    if at_launch and (asks_consent or refusable) and (answers := agreements or assents):
-        return Interruption("consent", screen.title, min(answers, key=lambda control: len(control.label)))
-    threatens = any(commitment(line, vocabulary, may_begin=False) for line, _ in screen.texts)
-    if at_launch and not threatens and (way_in := _only_way_in(screen, buttons, vocabulary)):
-        return Interruption("consent", screen.title, way_in)
-    refusals = [c for c in safe if vocabulary["refusal"].is_all_of(c.label)]
-    refusals += [c for c in safe if not c.label and _CLOSE_ID.search(c.node.short_id)]
-    # A notice's one button is the only way into the app, so at launch only a plain threat keeps it from being tapped.
-    lone = (
-        [c for c in safe if not commitment(c.label, vocabulary) or c in agreements] if len(screen.controls) == 1 else []
-    )
-    notices = [
-        c for c in lone if (at_launch and not threatens) or (c in assents and not harm_of(c, screen, vocabulary))
-    ]
-    return Interruption("dialog", screen.title, next(iter(refusals or notices), None))
+    skips = (c for c in screen.controls if screen.vocabulary["skip"].is_all_of(_COUNTDOWN.sub(" ", c.label)))
+    return next((Interruption("advert", skip.label, skip) for skip in skips), None)
 
 
-def _only_way_in(screen: Screen, buttons: list[Control], vocabulary: Vocabulary) -> Control | None:
-    """However a notice is worded, if its other answer leaves the app. Not where it sells or wants an update."""
-    stays = [control for control in buttons if not vocabulary["quit"].find(control.label)]
-    words = (node.text or node.desc for node in screen.nodes)
-    if len(buttons) != 2 or len(stays) != 1 or any(has_price(line) or vocabulary["nag"].find(line) for line in words):
-        return None
-    label = stays[0].label
-    return stays[0] if vocabulary["consent"].is_all_of(label) or not commitment(label, vocabulary) else None
-
-
-def looks_uninvited(screen: Screen, vocabulary: Vocabulary) -> bool:
-    """A dialog that asks for a rating, an update or consent."""
-    asks = (vocabulary[name].find(line) for line, _ in screen.texts for name in ("nag", "terms"))
-    return screen.shape == "dialog" and len(screen.controls) <= 5 and any(asks)
-
-
-def is_loading(screen: Screen, vocabulary: Vocabulary) -> bool:
-    """A spinner or a word to that effect, other than at the foot of a list that has content already."""
+def is_loading(screen: Screen) -> bool:
+    """Return True for a spinner or a word to that effect, other than at the foot of a list that has content."""
+    few_controls = len(screen.controls) < 4
     for node in screen.nodes:
-        box = node.box
-        wheel = node.role == "progressbar"
-        if wheel and not node.text and not box.empty and (box.width < 3 * box.height or len(screen.controls) < 4):
-            waiting = screen.control_of(node) is None or len(screen.controls) < 4
+        box, words = node.box, node.text or node.desc
+        if node.role == "progressbar" and not node.text and not box.empty:
+            waiting = few_controls or (box.width < 3 * box.height and not screen.control_of(node))
         else:
-            words = node.text or node.desc
-            waiting = 0 < len(words) < 24 and bool(vocabulary["loading"].begins(words)) and not screen.control_of(node)
+            waiting = (
+                0 < len(words) < 24 and not screen.control_of(node) and screen.vocabulary["loading"].begins(words) != ""
+            )
         if waiting and not (box.top > screen.frame.top + 0.75 * screen.frame.height and len(screen.controls) > 4):
             return True
     return False
+
+
+def _other_apps_dialog(screen: Screen, guard: Guard, moment: Moment) -> Interruption | None:
+    """A warning of the system, or a prompt of Play services. It is only ever refused, acknowledged or backed out of."""
+    other = Screen(screen.windows, screen.front_package, screen.vocabulary) if screen.front_package else None
+    if other is None or other.shape != "dialog" or not 0 < len(other.controls) <= _FEW_CONTROLS:
+        return None
+    way_out = _way_out(other, guard, "lost")
+    if way_out is None and moment != "launch":
+        return None
+    return Interruption("other app", other.title, way_out)
+
+
+def _way_out(screen: Screen, guard: Guard, moment: Moment) -> Control | None:
+    """A refusal, else the one button of a notice. At launch, that button may be the only way into the app."""
+    words = screen.vocabulary
+    buttons = [control for control in screen.controls if control.kind == "button"]
+    refusals = [c for c in buttons if words["refusal"].is_all_of(c.label)]
+    refusals += [c for c in buttons if not c.label and _CLOSE_WORDS.intersection(id_words(c.node.rid).split())]
+    notices = [c for c in buttons if len(buttons) == 1 and words["consent"].is_all_of(c.label)]
+    if safe := next((c for c in (*refusals, *notices) if guard.decide(c, screen).tap), None):
+        return safe
+    if moment != "launch" or len(screen.controls) != 1 or not buttons or _threatens(screen):
+        return None
+    lone = buttons[0]
+    harmless = not commitment(lone.label, words) or _agrees(lone, screen)
+    return lone if harmless and _permitted(lone, screen, guard) else None
+
+
+def _consent(screen: Screen) -> Control | None:
+    """The answer that accepts terms which bar the launch."""
+    words = screen.vocabulary
+    buttons = [control for control in screen.controls if control.kind == "button"]
+    safe = [c for c in buttons if not any(commitment(line, words, may_begin=False) for line in c.words)]
+    agreements = [control for control in safe if _agrees(control, screen)]
+    # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
+    others = [control.label for control in buttons if control not in agreements]
+    refusable = any(words["agreement"].find(no) or (agreements and words["quit"].find(no)) for no in others)
+    if refusable or any(words["terms"].find(line) for line, _ in screen.texts):
+        answers = agreements or [control for control in safe if words["consent"].is_all_of(control.label)]
+        if answers:
+            return min(answers, key=lambda control: len(control.label))
+    # However a notice is worded, its other answer may leave the app. One that sells or wants an update is not taken.
+    stays = [control for control in buttons if not words["quit"].find(control.label)]
+    sells = any(has_price(line) or words["nag"].find(line) for n in screen.nodes if (line := n.text or n.desc))
+    if len(buttons) != 2 or len(stays) != 1 or sells or _threatens(screen):
+        return None
+    return stays[0] if words["consent"].is_all_of(stays[0].label) or not commitment(stays[0].label, words) else None
+
+
+def _agrees(control: Control, screen: Screen) -> bool:
+    words = screen.vocabulary
+    return bool(words["agreement"].find(control.label)) and not words["negation"].find(control.label)
+
+
+def _threatens(screen: Screen) -> bool:
+    return any(commitment(line, screen.vocabulary, may_begin=False) for line, _ in screen.texts)
+
+
+def _permitted(control: Control | None, screen: Screen, guard: Guard) -> bool:
+    """The way into the app is taken whatever its effect, unless the user has forbidden it."""
+    return control is not None and guard.decide(control, screen).gap != "avoided"
+
+
+def _looks_uninvited(screen: Screen) -> bool:
+    asks = (screen.vocabulary[name].find(line) for line, _ in screen.texts for name in ("nag", "terms"))
+    return len(screen.controls) <= _FEW_CONTROLS and any(asks)
+
+
+# To go once their callers use `find_interruption`.
+def app_dialog(screen: Screen, _vocabulary: object, at_launch: bool = False) -> Interruption | None:
+    return find_interruption(screen, Guard(), "launch" if at_launch else "lost")
+
+
+def looks_uninvited(screen: Screen, _vocabulary: object) -> bool:
+    return screen.shape == "dialog" and _looks_uninvited(screen)

@@ -1,19 +1,26 @@
 """A screen's controls, and the words that a person would call each by."""
 
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from schemas.journal import ControlKind
 from viewtree.geometry import Box, Point
 from viewtree.node import Node
-from viewtree.screen.layers import is_scrim
+from viewtree.screen.layers import is_scrim, uncovered_part
 from viewtree.text.words import has_letters, lines
 
 _STATED_KINDS: dict[str, ControlKind] = {"checkbox": "toggle", "switch": "toggle", "radio": "choice"}
+_LEAST_SHOWN, _FINGER = 0.3, 48  # a control is covered unless this share of its height shows, or this many pixels
+_MAX_BANDS = 16
 _TAP_SPOTS = [(x, y) for y in (0.5, 0.25, 0.75, 0.08, 0.92) for x in (0.5, 0.25, 0.75, 0.06, 0.94)]
 
 
 @dataclass(eq=False, slots=True)
 class Control:
+    """Something on the screen that takes a tap, a long press or text."""
+
     node: Node
     label: str  # verbatim screen copy; empty for a bare icon
     words: tuple[str, ...]  # every line on it, less those of controls inside it
@@ -26,6 +33,7 @@ class Control:
     group: str = ""  # equal for the rows of one list, on every tree of the page
     cut: str = ""  # "top" or "bottom" where the list's edge hides part of it
     tab: bool = False
+    blocked: Literal["", "disabled", "covered"] = ""  # why it cannot take a tap now
 
     @property
     def box(self) -> Box:
@@ -42,6 +50,7 @@ class Control:
 
 
 def takes_touch(node: Node) -> bool:
+    """Return True if the tree marks the node as one that takes taps, itself or through its list."""
     if node.clickable or node.long_clickable:
         # A ListView is marked clickable on behalf of its rows.
         return not (node.children and node.children[0].adapter_row)
@@ -50,43 +59,84 @@ def takes_touch(node: Node) -> bool:
     return node.editable and not node.stated_role
 
 
-def find_controls(nodes: list[Node], containers: dict[Node, Node], window: Box) -> list[Control]:
-    """`nodes` are in drawing order; `containers` maps a node to its list."""
-    takers = [node for node in nodes if takes_touch(node) and not node.box.empty]
-    taker_set = set(takers)
+def find_controls(
+    nodes: list[Node], containers: dict[Node, Node], window: Box, bars_over: Callable[[Node], Sequence[Box]]
+) -> list[Control]:
+    """Return every control in document order, the disabled and the covered ones too.
+
+    `nodes` are in drawing order, `containers` maps a node to its list, and `bars_over` gives the bars drawn over it.
+    """
+    takers = _takers(nodes, window)
+    taker_set, covers = set(takers), _Covers(takers, window)
     controls = []
-    for i, node in enumerate(takers):
-        box = node.box.clip(window) if node.box.overlaps(window) else node.box
-        point = _free_point(node, box, takers[i + 1 :], window) if node.enabled else None
-        if point is None:
-            continue
-        own = _own_nodes(node, taker_set)
+    for node in takers:
+        whole = node.box.clip(window) if node.box.overlaps(window) else node.box
+        box = uncovered_part(whole, bars_over(node))
+        point = covers.free_point(node, box) if box.height >= min(_LEAST_SHOWN * whole.height, _FINGER) else None
+        own = [node] if node.role == "wheel" else _own_nodes(node, taker_set)
         kind = _kind(node, own)
         words = _field_words(node, own) if kind == "field" else _words(own)
         label = next((line for line in words if has_letters(line)), words[0] if words else "")
-        taps = node.clickable or kind == "field" or node.adapter_row
+        taps = node.clickable or kind == "field" or node.adapter_row or not node.long_clickable
         holds = node.long_clickable and kind != "field"
         checked = any(n.checked for n in own)
-        controls.append(Control(node, label, words, kind, point, taps, holds, checked, containers.get(node)))
+        control = Control(node, label, words, kind, point or whole.center, taps, holds, checked, containers.get(node))
+        control.blocked = "disabled" if not node.enabled else "covered" if point is None else ""
+        controls.append(control)
     controls.sort(key=lambda control: control.node.order)
-    _group_rows(controls)
     return controls
 
 
-def _free_point(node: Node, box: Box, later: list[Node], window: Box) -> Point | None:
-    if is_scrim(node, window):
-        return next((p for p in (box.at(0.5, 0.06), box.at(0.96, 0.5)) if not any(n.box.holds(p) for n in later)), None)
-    over = [other.box for other in later if box.overlaps(other.box) and _covers(other, node)]
-    if not over:
-        return box.center
-    spots = (box.at(across, down) for across, down in _TAP_SPOTS)
-    return next((spot for spot in spots if not any(other.holds(spot) for other in over)), None)
+def _takers(nodes: list[Node], window: Box) -> list[Node]:
+    """The nodes that take taps, in drawing order. A wheel is one control, whatever its parts say."""
+    takers = {node for node in nodes if takes_touch(node) and not node.box.empty}
+    marked = bool(takers)
+    for node in nodes:
+        if node.role == "wheel" and node.scrollable:
+            takers = (takers - set(node.walk())) | {node}
+        elif (node.touchable or (node.focusable and not marked)) and _is_unmarked_control(node, window):
+            takers.add(node)
+    return [node for node in nodes if node in takers]
 
 
-def _covers(later: Node, node: Node) -> bool:
-    """Compose and Flutter list nodes in reading order, so their large backdrops can come last yet lie beneath."""
-    backdrop = later.box.area > 4 * node.box.area and later.in_reading_order
-    return not backdrop
+def _is_unmarked_control(node: Node, window: Box) -> bool:
+    """A box that can take the focus as a whole, and is too small to be a pane, is there to be tapped."""
+    if node.axis or not node.children or not 0 < node.box.area * 3 < window.area:
+        return False
+    return not any(part.focusable or part.clickable for part in node.walk() if part is not node)
+
+
+class _Covers:
+    """Finds where a tap reaches a node, and no control that is drawn after it."""
+
+    def __init__(self, takers: list[Node], window: Box) -> None:
+        self._window = window
+        self._ranks = {node: rank for rank, node in enumerate(takers)}
+        # Comparing each control with every other is too slow on a page of thousands.
+        self._band = max(sorted(node.box.height for node in takers)[len(takers) // 2], 1) if takers else 1
+        self._tall: list[Node] = []
+        self._in_band: defaultdict[int, list[Node]] = defaultdict(list)
+        for node in takers:
+            bands = self._bands(node.box)
+            for members in (self._in_band[band] for band in bands) if len(bands) <= _MAX_BANDS else (self._tall,):
+                members.append(node)
+
+    def free_point(self, node: Node, box: Box) -> Point | None:
+        bands, rank = self._bands(box), self._ranks[node]
+        near = (
+            self._ranks if len(bands) > _MAX_BANDS else {n for b in bands for n in self._in_band[b]}.union(self._tall)
+        )
+        later = [other for other in near if self._ranks[other] > rank and box.overlaps(other.box)]
+        if is_scrim(node, self._window):
+            spots = [box.at(0.5, 0.06), box.at(0.96, 0.5)]
+        else:
+            # A large backdrop that is listed in reading order can come last and yet lie beneath.
+            later = [other for other in later if not (other.in_reading_order and other.box.area > 4 * node.box.area)]
+            spots = [box.at(across, down) for across, down in _TAP_SPOTS] if later else [box.center]
+        return next((spot for spot in spots if not any(other.box.holds(spot) for other in later)), None)
+
+    def _bands(self, box: Box) -> range:
+        return range(box.top // self._band, (box.bottom - 1) // self._band + 1)
 
 
 def _own_nodes(root: Node, takers: set[Node]) -> list[Node]:
@@ -106,7 +156,7 @@ def _kind(node: Node, own: list[Node]) -> ControlKind:
         return "field"
     if node.stated_role and node.role in _STATED_KINDS:
         return _STATED_KINDS[node.role]
-    if node.role == "slider":
+    if node.role in ("slider", "wheel"):
         return "slider"
     if any(n.role == "radio" and not n.stated_role for n in own):
         return "choice"
@@ -134,49 +184,3 @@ def _field_words(node: Node, own: list[Node]) -> tuple[str, ...]:
     text = "" if node.password and not has_letters(node.text) else node.text
     names = [node.label, node.hint, node.desc, *(n.text or n.desc for n in own[1:])]
     return tuple(dict.fromkeys(line for source in (*names, text) for line in lines(source)))
-
-
-def _group_rows(controls: list[Control]) -> None:
-    for control in controls:
-        control.group = _group(control)
-    for i, control in enumerate(controls):
-        container = control.container
-        if edge := control.node.cut:  # the tree knows, so there is nothing to guess
-            control.cut = edge if edge in ("top", "bottom") else ""
-            continue
-        if container is None or not container.scrollable:
-            continue
-        at_top, at_bottom = control.box.top <= container.box.top, control.box.bottom >= container.box.bottom
-        if at_top == at_bottom:
-            continue
-        rows = controls[i + 1 :] if at_top else controls[:i][::-1]
-        like = [c for c in rows if c.container is container and c.node.cls == control.node.cls]
-        like = [c for c in like if c.node.rid == control.node.rid or c.box.width == control.box.width]
-        inner = [c for c in like if c.box.top > container.box.top and c.box.bottom < container.box.bottom]
-        if not inner or any(c.group == control.group and c.box.height <= control.box.height + 2 for c in inner):
-            continue
-        missing = inner[0].box.height - control.box.height
-        if 0 <= missing <= inner[0].box.height / 16 and not control.node.rid:
-            control.group = inner[0].group  # only its margin is hidden
-        elif missing > 2 and not _evenly_padded(control.node):
-            control.cut = "top" if at_top else "bottom"
-
-
-def _evenly_padded(row: Node) -> bool:
-    """A whole row has its words at the middle of its height, with room above and below."""
-    boxes = [node.box for node in row.walk() if node is not row and (node.text or node.desc)]
-    if not boxes:
-        return False
-    above, below = min(b.top for b in boxes) - row.box.top, row.box.bottom - max(b.bottom for b in boxes)
-    return min(above, below) > 0 and abs(above - below) <= row.box.height / 16
-
-
-def _group(control: Control) -> str:
-    """Rows of one list have one id, or else one build. Where nothing has an id, their size must tell."""
-    node = control.node
-    if kin := node.row_key:
-        return f"{node.short_class}/{kin}"
-    home = control.container or node.parent or node
-    build = node.short_id or ",".join(sorted({n.short_id for n in node.walk() if n.rid}))
-    size = f"{node.box.width // 16}x{node.box.height // 4}" if control.container else f"x{node.box.height // 4}"
-    return f"{home.short_id}/{node.short_class}/{build or size}"

@@ -1,36 +1,27 @@
-"""Which part of a dump a finger can reach: the app's front window, less what a drawer or a later page hides."""
+"""What is drawn over what inside one window. A tree lists covered nodes too; only their boxes and order tell."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from viewtree.geometry import Box
 from viewtree.node import Node
+from viewtree.screen.windows import worded
 
 Shape = Literal["page", "dialog", "drawer"]
 
-_STACKED_PAGE_LABELS = 6
+_HEAD = 0.15  # of the window's height: where a page has its title
 
 
-def main_package(windows: list[Node]) -> str:
-    """The package of the largest window that is neither system bars nor keyboard."""
-    ranked = sorted(windows, key=lambda w: (w.window_kind == "app", w.box.area))
-    return ranked[-1].package if ranked else ""
+class Layer(NamedTuple):
+    """The front page, dialog or drawer of a window."""
+
+    nodes: list[Node]  # in drawing order
+    shape: Shape
+    frame: Box
 
 
-def front_windows(windows: list[Node]) -> list[Node]:
-    """Back to front. A dump does not give the order, but what floats is the smaller.
-
-    A dialog or a menu stands alone. A bubble or a slim bar floats over every page, so it joins the page under it.
-    """
-    if len(windows) < 2:
-        return windows
-    filled = [window for window in windows if _labels(window)] or windows
-    base, *floating = sorted(filled, key=lambda window: (-window.box.area, window.order - window.last))
-    modal = [w for w in floating if w.box.height >= base.box.height / 10 or len({n.box.top for n in _labels(w)}) > 2]
-    return modal[-1:] or [base, *floating]
-
-
-def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
-    """The window's nodes that are on show, what kind of surface they make, and its box."""
+def front_layer(window: Node) -> Layer:
+    """Return the window's nodes, less those under a drawer, a sheet or a later page."""
     nodes: list[Node] = []
     stack, half = [window], window.box.area / 2
     while stack:
@@ -39,53 +30,100 @@ def reachable(window: Node) -> tuple[list[Node], Shape, Box]:
         if not node.visible:
             continue
         if node.modal and node is not window:
-            return reachable(node)[0], "dialog", node.box
+            return Layer(front_layer(node).nodes, "dialog", node.box)
         nodes.append(node)
         if len(children) > 1 and node.box.area >= half:
-            children = in_drawing_order(children)
+            children = _in_drawing_order(children)
             if drawer := _drawer(children, window.box):
-                return reachable(drawer)[0], "drawer", drawer.box
-            children = [
-                c for i, c in enumerate(children) if c.box.area < half or not _hidden(c, children[i + 1 :], window.box)
-            ]
+                return Layer(front_layer(drawer).nodes, "drawer", drawer.box)
+            if sheet := _sheet(children, window.box):
+                return Layer(front_layer(sheet).nodes, "dialog", sheet.box)
+            children = _without_stacked_pages(children, window.box)
         stack += children[::-1]
-    return nodes, _shape(nodes, window.box), window.box
-
-
-def in_drawing_order(siblings: list[Node]) -> list[Node]:
-    return sorted(siblings, key=lambda node: node.drawing_order) if all(n.drawing_order for n in siblings) else siblings
+    return Layer(nodes, _shape(nodes, window.box), window.box)
 
 
 def is_scrim(node: Node, window: Box) -> bool:
-    """The dimmed glass round a sheet, which closes it."""
+    """Return True for the dimmed area round a sheet, a tap on which closes the sheet."""
     return node.clickable and not node.children and node.box.area * 3 > window.area and not node.text
 
 
-def _labels(root: Node) -> list[Node]:
-    return [node for node in root.walk() if node.text or node.desc]
+def bars_over_lists(nodes: Sequence[Node], frame: Box) -> dict[Node, list[Box]]:
+    """Return, for each list that runs on under a bar, the boxes of those bars. `nodes` are in drawing order."""
+    bars: dict[Node, list[Box]] = {}
+    lists: list[Node] = []
+    for node in nodes:
+        box = node.box
+        if lists and box.width >= 0.9 * frame.width and 0 < box.height < frame.height / 3:
+            under = [other for other in lists if not other.contains(node) and other.box.overlaps(box)]
+            if under and _is_filled(node):
+                for other in under:
+                    bars.setdefault(other, []).append(box)
+        if node.axis == "down" and node.scrollable and node.box.height >= frame.height / 3:
+            lists.append(node)
+    return bars
+
+
+def uncovered_part(box: Box, bars: Sequence[Box]) -> Box:
+    """Return the taller part of the box that lies above or below each bar that spans its middle."""
+    for bar in bars:
+        if bar.overlaps(box) and bar.left <= box.center[0] < bar.right:
+            above, below = box._replace(bottom=bar.top), box._replace(top=bar.bottom)
+            box = above if above.height >= below.height else below
+    return box
+
+
+def _is_filled(bar: Node) -> bool:
+    """A strip with things along it has a background. One that only places a floating button has none."""
+    parts = [node.box for node in bar.walk() if node.text or node.desc or node.clickable]
+    return bool(parts) and max(box.right for box in parts) - min(box.left for box in parts) > bar.box.width / 2
+
+
+def _in_drawing_order(siblings: list[Node]) -> list[Node]:
+    return sorted(siblings, key=lambda n: n.drawing_order) if all(n.drawing_order for n in siblings) else siblings
 
 
 def _drawer(siblings: list[Node], window: Box) -> Node | None:
-    """A tall panel at one side, drawn over the controls of a page that is still in the tree."""
-    panel = siblings[-1]
-    box = panel.box
-    if box.height < 0.85 * window.height or not 0.45 * window.width <= box.width <= 0.95 * window.width:
-        return None
-    if (box.left > window.left and box.right < window.right) or not _labels(panel):
-        return None
-    under = (node for sibling in siblings[:-1] if sibling.box.width > box.width for node in _labels(sibling))
-    return panel if any(box.holds(node.box.center) for node in under) else None
+    """A tall panel at one side, on top of the words of a wider page. Old dumps can list it before that page."""
+    for panel in (siblings[-1], *(siblings[:1] if siblings[0].parent and siblings[0].parent.holds_drawer else ())):
+        box = panel.box
+        if box.height < 0.85 * window.height or not 0.45 * window.width <= box.width <= 0.95 * window.width:
+            continue
+        if (box.left > window.left and box.right < window.right) or not worded(panel):
+            continue
+        under = (node for sibling in siblings if sibling.box.width > box.width for node in worded(sibling))
+        if any(box.holds(node.box.center) for node in under):
+            return panel
+    return None
 
 
-def _hidden(node: Node, later: list[Node], window: Box) -> bool:
-    """Whether a whole page was laid over this one, as apps that stack their fragments do."""
-    for other in later:
-        if other.box.clip(node.box).area >= 0.9 * node.box.area and len(over := _labels(other)) >= _STACKED_PAGE_LABELS:
-            under = [n.box for n in _labels(node) if n.box.area * 8 < window.area]
-            clashes = sum(any(n.box.overlaps(box) for box in under) for n in over if n.box.area * 8 < window.area)
-            if clashes * 4 >= len(over):
-                return True
-    return False
+def _sheet(siblings: list[Node], window: Box) -> Node | None:
+    """A panel that lies on a page which is still in the tree, with a scrim beside the two."""
+    *under, panel = siblings
+    if not 0.15 * window.height <= panel.box.height <= 0.9 * window.height or not worded(panel):
+        return None
+    scrims = [node for node in under if is_scrim(node, window) and node.box.area >= 0.85 * window.area]
+    pages = (node for node in under if node not in scrims and node.box.clip(panel.box).area * 2 > panel.box.area)
+    return panel if scrims and any(map(worded, pages)) else None
+
+
+def _without_stacked_pages(siblings: list[Node], window: Box) -> list[Node]:
+    large = [node for node in siblings if node.box.area * 2 >= window.area]
+    hidden = {low for i, low in enumerate(large) if any(_hides(high, low, window) for high in large[i + 1 :])}
+    return [node for node in siblings if node not in hidden] if hidden else siblings
+
+
+def _hides(upper: Node, lower: Node, window: Box) -> bool:
+    """Two layers whose words collide are not both on show, unless the upper only floats over a list."""
+    if upper.box.clip(lower.box).area < 0.9 * lower.box.area:
+        return False
+    over, under = ([n for n in worded(root) if n.box.area * 8 < window.area] for root in (upper, lower))
+    clashes = [[low for low in under if low.box.overlaps(high.box)] for high in over[:40]]
+    if len(over) >= 6 and sum(map(bool, clashes)) * 4 >= len(clashes):
+        return True
+    head = upper.box.top + _HEAD * window.height
+    in_heads = (low for lows in clashes for low in lows if low.box.center[1] < head)
+    return any(not any(node.scrollable and lower.contains(node) for node in low.ancestors()) for low in in_heads)
 
 
 def _shape(nodes: list[Node], window: Box) -> Shape:

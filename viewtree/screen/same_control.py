@@ -136,7 +136,7 @@ class _Pairing:
         self._old, self._new = dict(enumerate(old)), dict(enumerate(new))
 
     def by_key(self, key: Callable[[ControlFacts], Hashable], test: Test | None = None, unique: bool = False) -> None:
-        """Pair controls with equal keys, the nearest first. A false key pairs nothing, nor with `unique` a shared one."""
+        """Pair controls with equal keys, the nearest first. A false key pairs none, nor with `unique` a shared one."""
         if not self._old or not self._new:
             return
         groups: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))

@@ -5,9 +5,19 @@ from functools import cached_property
 from viewtree.geometry import NOWHERE, Box, Point
 from viewtree.node import Axis, Node
 from viewtree.platforms.parse import parse_windows
-from viewtree.screen.controls import Control, find_controls, takes_touch
-from viewtree.screen.layers import Shape, front_windows, is_scrim, main_package, reachable
+from viewtree.screen.controls import Control, find_controls
+from viewtree.screen.layers import Shape, bars_over_lists, front_layer, is_scrim, uncovered_part
+from viewtree.screen.rows import group_rows
 from viewtree.screen.tabs import first_words, tab_bar
+from viewtree.screen.windows import (
+    display_box,
+    front_windows,
+    is_bar,
+    keys_box,
+    main_package,
+    on_display_of,
+    takes_over,
+)
 from viewtree.text.vocabulary import Vocabulary, builtin
 from viewtree.text.words import has_letters, lines
 
@@ -15,19 +25,26 @@ _TITLE_BAND = 0.14  # of the window's height: the status bar and one toolbar
 
 
 class Screen:
-    """`nodes` are those of the app that are on show, in drawing order. `windows` has every root, of any package."""
+    """What one dump shows of an app: its front page, dialog or drawer, with its controls, lists, tabs and title.
+
+    `nodes` are those of the app that are on show, in drawing order. `windows` has every root on the app's display,
+    of any package. `vocabulary` has the words with which every decision about this screen is made.
+    """
 
     def __init__(self, windows: list[Node], package: str | None = None, vocabulary: Vocabulary | None = None) -> None:
-        self.windows, self.vocabulary = windows, vocabulary or builtin()
         self.package = package or main_package(windows)
-        self.nodes: list[Node] = []
-        self.shape: Shape = "page"
-        self.frame = NOWHERE  # of the page, dialog or drawer
-        for window in front_windows([window for window in windows if window.package == self.package]):
-            nodes, shape, frame = reachable(window)
-            if not self.nodes:
-                self.shape, self.frame = shape, frame
-            self.nodes += nodes
+        self.windows, self.vocabulary = on_display_of(self.package, windows), vocabulary or builtin()
+        self.display = display_box(self.windows)
+        own = front_windows([window for window in self.windows if window.package == self.package])
+        layers = [front_layer(window) for window in own]
+        self.shape: Shape = layers[0].shape if layers else "page"
+        self.frame = layers[0].frame if layers else NOWHERE  # of the page, dialog or drawer
+        self._window = own[0].box if own else NOWHERE
+        self.has_page_beneath = any(w.package == self.package and w.box.area > self._window.area for w in self.windows)
+        self._layer = [node for layer in layers for node in layer.nodes]
+        self._list_bars = bars_over_lists(self._layer, self.frame)
+        self._system_bars = [window.box for window in self.foreign if is_bar(window, self.display)]
+        self.nodes = [node for node in self._layer if not self._is_under_bar(node)] if self._list_bars else self._layer
 
     @classmethod
     def parse(
@@ -37,18 +54,14 @@ class Screen:
         name: str = "the view tree",
         vocabulary: Vocabulary | None = None,
     ) -> "Screen":
-        """Without `package`, the app is whichever has the largest window. Raises `TreeError`."""
+        """Read a dump. Without `package`, the app is whichever has the largest window. Raises `TreeError`."""
         return cls(parse_windows(source, name), package, vocabulary)
 
     @cached_property
     def keyboard(self) -> Box | None:
-        for window in self.windows:
-            if window.package != self.package and window.window_kind == "keyboard":
-                # Some keyboards have a window as tall as the screen, of which the keys fill the foot.
-                keys = [n.box.top for n in window.walk() if n.clickable or n.keys_area]
-                tall = window.box.height > window.box.bottom * 0.7
-                return window.box._replace(top=min(keys, default=window.box.center[1])) if tall else window.box
-        return None
+        """Where the keyboard's keys are, if it is up."""
+        others = (window for window in self.windows if window.package != self.package)
+        return next((keys_box(window) for window in others if window.window_kind == "keyboard"), None)
 
     @cached_property
     def foreign(self) -> list[Node]:
@@ -57,28 +70,33 @@ class Screen:
 
     @cached_property
     def front_package(self) -> str:
-        """The app's own package, unless it is gone or a large window of another lies over it. Empty for no window."""
-        large = [
-            w for w in self.foreign if w.window_kind != "system" and w.box.clip(self.frame).area * 6 > self.frame.area
-        ]
-        if self.nodes and not any(node.text for window in large for node in window.walk()):
+        """The app's own package, unless it is gone or another's window lies over it. Empty for no window."""
+        over = [w for w in self.foreign if takes_over(w, self.display) and w.box.overlaps(self._window)]
+        if self.nodes and not over:
             return self.package
-        display = max((window.box.bottom for window in self.windows), default=0)
-        return main_package(
-            [w for w in self.foreign if w.window_kind != "system" or w.box.height > max(display / 2, 400)]
-        )
+        large = [w for w in self.foreign if not is_bar(w, self.display) and w.box.height > self.display.height / 8]
+        return main_package(over or [w for w in large if w.window_kind == "app" or w.box.height > 400])
+
+    def bars_over(self, node: Node) -> list[Box]:
+        """Return the boxes of the system's bars, and of the app's own bars that the node's list runs under."""
+        own = [box for under, boxes in self._list_bars.items() if under.contains(node) for box in boxes]
+        return own + self._system_bars if own else self._system_bars
+
+    def _is_under_bar(self, node: Node) -> bool:
+        bars = [box for under, boxes in self._list_bars.items() if under.contains(node) for box in boxes]
+        return bool(bars) and uncovered_part(node.box, bars).height * 10 < node.box.height
 
     @cached_property
     def lists(self) -> dict[Node, Axis]:
         """Every list and pager, whether or not it is long enough to scroll."""
-        return {node: node.axis for node in self.nodes if node.axis}
+        return {node: node.axis for node in self._layer if node.axis}
 
     @cached_property
     def containers(self) -> dict[Node, Node]:
         """The innermost list round each node that is in one. A pager holds whole pages, so it does not count."""
         found: dict[Node, Node] = {}
         lists = self.lists
-        for node in self.nodes:
+        for node in self._layer:
             if (parent := node.parent) is not None and not node.pinned:
                 if lists.get(parent, "pager") != "pager":
                     found[node] = parent
@@ -88,7 +106,7 @@ class Screen:
 
     def scrollers(self, *axes: Axis) -> list[Node]:
         """The lists that can scroll along these axes, largest first."""
-        found = [node for node, axis in self.lists.items() if axis in axes and node.scrollable]
+        found = [node for node, axis in self.lists.items() if axis in axes and (node.scrollable or _overflows(node))]
         return sorted(found, key=lambda node: -node.box.area)
 
     def scrolls_away(self, node: Node) -> bool:
@@ -98,28 +116,49 @@ class Screen:
 
     @cached_property
     def controls(self) -> list[Control]:
-        """In document order, without empty, disabled or covered boxes."""
-        window = next((w.box for w in self.windows if self.nodes and w.contains(self.nodes[0])), self.frame)
-        controls = find_controls(self.nodes, self.containers, window)
-        for _, tabs in self.tab_bars:
-            for control in controls:
-                if any(tab.contains(control.node) for tab in tabs):
-                    control.tab, control.kind = True, "button"
+        """Those that can take a tap now, in document order."""
+        controls = [control for control in self._all_controls if not control.blocked]
+        group_rows(controls)
+        tabs = {node for _, bar in self.tab_bars for tab in bar for node in tab.walk()}
+        for control in controls:
+            if control.node in tabs:
+                control.tab, control.kind = True, "button"
         return controls
 
+    @cached_property
+    def blocked(self) -> list[Control]:
+        """The controls that are disabled, or have something drawn over them."""
+        return [control for control in self._all_controls if control.blocked]
+
+    @cached_property
+    def _all_controls(self) -> list[Control]:
+        return find_controls(self._layer, self.containers, self._window, self.bars_over)
+
+    @cached_property
+    def _owners(self) -> dict[Node, Control]:
+        return {node: control for control in self.controls for node in control.node.walk()}
+
+    @cached_property
+    def _shown(self) -> set[Node]:
+        return set(self.nodes)
+
+    def shows(self, node: Node) -> bool:
+        """Return True if the node is on show: not under a dialog, a drawer, a later page or a bar."""
+        return node in self._shown
+
     def control_of(self, node: Node) -> Control | None:
-        """The innermost control that the node is, or is part of."""
-        return next((control for control in reversed(self.controls) if control.node.contains(node)), None)
+        """Return the innermost control that the node is, or is part of."""
+        return self._owners.get(node)
 
     def free_point(self, node: Node) -> Point | None:
         """Return a point at which a tap reaches the node or its control. None if it is disabled or covered."""
-        holder = next(filter(takes_touch, (node, *node.ancestors())), None)
-        if holder is None:
-            return node.box.center if node.enabled and node in self.nodes and not node.box.empty else None
-        control = self.control_of(holder)
-        if control is None or control.node is not holder:
+        control, center = self.control_of(node), uncovered_part(node.box, self.bars_over(node)).center
+        nearer = (other for other in self.blocked if not control or control.node.contains(other.node))
+        if not self.shows(node) or not node.enabled or any(other.node.contains(node) for other in nearer):
             return None
-        return node.box.center if node is not holder and self.control_at(node.box.center) is control else control.point
+        if control is None:
+            return center if node.box.holds(center) else None
+        return center if node is not control.node and self.control_at(center) is control else control.point
 
     def control_at(self, point: Point) -> Control | None:
         return min((c for c in self.controls if c.box.holds(point)), key=lambda c: c.box.area, default=None)
@@ -206,6 +245,16 @@ class Screen:
         surfaces = [n for n in self.nodes if n.role == "canvas" and n.box.area * 2 > self.frame.area]
         inner = [n.box.center for n in self.nodes if (n.text or n.desc) and n not in surfaces]
         return any(not any(surface.box.holds(center) for center in inner) for surface in surfaces)
+
+
+def _overflows(container: Node) -> bool:
+    """Return True if the list's edge cuts its last row short. Some lists scroll without being marked scrollable."""
+    rows = container.children
+    while len(rows) == 1:
+        rows = rows[0].children
+    if container.axis != "down" or len(rows) < 3 or rows[-1].box.bottom < container.box.bottom:
+        return False
+    return rows[-1].box.height < 0.9 * min(row.box.height for row in rows[-3:-1])
 
 
 def _is_barrier(control: Control, frame: Box) -> bool:
