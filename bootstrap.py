@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EVERYTHING = "[dev,web,ocr,llm]"
+EVERYTHING = "[dev,web,ocr,llm,apk,mcp]"
 
 
 def install(extras: str) -> None:
@@ -31,7 +31,7 @@ def install(extras: str) -> None:
         pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         subprocess.run([*pip, "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"The set-up failed: {error}\nMend what is shown above, remove {ENVIRONMENT}, and try again.")
+        sys.exit(f"The set-up failed: {error}\nFix the error shown above, remove {ENVIRONMENT}, and try again.")
     stamp.write_text(pins.hexdigest() + extras)
 
 
