@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from converter.model import Attempt, Crash, Dialog, Flow, Omission, Page
 from converter.trees import read_screen
-from schemas.ui_elements import UiGap
+from schemas.ui_elements import PartialCrawl, UiGap
 from viewtree.identity.index import PageIndex
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
@@ -38,6 +38,7 @@ class AppMap:
     dialogs: tuple[Dialog, ...] = ()
     complete: bool = False
     ended_by: str = ""  # empty where the crawl was killed, or did not say
+    partial: PartialCrawl | None = None  # None if the crawl was complete, or the dump does not say
     journaled: bool = False  # every move was recorded, not only each page's first
 
     @property

@@ -10,6 +10,7 @@ from converter.naming import valid_text
 from schemas.dump import PathStep
 from schemas.journal import ControlRef, Gesture
 from viewtree.geometry import Box, Point
+from viewtree.platforms.common import short_id
 from viewtree.platforms.parse import parse_bounds
 from viewtree.text.words import has_letters, lines
 
@@ -68,7 +69,7 @@ def _step(step: PathStep) -> ClickStep:
     shown = [valid_text(step.text), valid_text(step.content_desc)]
     # `element` falls back on the id and then on "unknown", and neither is on the screen.
     element = valid_text(step.element)
-    if not any(shown) and element not in ("unknown", step.resource_id) and ":id/" not in element:
+    if not any(shown) and element not in ("unknown", step.resource_id) and short_id(element) == element:
         shown = [element]
     words = [line for text in shown for line in lines(text)]
     box = box_of(step.bounds)

@@ -1,7 +1,6 @@
 """A page's elements and display texts, gathered from all of its trees."""
 
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from converter.elements import (
@@ -16,27 +15,30 @@ from converter.elements import (
 )
 from converter.model import Element, Text, View
 from converter.naming import element_id
-from viewtree.geometry import Box
 from viewtree.screen.controls import Control
+from viewtree.screen.same_control import ControlFacts, facts_of, pair_controls
 from viewtree.selectors.any_item import any_item_selector
 from viewtree.selectors.building import selectors_for
 
 
 @dataclass(slots=True)
 class Contents:
+    """A page's elements, its display texts, and the element for each control that the crawl mentions."""
+
     elements: list[Element] = field(default_factory=list)
     texts: dict[str, Text] = field(default_factory=dict)
     mentioned: dict[Mention, Element] = field(default_factory=dict)
 
     def absorb(self, duplicate: "Contents") -> dict[Mention, Element]:
-        """Takes in what only the duplicate has. Returns its mentioned controls as elements of this page."""
-        known: dict[Hashable, list[Element]] = {}
-        for element in self.elements:
-            known.setdefault(_element_key(element), []).append(element)
+        """Add the elements and texts that only a duplicate has. Return its mentioned controls as this page's."""
+        theirs, ours = (
+            [ControlFacts(e.label, e.resource_id, e.cls, e.kind, e.box) for e in c.elements] for c in (duplicate, self)
+        )
+        same = _same_controls(theirs, ours)
         here: dict[Element, Element] = {}
-        for element in duplicate.elements:
-            if twins := known.get(_element_key(element)):
-                here[element] = twins.pop(0)
+        for place, element in enumerate(duplicate.elements):
+            if place in same:
+                here[element] = self.elements[same[place]]
             else:
                 here[element] = replace(element, id=element_id(element.label, len(self.elements)))
                 self.elements.append(here[element])
@@ -46,8 +48,8 @@ class Contents:
 
 
 def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups: Collection[str]) -> Contents:
-    """`mentions` says of each whether the crawl used it; one that it did is an element even if no tree shows it."""
-    found = {mention: find_mentioned(mention, trees) for mention in mentions}
+    """Return a page's contents. A control that the crawl used is an element even if no tree shows it."""
+    found = find_mentioned(mentions, trees) if mentions else {}
     contents, of_control = Contents(), {}
     by_effect = sorted(found.items(), key=lambda entry: mentions[entry[0]].effect is not None)
     used = {sighting.control: mentions[mention] for mention, sighting in by_effect if sighting}
@@ -81,40 +83,32 @@ def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups
     return contents
 
 
-def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> Iterable[Sighting]:
-    """Each control once, though it shows at several scroll positions; and each mentioned one as it was then."""
-    chosen: dict[Hashable, Sighting] = {}
+def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> list[Sighting]:
+    """Return each control once, though several trees show it. A mentioned one is taken from the tree it was used on."""
+    chosen: list[Sighting] = []
+    known: list[ControlFacts] = []
     for tree in trees:
-        seen: Counter[Hashable] = Counter()
-        for control in tree.screen.controls:
-            if len(trees) > 1 and _is_fragment(control, tree.view) and control not in mentioned:
-                continue
-            kind = _control_key(control)
-            seen[kind] += 1
-            key: Hashable = (kind, seen[kind])
-            earlier = chosen[key].control if key in chosen else None
-            if earlier in mentioned and control in mentioned:
-                chosen[control] = Sighting(tree, control)
-            elif (
-                earlier is None
-                or control in mentioned
-                or (earlier.cut and not control.cut and earlier not in mentioned)
-            ):
-                chosen[key] = Sighting(tree, control)
-    return chosen.values()
+        shown = [
+            (control, facts)
+            for control, facts in zip(tree.screen.controls, facts_of(tree.screen.controls), strict=True)
+            if len(trees) == 1 or control in mentioned or not _is_fragment(control, tree.view)
+        ]
+        same = _same_controls([facts for _, facts in shown], known)
+        for place, (control, facts) in enumerate(shown):
+            earlier = chosen[same[place]].control if place in same else None
+            if earlier is None or (earlier in mentioned and control in mentioned):
+                chosen.append(Sighting(tree, control))
+                known.append(facts)
+            elif control in mentioned or (earlier.cut and not control.cut and earlier not in mentioned):
+                chosen[same[place]], known[same[place]] = Sighting(tree, control), facts
+    return chosen
+
+
+def _same_controls(new: Sequence[ControlFacts], known: Sequence[ControlFacts]) -> dict[int, int]:
+    """Pair controls with known ones. One whose words have changed is left out, since it needs a locator of its own."""
+    return {a: b for a, b in pair_controls(new, known).items() if new[a].label == known[b].label} if known else {}
 
 
 def _is_fragment(control: Control, view: View) -> bool:
-    """A row whose name the list's edge hides. Another tree has all of it."""
+    """Return True for a row whose name is hidden by its list's edge. Another tree shows the whole row."""
     return (control.cut == "top" and view.scroll_index > 0) or (control.cut == "bottom" and not control.label)
-
-
-def _control_key(control: Control) -> Hashable:
-    """Only its place tells a bare icon from its neighbours; in a list, only its column does."""
-    box = control.box
-    place = None if control.label else (box.left, box.right) if control.container else box
-    return control.node.rid, control.node.cls, control.label, place
-
-
-def _element_key(element: Element) -> tuple[str, str, Box | None]:
-    return element.resource_id, element.label, None if element.label else element.box

@@ -52,6 +52,8 @@ def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
         "gaps": app_map.gaps,
         "extraction_note": _NOTE,
     }
+    if partial := app_map.partial:
+        document |= {"extraction_note": f"This map is partial. {partial.reason} {_NOTE}", "_partial": partial}
     return to_json(document, indent=2) + b"\n"
 
 

@@ -1,7 +1,8 @@
 """Turns a control on a saved tree, or one that the crawl only recorded, into an element of the map."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from sys import intern
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from schemas.journal import ControlRef, Effect
 from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
 from viewtree.geometry import Box
 from viewtree.screen.controls import Control
-from viewtree.screen.same_control import find_again
+from viewtree.screen.same_control import ControlFacts, facts_of, pair_controls
 from viewtree.screen.screen import Screen
 from viewtree.text.words import lines
 
@@ -28,11 +29,15 @@ class Usage(NamedTuple):
 
 
 class Tree(NamedTuple):
+    """A saved tree, read."""
+
     view: View
     screen: Screen
 
 
 class Sighting(NamedTuple):
+    """A control, and the tree that shows it."""
+
     tree: Tree
     control: Control
 
@@ -70,7 +75,7 @@ def sighted_element(
 
 
 def recorded_element(ref: ControlRef, position: int, data: bool = False, usage: Usage | None = None) -> Element:
-    """The crawl used it, so it was there; the selector says no more than the record does."""
+    """Return an element for a control that the crawl used but that no saved tree shows."""
     box = Box(*ref.bounds)
     selector = Selector(
         id=ref.resource_id if ref.resource_id and (ref.sole_id or not ref.label) else None,
@@ -104,23 +109,33 @@ def record_of(mention: Mention) -> ControlRef:
     return mention.control if isinstance(mention, ClickStep) else mention
 
 
-def find_mentioned(mention: Mention, trees: Sequence[Tree]) -> Sighting | None:
-    """The very control that was used: one with other words, or a bare icon in another place, is not it."""
-    ref = record_of(mention)
-    likeliest = sorted(trees, key=lambda tree: (tree.view.path != ref.view, tree.view.scroll_index != ref.scroll_index))
-    found = _for_step(mention, likeliest) if isinstance(mention, ClickStep) else _for_ref(ref, likeliest)
-    return next(found, None)
+def find_mentioned(mentions: Iterable[Mention], trees: Sequence[Tree]) -> dict[Mention, Sighting | None]:
+    """Find each control on the page's trees. One with other words, or a bare icon in another place, does not count."""
+    alike: defaultdict[Hashable, list[Control]] = defaultdict(list)
+    for view, screen in trees:
+        for control in screen.controls:
+            alike[view.path, control.label, control.box].append(control)
+            if control.label:
+                alike[view.path, control.label].append(control)
+    facts = cache(lambda screen: dict(zip(screen.controls, facts_of(screen.controls), strict=True)))
 
+    def recorded(ref: ControlRef, likeliest: Sequence[Tree]) -> Iterator[Sighting]:
+        for tree in likeliest:
+            for key in ((tree.view.path, ref.label, ref.bounds), (tree.view.path, ref.label)):
+                controls = alike.get(key, [])
+                pairs = pair_controls([ControlFacts.of_ref(ref)], [facts(tree.screen)[c] for c in controls])
+                yield from (Sighting(tree, controls[place]) for place in pairs.values())
 
-def _for_ref(ref: ControlRef, trees: Sequence[Tree]) -> Iterator[Sighting]:
-    for tree in trees:
-        control = find_again(ref, tree.screen.controls)
-        if control and control.label == ref.label and (ref.label or control.box == ref.bounds):
-            yield Sighting(tree, control)
+    def find(mention: Mention) -> Sighting | None:
+        ref = record_of(mention)
+        likeliest = sorted(trees, key=lambda t: (t.view.path != ref.view, t.view.scroll_index != ref.scroll_index))
+        return next(_for_step(mention, likeliest) if isinstance(mention, ClickStep) else recorded(ref, likeliest), None)
+
+    return {mention: find(mention) for mention in mentions}
 
 
 def _for_step(step: ClickStep, trees: Sequence[Tree]) -> Iterator[Sighting]:
-    """By its box, else by the point tapped, else by its words alone."""
+    """Yield the controls that a click path's step may mean: by its box, then by the point tapped, then by its words."""
     ref = step.control
     kin = [
         Sighting(tree, control)
@@ -133,10 +148,13 @@ def _for_step(step: ClickStep, trees: Sequence[Tree]) -> Iterator[Sighting]:
         under = [s for s in kin if s.control.box.holds(ref.point) and _says(s.control, step)]
         yield from sorted(under, key=lambda s: s.control.box.area)
     named = [s for s in kin if ref.label and s.control.label == ref.label]
-    yield from sorted(named, key=lambda s: math.dist(s.control.point, ref.point))
+    others = [ControlFacts(ref.label, box=s.control.box) for s in named]
+    yield from (
+        named[place] for place in pair_controls([ControlFacts(ref.label, box=Box(*ref.bounds))], others).values()
+    )
 
 
 def _says(control: Control, step: ClickStep) -> bool:
-    """A step has the first text under the control, even one that belongs to a control inside it."""
+    """Return True if the control shows the step's words. HomeTrans may take them from another control inside it."""
     shown = (line for node in control.node.walk() for text in (node.text, node.desc) for line in lines(text))
     return not step.words or not step.words.isdisjoint(shown)

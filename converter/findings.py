@@ -18,10 +18,20 @@ from schemas.errors import InputError
 from schemas.files import inside, read_json
 from schemas.history import History
 from schemas.journal import Interrupted
+from schemas.outputs import CHECKPOINT_FILE
+from schemas.ui_elements import PartialCrawl
 from viewtree.selectors.building import selector_for
 from viewtree.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
+_ENDINGS = {
+    "normal": f"The crawl left out what {GAPS_FILE} lists",
+    "max_pages": "The crawl stopped at --max-pages",
+    "max_minutes": "The crawl stopped at --max-minutes",
+    "interrupted": "The crawl was interrupted",
+    "device_lost": "The crawl lost its device",
+    "manual": "The last run only captured pages by hand",
+}
 
 
 def omissions(dump: Path, history: History, collapsed: Collapsed) -> tuple[Omission, ...]:
@@ -98,16 +108,18 @@ def _way_out(dump: Path, met: Interrupted, package: str, vocabulary: Vocabulary)
             trees.append(Tree(View(met.view), read_screen(dump, met.view, package, vocabulary)))
         except InputError as error:
             log.warning("The dialog %r is known from the journal alone. %s", met.title, error.cause)
-    sighting = find_mentioned(met.control, trees)
+    sighting = find_mentioned([met.control], trees)[met.control]
     if sighting is None:
         return recorded_element(met.control, 0)
     return sighted_element(sighting, 0, selector_for(sighting.control, sighting.tree.screen))
 
 
-def ending(dump: Path, history: History) -> tuple[str, bool]:
-    """Why the crawl ended, and whether it left nothing untried."""
-    if history.started and not history.ended:
-        return "", False
+def ending(dump: Path, history: History) -> tuple[str, bool, PartialCrawl | None]:
+    """Return why the crawl ended, whether it is known to be complete, and what is missing if it is known not to be."""
+    if not history.ended and (
+        history.started or ((dump / CHECKPOINT_FILE).exists() and not (dump / STATS_FILE).exists())
+    ):
+        return "", False, PartialCrawl(ended_by="", untried=None, reason="The crawl was killed, or is still running.")
     raw = _read_optional(dump, STATS_FILE)
     try:
         stats = CrawlStats.model_validate(raw or {})
@@ -115,9 +127,16 @@ def ending(dump: Path, history: History) -> tuple[str, bool]:
         log.warning("Passed over %s: %s.", STATS_FILE, error.errors()[0]["msg"])
         stats = CrawlStats()
     reason = history.ended.reason if history.ended else valid_text(stats.terminated_by)
+    current = reason == stats.terminated_by  # else a kill left the counts of an earlier run
+    complete = reason == "normal" and not stats.queue_remaining_at_end
     if "complete" in stats.model_fields_set:
-        return reason, stats.complete and reason == stats.terminated_by
-    return reason, reason == "normal" and not stats.queue_remaining_at_end
+        complete = stats.complete and current
+    if complete or not reason:
+        return reason, complete, None
+    untried = stats.queue_remaining_at_end if current else None
+    left = f", with {untried} of the controls that it found still to try" if untried else ""
+    why = _ENDINGS.get(reason, f"The crawl ended early ({reason})")
+    return reason, False, PartialCrawl(ended_by=reason, untried=untried, reason=f"{why}{left}.")
 
 
 def _read_optional(dump: Path, name: str) -> Any:

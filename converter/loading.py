@@ -61,7 +61,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     starts = _starts(folders, history, collapsed.id_of)
     all_flows = flows(placed, collapsed, history, starts, vocabulary)
     package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
-    ended_by, complete = findings.ending(dump, history)
+    ended_by, complete, partial = findings.ending(dump, history)
     return AppMap(
         dump=dump,
         package=package,
@@ -81,6 +81,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         dialogs=findings.dialogs(dump, history, package, vocabulary),
         complete=complete,
         ended_by=ended_by,
+        partial=partial,
         journaled=started is not None,
     )
 

@@ -32,7 +32,7 @@ def element_id(label: str, position: int) -> str:
 
 
 def short_ids(numbered: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
-    """Return a distinct id for each folder: the one that a baseline gave it, else its own, else its own with a suffix."""
+    """Return a distinct id for each folder: its baseline's, else its own, with a suffix if that is taken."""
     owners = {page_id: name for name in reversed([*numbered]) if _SHORT_ID.fullmatch(page_id := given.get(name, ""))}
     for name in [name for name in numbered if owners.get(given.get(name, "")) != name]:
         choices = (f"{numbered[name]}-{n}" if n > 1 else numbered[name] for n in count(1))

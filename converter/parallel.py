@@ -21,7 +21,7 @@ _work: list[Callable[[Any], Any]] = []  # in a worker, its function
 
 
 def in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """As `map`, for a function without side effects."""
+    """Do as `map` does, on several cores if there are many items. The function must have no side effects."""
     pool = _pool(function) if len(items) >= MIN_ITEMS else None
     if pool is None:
         yield from map(function, items)
@@ -33,7 +33,7 @@ def in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> Itera
 
 
 def _pool(function: Callable[[Any], Any]) -> ProcessPoolExecutor | None:
-    """Only where forking is safe. A spawned worker would run the caller's script again."""
+    """Return forked workers, or None where forking is not safe. A spawned one would run the caller's script again."""
     if sys.platform != "linux" or threading.active_count() > 1 or multiprocessing.current_process().daemon:
         return None
     workers = min(len(os.sched_getaffinity(0)), _MAX_WORKERS)
@@ -50,6 +50,14 @@ def _begin(function: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _work.append(function)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """End this worker when its parent ends. A parent that is killed cannot tell it to."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _call(item: Any) -> Any:

@@ -2,6 +2,8 @@
 
 
 class TapatlasError(Exception):
+    """An error that a command prints as its cause and the next step, and ends on with `exit_status`."""
+
     exit_status = 3
     code = "SYSTEM_ERROR"
 
@@ -21,14 +23,14 @@ class InputError(TapatlasError):
 
 
 class StorageError(TapatlasError):
-    """Output could not be written. Earlier output is whole."""
+    """Output could not be written. Files that were written earlier are unchanged."""
 
 
 class DeviceError(TapatlasError):
-    """The phone or browser cannot be used until someone sets it right."""
+    """The phone or browser cannot be used until a person acts, say by unlocking it."""
 
     code = "TARGET_ERROR"
 
 
 class DeviceFault(DeviceError):
-    """A passing fault, such as a dropped connection. An input that raised it may or may not have landed."""
+    """A temporary fault, such as a dropped connection. A tap that raised it may or may not have reached the app."""

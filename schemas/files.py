@@ -1,6 +1,5 @@
 """Reads text however it was saved, keeps paths inside their folder, and writes by rename."""
 
-import codecs
 import contextlib
 import json
 import os
@@ -10,36 +9,33 @@ import time
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from schemas.errors import InputError, StorageError
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 64 * MEGABYTE
 _RENAME_TRIES = 10
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ["utf_8", "utf_16", "utf_32"]  # the last two only after a BOM
+_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
-def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16 and UTF-32 with or without a BOM, or GBK. What a file declares is not trusted."""
-    for encoding in _likely_encodings(data):
-        with contextlib.suppress(UnicodeDecodeError):
-            return data.decode(encoding).lstrip("\ufeff")
-    raise InputError(f"{name} is not UTF-8, UTF-16 or GBK text.", "Save it as UTF-8.")
+def decode(data: bytes, name: str, unicode_only: bool = False) -> str:
+    """Return the text of a UTF-8, UTF-16, UTF-32 or GBK file. What the file declares is not trusted.
 
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _BOMS:
-        if data.startswith(mark):
-            return (encoding,)
-    head = data[:400]
-    if head.count(0) * 5 > len(head):
-        return ("utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be",)
-    return ("utf-8", "gb18030")
+    `unicode_only` refuses GBK, as which most text in other legacy encodings can be misread.
+    """
+    # Almost any bytes are valid UTF-16, but only UTF-16 text has NULs.
+    encodings = _WIDE if b"\0" in data[:64] else _UNICODE if unicode_only else [*_UNICODE, "gb18030"]
+    # The library finds many a short Chinese file garbled, so its limit is lifted and its ranking is not used.
+    found = from_bytes(data, steps=1, chunk_size=32, threshold=100, cp_isolation=encodings, preemptive_behaviour=False)
+    best = max(
+        found, key=lambda m: ("utf_8" in m.could_be_from_charset, sum(map(str.isascii, str(m)[:32]))), default=None
+    )
+    if best is None:
+        expected = "UTF-8 text; it may be in GBK or Windows-1252" if unicode_only else "UTF-8, UTF-16 or GBK text"
+        raise InputError(f"{name} is not {expected}.", "Save it as UTF-8.")
+    return str(best).lstrip("\ufeff")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -56,15 +52,18 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.") from error
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(path, limit), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+def read_text(path: Path, limit: int = MAX_FILE_BYTES, unicode_only: bool = False) -> str:
+    """Return a file's text, with every line end as a line feed. See `decode` for the encodings."""
+    return decode(read_bytes(path, limit), str(path), unicode_only).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
     try:
         return json.loads(read_text(path, limit), strict=False)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not valid JSON ({error.msg}).", "Mend that line.") from error
+        raise InputError(
+            f"{path}:{error.lineno}: not valid JSON ({error.msg}).", "Correct the JSON on that line."
+        ) from error
     except (RecursionError, ValueError) as error:
         raise InputError(
             f"{path} is nested too deeply or holds an overlong number.", "Check that it is the right file."
@@ -72,7 +71,7 @@ def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
 
 
 def inside(folder: Path, relative: str) -> Path:
-    """`folder / relative`, for a path that came from a file. One that leads out of the folder is refused."""
+    """Return `folder / relative` for a path that came from a file. Raise `InputError` if it leads out of the folder."""
     written = PureWindowsPath(relative)  # understands both kinds of slash, and drives
     if not written.anchor and "\0" not in relative:
         path = folder.joinpath(*written.parts)
@@ -82,13 +81,13 @@ def inside(folder: Path, relative: str) -> Path:
 
 
 def safe_name(words: str, limit: int = 60) -> str:
-    """A piece of a file name that is valid on every system, whatever the words were."""
+    """Return a piece of a file name that is valid on every system, whatever the words were."""
     name = re.sub(r"[^\w-]+", "_", words).strip("_")[:limit]
     return f"{name}_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name) else name
 
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Writes the whole file or leaves the earlier one as it was."""
+    """Write the whole file, or leave the earlier one as it was."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
     try:
@@ -106,7 +105,7 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def rename(source: Path, target: Path) -> None:
-    """On Windows a virus scanner or an indexer can hold a new file for a moment."""
+    """Move a file or a folder. On Windows, wait for a virus scanner or an indexer that holds it for a moment."""
     for tries_left in reversed(range(_RENAME_TRIES)):
         try:
             source.replace(target)

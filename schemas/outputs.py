@@ -17,7 +17,8 @@ from schemas.ui_elements import UI_ELEMENTS_FILE
 
 PAGE_FOLDER = re.compile(r"(page|manual)_([0-9]{4,18})(?:_(.*))?", re.DOTALL)
 LOCK_FILE = ".crawl.lock"
-_CRAWL_FILES = {JOURNAL_FILE, INDEX_FILE, GAPS_FILE, STATS_FILE, DECISIONS_FILE, "queue_checkpoint.json"}
+CHECKPOINT_FILE = "queue_checkpoint.json"  # HomeTrans writes it while it crawls
+_CRAWL_FILES = {JOURNAL_FILE, INDEX_FILE, GAPS_FILE, STATS_FILE, DECISIONS_FILE, CHECKPOINT_FILE}
 _CRAWL_FOLDERS = {"interruptions", "crashes", "_tmp_capture"}
 _LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\.crawl\.lock|\..+\.\d+-\d+\.tmp")
 

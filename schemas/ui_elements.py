@@ -92,6 +92,14 @@ class UiGap(MapModel):
     reason: str
 
 
+class PartialCrawl(MapModel):
+    """Why a map may lack pages and flows of the app."""
+
+    ended_by: str = Field(description="As `terminated_by` in `crawl_stats.json`; empty if the crawl has not ended.")
+    untried: int | None = Field(description="How many controls were still waiting to be tried, where that is known.")
+    reason: str
+
+
 class UiElements(MapModel):
     format_version: int = Field(UI_ELEMENTS_VERSION, alias="_format_version")
     app_info: AppInfo
@@ -99,3 +107,4 @@ class UiElements(MapModel):
     flows: list[UiFlow]
     gaps: list[UiGap]
     extraction_note: str
+    partial: PartialCrawl | None = Field(None, alias="_partial", description="Only if the crawl was not complete.")

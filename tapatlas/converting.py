@@ -23,6 +23,7 @@ class Conversion:
     elements: int
     flows: int
     gaps: tuple[UiGap, ...]
+    partial: str = ""  # why the map may lack pages; empty unless the dump says that its crawl was not complete
 
 
 def convert(
@@ -34,9 +35,9 @@ def convert(
     out: str | PathLike[str] | None = None,
     vocabulary: Iterable[str | PathLike[str]] = (),
 ) -> Conversion:
-    """Writes `ui_elements.json`, in the dump unless `out` is given, and each page's `page.parsed.json`.
+    """Write `ui_elements.json`, in the dump unless `out` is given, and each page's `page.parsed.json`.
 
-    Raises `InputError` where there is no dump, and `StorageError` where a file cannot be written.
+    Raise `InputError` where there is no dump, and `StorageError` where a file cannot be written.
     """
     path = None if out is None else output_file(out, MAP)  # before the dump is read, which may take a while
     app_map = load(Path(dump), load_vocabulary(vocabulary))
@@ -50,4 +51,5 @@ def convert(
         elements=sum(len(page.elements) for page in pages),
         flows=len(app_map.flows),
         gaps=app_map.gaps,
+        partial=app_map.partial.reason if app_map.partial else "",
     )

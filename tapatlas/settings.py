@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from rapidfuzz import process
 
 from schemas.config import CrawlConfig, Rule
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
+from schemas.text import nearest
 from schemas.vocabulary import VocabularyFile
 from schemas.waits import Waits
 from viewtree.text.vocabulary import Vocabulary, builtin
@@ -27,7 +27,7 @@ def load_vocabulary(files: Iterable[str | PathLike[str]]) -> Vocabulary:
 
 
 def load_config(file: str | PathLike[str] | None, **options: Any) -> CrawlConfig:
-    """Options add to the file's lists and tables, and replace its other values. None leaves a value as it is."""
+    """Return a crawl's settings. Options add to the file's lists and tables, and unless None replace its values."""
     values = _file_values(Path(file)) if file else {}
     for key, value in options.items():
         if isinstance(value, dict) and isinstance(values.get(key), dict):
@@ -40,7 +40,7 @@ def load_config(file: str | PathLike[str] | None, **options: Any) -> CrawlConfig
 
 
 def _file_values(path: Path) -> dict[str, Any]:
-    """Paths in the file are relative to it."""
+    """Return a config file's values, with its paths taken as relative to the file."""
     values = _read_toml(path)
     _validate(CrawlConfig, values, str(path))
 
@@ -53,11 +53,11 @@ def _file_values(path: Path) -> dict[str, Any]:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, MEGABYTE))
+        return tomllib.loads(read_text(path, MEGABYTE, unicode_only=True))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}.",
-            "Mend that line. Put text in quotes, and a Windows path in single quotes.",
+            "Correct that line: put text in quotes, and a Windows path in single quotes.",
         ) from error
 
 
@@ -73,8 +73,9 @@ def _validate(model: type[Model], values: dict[str, Any], source: str) -> Model:
                 if model is CrawlConfig
                 else [*model.model_fields]
             )
-            nearest = process.extractOne(str(fault["loc"][-1]), keys)
-            raise InputError(f"{source}: {place} is not a known key.", f"Did you mean {nearest[0]}?") from None
+            meant = nearest(str(fault["loc"][-1]), keys, at_least=0.6)
+            advice = f"Did you mean {meant}?" if meant else f"The keys are: {', '.join(sorted(set(keys)))}."
+            raise InputError(f"{source}: {place} is not a known key.", advice) from None
         quotes = " Put the value in quotes." if fault["type"] == "string_type" else ""
         newer = " A newer file needs a newer tapatlas." if place == "version" else ""
         raise InputError(f"{source}: {place}: {fault['msg']}.", f"Correct it and run again.{quotes}{newer}") from None

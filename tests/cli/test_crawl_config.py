@@ -2,7 +2,7 @@ import pytest
 
 from schemas.config import Rule
 from schemas.errors import InputError
-from tapatlas.settings import load_config
+from tapatlas.settings import load_config, load_vocabulary
 
 CONFIG = r"""package = "cn.example.shop"
 output = 'out\转储'
@@ -17,13 +17,21 @@ load = 30
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_config_reads_the_same_however_it_was_saved(tmp_path, encoding):
     (tmp_path / "crawl.toml").write_bytes(CONFIG.replace("\n", "\r\n").encode(encoding))
     config = load_config(tmp_path / "crawl.toml")
     assert config.output == tmp_path / "out" / "转储"
     assert config.avoid == ["text=归档", Rule(target="id=sync", activity="MainActivity")]
     assert (config.inputs, config.waits.load, config.waits.settle) == ({"手机号": "0123"}, 30, 4)
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("étagère", "cp1252"), ("归档", "gbk")])
+def test_toml_in_a_legacy_encoding_is_refused_rather_than_losing_a_rule(tmp_path, word, encoding):
+    for load, key in ((load_config, "avoid"), (load_vocabulary, "harm")):
+        (tmp_path / "rules.toml").write_text(f'{key} = ["{word}"]', encoding)
+        with pytest.raises(InputError, match=r"rules\.toml is not UTF-8 text.*Save it as UTF-8"):
+            load(tmp_path / "rules.toml")
 
 
 def test_options_replace_values_and_add_to_lists(tmp_path):

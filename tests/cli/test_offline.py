@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from schemas.journal import Ended, Started
 from tapatlas.cli.main import main
-from tests.converter.dumps import three_pages, tree
+from tests.converter.dumps import three_pages, tree, write_journal
 
 
 @pytest.fixture
@@ -48,6 +49,39 @@ def test_convert_warns_of_a_damaged_page(cli, dump):
     status, said, warned = cli("convert", dump)
     assert (status, "1 page gap" in said, "p0002" in warned) == (0, True, True)
     assert json.loads(cli("convert", dump, "--json")[1])["gaps"][0]["type"] == "page"
+
+
+@pytest.mark.parametrize(
+    ("events", "stats", "said"),
+    [
+        (
+            [Ended(reason="max_pages")],
+            {"terminated_by": "max_pages", "queue_remaining_at_end": 7},
+            "--max-pages, with 7",
+        ),
+        ([Ended(reason="normal")], {"terminated_by": "normal", "complete": False}, "what gaps.json lists"),
+        ([], {"terminated_by": "normal", "complete": True}, "killed"),
+        (None, {"terminated_by": "timeout"}, "ended early (timeout)"),
+    ],
+)
+def test_the_summary_and_the_map_say_that_a_cut_crawl_is_partial(cli, dump, events, stats, said):
+    if events is not None:
+        write_journal(dump, Started(package="org.example.app"), *events)
+    (dump / "crawl_stats.json").write_text(json.dumps(stats))
+    status, summary, _ = cli("convert", dump)
+    assert (status, "no gaps" in summary, said in summary) == (0, False, True)
+    ui = json.loads((dump / "ui_elements.json").read_text("utf-8"))
+    assert ui["extraction_note"].startswith("This map is partial.")
+    assert (said in ui["_partial"]["reason"], ui["gaps"], cli("validate", dump / "ui_elements.json")[0]) == (
+        True,
+        [],
+        0,
+    )
+
+
+def test_convert_takes_a_folder_that_does_not_exist_yet(cli, dump, tmp_path):
+    assert cli("convert", dump, "--out", f"{tmp_path}/maps/")[0] == 0
+    assert (tmp_path / "maps/ui_elements.json").is_file()
 
 
 def test_generate_writes_scenarios_that_validate(cli, dump, tmp_path):

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,6 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import converter
-from converter import parallel
 from schemas import journal as j
 from schemas.errors import InputError, StorageError
 from tapatlas.converting import convert
@@ -72,15 +72,40 @@ def test_paths_from_another_machine_find_the_pages_own_files(tmp_path, path):
     assert [e["element_name"] for e in converted(tmp_path)["pages"][0]["elements"]] == ["Alpha", "Beta"]
 
 
-def test_several_cores_write_the_same_bytes_as_one(tmp_path, monkeypatch):
+forks = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reads on several cores")
+ON_TWO_CORES = """import os, sys, time
+from converter import parallel
+from tapatlas.converting import convert
+parallel.MIN_ITEMS, os.sched_getaffinity = 1, lambda _: {0, 1}
+"""
+
+
+@forks
+def test_several_cores_write_the_same_bytes_as_one(tmp_path):
     one, several = three_pages(tmp_path / "a"), three_pages(tmp_path / "b")
     for dump in (one, several):
         write_page(dump, 4, tree("Settings", "About", "Help"), [step("全部职业", 0), step("名企招聘", 0)])
         write_page(dump, 5, "", [step("Settings", 1), step("About", 0)])
     convert(one)
-    monkeypatch.setattr(parallel, "MIN_ITEMS", 1)
-    convert(several)
+    # In a new process, since one with threads does not fork.
+    script = "os.register_at_fork(after_in_parent=lambda: print('forked')); convert(sys.argv[1])"
+    done = subprocess.run([sys.executable, "-c", ON_TWO_CORES + script, several], capture_output=True, check=True)
+    assert done.stdout.split() == [b"forked"] * 2
     assert outputs(several) == outputs(one)
+
+
+@forks
+def test_no_worker_outlives_a_convert_that_is_killed():
+    script = "list(parallel.in_order(lambda _: os.write(1, b'%d\\n' % os.getpid()) and time.sleep(600), range(40)))"
+    with subprocess.Popen([sys.executable, "-c", ON_TWO_CORES + script], stdout=subprocess.PIPE) as process:
+        workers = [int(process.stdout.readline()) for _ in range(2)]
+        process.kill()
+        try:
+            assert process.communicate(timeout=20)[0] == b""  # the pipe closes with the last process that holds it
+        except subprocess.TimeoutExpired:
+            for worker in workers:
+                os.kill(worker, signal.SIGKILL)
+            raise
 
 
 def test_page_numbers_past_9999_and_numbers_used_twice(tmp_path):

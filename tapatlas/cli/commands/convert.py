@@ -57,4 +57,6 @@ def convert(
     merged = f" ({counted(done.duplicates, 'duplicate')} merged)" if done.duplicates else ""
     gaps = [counted(count, f"{kind} gap") for kind, count in sorted(Counter(gap.type for gap in done.gaps).items())]
     counts = [counted(done.pages, "page") + merged, counted(done.elements, "element"), counted(done.flows, "flow")]
-    say(f"Wrote {done.path}: {', '.join([*counts, *(gaps or ['no gaps'])])}.")
+    say(f"Wrote {done.path}: {', '.join([*counts, *(gaps or ([] if done.partial else ['no gaps']))])}.")
+    if done.partial:
+        say(f"The map is partial. {done.partial}")
