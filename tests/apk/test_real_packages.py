@@ -1,0 +1,50 @@
+"""Packages that others built, with aapt as the reference."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from tapatlas.cli.main import main
+from tests.apk.packages import API_DEMOS, FRAMEWORK, needs_aapt, needs_api_demos, needs_extra
+
+pytestmark = [needs_extra, needs_aapt]
+
+
+def aapt(*arguments):
+    return subprocess.run(["aapt", "dump", *arguments], capture_output=True, check=True).stdout.decode(errors="replace")
+
+
+@needs_api_demos
+def test_api_demos_activities_are_those_of_aapt(capsys):
+    with pytest.raises(SystemExit):
+        main(["apk", str(API_DEMOS), "--json"])
+    ours = json.loads(capsys.readouterr().out)
+    theirs = {"activity": [], "activity-alias": []}
+    for element in aapt("xmltree", API_DEMOS, "AndroidManifest.xml").split(" E: "):
+        if (tag := element.split()[0]) in theirs:
+            name = re.search(r'android:name\(\w+\)="(.*?)"', element)[1]
+            exported = re.search(r"android:exported\(\w+\)=\(type 0x12\)0xffffffff", element)
+            theirs[tag].append((name, bool(exported)))  # it targets Android 12, where a filter needs the attribute
+    assert len(theirs["activity"]) == 331
+    assert [(each["name"], each["exported"]) for each in ours["activities"]] == theirs["activity"]
+    assert [(each["name"], each["exported"]) for each in ours["aliases"]] == theirs["activity-alias"]
+
+
+@pytest.fixture(scope="module")
+def framework_strings():
+    """(name, text) by configuration, for the strings that aapt prints with no escape or placeholder."""
+    strings = {}
+    for section in aapt("--values", "resources", FRAMEWORK).split("      config ")[1:]:
+        found = re.findall(r':string/(\w+): t=0x03.*\n +\(string8\) "([^\\%{^<&\n]*)"\n', section)
+        strings.setdefault(section.partition(":")[0], []).extend(found)
+    return strings
+
+
+@pytest.mark.parametrize("language", ["th", "ar", "hi", "el", "iw", "ka", "am", "tr", "b+sr+Latn"])
+def test_each_framework_string_leads_to_its_name(framework, framework_strings, language):
+    strings = [(name, text) for name, text in framework_strings[language] if any(map(str.isalpha, text))]
+    assert len(strings) > 1000
+    for name, text in strings:
+        assert name in [entry.name for entry in framework.strings.lookup(text)], text
