@@ -33,6 +33,9 @@ class Node:
     label: str = ""  # the words of the label that the platform ties to a field
     heading: int = 0  # 1 for the page's main heading, 2 for another of the top level
     page_title: str = ""  # on a root: the main heading, even while it is scrolled out of view
+    document_title: str = ""  # on a root: the title of the browser's tab
+    landmark: str = ""  # the ARIA landmark round it, such as `navigation` or `main`
+    column_head: bool = False
 
     # Its state
     visible: bool = True

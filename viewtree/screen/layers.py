@@ -18,11 +18,13 @@ class Layer(NamedTuple):
     nodes: list[Node]  # in drawing order
     shape: Shape
     frame: Box
+    in_doubt: tuple[Node, ...] = ()  # pages taken to lie beneath, in a dump that gives no drawing order
 
 
 def front_layer(window: Node) -> Layer:
     """Return the window's nodes, less those under a drawer, a sheet or a later page."""
     nodes: list[Node] = []
+    in_doubt: list[Node] = []
     stack, half = [window], window.box.area / 2
     while stack:
         node = stack.pop()
@@ -38,9 +40,11 @@ def front_layer(window: Node) -> Layer:
                 return Layer(front_layer(drawer).nodes, "drawer", drawer.box)
             if sheet := _sheet(children, window.box):
                 return Layer(front_layer(sheet).nodes, "dialog", sheet.box)
-            children = _without_stacked_pages(children, window.box)
+            if hidden := _stacked_under(children, window.box):
+                in_doubt += [page for page in hidden if not page.drawing_order]
+                children = [child for child in children if child not in hidden]
         stack += children[::-1]
-    return Layer(nodes, _shape(nodes, window.box), window.box)
+    return Layer(nodes, _shape(nodes, window.box), window.box, tuple(in_doubt))
 
 
 def is_scrim(node: Node, window: Box) -> bool:
@@ -107,10 +111,9 @@ def _sheet(siblings: list[Node], window: Box) -> Node | None:
     return panel if scrims and any(map(worded, pages)) else None
 
 
-def _without_stacked_pages(siblings: list[Node], window: Box) -> list[Node]:
+def _stacked_under(siblings: list[Node], window: Box) -> list[Node]:
     large = [node for node in siblings if node.box.area * 2 >= window.area]
-    hidden = {low for i, low in enumerate(large) if any(_hides(high, low, window) for high in large[i + 1 :])}
-    return [node for node in siblings if node not in hidden] if hidden else siblings
+    return [low for i, low in enumerate(large) if any(_hides(high, low, window) for high in large[i + 1 :])]
 
 
 def _hides(upper: Node, lower: Node, window: Box) -> bool:

@@ -41,6 +41,7 @@ class Screen:
         self.frame = layers[0].frame if layers else NOWHERE  # of the page, dialog or drawer
         self._window = own[0].box if own else NOWHERE
         self.has_page_beneath = any(w.package == self.package and w.box.area > self._window.area for w in self.windows)
+        self.in_doubt = layers[0].in_doubt if layers else ()
         self._layer = [node for layer in layers for node in layer.nodes]
         self._list_bars = bars_over_lists(self._layer, self.frame)
         self._system_bars = [window.box for window in self.foreign if is_bar(window, self.display)]
