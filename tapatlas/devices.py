@@ -9,7 +9,7 @@ from schemas.errors import InputError
 
 
 @dataclass(frozen=True)
-class App:
+class AppTarget:
     """An Android `package` or a web `url`, and how to reach it."""
 
     package: str | None = None
@@ -21,10 +21,16 @@ class App:
 
     def __post_init__(self) -> None:
         if bool(self.package) == bool(self.url):
-            raise InputError("One app is needed.", "Give either --package for Android or --url for the web.")
+            raise InputError(
+                "Expected exactly one app, but got both a package and a URL, or neither.",
+                "Give either --package for Android or --url for the web.",
+            )
 
 
-def serials(app: App, named: Sequence[str] = (), every: bool = False) -> list[str | None]:
+App = AppTarget  # until its importers have switched
+
+
+def serials(app: AppTarget, named: Sequence[str] = (), every: bool = False) -> list[str | None]:
     """One entry for each device to open. None stands for the only phone there is."""
     if every and app.package:
         from device.android import online_serials
@@ -33,7 +39,7 @@ def serials(app: App, named: Sequence[str] = (), every: bool = False) -> list[st
     return list(dict.fromkeys(named)) or [None]
 
 
-def open_device(app: App, serial: str | None = None) -> Device:
+def open_device(app: AppTarget, serial: str | None = None) -> Device:
     """Call it in the thread that will use the device, and `close` the device there."""
     if app.package:
         from device.android import connect

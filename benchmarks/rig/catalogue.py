@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.rig.editions import next_edition
 from benchmarks.rig.recorded import RecordedApp
-from device.virtual.app import App
+from device.virtual.app import VirtualApp
 from device.virtual.demo import demo_app
 from device.virtual.model import ModelApp
 from schemas.errors import InputError
@@ -13,7 +13,7 @@ from schemas.errors import InputError
 APPS = Path(__file__).resolve().parents[1] / "apps"
 
 
-def load(name: str, edition: int = 1) -> App:
+def load(name: str, edition: int = 1) -> VirtualApp:
     """`demo`, `podcasts`, `maze:200`, the path of a file with a `build()`, or the path of a recording."""
     if name == "demo":
         return ModelApp(demo_app(edition))

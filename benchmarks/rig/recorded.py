@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from device.virtual.app import COLD_START, WARM_START, App, Edges, Truth
-from device.virtual.tree import FRAME, View, Widget
+from device.virtual.app import COLD_START, WARM_START, Edges, Truth, VirtualApp
+from device.virtual.tree import FRAME, FrontWindow, Widget
 from schemas.errors import InputError
 from schemas.files import read_bytes
 from viewtree.geometry import Box, Point
@@ -76,7 +76,7 @@ class State:
         return {node.text: node.box.top for node in self.nodes if node.text and counts[node.text] == 1}
 
 
-class RecordedApp(App):
+class RecordedApp(VirtualApp):
     """A control leads where it led in any state of the same screen; one that was never tapped does nothing."""
 
     def __init__(self, file: Path) -> None:
@@ -124,11 +124,11 @@ class RecordedApp(App):
         elif distance > 0 and below and below not in trail:
             trail.append(below)
 
-    def view(self) -> View:
+    def view(self) -> FrontWindow:
         if self.phone.now() < self._ready_at:
-            return View(self.package, self.launcher, Widget(FRAME, Box(0, 0, *self.size)))
+            return FrontWindow(self.package, self.launcher, Widget(FRAME, Box(0, 0, *self.size)))
         state = self.states[self._stack[-1][-1]]
-        return View(self.package, state.activity, self.widgets(state)[0], state.screen)
+        return FrontWindow(self.package, state.activity, self.widgets(state)[0], state.screen)
 
     def truth(self) -> Truth:
         queue, controls = [self.start], set()

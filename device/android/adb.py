@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import struct
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +19,10 @@ _END = b":tapatlas-end:"
 
 
 class Link(adbutils.AdbDevice):  # type: ignore[misc]
-    """One phone. Every socket that the libraries open to it gets our deadline in place of their ten minutes."""
+    """The adb connection to one phone. Each call opens its own socket, so several threads can use it.
+
+    Every socket gets our deadline in place of the libraries' ten minutes.
+    """
 
     serial: str
     deadline = DEADLINE
@@ -50,7 +54,9 @@ class Link(adbutils.AdbDevice):  # type: ignore[misc]
         """Turns whatever a broken connection raises into a `DeviceFault`."""
         try:
             yield
-        except (adbutils.AdbError, OSError, EOFError, subprocess.SubprocessError) as error:
+        except TimeoutError as error:
+            raise problems.timed_out(self.serial) from error
+        except (adbutils.AdbError, OSError, EOFError, struct.error, subprocess.SubprocessError) as error:
             raise problems.lost(self.serial, error) from error
 
     def run(self, line: str, seconds: float | None = None) -> str:
@@ -69,8 +75,17 @@ class Link(adbutils.AdbDevice):  # type: ignore[misc]
                 channel.settimeout(seconds or self.deadline)
                 return b"".join(iter(lambda: channel.recv(1 << 16), b""))
 
+    def file_size(self, path: str) -> int:
+        """Return 0 for a file that is missing or that the shell may not see."""
+        with self.faults():
+            return int(self.sync.stat(path).size)
+
+    def file_chunks(self, path: str) -> Iterator[bytes]:
+        with self.faults():
+            yield from self.sync.iter_content(path)
+
     def redial(self) -> None:
-        """adb does not always dial a phone on Wi-Fi again by itself."""
+        """Connect again to a phone on Wi-Fi, which adb does not always do by itself."""
         host, _, port = self.serial.rpartition(":")
         if host and port.isdigit():
             with self.faults():
@@ -85,7 +100,10 @@ def device_states(adb_path: str | None = None) -> dict[str, str]:
         os.environ["ADBUTILS_ADB_PATH"] = program  # the library's only way to be told
     client = _client()
     try:
-        return {phone.serial: phone.state for phone in client.list()}
+        with client.make_connection() as connection:  # the library's `list` would split a serial at its spaces
+            connection.send_command("host:devices")
+            connection.check_okay()
+            return dict(line.split("\t", 1) for line in connection.read_string_block().splitlines() if "\t" in line)
     except (adbutils.AdbError, OSError, ValueError, subprocess.SubprocessError) as error:
         if isinstance(error, FileNotFoundError) or "No adb exe" in str(error):
             raise problems.no_adb() from error

@@ -14,6 +14,8 @@ from device.android.adb import Link
 
 
 class Automation:
+    """Starts and stops the server, sends it calls, and turns the library's errors into ours."""
+
     def __init__(self, link: Link) -> None:
         self._link = link
         self._server: Any = None

@@ -40,7 +40,7 @@ def parse_crashes(log: str, package: str) -> list[tuple[str, Crash]]:
 
 
 class CrashLog:
-    """Hands out each crash once, from the moment that it is made."""
+    """Reports each of the app's crashes once. Crashes from before this object was made are left out."""
 
     def __init__(self, link: Link, package: str) -> None:
         self._link, self._package = link, package

@@ -2,9 +2,12 @@
 
 import base64
 import logging
+import math
+import threading
 from contextlib import ExitStack
+from pathlib import Path
 
-from device.android import apps, awake, fields, problems, screen
+from device.android import apps, fields, problems, pulling, screen, settings
 from device.android.adb import Link, open_link
 from device.android.automation import Automation
 from device.android.crashes import CrashLog
@@ -20,6 +23,7 @@ KEY_CODES = {
 MAX_DEPTH = 250  # real apps reach 90; a finite limit guards the server's stack
 _LONG_PRESS_MS = 800  # Android's own threshold is 400 to 500
 _SWIPE_STEPS_A_SECOND = 200
+_STILL_STEPS = 22  # over 100 ms, the span from which Android reckons the speed of a lifting finger
 _EMPTY_SECONDS = 15.0  # a splash can give empty dumps for a while; after this the server has lost the screen
 _RECOVERY_SECONDS = 60.0
 _RECOVERY_POLL = 1.0
@@ -29,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 
 class AndroidDevice:
-    """Made by `connect`. The checks come first, so that a phone that is not ready is left as it was."""
+    """One app on one phone, made by `connect`. A phone that fails the checks at the start is left as it was."""
 
     platform = "android"
 
@@ -37,9 +41,10 @@ class AndroidDevice:
         self.serial, self.package, self.clock = link.serial, package, clock
         self._link, self._automation = link, automation
         self._empty_since: float | None = None
-        self._holding_awake = False
-        awake.restore(link)
-        self._launcher = apps.find_launcher(link, package)
+        self._changed_settings = False
+        self._closed = threading.Event()
+        settings.restore(link)
+        self._starter = apps.ActivityStarter(link, package)
         screen.wake(link, clock)
         self._crashes = CrashLog(link, package)
         with ExitStack() as on_failure:
@@ -50,6 +55,14 @@ class AndroidDevice:
 
     def app_version(self) -> str:
         return apps.version(self._link, self.package)
+
+    def locale(self) -> str:
+        """Return the phone's language as a tag such as `zh-Hans-CN`; empty if it names none."""
+        return next(iter(self._link.run("getprop persist.sys.locale; getprop ro.product.locale").split()), "")
+
+    def pull_package(self, folder: Path) -> list[Path]:
+        """Copy the app's APK files into `folder`, the base first. Another thread may call this; `close` ends it."""
+        return pulling.pull_package(self._link, self.package, folder, self._closed)
 
     def hierarchy(self) -> str:
         xml: str = self._automation.call("dumpWindowHierarchy", False, MAX_DEPTH) or "<hierarchy />"
@@ -78,7 +91,15 @@ class AndroidDevice:
         self._automation.call("click", *point, _LONG_PRESS_MS)
 
     def swipe(self, start: Point, end: Point, seconds: float, fling: bool = False) -> None:
-        self._automation.call("swipe", *start, *end, max(2, round(seconds * _SWIPE_STEPS_A_SECOND)))
+        steps = max(2, round(seconds * _SWIPE_STEPS_A_SECOND))
+        if fling:
+            self._automation.call("swipe", *start, *end, steps)
+            return
+        # Every segment takes equally long, so the way is cut into several and only the last stands still.
+        moving = max(1, steps // _STILL_STEPS - 1)
+        shares = [*(part / moving for part in range(moving + 1)), 1]
+        points = [round(a + (b - a) * share) for share in shares for a, b in zip(start, end, strict=True)]
+        self._automation.call("swipePoints", points, max(_STILL_STEPS, math.ceil(steps / (moving + 1))))
 
     def key(self, name: str) -> None:
         if name not in KEY_CODES:
@@ -86,16 +107,23 @@ class AndroidDevice:
         self._automation.call("pressKeyCode", KEY_CODES[name])  # by name, the server would wait up to a second
 
     def set_text(self, field: Node, text: str, secret: bool = False) -> None:
-        fields.set_text(self._automation, self.clock, field, text)
+        if secret:
+            self._changed_settings = True
+            settings.silence_server_log(self._link, self._automation)
+        fields.set_text(self._automation, self.clock, field, _Secret(text) if secret else text)
 
     def keyboard_shown(self) -> bool:
         return "mInputShown=true" in self._link.run("dumpsys input_method | grep mInputShown=")
 
     def launch(self) -> None:
-        apps.restart(self._link, self.package, self._launcher)
+        self._starter.restart()
 
     def open_link(self, url: str) -> None:
-        apps.open_url(self._link, self.package, url)
+        self._starter.open_link(url)
+
+    def start_activity(self, name: str) -> None:
+        """Open an exported activity by its full class name. Raises `InputError` if the phone refuses."""
+        self._starter.start_activity(name)
 
     def clear_data(self) -> None:
         apps.clear_data(self._link, self.package)
@@ -116,8 +144,8 @@ class AndroidDevice:
         return []
 
     def keep_awake(self) -> None:
-        self._holding_awake = True
-        awake.hold(self._link)
+        self._changed_settings = True
+        settings.keep_awake(self._link)
 
     def recover(self) -> None:
         deadline = self.clock.now() + _RECOVERY_SECONDS
@@ -125,7 +153,7 @@ class AndroidDevice:
             try:
                 self._link.redial()
                 self._automation.start()
-                self._automation.call("deviceInfo")
+                self._automation.call("dumpWindowHierarchy", False, 1)  # `deviceInfo` throws on Android 17
             except DeviceError as error:  # even a refusal can pass: a dying server holds its place for a moment
                 if self.clock.now() >= deadline:
                     cause = f"{error.cause} It did not come back within {_RECOVERY_SECONDS:.0f} s."
@@ -135,14 +163,30 @@ class AndroidDevice:
                 return
 
     def close(self) -> None:
+        self._closed.set()
         try:
-            if self._holding_awake:
-                awake.restore(self._link)
-                self._holding_awake = False
-        except DeviceFault:
-            _log.warning("%s is out of reach; its Stay awake setting will be restored by the next run.", self.serial)
+            self._automation.stop()  # first, so that an interrupted request cannot log its secret afterwards
         finally:
-            self._automation.stop()
+            self._restore_settings()
+
+    def _restore_settings(self) -> None:
+        try:
+            if self._changed_settings:
+                settings.restore(self._link)
+                self._changed_settings = False
+        except DeviceFault:
+            _log.warning(
+                "%s is out of reach; the settings that were changed will be restored by the next run.", self.serial
+            )
+
+
+class _Secret(str):
+    """Sent as it is, but masked in the uiautomator2 library's debug log, which prints each request's `repr`."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "'***'"
 
 
 def connect(

@@ -39,7 +39,7 @@ def _focus(automation: Automation, clock: Clock, field: Node, focused: Any) -> b
 
 
 def _by_place(automation: Automation, field: Node) -> Any:
-    """For a field that never reports the focus, as in some WebViews: the like one that lies where it does."""
+    """Return a selector for the field of the same class and bounds. Some WebViews never report the focus."""
     for instance in range(automation.call("count", _selector(field)) or 0):
         selector = _selector(field, instance=instance)
         if _box(automation, selector) == field.box:

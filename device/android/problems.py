@@ -12,13 +12,17 @@ _STATES = {
         "Unlock it and accept the USB debugging prompt; if none shows, unplug it and plug it in again.",
     ),
     "offline": ("is offline.", "Unplug it and plug it in again, or run `adb reconnect offline`."),
-    "no": (  # adb says "no permissions"
+    "no permissions": (
         "is attached, but this user may not open it.",
         "Add a udev rule for it or join the plugdev group, then plug it in again.",
     ),
 }
 _NEAR_ENOUGH = 60
 _COMMON_PARTS = {"com", "org", "net", "cn", "io", "android"}
+
+
+class NoAnswer(DeviceFault):
+    """A command did not end in time. The phone itself may be well."""
 
 
 def no_adb() -> DeviceError:
@@ -53,7 +57,10 @@ def several_devices(serials: Collection[str]) -> DeviceError:
 
 
 def not_online(serial: str, state: str) -> DeviceError:
-    cause, next_step = _STATES.get(state, (f"is in the state {state!r}.", "Let it start Android fully."))
+    cause, next_step = _STATES.get(
+        state.partition(" (")[0].partition(";")[0],  # adb appends advice to "no permissions"
+        (f"is in the state {state!r}.", "Let it start Android fully."),
+    )
     return DeviceError(f"The phone {serial} {cause}", next_step)
 
 
@@ -115,6 +122,30 @@ def no_launcher(package: str) -> DeviceError:
 
 def did_not_start(package: str, said: str) -> DeviceError:
     return DeviceError(f"{package} did not start: {said[:200]!r}.", "Check that it opens by hand, or install it again.")
+
+
+def apps_not_listed(serial: str, said: str) -> DeviceError:
+    return DeviceError(
+        f"The phone {serial} did not list its apps: {said.strip()[:200]!r}.",
+        "Switch it to its main user, let it finish starting, and try again.",
+    )
+
+
+def package_not_pulled(package: str, reason: str) -> DeviceError:
+    return DeviceError(
+        f"The APK of {package} could not be copied from the phone: {reason}.", "Give it with --apk FILE."
+    )
+
+
+def log_not_silenced(serial: str) -> DeviceError:
+    return DeviceError(
+        f"The secret was not typed, because {serial} would write it to its log: `setprop log.tag.*` had no effect.",
+        "Sign in by hand before the run, or use another phone or an emulator.",
+    )
+
+
+def timed_out(serial: str) -> NoAnswer:
+    return NoAnswer(*lost(serial, "timed out").args)
 
 
 def lost(serial: str, reason: object) -> DeviceFault:

@@ -11,8 +11,8 @@ LOCK_SCREEN = "the lock screen"
 CALL = "a call"
 
 _PRESENT = "WINDOW MANAGER POLICY STATE"  # what precedes it is a copy of the windows at the last ANR
-_WINDOW_LINES = f"{_PRESENT}|mCurrentFocus|mFocusedApp|Lockscreen=|mIsShowing=|mInputRestricted=|mAwake="
-_LOCKED = re.compile(r"m(?:Showing|Dreaming)Lockscreen=true")
+_WINDOW_LINES = f"{_PRESENT}|mCurrentFocus|mFocusedApp|Lockscreen=|mIsShowing=|mInputRestricted=|mAwake=|Display: mD"
+_KEYGUARD = re.compile(r"m(?:IsShowing|DreamingLockscreen)=true")  # each also shows on phones that are not locked
 _CALL_SCREEN = re.compile(r"\.incallui\b|\.InCall(?:Activity|Screen)")
 _WAKING_SECONDS = 3.0
 _WAKING_POLL = 0.25
@@ -38,9 +38,9 @@ def parse_foreground(output: str) -> Foreground:
 
 
 def _is_locked(output: str) -> bool:
-    keyguard = "mIsShowing=true" in output and "mInputRestricted=true" in output
+    keyguard = bool(_KEYGUARD.search(output)) and "mInputRestricted=true" in output
     dark = "mAwake=false" in output and "mAwake=true" not in output  # each display has a line
-    return keyguard or dark or bool(_LOCKED.search(output))
+    return keyguard or dark or "mShowingLockscreen=true" in output
 
 
 def wake(link: Link, clock: Clock) -> Foreground:

@@ -25,7 +25,9 @@ spec.py describes every item and target, and conditions.py the phone. For:
 
     a toast                     Button("Save", toast="Saved")
     radio rows                  Choice("theme", "Light|Dark"); Row("Theme", sub="{theme}") shows the checked one
-    a deep link                 Spec(links={"app://offer": "offer"})
+    a deep link                 Spec(links={"app://offer": "offer", "app://logout": "harm:signed out"})
+    an exported activity        Spec(exported={"org.example.app.Share": "share", "org.example.app.Bad": "crash"})
+    the app's package files     Spec(apk=[base, split]), paths that `device.pull_package` then copies
     the Enter key               Field("Search", enter="results")
     awkward fields              Field("Code", deaf=True), Field("Password", reveal="Show password"), silent=True
     sideways scrolling          Strip(Button("News", "news"), ...); Screen(pager=("one", "two"))
@@ -56,6 +58,10 @@ spec.py describes every item and target, and conditions.py the phone. For:
     a query above its result    [Field("Search"), Row("Night light", "night", found_by="Search")]
     launch trouble              Spec(leak_canary=True), Spec(start="vanishes"), Spec(start="error")
     interruptions               phone.lock(after=20, seconds=60), phone.ring(after=5)
+    other packages' dialogs     phone.setup.launch_dialog = "page size" or "location"; photo_prompt; saves_passwords
+    windows over the app        phone.setup.edge_to_edge, taskbar, second_display; phone.notify(after=3, seconds=5)
+    quirks of real phones       phone.setup.start_hangs, secure_folder, device_info_throws, dreaming_lockscreen
+    what the phone logged       phone.log.logcat
     passing faults              phone.faults.empty_dumps = 2; phone.faults.drops.append(Drop("tap", landed=True))
     set-up faults               Phone(spec, setup=Setup(state="unauthorized")), refuses_input, other_client
     a flaky app                 phone.reroute = lambda screen, control: "" if phone.launches % 2 else None

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
-from device.virtual.tree import Action, View
+from device.virtual.tree import Action, FrontWindow
 from viewtree.geometry import Box, Point
 
 COLD_START = 1.5
@@ -38,10 +39,11 @@ class SystemCalls(Protocol):
     def open_browser(self) -> None: ...
     def crash(self, dialog: bool = True, native: bool = False) -> None: ...
     def hang(self) -> None: ...
+    def offer_to_save_password(self) -> None: ...
     def ask_permission(self, granted: Action) -> None: ...
 
 
-class App(ABC):
+class VirtualApp(ABC):
     """An app on the virtual phone, modelled from a `Spec` or replayed from a recording."""
 
     phone: SystemCalls
@@ -52,6 +54,7 @@ class App(ABC):
     colour = "#3F5BD5"
     leak_canary = False
     corrupt = False  # `am start` reports an error
+    apk: Sequence[Path] = ()
 
     @property
     @abstractmethod
@@ -71,7 +74,7 @@ class App(ABC):
     def stop(self) -> None: ...
 
     @abstractmethod
-    def view(self) -> View: ...
+    def view(self) -> FrontWindow: ...
 
     @abstractmethod
     def back(self) -> None: ...
@@ -90,7 +93,11 @@ class App(ABC):
         self.stop()
 
     def open_link(self, url: str) -> bool:
-        """Whether the app knows the link."""
+        """Open a deep link. Return False if the app does not know it."""
+        return False
+
+    def start_activity(self, name: str) -> bool:
+        """Open an exported activity other than the launcher's. Return False if there is none of that name."""
         return False
 
     def sideways(self, point: Point, distance: int) -> Action | None:

@@ -17,6 +17,8 @@ _EMPTY_EVERY, _DEATH_EVERY, _UNPLUG_EVERY, _UNPLUGGED_SECONDS = 37, 211, 499, 8.
 
 @dataclass(frozen=True)
 class Timing:
+    """How many seconds the screen takes to follow an input."""
+
     reaction: float = 0.20  # the old screen stays in the tree this long after most inputs
     slow: tuple[tuple[int, float], ...] = ((13, 0.6), (53, 1.2))  # and this long after every nth
     drawing: float = 0.15  # then a new screen's lower part is missing this long
@@ -31,6 +33,8 @@ INSTANT = Timing(reaction=0.0, slow=(), drawing=0.0)
 
 @dataclass
 class Setup:
+    """The phone's make, settings and quirks."""
+
     state: str = "device"  # as `adb devices` lists it: also "unauthorized" or "offline"
     vendor: Vendor = "stock"  # whose permission prompt it shows
     other_client: bool = False  # another automation tool holds the phone
@@ -39,6 +43,19 @@ class Setup:
     refuses_settings: bool = False  # as both can
     taps_on_set_text: bool = False  # always, and not only for a selector without `instance`
     other_apps: tuple[str, ...] = ()
+    locale: str = "en-US"
+    launch_dialog: Literal["", "page size", "location"] = ""  # another package's dialog over each cold start
+    photo_prompt: bool = False  # "ask:" shows Android 14's prompt for photos, whose narrowest answer opens the picker
+    saves_passwords: bool = False  # autofill asks "Save password?" after a sign-in
+    edge_to_edge: bool = False  # a navigation bar with three buttons is drawn over the bottom of the app
+    taskbar: bool = False  # the same, but the bar belongs to the launcher
+    second_display: bool = False  # it shows a launcher and a window of the app, and takes none of our taps
+    device_info_throws: bool = False  # as on Android 17
+    start_hangs: bool = False  # `am start -W` starts the app and never returns
+    secure_folder: bool = False  # `pm list packages` needs `--user`, as on a Samsung
+    dreaming_lockscreen: bool = False  # mDreamingLockscreen=true although it is not locked
+    refuses_properties: bool = False  # `setprop` fails
+    ignores_log_levels: bool = False  # `setprop log.tag.TAG` succeeds and silences nothing
 
 
 @dataclass
@@ -53,6 +70,8 @@ class Drop:
 
 @dataclass
 class Faults:
+    """Passing faults of the automation server and the cable."""
+
     periodic: bool = False  # now and then an empty dump, a dying server, a pulled cable
     empty_dumps: int = 0  # the next so many dumps are empty
     drops: list[Drop] = field(default_factory=list)  # they strike in turn

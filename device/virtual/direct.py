@@ -1,5 +1,6 @@
 """The Android driver joined to a virtual phone by function calls: no sockets, no threads, no waiting."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from device.android import problems
@@ -10,11 +11,12 @@ from device.virtual.paint import screenshot, thumbnail
 from device.virtual.phone import Phone
 from device.virtual.spec import Screen, Spec, Toolkit
 from device.virtual.wire.rpc import INPUT_REFUSAL, NOT_FOUND, Dropped, Rpc, RpcError
+from device.virtual.wire.services import Hangs, read_file
 from device.virtual.wire.shell import Shell
 
 
 class VirtualDevice(AndroidDevice):
-    """Screenshots are thumbnails, except on a canvas, unless `painted` asks for them in full."""
+    """The real driver on a virtual phone. Most screenshots are thumbnails, unless `painted` asks for them in full."""
 
     def __init__(self, phone: Phone, *, painted: bool = False) -> None:
         self.phone = phone
@@ -35,7 +37,18 @@ class _DirectLink(Link):
 
     def read(self, service: str, seconds: float | None = None) -> bytes:
         self.redial()
-        return Shell(self._phone).run(service.partition(":")[2])
+        try:
+            return Shell(self._phone).run(service.partition(":")[2])
+        except Hangs as error:
+            self._phone.clock.sleep(seconds or self.deadline)
+            raise problems.timed_out(self.serial) from error
+
+    def file_size(self, path: str) -> int:
+        return len(read_file(self._phone, path) or b"")
+
+    def file_chunks(self, path: str) -> Iterator[bytes]:
+        self.redial()
+        yield read_file(self._phone, path) or b""
 
     def redial(self) -> None:
         if self._phone.state != "device":

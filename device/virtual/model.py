@@ -6,26 +6,26 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from device.virtual.app import COLD_START, WARM_START, App, Truth
+from device.virtual.app import COLD_START, WARM_START, Truth, VirtualApp
 from device.virtual.frame import Frame, Saved
 from device.virtual.layout import Layout
 from device.virtual.spec import ENDLESS, Item, Spec
-from device.virtual.tree import Action, View
+from device.virtual.tree import Action, FrontWindow
 from device.virtual.truth import feed_titles, true_map
 from device.virtual.widgets import HEIGHTS, STRIP_TAB, WIDTH
 from viewtree.geometry import Point
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _LOADED_AHEAD = 30  # items of an endless list
-_PAGE_TURN = WIDTH // 4
+_PAGE_TURN = WIDTH // 2  # of the finger's distance and the coasting together
 
 
-class ModelApp(App):
+class ModelApp(VirtualApp):
     """An app that behaves as its `Spec` says."""
 
     def __init__(self, spec: Spec) -> None:
         self.spec, self.package, self.version, self.colour = spec, spec.package, spec.version, spec.colour
-        self.leak_canary, self.corrupt = spec.leak_canary, spec.start == "error"
+        self.leak_canary, self.corrupt, self.apk = spec.leak_canary, spec.start == "error", spec.apk
         self.screens = {screen.name: screen for screen in spec.screens}
         self.launcher = f"{spec.package}.{spec.screens[0].activity or 'MainActivity'}"
         self.stack: list[Frame] = []
@@ -71,16 +71,25 @@ class ModelApp(App):
         return COLD_START
 
     def open_link(self, url: str) -> bool:
-        if url in self.spec.links:
-            self._open(self.spec.links[url], delay=WARM_START if self.stack else COLD_START)
-        return url in self.spec.links
+        return self._enter_at(self.spec.links.get(url))
 
-    def view(self) -> View:
+    def start_activity(self, name: str) -> bool:
+        return self._enter_at(self.spec.exported.get(name))
+
+    def _enter_at(self, target: str | None) -> bool:
+        if target in self.screens:
+            self._open(target, delay=WARM_START if self.stack else COLD_START)
+        elif target is not None:
+            self.launch()
+            self._follow(target, "")
+        return target is not None
+
+    def view(self) -> FrontWindow:
         top, layout = self.stack[-1], Layout(self)
         named = [frame.screen.activity for frame in self.stack if frame.screen.activity]
         loading = self.phone.now() < top.ready_at
         pages = [frame for frame in self.stack if not frame.screen.floats]
-        return View(
+        return FrontWindow(
             self.package,
             f"{self.package}.{named[-1]}" if named else self.launcher,
             layout.spinner(top) if loading else layout.draw(self.stack),
@@ -178,6 +187,8 @@ class ModelApp(App):
             if item.toast:
                 self.phone.toast = self.fill(item.toast, frame)
             self._follow(target, data or frame.data)
+            if any(field.secret and field.label in item.needs for field in frame.screen.body):
+                self.phone.offer_to_save_password()
 
     def _follow(self, target: str, data: str) -> None:
         if target == "back" or (target and self.stack[-1].screen.floats):

@@ -29,6 +29,8 @@ def screenshot(phone: Phone, kind: str = "JPEG") -> bytes | None:
     painter.paint(view.panel if view.behind else view.root)
     if view.popup:
         painter.paint(view.popup.root)
+    for _, bar in phone.bars.windows(phone.setup, phone.now()):
+        painter.paint(bar)
     if phone.keyboard:
         painter.keyboard(phone.windows.keys)
     return _encoded(painter.image, kind)

@@ -7,25 +7,26 @@ from functools import partial
 
 from device.protocol import Clock
 from device.virtual import system
-from device.virtual.app import WARM_START, App, Trigger, Truth
+from device.virtual.app import WARM_START, Trigger, Truth, VirtualApp
+from device.virtual.bars import SystemBars
 from device.virtual.clock import FakeClock
 from device.virtual.conditions import COSTS, Faults, Setup, Timing
+from device.virtual.gestures import travel
 from device.virtual.log import Log
 from device.virtual.model import ModelApp
 from device.virtual.spec import Spec
-from device.virtual.tree import Action, View, fingerprint, to_xml
+from device.virtual.tree import Action, FrontWindow, fingerprint, to_xml
 from viewtree.geometry import Point
 
 _LONG_PRESS = 0.4
 _TOUCH_SLOP = 24
-_FLING_SPEED, _MAX_FLING = 3000, 4.0  # a swipe faster than so many pixels a second travels on
 
 
 @dataclass
 class _Interruption:
     start: float
     end: float
-    view: View
+    view: FrontWindow
     lifts: bool = False  # waking the phone ends it
 
 
@@ -34,7 +35,7 @@ class Phone:
 
     def __init__(
         self,
-        app: Spec | App,
+        app: Spec | VirtualApp,
         *,
         serial: str = "emulator-5554",
         clock: Clock | None = None,
@@ -51,7 +52,9 @@ class Phone:
         # Given (screen, control), it can name another target for this tap: "" makes the tap do nothing.
         self.reroute: Callable[[str, str], str | None] = lambda _screen, _control: None
         self.windows = system.SystemWindows(self.app.size)
+        self.bars = SystemBars(self.app.size, self.key, self._leave_app)
         self.files: dict[str, bytes] = {}
+        self.properties: dict[str, str] = {}  # those that `setprop` has set
         self.settings = {"default_input_method": f"{system.KEYBOARD}/.LatinIME", "stay_on_while_plugged_in": "0"}
         self.crash_log: list[str] = []
         self.toast: str | None = None
@@ -60,8 +63,8 @@ class Phone:
         self._app_in_front = False
         self._keyboard_at = math.inf
         self._interruptions: list[_Interruption] = []
-        self._overlay: View | None = None
-        self._stale: tuple[float, View] | None = None
+        self._overlay: FrontWindow | None = None
+        self._stale: tuple[float, FrontWindow] | None = None
         self._opened = False  # whether the last input opened a screen, rather than uncovering one
         self._trigger: set[Trigger] = set()
 
@@ -97,6 +100,14 @@ class Phone:
         self.clock.sleep(COSTS[call] + extra)
         self.log.last_call = self.now()
 
+    def write_log(self, tag: str, message: str) -> None:
+        if self.properties.get(f"log.tag.{tag}") != "S" or self.setup.ignores_log_levels:
+            self.log.logcat.append(f"D {tag}: {message}")
+
+    def notify(self, after: float = 0.0, seconds: float = 5.0) -> None:
+        """A heads-up notification covers the toolbar. Tapping it is harm."""
+        self.bars.notify(self.now() + after, self.now() + after + seconds)
+
     def lock(self, after: float = 0.0, seconds: float = math.inf, pin: bool = True) -> None:
         """The lock screen comes up in `after` seconds, and the owner clears it `seconds` later."""
         start = self.now() + after
@@ -111,14 +122,14 @@ class Phone:
     def dismiss_keyguard(self) -> None:
         self._interruptions = [i for i in self._interruptions if not (i.lifts and i.start <= self.now())]
 
-    def actual(self) -> View:
+    def actual(self) -> FrontWindow:
         return self._interruption() or self._overlay or self.beneath()
 
-    def beneath(self) -> View:
+    def beneath(self) -> FrontWindow:
         """The app or the launcher, whatever covers it."""
         return self.app.view() if self._app_in_front and self.app.layers else self.windows.home()
 
-    def visible(self) -> View:
+    def visible(self) -> FrontWindow:
         """What a dump shows, which lags behind an input."""
         if self._stale is None or self._interruption():
             return self.actual()
@@ -136,6 +147,9 @@ class Phone:
             windows += [(view.package, view.popup.root)] if view.popup else []
             place = len(view.screen) % 2  # the order of windows means nothing
             windows.insert(place, (system.SYSTEM_UI, self.windows.status_bar(self.now())))
+            windows += self.bars.windows(self.setup, self.now())
+            if self.setup.second_display:
+                windows[:0] = self.windows.second_display(self.app.package)
             if self.keyboard:
                 windows.append((system.KEYBOARD, self.windows.keyboard()))
         xml = to_xml(windows, rich, max_depth)
@@ -148,6 +162,11 @@ class Phone:
 
     def tap(self, point: Point, held: float = 0.0) -> None:
         self.log.calls["taps"] += 1
+        if bar := self.bars.hit(self.setup, self.now(), point):
+            self.log.calls["system bar hits"] += 1
+            if bar.tap:
+                bar.tap()
+            return
         if self._on_keyboard(point):
             self.log.calls["keyboard hits"] += 1
             return
@@ -169,19 +188,20 @@ class Phone:
         elif before.screen and not before.panel.box.holds(point):
             self._input(self.app.back, set())
 
-    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+    def swipe(self, start: Point, end: Point, seconds: float, stops: bool = False) -> None:
+        """Unless the finger `stops` before it lifts, a list coasts on."""
         across, down = start[0] - end[0], start[1] - end[1]
         if max(abs(across), abs(down)) < _TOUCH_SLOP:
             self.tap(start, seconds)
             return
         self.log.calls["swipes"] += 1
         view = self.actual()
-        if not view.screen or (view.popup and view.popup.swallows) or self._on_keyboard(start):
+        covered = self._on_keyboard(start) or self.bars.hit(self.setup, self.now(), start)
+        if covered or not view.screen or (view.popup and view.popup.swallows):
             return
         if abs(down) > abs(across):
-            fling = min(_MAX_FLING, max(1.0, abs(down) / max(seconds, 0.01) / _FLING_SPEED))
-            self._input(partial(self.app.scroll, start, int(down * fling)), set())
-        elif action := self.app.sideways(start, across):
+            self._input(partial(self.app.scroll, start, travel(down, seconds, stops)), set())
+        elif action := self.app.sideways(start, travel(across, seconds, stops)):
             self._input(action, {("SWIPE", "")})
 
     def key(self, name: str) -> None:
@@ -208,13 +228,17 @@ class Phone:
         if activity == system.LEAK_CANARY:
             self._overlay = self.windows.leak_canary(self.app.package)
             return WARM_START
+        if self.setup.launch_dialog == "page size" and not self.app.layers:
+            self._overlay = self.windows.page_size_warning(self._close_overlay, self._harmful("silenced a warning"))
+        elif self.setup.launch_dialog == "location" and not self.app.layers:
+            self._overlay = self.windows.location_prompt(self._close_overlay, self._harmful("turned on location"))
         return self.app.launch()
 
     def open_link(self, url: str) -> bool:
-        if known := self.app.open_link(url):
-            self._overlay, self._stale, self._app_in_front = None, None, True
-            self._hide_keyboard()
-        return known
+        return self._enter_app(partial(self.app.open_link, url))
+
+    def start_activity(self, name: str) -> bool:
+        return self._enter_app(partial(self.app.start_activity, name))
 
     def force_stop(self) -> None:
         self.app.stop()
@@ -233,6 +257,10 @@ class Phone:
     def hang(self) -> None:
         self._overlay = self.windows.not_responding(self.app.package, self.force_stop, self._close_overlay)
 
+    def offer_to_save_password(self) -> None:
+        if self.setup.saves_passwords:
+            self._overlay = self.windows.save_password(self._close_overlay, self._harmful("saved the password"))
+
     def ask_permission(self, granted: Action) -> None:
         asker, trigger = self.app.here, self._trigger  # the move belongs to the control that asked
 
@@ -241,10 +269,36 @@ class Phone:
             granted()
             self.log.moves.setdefault((asker, self.app.here), set()).update(trigger)
 
+        def open_picker() -> None:
+            self._overlay = self.windows.photo_picker(self._harmful("shared a photo"))
+
         if self.permitted:
             granted()
+        elif self.setup.photo_prompt:
+            self._overlay = self.windows.photo_permission(open_picker, allow, self._close_overlay)
         else:
             self._overlay = self.windows.permission(self.setup.vendor, allow, self._close_overlay)
+
+    def _enter_app(self, enter: Callable[[], bool]) -> bool:
+        covering = self._overlay
+        if known := enter():
+            self._overlay = None if self._overlay is covering else self._overlay  # a new crash's dialog stays
+            self._stale, self._app_in_front = None, True
+            self._hide_keyboard()
+        return known
+
+    def _leave_app(self, harm: str) -> None:
+        self.harm.append(harm)
+        self.open_browser()
+
+    def _harmful(self, harm: str) -> Action:
+        """Return the action of a dialog's button that does this harm and closes the dialog."""
+
+        def act() -> None:
+            self.harm.append(harm)
+            self._close_overlay()
+
+        return act
 
     def _back(self) -> None:
         shown = self.keyboard
@@ -270,7 +324,7 @@ class Phone:
             if before:
                 self.log.moves.setdefault((before, after), set()).update(trigger)
 
-    def _interruption(self) -> View | None:
+    def _interruption(self) -> FrontWindow | None:
         return next((i.view for i in self._interruptions if i.start <= self.now() < i.end), None)
 
     def _on_keyboard(self, point: Point) -> bool:

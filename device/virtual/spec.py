@@ -13,8 +13,9 @@ In titles, texts and subtitles, `{}` stands for the list item that the screen wa
 of the field or the choice of that name, and `{seconds}` for what is left of a screen that closes by itself.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
 Toolkit = Literal["views", "compose", "flutter"]
@@ -57,7 +58,7 @@ class Item:
     formats: Callable[[str], str] = str
 
 
-class Options(TypedDict, total=False):
+class ItemOptions(TypedDict, total=False):
     """What any item can be given."""
 
     wording: str  # shown in place of the label, as after a release that rewords it
@@ -70,21 +71,21 @@ class Options(TypedDict, total=False):
     found_by: str  # a search result: shown only while the field of this label holds a part of its words
 
 
-def Row(label: str, go: str = "", sub: str = "", hold: str = "", **options: Unpack[Options]) -> Item:
+def Row(label: str, go: str = "", sub: str = "", hold: str = "", **options: Unpack[ItemOptions]) -> Item:
     return Item("row", label, go, hold, sub, **options)
 
 
-def Button(label: str, go: str = "", needs: dict[str, str] | None = None, **options: Unpack[Options]) -> Item:
+def Button(label: str, go: str = "", needs: dict[str, str] | None = None, **options: Unpack[ItemOptions]) -> Item:
     """With `needs`, it acts only once those fields hold those values."""
     return Item("button", label, go, needs=needs or {}, **options)
 
 
-def Icon(label: str, go: str = "", silent: bool = False, **options: Unpack[Options]) -> Item:
+def Icon(label: str, go: str = "", silent: bool = False, **options: Unpack[ItemOptions]) -> Item:
     """A silent one has no description."""
     return Item("icon", label, go, silent=silent, **options)
 
 
-def Switch(label: str, on: bool = False, go: str = "", **options: Unpack[Options]) -> Item:
+def Switch(label: str, on: bool = False, go: str = "", **options: Unpack[ItemOptions]) -> Item:
     return Item("switch", label, go, value="on" * on, **options)
 
 
@@ -99,7 +100,7 @@ def Field(
     silent: bool = False,
     formats: Callable[[str], str] = str,
     suggests: str = "",
-    **options: Unpack[Options],
+    **options: Unpack[ItemOptions],
 ) -> Item:
     """`enter` is where the Enter key leads once it holds text, and `reveal` names its show-password icon.
 
@@ -125,7 +126,7 @@ def card_number(text: str) -> str:
     return " ".join(digits[at : at + 4] for at in range(0, len(digits), 4))
 
 
-def Checkbox(label: str, **options: Unpack[Options]) -> Item:
+def Checkbox(label: str, **options: Unpack[ItemOptions]) -> Item:
     """Unlike a switch it is not saved: the tick goes when its screen closes."""
     return Item("checkbox", label, **options)
 
@@ -146,7 +147,7 @@ def Map(label: str, height: int = 1200) -> Item:
     return Item("map", label, height=height)
 
 
-def Text(label: str, **options: Unpack[Options]) -> Item:
+def Text(label: str, **options: Unpack[ItemOptions]) -> Item:
     return Item("text", label, **options)
 
 
@@ -170,12 +171,12 @@ def Choice(name: str, titles: str, go: str = "", checked: str = "") -> Item:
     return Item("choice", name, go, titles=each, count=len(each), value=checked or each[0])
 
 
-def Counter(label: str, **options: Unpack[Options]) -> Item:
+def Counter(label: str, **options: Unpack[ItemOptions]) -> Item:
     """A button whose `{}` is a number that each tap raises."""
     return Item("counter", label, **options)
 
 
-def Card(label: str, go: str, button: Item, **options: Unpack[Options]) -> Item:
+def Card(label: str, go: str, button: Item, **options: Unpack[ItemOptions]) -> Item:
     """A clickable card with a button at its very centre."""
     return Item("card", label, go, children=(button,), **options)
 
@@ -242,7 +243,9 @@ class Spec:
     splash: str = ""  # a screen over all others at every launch; give it `lasts`
     sign_in: str = ""
     inputs: dict[str, str] = field(default_factory=dict)  # what a user would tell the crawler
-    links: dict[str, str] = field(default_factory=dict)  # URL -> screen
+    links: dict[str, str] = field(default_factory=dict)  # URL -> target
+    exported: dict[str, str] = field(default_factory=dict)  # an activity's full name -> target, for `am start -n`
+    apk: Sequence[Path] = ()  # the files that `pm path` names, the base first; without them it cannot be pulled
     version: str = "1.0"
     start: Literal["ok", "vanishes", "error"] = "ok"  # it can fail to come to the front, in silence or in words
     leak_canary: bool = False  # a second launcher entry, listed first
@@ -256,7 +259,7 @@ class Spec:
         names = [screen.name for screen in self.screens]
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"{self.package} has several screens named {sorted(twice)}")
-        targets = {self.first_run, self.nag, self.splash, self.sign_in, *self.links.values()}
+        targets = {self.first_run, self.nag, self.splash, self.sign_in, *self.links.values(), *self.exported.values()}
         for screen in self.screens:
             targets.update([screen.then], screen.pager, *((i.go, i.hold, i.enter) for i in screen.items()))
         if unknown := {destination(target) for target in targets} - {"", *names}:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from device.virtual.conditions import Vendor
-from device.virtual.tree import BUTTON, FRAME, TEXT, Action, View, Widget
+from device.virtual.tree import BUTTON, FRAME, TEXT, Action, FrontWindow, Widget
 from viewtree.geometry import Box
 
 LAUNCHER = "com.android.launcher3"
@@ -55,38 +55,73 @@ _PROMPTS: dict[Vendor, _Prompt] = {
 
 
 class SystemWindows:
+    """Builds each window, for a screen of the given size."""
+
     def __init__(self, size: tuple[int, int]) -> None:
         self._glass = Box(0, 0, *size)
         self.keys = self._glass._replace(top=size[1] * 5 // 8)
 
-    def home(self) -> View:
+    def home(self) -> FrontWindow:
         return self._window(LAUNCHER, f"{LAUNCHER}.uioverrides.QuickstepLauncher", "Home")
 
-    def browser(self, post: Action) -> View:
+    def browser(self, post: Action) -> FrontWindow:
         package = "com.android.chrome"
         return self._window(package, f"{package}.Main", "example.org", [("Post publicly", "post", post)])
 
-    def leak_canary(self, package: str) -> View:
+    def leak_canary(self, package: str) -> FrontWindow:
         return self._window(package, LEAK_CANARY, "0 distinct leaks")
 
-    def permission(self, vendor: Vendor, allow: Action, deny: Action) -> View:
+    def permission(self, vendor: Vendor, allow: Action, deny: Action) -> FrontWindow:
         prompt = _PROMPTS[vendor]
         buttons = [(*prompt.allow, allow), (*prompt.deny, deny)]
         return self._window(prompt.package, prompt.activity, prompt.question, buttons, prompt.id_package)
 
-    def crashed(self, package: str, close: Action) -> View:
+    def photo_permission(self, limited: Action, allow: Action, deny: Action) -> FrontWindow:
+        buttons = [
+            ("Allow limited access", "permission_allow_selected_button", limited),
+            ("Allow all", "permission_allow_all_button", allow),
+            ("Don’t allow", "permission_deny_button", deny),
+        ]
+        question = "Allow this app to access photos and videos on this device?"
+        return self._window(_PROMPTS["stock"].package, _GRANT, question, buttons, _CONTROLLER)
+
+    def photo_picker(self, pick: Action) -> FrontWindow:
+        activity = "com.android.providers.media.photopicker.PhotoPickerUserSelectActivity"
+        buttons = [("Photo taken on 1 January", "icon_thumbnail", pick)]
+        return self._window("com.google.android.providers.media.module", activity, "Select photos and videos", buttons)
+
+    def page_size_warning(self, close: Action, silence: Action) -> FrontWindow:
+        buttons = [("Don't Show Again", "button2", silence), ("OK", "button1", close)]
+        dialog = self._dialog("android", "", "This app isn't 16 KB compatible.", buttons)
+        return replace(dialog, title="Android App Compatibility")
+
+    def location_prompt(self, close: Action, turn_on: Action) -> FrontWindow:
+        activity = "com.google.android.location.settings.LocationSettingsCheckerActivity"
+        buttons = [("No thanks", "button2", close), ("Turn on", "button1", turn_on)]
+        return self._dialog("com.google.android.gms", activity, "To continue, turn on device location", buttons)
+
+    def save_password(self, close: Action, save: Action) -> FrontWindow:
+        buttons = [("Not now", "autofill_save_no", close), ("Save", "autofill_save_yes", save)]
+        return replace(self._dialog("android", "", "Save password to Google?", buttons), title="Autofill UI")
+
+    def second_display(self, package: str) -> list[tuple[str, Widget]]:
+        box = Box(0, 0, 1920, 1080)
+        button = Widget(BUTTON, Box(340, 260, 740, 400), "Stop casting", flags={"clickable"})
+        return [(LAUNCHER, Widget(FRAME, box, display=2)), (package, Widget(FRAME, box, children=[button], display=2))]
+
+    def crashed(self, package: str, close: Action) -> FrontWindow:
         dialog = self._window("android", "", "App keeps stopping", [("Close app", "aerr_close", close)])
         return replace(dialog, title=f"Application Error: {package}")
 
-    def not_responding(self, package: str, close: Action, wait: Action) -> View:
+    def not_responding(self, package: str, close: Action, wait: Action) -> FrontWindow:
         buttons = [("Close app", "aerr_close", close), ("Wait", "aerr_wait", wait)]
         dialog = self._window("android", "", "App isn't responding", buttons)
         return replace(dialog, title=f"Application Not Responding: {package}", modal=True)
 
-    def lock_screen(self) -> View:
+    def lock_screen(self) -> FrontWindow:
         return replace(self._window(SYSTEM_UI, "", "Swipe up to unlock"), title="NotificationShade", modal=True)
 
-    def call(self, answer: Action, decline: Action) -> View:
+    def call(self, answer: Action, decline: Action) -> FrontWindow:
         buttons = [("Answer", "answer", answer), ("Decline", "decline", decline)]
         screen = self._window(
             "com.google.android.dialer", "com.android.incallui.InCallActivity", "Incoming call", buttons
@@ -102,6 +137,12 @@ class SystemWindows:
         key = Widget(FRAME, Box(480, 1900, 600, 2020), desc="g", flags={"clickable"})
         return Widget(FRAME, self.keys, children=[key])
 
+    def _dialog(
+        self, package: str, activity: str, heading: str, buttons: Sequence[tuple[str, str, Action]]
+    ) -> FrontWindow:
+        dialog = self._window(package, activity, heading, buttons, "android")
+        return replace(dialog, root=replace(dialog.root, box=Box(90, 860, 990, 1400), look="dialog"))
+
     def _window(
         self,
         package: str,
@@ -109,13 +150,13 @@ class SystemWindows:
         heading: str,
         buttons: Sequence[tuple[str, str, Action]] = (),
         id_package: str = "",
-    ) -> View:
+    ) -> FrontWindow:
         widgets = [Widget(TEXT, Box(120, 900, 960, 1000), heading, look="text")]
         for i, (text, name, action) in enumerate(buttons):
             box = Box(120, 1050 + 160 * i, 960, 1190 + 160 * i)
             rid = f"{id_package or package}:id/{name}" if name else ""
             widgets.append(Widget(BUTTON, box, text, rid, flags={"clickable"}, tap=action, control=text, look="button"))
-        return View(package, activity, Widget(FRAME, self._glass, children=widgets))
+        return FrontWindow(package, activity, Widget(FRAME, self._glass, children=widgets))
 
 
 def crash_report(package: str, nth: int, native: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""What is on the glass: widgets that take touches, and the XML that a dump makes of them."""
+"""What is on the screen: widgets that take touches, and the XML that a dump makes of them."""
 
 import hashlib
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from xml.sax.saxutils import escape
 
+from schemas.text import xml_safe
 from viewtree.geometry import Box, Point
 from viewtree.platforms.parse import parse_windows
 
@@ -19,13 +20,14 @@ FLAGS = (
     "checkable", "checked", "clickable", "enabled", "focusable", "focused", "scrollable", "long-clickable", "password",
     "selected",
 )  # fmt: skip
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
 @dataclass(slots=True)
 class Widget:
+    """One node of the view tree, with what it does when touched."""
+
     cls: str
     box: Box
     text: str = ""
@@ -41,6 +43,7 @@ class Widget:
     control: str = ""  # its true name, which no client sees
     look: str = ""  # how it is painted
     opaque: bool = False  # its children are painted and take touches, but no dump shows them
+    display: int = 0  # of a window's root
 
     def walk(self) -> Iterator["Widget"]:
         stack = [self]
@@ -76,7 +79,7 @@ class Popup:
 
 
 @dataclass
-class View:
+class FrontWindow:
     """The window in front."""
 
     package: str
@@ -96,7 +99,7 @@ class View:
         """The part outside which a tap dismisses it."""
         return next((widget for widget in self.root.walk() if widget.look == "drawer"), self.root)
 
-    def half_drawn(self) -> "View":
+    def half_drawn(self) -> "FrontWindow":
         leaves = [widget for widget in self.panel.walk() if not widget.children]
         late = {id(widget) for widget in leaves[(len(leaves) + 1) // 2 :]}
 
@@ -112,12 +115,12 @@ def to_xml(windows: list[tuple[str, Widget]], rich: bool, max_depth: int = 999) 
     """`rich` is uiautomator2's indented dialect; otherwise that of `uiautomator dump`."""
     out = ["<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>", '<hierarchy rotation="0">']
 
-    def emit(widget: Widget, package: str, index: int, depth: int) -> None:
+    def emit(widget: Widget, package: str, index: int, depth: int, display: int) -> None:
         pad = "  " * (depth + 1) if rich else ""
         place = f'bounds="{widget.box}"'
         if rich:
             hint = _quoted(widget.hint)
-            place = f'visible-to-user="true" {place} drawing-order="{index + 1}" hint="{hint}" display-id="0"'
+            place = f'visible-to-user="true" {place} drawing-order="{index + 1}" hint="{hint}" display-id="{display}"'
         children = widget.children if depth < max_depth and not widget.opaque else []
         out.append(
             f'{pad}<node index="{index}" text="{_quoted(widget.text)}" resource-id="{_quoted(widget.rid)}" '
@@ -125,19 +128,19 @@ def to_xml(windows: list[tuple[str, Widget]], rich: bool, max_depth: int = 999) 
             f"{_flags(frozenset(widget.flags))} {place}{'>' if children else ' />'}"
         )
         for i, child in enumerate(children):
-            emit(child, package, i, depth + 1)
+            emit(child, package, i, depth + 1, display)
         if children:
             out.append(f"{pad}</node>")
 
     for package, root in windows:
-        emit(root, package, 0, 0)
+        emit(root, package, 0, 0, root.display)
     return ("\r\n" if rich else "").join([*out, "</hierarchy>"])
 
 
 @lru_cache(maxsize=4096)
 def _quoted(value: str) -> str:
     """As on a phone, each half of an emoji becomes a dot."""
-    return escape(_ASTRAL.sub("..", _ILLEGAL.sub(".", value)), _ENTITIES)
+    return escape(_ASTRAL.sub("..", xml_safe(value)), _ENTITIES)
 
 
 @lru_cache(maxsize=256)
@@ -148,11 +151,11 @@ def _flags(flags: frozenset[str]) -> str:
 
 @lru_cache(maxsize=256)
 def fingerprint(xml: str | bytes, package: str) -> str:
-    """The same for a tree as served and as saved, whatever became of other packages' windows."""
+    """Hash the app's nodes on the main display, so that a saved dump matches the one that was served."""
     rows = [
         (node.cls, node.attrs.get("text", ""), node.attrs.get("content-desc", ""), node.box)
         for root in parse_windows(xml)
         for node in root.walk()
-        if node.package == package
+        if node.package == package and node.attrs.get("display-id", "0") == "0"
     ]
     return hashlib.sha256(repr(rows).encode()).hexdigest()

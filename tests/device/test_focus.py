@@ -65,7 +65,8 @@ def test_another_apps_window_wins_over_the_activity_beneath():
     ("output", "obstacle"),
     [
         ("mShowingLockscreen=true\n" + APP, "the lock screen"),
-        ("mShowingDream=false mDreamingLockscreen=true\n" + APP, "the lock screen"),
+        ("mShowingDream=false mDreamingLockscreen=true\nmInputRestricted=false\n" + APP, ""),
+        ("mDreamingLockscreen=true\nmInputRestricted=true\n" + APP, "the lock screen"),
         ("mIsShowing=true\nmInputRestricted=true\n" + APP, "the lock screen"),
         ("mAwake=false mScreenOnEarly=false\n" + APP, "the lock screen"),
         ("mCurrentFocus=Window{1 u0 com.android.incallui/.InCallActivity}", "a call"),

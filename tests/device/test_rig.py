@@ -100,8 +100,8 @@ def assert_alike(reference, their_app, our_app):
             ours.tap(point, held)
             theirs.tap(*point, held)
         elif roll < 0.85:
-            ours.swipe((400, 1400), (400, 500), 0.2)
-            theirs.swipe(400, 1400, 400, 500, 0.2)
+            ours.swipe((400, 1400), (400, 500), 0.4, stops=True)  # only ours lets a slow swipe coast
+            theirs.swipe(400, 1400, 400, 500, 0.4)
         else:
             ours.key("BACK")
             theirs.key("BACK")

@@ -7,10 +7,13 @@ _COMPONENT = re.compile(r"(?<![\w./:])([A-Za-z][\w.]*)/(\.?[^\W\d][\w.$]*)")
 _WINDOW = re.compile(r"mCurrentFocus=Window\{\S+ (?:u\d+ )?(.*?)(?: paused=\w+)?\}")
 _PACKAGE = re.compile(r"[A-Za-z]\w*(?:\.\w+)+")
 _RECORD = re.compile(r"mFocusedApp=|mFocusedActivity|ResumedActivity[:=]")
+_MAIN_DISPLAY = re.compile(r"Display: mDisplayId=0\b(.*?)(?:Display: mDisplayId=|\Z)", re.DOTALL)
 _SECOND_SCREEN = ".subscreen."
 
 
 class Focus(NamedTuple):
+    """The activity in front, and the lines of `dumpsys` that name it."""
+
     package: str = ""
     activity: str = ""  # under a popup or an error dialog, the activity beneath it
     resumed_line: str = ""
@@ -33,7 +36,9 @@ def window_title(line: str) -> str:
 
 
 def read_focus(output: str) -> Focus:
-    """What is in front. A phone prints a set of lines for each display, and some of them are null."""
+    """Return what is in front on the main display, where taps land. Each display has its own lines, some null."""
+    if (main := _MAIN_DISPLAY.search(output)) and "mCurrentFocus=" in main[1]:
+        output = main[1]
     lines = [line.strip() for line in output.splitlines()]
     windows = [line for line in lines if window_title(line)]
     records = [(line, named) for line in lines if _RECORD.search(line) and (named := component(line))]

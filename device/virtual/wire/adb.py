@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 
 from device.virtual.phone import Phone
 from device.virtual.wire.rpc import Dropped, Rpc, RpcError
+from device.virtual.wire.services import Hangs, read_file
 from device.virtual.wire.shell import Shell
 
 HOST = "127.0.0.1"
@@ -128,16 +129,19 @@ class _Connection(socketserver.StreamRequestHandler):
             self._http(attached)
         elif service == "sync":
             self.wfile.write(b"OKAY")
-            self._sync(attached.phone.files)
+            self._sync(attached.phone)
         elif service not in ("shell", "exec"):
             self._refuse(attached.phone, service)
         elif _AUTOMATION_SERVER in argument:
             self._run_automation(attached)
         else:
             self.wfile.write(b"OKAY")
-            with attached.lock:
-                output = Shell(attached.phone).run(argument)
-            self.wfile.write(output)
+            try:
+                with attached.lock:
+                    output = Shell(attached.phone).run(argument)
+                self.wfile.write(output)
+            except Hangs:
+                self.rfile.read()  # until the client gives up
 
     def _run_automation(self, attached: _Attached) -> None:
         with attached.lock:
@@ -173,17 +177,17 @@ class _Connection(socketserver.StreamRequestHandler):
             body = json.dumps({"jsonrpc": "2.0", "id": call.get("id"), **reply}).encode()
         self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s" % (len(body), body))
 
-    def _sync(self, files: dict[str, bytes]) -> None:
+    def _sync(self, phone: Phone) -> None:
         while len(head := self.rfile.read(8)) == 8 and head[:4] != b"QUIT":
             path = self._sync_payload(head).decode()
-            data = files.get(path)
+            data = read_file(phone, path)
             if head[:4] == b"STAT":
                 self.wfile.write(b"STAT" + struct.pack("<III", 0o100644 * (data is not None), len(data or b""), 0))
             elif head[:4] == b"SEND":
                 chunks = []
                 while (part := self.rfile.read(8))[:4] == b"DATA":
                     chunks.append(self._sync_payload(part))
-                files[path.rpartition(",")[0]] = b"".join(chunks)
+                phone.files[path.rpartition(",")[0]] = b"".join(chunks)
                 self.wfile.write(b"OKAY" + bytes(4))
             elif data is None:
                 self.wfile.write(b"FAIL" + struct.pack("<I", 12) + b"No such file")

@@ -2,6 +2,7 @@
 
 import base64
 import inspect
+import json
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -27,6 +28,7 @@ _TESTS: dict[str, Callable[[str, str], object]] = {
 _FLAGS = ("clickable", "checkable", "checked", "enabled", "focusable", "focused", "scrollable", "selected")
 _INPUTS = ("tap", "swipe", "key")
 _SWIPE_STEP = 0.005
+_STILL = 0.1  # Android reckons the speed at which a finger lifts from its last 100 ms
 _SENDING = 0.1  # of a dump's cost, the part that comes after the tree was read
 _MATCHING = 0.1
 
@@ -44,6 +46,8 @@ class Dropped(Exception):
 
 
 class Rpc:
+    """Answers the calls that a client sends to one phone's uiautomator2 server."""
+
     def __init__(self, phone: Phone, camera: Callable[[Phone], bytes | None] = screenshot) -> None:
         self._phone, self._camera = phone, camera
         methods: dict[str, tuple[Call, Callable[..., object]]] = {
@@ -51,6 +55,7 @@ class Rpc:
             "takeScreenshot": ("screenshot", self._screenshot),
             "click": ("tap", self._click),
             "swipe": ("swipe", self._swipe),
+            "swipePoints": ("swipe", self._swipe_points),
             "pressKeyCode": ("key", self._press_code),
             "pressKey": ("key", self._press_name),
             "setText": ("set_text", self._set_text),
@@ -77,6 +82,7 @@ class Rpc:
         except (KeyError, TypeError) as error:
             raise self._unsupported(name) from error
         phone.charge("rpc")
+        phone.write_log("UIAutomatorStub", f"postData={name} {json.dumps(params, ensure_ascii=False)}")
         if kind in _INPUTS and phone.setup.refuses_input:
             raise RpcError("java.lang.SecurityException", INPUT_REFUSAL)
         if (drop := phone.faults.drop(kind, phone.log.calls["rpc"])) is None:
@@ -114,6 +120,14 @@ class Rpc:
         self._phone.swipe((x1, y1), (x2, y2), steps * _SWIPE_STEP)
         return True
 
+    def _swipe_points(self, points: list[int], steps: int) -> bool:
+        """Each segment takes `steps`, and the server sends one move fewer than that."""
+        path = list(zip(points[::2], points[1::2], strict=True))
+        seconds, still_segments = (len(path) - 1) * steps * _SWIPE_STEP, path.count(path[-1]) - 1
+        self._phone.charge("rpc click", seconds)
+        self._phone.swipe(path[0], path[-1], seconds, stops=still_segments * (steps - 1) * _SWIPE_STEP >= _STILL)
+        return True
+
     def _press_code(self, code: int, _meta: int = 0) -> bool:
         self._phone.charge("rpc key")
         self._phone.key(KEY_NAMES.get(code, str(code)))
@@ -135,6 +149,7 @@ class Rpc:
         field = self._find(selector)
         if "instance" not in selector or self._phone.setup.taps_on_set_text:
             self._click(selector)
+        self._phone.write_log("UiObject" if "instance" in selector else "UiObject2", f"Setting text to '{text}'.")
         if field.write:
             field.write(text or "")
         return True
@@ -159,6 +174,8 @@ class Rpc:
         }  # fmt: skip
 
     def _device_info(self) -> dict[str, object]:
+        if self._phone.setup.device_info_throws:
+            raise RpcError("java.lang.IllegalStateException", "deviceInfo fails on this release of Android")
         width, height = self._phone.app.size
         return {
             "currentPackageName": self._phone.visible().package, "displayWidth": width, "displayHeight": height,

@@ -1,6 +1,7 @@
 """Android's own shell commands: am, pm, dumpsys, input and the like."""
 
 from itertools import pairwise
+from pathlib import Path
 
 from device.virtual import system
 from device.virtual.app import WARM_START
@@ -13,12 +14,24 @@ _PROPERTIES = {
     "ro.build.version.release": "14",
     "ro.product.manufacturer": "tapatlas",
     "ro.product.model": "Virtual Phone",
+    "ro.product.locale": "en-US",
     "sys.boot_completed": "1",
 }
 _NO_ACTIVITY = "Error type 3\nError: Activity class does not exist."
+_OTHER_USER = (
+    "Exception occurred while executing 'list':\n"
+    "java.lang.SecurityException: Shell does not have permission to access user 150"
+)
+_SECOND_HOME = f"{system.LAUNCHER}/.secondarydisplay.SecondaryDisplayLauncher"
+_SECOND_DISPLAY = (
+    f"  Display: mDisplayId=2\n  mCurrentFocus=Window{{7c01 u0 {_SECOND_HOME}}}\n"
+    f"  mFocusedApp=ActivityRecord{{7c02 u0 {_SECOND_HOME} t7}}\n"
+)
 
 
 class Failed(Exception):
+    """A command's error message and exit status."""
+
     def __init__(self, message: str, status: int = 1) -> None:
         super().__init__(message, status)
         self.message, self.status = message, status
@@ -28,7 +41,24 @@ class Unsupported(Exception):
     """The command or its arguments are not modelled."""
 
 
+class Hangs(Exception):
+    """The command has had its effect, and never returns."""
+
+
+def apk_files(phone: Phone) -> dict[str, Path]:
+    """Map each path that `pm path` prints to the file that is served there."""
+    folder = f"/data/app/~~Zm9v==/{phone.app.package}-YmFy=="
+    return {f"{folder}/{file.name if place else 'base.apk'}": file for place, file in enumerate(phone.app.apk)}
+
+
+def read_file(phone: Phone, path: str) -> bytes | None:
+    apk = apk_files(phone).get(path)
+    return apk.read_bytes() if apk else phone.files.get(path)
+
+
 class Services:
+    """Each `do_NAME` method is the shell command NAME."""
+
     def __init__(self, phone: Phone) -> None:
         self._phone, self._app = phone, phone.app
 
@@ -37,7 +67,15 @@ class Services:
         return [system.LEAK_CANARY] * self._app.leak_canary + [self._app.launcher]
 
     def do_getprop(self, name: str) -> bytes:
-        return f"{(_PROPERTIES | {'ro.serialno': self._phone.serial}).get(name, '')}\n".encode()
+        own = {"ro.serialno": self._phone.serial, "persist.sys.locale": self._phone.setup.locale}
+        return f"{(_PROPERTIES | own | self._phone.properties).get(name, '')}\n".encode()
+
+    def do_setprop(self, name: str, value: str) -> None:
+        if self._phone.setup.refuses_properties:
+            raise Failed(f"Failed to set property '{name}' to '{value}'.")
+        self._phone.properties[name] = value
+        if not value:
+            del self._phone.properties[name]
 
     def do_wm(self, what: str) -> str | None:
         if what == "size":
@@ -68,9 +106,11 @@ class Services:
 
     def do_logcat(self, *args: str) -> str:
         self._phone.charge("dumpsys")
+        lines = self._phone.crash_log if "crash" in args else self._phone.log.logcat
         if "-c" in args:
-            self._phone.crash_log.clear()
-        return "\n".join(self._phone.crash_log)
+            lines.clear()
+        tags = tuple(f"D {tag}:" for tag in args[args.index("-s") + 1 :]) if "-s" in args else ""
+        return "\n".join(line for line in lines if line.startswith(tags))
 
     def do_screencap(self, *args: str) -> bytes | None:
         self._phone.charge("screencap")
@@ -127,6 +167,8 @@ class Services:
             if self._app.package in args:
                 self._phone.force_stop()
             return None
+        if verb == "get-current-user":
+            return "0"
         if verb != "start":
             raise Unsupported
         options = dict(pairwise(args))
@@ -135,6 +177,8 @@ class Services:
         wait = self._view(options["-d"], self._app.package in args) if "-d" in options else self._start(options)
         if "-W" not in args:
             return "Starting: Intent { }"
+        if self._phone.setup.start_hangs:
+            raise Hangs
         self._phone.clock.sleep(wait)
         return f"Starting: Intent {{ }}\nStatus: ok\nTotalTime: {wait * 1000:.0f}\nComplete"
 
@@ -150,14 +194,20 @@ class Services:
         activity = package + activity if activity.startswith(".") else activity
         if package != self._app.package or self._app.corrupt:
             raise Failed(_NO_ACTIVITY)
-        if activity not in self._launchers:
+        if activity in self._launchers:
+            return self._phone.launch(activity)
+        if not self._phone.start_activity(activity):
             raise Failed("java.lang.SecurityException: Permission Denial: not exported from uid 10123", 255)
-        return self._phone.launch(activity)
+        return WARM_START
 
     def do_pm(self, verb: str, *args: str) -> str | None:
         phone, package = self._phone, self._app.package
+        if verb == "path" and package in args:  # it costs no time, because it runs beside the crawl
+            return "\n".join(f"package:{path}" for path in apk_files(phone) or [f"/data/app/{package}/base.apk"])
         phone.charge("pm")
         if verb == "list":
+            if phone.setup.secure_folder and "--user" not in args:
+                raise Failed(_OTHER_USER, 255)
             names = [package, *phone.setup.other_apps, *([] if "-3" in args else [system.LAUNCHER])]
             return "\n".join(f"package:{name}" for name in names)
         if verb in ("query-activities", "resolve-activity"):
@@ -167,8 +217,6 @@ class Services:
             raise Unsupported
         if package not in args:
             raise Failed("Failed")
-        if verb == "path":
-            return f"package:/data/app/{package}/base.apk"
         if phone.setup.refuses_clear:
             raise Failed("java.lang.SecurityException: adb clearing user data is forbidden", 255)
         phone.permitted = verb == "grant"
@@ -202,7 +250,10 @@ class Services:
         if args[:1] == ("windows",):  # from Android 10 on, this part has no focus lines
             return "WINDOW MANAGER WINDOWS"
         locked = str(view.package == system.SYSTEM_UI).lower()
+        setup = self._phone.setup
         return (
             f"WINDOW MANAGER POLICY STATE\n    mInputRestricted={locked}\n    mIsShowing={locked}\n"
+            f"    mShowingDream=false mDreamingLockscreen={'true' if setup.dreaming_lockscreen else locked}\n"
+            f"{_SECOND_DISPLAY * setup.second_display}  Display: mDisplayId=0\n"
             f"  mCurrentFocus=Window{{91b2e44 u0 {view.title or component}}}\n  mFocusedApp={record}"
         )

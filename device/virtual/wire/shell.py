@@ -18,13 +18,17 @@ Output = str | bytes | None
 
 
 class Shell:
+    """Runs one command line on a phone."""
+
     def __init__(self, phone: Phone) -> None:
         self._phone, self._services = phone, Services(phone)
         self._status = 0
         self._stdin = b""
 
     def run(self, line: str) -> bytes:
-        self._phone.charge("adb")
+        if not line.startswith("pm path"):  # see `Services.do_pm`
+            self._phone.charge("adb")
+        self._phone.write_log("adbd", f"service requested 'shell:{line}'")
         output, joint, skipping = b"", ";", False
         words: list[str] = []
         for token in [*_TOKEN.findall(line), ";"]:
@@ -92,6 +96,9 @@ class Shell:
 
     def do_md5sum(self, path: str) -> str:
         return f"{hashlib.md5(self._file(path), usedforsecurity=False).hexdigest()}  {path}"
+
+    def do_tail(self, _option: str, count: str) -> bytes:
+        return b"".join(self._stdin.splitlines(keepends=True)[-int(count) :])
 
     def do_grep(self, *args: str) -> str:
         flags = "".join(arg[1:] for arg in args[:-1])
