@@ -5,12 +5,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from pydantic import BaseModel
 
-from viewtree.text.words import fold
+from viewtree.text.words import fold, has_letters
 
 DEFAULT = "default"
 # The languages that an entry keeps, each with the locales that supply it, best first.
@@ -38,7 +39,7 @@ _TAG = re.compile(r"<(br|p\b)?/?(?:(?<=[rp])|[a-zA-Z])[^<>]*>")
 # Capitals lose the dot of a Turkish i and the accents of Greek.
 _LOST_IN_CAPITALS = dict(zip("ıάέήίόύώ\u0307", [*"iαεηιουω", ""], strict=True))
 _LOST = re.compile(f"[{''.join(_LOST_IN_CAPITALS)}]")
-_DECORATION = re.compile(r"\(\d+\+?\)$")
+_COUNTER = re.compile(r"\(\d+\+?\)$")
 _LONGEST_LABEL = 500
 
 
@@ -49,6 +50,9 @@ class StringEntry:
     name: str  # such as `action_delete`
     # By language code, and "default". Markup is removed; a placeholder reads `#` for a number and `…` for other text.
     texts: dict[str, str]
+    # A placeholder took words that the package does not have. "… image" also matches "Erase image", so such an
+    # entry can show that a label is harmful but not that it is harmless.
+    partial: bool = False
 
 
 class StringTable(BaseModel, frozen=True):
@@ -80,18 +84,21 @@ class StringTable(BaseModel, frozen=True):
         placeholders: in "Confirm: %s" the meaning is in the argument.
         """
         key = _key(label)
-        found = self.exact.get(key) or [*self._formatted(key), *self.exact.get(_key(_DECORATION.sub("", key)), ())]
-        return [self.entries[position] for position in dict.fromkeys(found)]
+        if key in self.exact:
+            return [self.entries[position] for position in self.exact[key]]
+        found = dict(self._formatted(key)) | dict.fromkeys(self.exact.get(_key(_COUNTER.sub("", key)), ()), False)
+        return [replace(self.entries[position], partial=partial) for position, partial in found.items()]
 
-    def _formatted(self, key: str) -> Iterable[int]:
+    def _formatted(self, key: str) -> Iterable[tuple[int, bool]]:
+        """Yield the position of each matching format and argument, and whether the match is partial."""
         if len(key) > _LONGEST_LABEL:
             return
         for start in dict.fromkeys(key[at : at + size] for at in range(len(key)) for size in (1, 2, 3)):
             for fixed, template in self._formats_by_start.get(start, ()):
                 if fixed in key and (match := re.fullmatch(_expression(template), key)):
-                    yield from self.formats[template]
-                    for argument in match.groups():
-                        yield from self.exact.get(_key(argument), ())
+                    arguments = [self.exact.get(_key(words), ()) for words in match.groups() if has_letters(words)]
+                    for position in chain(self.formats[template], *arguments):
+                        yield position, not all(arguments)
 
     @cached_property
     def _formats_by_start(self) -> dict[str, list[tuple[str, str]]]:

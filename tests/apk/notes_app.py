@@ -1,6 +1,7 @@
 """The app of fixtures/notes.apk, for the virtual phone. It is in Thai, for which there is no vocabulary."""
 
 from device.virtual import Icon, Row, Screen, Spec, Text
+from tests.apk.packages import NOTES
 
 
 def thai_notes():
@@ -33,4 +34,7 @@ def thai_notes():
         "notes://account/logout": "harm:signed out",
         "notes://note/1": "note",
     }
-    return Spec("com.example.notes", "views", screens, up="กลับ", links=links, version="1.2")
+    exported = {"com.example.notes.DiagnosticsActivity": "diagnostics"}
+    return Spec(
+        "com.example.notes", "views", screens, up="กลับ", links=links, exported=exported, apk=[NOTES], version="1.2"
+    )

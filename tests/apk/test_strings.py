@@ -71,3 +71,11 @@ def test_a_format_yields_to_an_exact_text_and_brings_its_arguments():
     table = StringTable.of((name, {"default": [text]}) for name, text in texts.items())
     assert [entry.name for entry in table.lookup("Confirm email")] == ["email"]
     assert [entry.name for entry in table.lookup("Confirm wipe")] == ["confirm", "wipe"]
+
+
+@pytest.mark.parametrize(
+    ("label", "partial"), [("Erase image", True), ("Cover image", False), ("12 image", False), ("Cover (2)", False)]
+)
+def test_a_match_is_partial_if_it_leaves_words_unexplained(label, partial):
+    table = StringTable.of([("image", {"default": ["%s image"]}), ("cover", {"default": ["Cover"]})])
+    assert {entry.partial for entry in table.lookup(label)} == {partial}
