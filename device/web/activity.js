@@ -21,6 +21,7 @@
   const NAVIGATION = "a[href], nav, [role=navigation], [role=menu], [role=menubar], [role=tab]";
   addEventListener("click", (event) => event.composedPath()[0].closest?.(NAVIGATION) && (leftPage = address()), true);
   addEventListener("popstate", () => (leftPage = ""), true);
+  state.noteScroll = () => (changed = now());
   state.noteInput = () => begin({ isTrusted: true });
 
   const timers = new Map();

@@ -103,9 +103,12 @@ function hiddenMarkOf(element) {
 function scriptedTap(element, style) {
   if (["html", "body"].includes(element.localName) || element.closest("label")?.control) return "";
   const parent = parentOf(element);
-  if (style.cursor === "pointer" && parent && styleOf(parent).cursor !== "pointer") return "sure";
-  const listening = element.ownerDocument.defaultView[Symbol.for("tapatlas")]?.listening;
-  return element.onclick || listening?.has(element) ? "maybe" : "";
+  if (style.cursor === "pointer" && element.localName !== "label" && parent && styleOf(parent).cursor !== "pointer") return "sure";
+  if (opensPopup(element)) return "sure";
+  const { clicks, mouse } = element.ownerDocument.defaultView[Symbol.for("tapatlas")] ?? {};
+  const follows = element.onmousedown || element.onmouseenter || element.onmouseover || mouse?.has(element);
+  const dragged = /move|resize|grab/.test(style.cursor);
+  return element.onclick || clicks?.has(element) || (follows && !dragged) ? "maybe" : "";
 }
 
 // The words that a screen reader would read from the content, hidden from the eye or not.
@@ -136,23 +139,87 @@ function valueOf(element) {
   return element.localName === "input" && fallback !== undefined ? element.value || fallback : "";
 }
 
-// "true" or "false" for what opens and closes a section, or for a heading round such a button.
+const isOutOfFlow = (element) => ["fixed", "absolute"].includes(styleOf(element).position);
+const isHidden = (element) =>
+  !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || element.getBoundingClientRect().height < 2;
+const opensPopup = (element) => (attribute(element, "aria-haspopup") ?? "false") !== "false";
+const classesOf = (...elements) => elements.map((element) => (element && attribute(element, "class")) ?? "").join(" ");
+// A link to another page, and not one that only a script gives meaning to.
+const leadsOn = (element) => element?.localName === "a" && /^(?!javascript:|#(?!!?\/)|$)/i.test(attribute(element, "href") ?? "");
+
+function hiddenMenuOf(element) {
+  const isMenu = (panel) => panel && isOutOfFlow(panel) && isHidden(panel) && panel.querySelector("a, button, li, [role^=menuitem]");
+  return [element.lastElementChild, element.nextElementSibling].find((panel) => isMenu(panel) && !/dialog$/.test(roleOf(panel)));
+}
+
+const CHOSEN = /(^|[\s_-])(active|selected|current)(\s|$)/;
+
+// Tabs that have no role and no address of their own are known by their classes.
+function isChosenTab(element) {
+  const item = element.parentElement?.localName === "li" ? element.parentElement : element;
+  return CHOSEN.test(classesOf(element, item)) && /tab(?!le)/i.test(classesOf(element, item, item.parentElement)) && !leadsOn(element);
+}
+
+const foldHeads = new WeakSet(); // those that have been seen with their section shut
+
+// "true" or "false" for what opens and closes a section in the page's flow. What opens a floating menu has neither.
 function expansion(element) {
+  const next = element.nextElementSibling;
+  const controlled = element.getRootNode().getElementById(attribute(element, "aria-controls"));
+  const floating = [controlled, hiddenMenuOf(element), element.localName === "summary" && next].some((panel) => panel && isOutOfFlow(panel));
+  if (floating || opensPopup(element) || roleOf(element) === "combobox") return null;
   if (element.localName === "summary") return String(Boolean(element.parentElement?.open));
   const toggle = roleOf(element) === "heading" ? (element.querySelector("[aria-expanded]") ?? element) : element;
   // Some pages put the state on the panel after the button.
-  const panel = element.localName === "button" && element.nextElementSibling;
-  return attribute(toggle, "aria-expanded") ?? (panel && !isControl(panel) && attribute(panel, "aria-expanded"));
+  const stated = attribute(toggle, "aria-expanded") ?? (element.localName === "button" && next && !isControl(next) ? attribute(next, "aria-expanded") : null);
+  return stated ?? unstatedExpansion(element);
 }
 
-// The heading that names the page: not the site's name in a link, nor one of many cards.
+// A head as wide as the section that follows it. An open one must show what it is, or any card's head would pass.
+function unstatedExpansion(element) {
+  if (!element.textContent.trim() || leadsOn(element) || element.form || isEditable(element) || isMark(element) || roleOf(element) === "tab") return null;
+  const head = element.parentElement?.childElementCount === 1 ? element.parentElement : element;
+  const panel = head.nextElementSibling;
+  if (!panel || panel.matches("script, style, template") || isOutOfFlow(panel) || isControl(panel) || !panel.textContent.trim()) return null;
+  if (panel.localName === head.localName && classesOf(panel) && classesOf(panel) === classesOf(head)) return null;
+  const classes = classesOf(element, head.parentElement, ...element.children);
+  const wide = head.getBoundingClientRect().width > 0.7 * head.parentElement.getBoundingClientRect().width;
+  if (isHidden(panel) && (wide || /collaps|accordion|fold|expand|toggle/i.test(classes))) foldHeads.add(element);
+  if (foldHeads.has(element)) return String(!isHidden(panel));
+  return wide && /(^|[\s_-])(expanded|open|opened|unfolded)(\s|$)|accordion|collapsible/.test(classes) ? "true" : null;
+}
+
+const LANDMARKS = { header: "banner", footer: "contentinfo", aside: "complementary" };
+
+function landmarkOf(element, role, outer) {
+  if (["navigation", "main", "banner", "contentinfo", "complementary"].includes(role)) return role;
+  // The header of an article or a dialog is not the site's.
+  const sectioned = () => outer === "main" || element.closest("article, section, dialog, [role=dialog]");
+  return Object.hasOwn(LANDMARKS, element.localName) && !sectioned() ? LANDMARKS[element.localName] : outer;
+}
+
+const isColumnHead = (element, role) =>
+  role === "columnheader" ||
+  (element.localName === "th" && element.scope !== "row" && Boolean(element.closest("thead") || !element.parentElement.querySelector(":scope > td")));
+
+// A heading that the site shows on every page: in its navigation, or its name, with which the document's title ends.
+function namesSite(heading) {
+  if (heading.closest("main, [role=main], dialog, [role=dialog]")) return false;
+  if (heading.closest("nav, aside, footer, [role=navigation], [role=complementary]")) return true;
+  const [first, ...rest] = document.title.split(/\s[-|–—·:]\s|[|_｜]/).map(squeeze);
+  const words = squeeze(heading.textContent);
+  return Boolean(heading.closest("header, [role=banner]")) && words !== first && words === rest.at(-1);
+}
+
+// The heading that names the page: not the site's name, nor a link, nor one of many cards.
 function findHeadline() {
-  const names = (heading) => heading.checkVisibility() && !heading.closest("a") && !heading.querySelector("a[href]:not([href^='#'])");
-  for (const tag of ["h1", "h2", "h3"]) {
-    const all = [...document.querySelectorAll(tag)].filter(names);
-    const inMain = all.filter((heading) => heading.closest("main, [role=main]"));
-    const found = inMain.length ? inMain : all;
-    if (found.length) return tag === "h1" || found.length === 1 ? found[0] : null;
+  const names = (heading) =>
+    heading.checkVisibility() && !heading.closest("a") && !heading.querySelector("a[href]:not([href^='#'])") && !namesSite(heading);
+  const all = [...document.querySelectorAll("h1, h2, h3, [role=heading][aria-level='1']")].filter(names);
+  const inMain = all.filter((heading) => heading.closest("main, [role=main]"));
+  for (const level of ["h1, [aria-level='1']", "h2", "h3"]) {
+    const found = [inMain, all].map((some) => some.filter((heading) => heading.matches(level))).find((some) => some.length);
+    if (found) return level.startsWith("h1") || found.length === 1 ? found[0] : null;
   }
   return null;
 }

@@ -2,6 +2,8 @@
 // Returns false where nothing under it scrolls that way, and the swipe is the page's own business.
 
 function scroll([x, y], [toX, toY], doc = document) {
+  forgetInput(); // what comes into view now was not opened
+  state.noteScroll?.();
   const axis = Math.abs(toY - y) >= Math.abs(toX - x) ? "down" : "sideways";
   const by = axis === "down" ? { top: y - toY } : { left: x - toX };
   // A small box that happens to lie under the finger must not take a swipe that is meant for the page.

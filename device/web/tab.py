@@ -1,6 +1,7 @@
 """One tab, with what a finger and a keyboard can do to it. All of it runs on the driver's event loop."""
 
 import asyncio
+import base64
 import json
 import logging
 import re
@@ -35,6 +36,9 @@ _STATE = "window[Symbol.for('tapatlas')]"
 _DOCUMENT_GONE = re.compile(
     r"(?i)execution context|promise was collected|cannot find context|target navigated|not attached to an active"
 )
+_FUNCTIONS = "snapshot, scroll, aim, hasOpened, beginClosing, isStillOpen, closingPoint"
+_OFF_PAGE = (-1, -1)
+_SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
 _BLANK = "about:blank"
 
 
@@ -142,10 +146,8 @@ class Tab:
         call = f"{_STATE}?.{function} && String({_STATE}.{function}(...{json.dumps(arguments)}))"
         answer = await self._evaluate(call)
         if answer is None:
-            scripts = _script("meaning.js", "tree.js", "scroll.js")
-            answer = await self._evaluate(
-                f"(() => {{{scripts}\nObject.assign(state, {{snapshot, scroll}})}})(); {call}"
-            )
+            scripts = _script("meaning.js", "tree.js", "layers.js", "scroll.js")
+            answer = await self._evaluate(f"(() => {{{scripts}\nObject.assign(state, {{{_FUNCTIONS}}})}})(); {call}")
         return json.loads(answer) if answer else None
 
     async def _evaluate(self, source: str) -> str | None:
@@ -171,15 +173,35 @@ class Tab:
         return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
 
     async def screenshot(self) -> bytes | None:
-        return None if self.outside else await self.page.screenshot(type="jpeg", quality=90, caret="initial")
+        if self.outside:
+            return None
+        taken = await self._devtools.send("Page.captureScreenshot", _SCREENSHOT)
+        return base64.b64decode(taken["data"])
 
     async def tap(self, point: Point) -> None:
-        if self._takes_input():
-            await (self.page.touchscreen.tap if self.options.phone else self.page.mouse.click)(*point)
+        if not self._takes_input():
+            return
+        way = await self._aim(*point)
+        if way in ("hover", "hover first"):  # a click could close what the mouse has opened
+            await self.page.mouse.move(*point)
+            await self.await_idle(_RESTLESS_SECONDS)
+            if way == "hover" or await self._call("hasOpened"):
+                return
+        await self._click(point)
+        if way == "click and leave" and not self.options.phone:  # or the link's own menu would hang over the next page
+            await self.page.mouse.move(*_OFF_PAGE)
+
+    async def _click(self, point: Point) -> None:
+        await (self.page.touchscreen.tap if self.options.phone else self.page.mouse.click)(*point)
+
+    async def _aim(self, *point: int) -> str | None:
+        """Tell the page that an input comes, so that it can tell what the input opens."""
+        return None if self.traffic.navigating else await self._call("aim", *point)
 
     async def long_press(self, point: Point) -> None:
         if not self._takes_input():
             return
+        await self._aim(*point)
         if self.options.phone:
             await self._touch([point], _LONG_PRESS)
         else:
@@ -203,14 +225,16 @@ class Tab:
 
     async def press(self, key: str) -> None:
         if self._takes_input():
+            await self._aim()
             await self.page.keyboard.press(key)
 
     async def set_text(self, field: Node, text: str) -> None:
         """For a <select>, the text is an option's."""
         if not self._takes_input():
             return
+        await self._aim()
         handle = await self.page.evaluate_handle(
-            f"([order, tag]) => ({_STATE}?.noteInput(), [{_STATE}?.elements[order]]).find(e => e?.localName === tag)",
+            f"([order, tag]) => [{_STATE}?.elements[order]].find(e => e?.localName === tag)",
             [field.order, field.cls],
         )
         if element := handle.as_element():
@@ -226,18 +250,35 @@ class Tab:
 
     async def back(self) -> None:
         """As on a phone, it leaves another app or closes a dialog before it leaves the page."""
-        self.traffic.expect()
+        self._takes_input()
         if self.fence.outside:
             self.fence.come_back()
         elif self.traffic.navigating:
             await self._devtools.send("Page.stopLoading")
         elif self._dialog_in_front and not self.outside:
-            await self.page.keyboard.press("Escape")
+            await self._close_layer()
         else:
             history = await self._devtools.send("Page.getNavigationHistory")
             earlier = history["entries"][: history["currentIndex"]]
             if earlier and earlier[-1]["url"] != _BLANK and earlier[-1]["id"] not in self._forgotten:
                 await self._devtools.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
+
+    async def _close_layer(self) -> None:
+        """Try the ways in which a person closes a menu or a dialog, the most harmless first, until one works."""
+        await self._call("beginClosing")
+        for way in ("leave", "escape", "outside", "close", "opener"):
+            if way == "leave":
+                await self.page.mouse.move(*_OFF_PAGE)
+            elif way == "escape":
+                await self.page.keyboard.press("Escape")
+            elif point := await self._call("closingPoint", way):
+                await self._click(point)
+                await self.page.mouse.move(*_OFF_PAGE)
+            else:
+                continue
+            await self.await_idle(_RESTLESS_SECONDS)
+            if self.traffic.navigating or not await self._call("isStillOpen"):
+                return
 
     async def open(self, url: str) -> str:
         """Loads the page afresh, with no history behind it. Returns why it could not, if so."""

@@ -13,6 +13,7 @@ from viewtree.text.urls import origin_of, route_of, without_secrets
 Event = dict[str, Any]
 
 _PATIENCE = 2.0  # seconds for a page's scripts and data. Some requests never end, and spinners tell the rest.
+_LONGEST_LOAD = 15.0
 _DATA = ("XHR", "Fetch")
 _AWAITED = (*_DATA, "Script", "Stylesheet")
 _MAX_CRASHES = 20  # between two looks; a broken timer can raise without end
@@ -29,7 +30,10 @@ class Traffic:
         self._main_frame = self._navigation = ""
         self._methods: dict[str, str] = {}  # of the requests that have no answer yet
         self._awaited: set[str] = set()
-        self._since = 0.0
+        self._paths: set[str] = set()  # of the requests since the latest input
+        self._input_at = self._since = (
+            0.0  # `_since` is the time of that input, or of the latest request for a new path
+        )
         self.answers = 0  # how many awaited requests have ended
         self._crashes: dict[Crash, None] = {}
 
@@ -44,8 +48,9 @@ class Traffic:
         devtools.on("Page.frameStoppedLoading", self._stopped)
 
     def expect(self) -> None:
-        """Called at each input: only what is asked for from now on is waited for."""
-        self._since = time.monotonic()
+        """Start afresh at an input: only requests from now on are waited for."""
+        self._input_at = self._since = time.monotonic()
+        self._paths.clear()
         self._awaited.clear()
 
     @property
@@ -79,8 +84,13 @@ class Traffic:
         self._methods[request] = event["request"]["method"]
         if kind == "Document" and event.get("frameId") == self._main_frame:
             self._navigation = request
-        elif kind in _AWAITED and self.patient:
-            self._awaited.add(request)
+        elif kind in _AWAITED and event.get("loaderId"):  # a worker's script has none, and its end is not reported
+            path, now = event["request"]["url"].partition("?")[0], time.monotonic()
+            if path not in self._paths and now - self._input_at < _LONGEST_LOAD:  # a page that polls repeats itself
+                self._since = now
+            self._paths.add(path)
+            if self.patient:
+                self._awaited.add(request)
 
     def _answered(self, event: Event) -> None:
         url, status = event["response"]["url"], event["response"]["status"]

@@ -19,7 +19,9 @@ const speaks = (node) => some(node, ({ attrs }) => attrs.text || attrs.clickable
 
 // What one snapshot gathers on its way.
 let viewport, headline, dialogs;
-let panels; // the outermost fixed boxes, one of which may be a dialog that does not say so
+let floats; // the nodes that are out of the flow, inner ones first
+let content; // the elements with words or taps, covered or not, and their boxes
+let handles; // the boxes where a tap only rests the mouse
 let dimmed; // whether a control lies under tinted glass
 let obstacles; // elements that were found to lie over others
 let told; // inline elements whose text went to the element round them
@@ -27,26 +29,13 @@ let told; // inline elements whose text went to the element round them
 function snapshot(onlyIfLoaded) {
   if (!document.documentElement || (onlyIfLoaded && document.readyState !== "complete")) return null;
   [viewport, headline] = [[0, 0, innerWidth, innerHeight], findHeadline()];
-  [dialogs, panels, dimmed, obstacles, told] = [[], [], false, [], new Set()];
+  [dialogs, floats, content, handles, dimmed, obstacles, told] = [[], [], [], [], false, [], new Set()];
   const root = visit(document.documentElement, placeOf(document, [0, 0], viewport));
-  const front = dialogs.filter(speaks).pop() ?? (dimmed ? largestPanel() : panels.find(isPopover));
-  for (const dialog of dialogs) if (/dialog$/.test(dialog.attrs.role)) dialog.attrs.role = "group";
-  if (front && /^(menu|listbox)$/.test(front.attrs.role)) front.attrs.floating = true;
-  else if (front) front.attrs.role = roleOf(front.element) === "alertdialog" ? "alertdialog" : "dialog";
+  const front = markFront({ dialogs, floats, content, handles, dimmed, obstacles });
+  root.attrs["document-title"] = squeeze(document.title).slice(0, MAX_TEXT);
   root.attrs["page-title"] = headline && squeeze(headline.innerText.trim().split("\n")[0]).slice(0, MAX_TEXT);
   state.elements = [];
-  return `{"root": ${asJson(root)}, "dialog": ${Boolean(front)}}`;
-}
-
-const largestPanel = () => panels.filter(speaks).sort((a, b) => area(a.box) - area(b.box)).pop();
-
-// A box with controls that hangs over the middle of the page, as a date picker does.
-function isPopover(panel) {
-  const [left, top, right, bottom] = panel.box;
-  const [x, y] = [innerWidth / 2, innerHeight / 2];
-  const hangs = top > 0 && bottom < innerHeight && left < x && x < right && top < y && y < bottom;
-  const covers = obstacles.some((element) => within(element, panel.element));
-  return hangs && covers && some(panel, ({ attrs }) => attrs.clickable);
+  return `{"root": ${asJson(root)}, "dialog": ${front}}`;
 }
 
 // Arrays are written by hand, since old libraries give them a `toJSON` that spoils them.
@@ -82,20 +71,42 @@ function visit(element, place) {
   node.box = visible ? own : boxes.reduce(join);
   const tap = control || place.control ? "" : scriptedTap(element, style);
   const tappable = style.pointerEvents !== "none" && (control || (Boolean(tap) && standsAlone(node, tap, text)));
+  if (tappable || text) content.push({ element, tappable, box: whole });
   if (tappable) {
     node.box = uncovered(element, tapBox(element, style, node.box, boxes, clip, place), place);
     if (!node.box) return node;
   }
+  const hovers = !tappable && !place.control && opensOnHover(node, text);
   const readable = text && (tappable || !underLayer(element, node.box, inner));
-  describe(node, style, inner, { text: readable ? text : "", tappable, mark });
+  describe(node, style, inner, { text: readable ? text : "", tappable: tappable || Boolean(hovers), mark });
+  if (hovers?.link) addHandle(node, hovers.link);
   noteLayer(node, style, place);
   return node;
+}
+
+// A small box with a hidden menu in it or after it, and no control of its own that could open that menu.
+function opensOnHover(node, text) {
+  if (node.box[3] - node.box[1] > 100 || !speaks({ ...node, attrs: { text } }) || !hiddenMenuOf(node.element)) return null;
+  const controls = (one) => (one.attrs.clickable ? [one] : shown(one).flatMap(controls));
+  const [link, ...more] = controls(node);
+  if (link && (more.length || !leadsOn(link.element) || !node.element.contains(hiddenMenuOf(node.element)))) return null;
+  return within(elementAt(node.element.ownerDocument, ...middle(node.box)), node.element) ? { link } : null;
+}
+
+// A link that also has a menu is two controls. Its right end becomes the one that opens the menu.
+function addHandle(node, link) {
+  const [left, top, right, bottom] = link.box;
+  const edge = Math.round(right - 0.2 * (right - left));
+  [node.box, link.box] = [link.box, [left, top, edge, bottom]];
+  node.attrs["content-desc"] = `${squeeze(spoken(link.element))} ▾`;
+  handles.push({ box: [edge, top, right, bottom] });
 }
 
 // A wordless box round controls takes their taps, and a tap on its rim would get past the guard that reads their words.
 function standsAlone(node, tap, text) {
   const holdsControls = some(node, ({ attrs }) => attrs.clickable);
-  if (tap === "maybe") return !holdsControls && area(node.box) * 3 < area(viewport);
+  const blank = !text && !speaks(node) && !node.element.querySelector("img, svg") && !ariaName(node.element) && node.box[2] - node.box[0] > 200;
+  if (tap === "maybe") return !holdsControls && !blank && area(node.box) * 3 < area(viewport);
   const worded = (part) => !part.attrs.clickable && (part.attrs.text || shown(part).some(worded));
   return !holdsControls || Boolean(text || worded(node));
 }
@@ -113,6 +124,7 @@ function placeInside(element, style, place, clip, own, control) {
   const [x, y] = [style.overflowX, style.overflowY].map((overflow) => clips && overflow !== "visible");
   const inside = [x ? own[0] : clip[0], y ? own[1] : clip[1], x ? own[2] : clip[2], y ? own[3] : clip[3]];
   const id = attribute(element, "id");
+  const role = roleOf(element);
   const level = attribute(element, "aria-level") ?? /^h(\d)$/.exec(element.localName)?.[1] ?? "2";
   return {
     ...place,
@@ -121,7 +133,9 @@ function placeInside(element, style, place, clip, own, control) {
     layer: ["fixed", "sticky"].includes(style.position) ? element : place.layer,
     fixed: place.fixed || style.position === "fixed",
     control: place.control || control,
-    heading: roleOf(element) === "heading" ? level : place.heading,
+    heading: role === "heading" && !namesSite(element) ? level : place.heading,
+    landmark: landmarkOf(element, role, place.landmark),
+    columnHead: place.columnHead || isColumnHead(element, role),
     // Rows of one list have the same line of tags above them. An id that is numbered or made up starts no line.
     kin: id && !control && !/[\d:=+«]/.test(id) && !hasTwin(element) ? id : `${place.kin} ${element.localName}`,
     depth: place.depth + 1,
@@ -237,16 +251,13 @@ function underLayer(element, box, place) {
 }
 
 function noteLayer(node, style, place) {
-  const floats = ["fixed", "absolute"].includes(style.position) || isPoppedUp(parentOf(node.element));
-  const menu = /^(menu|listbox)$/.test(node.attrs.role) && !node.attrs.editable && floats;
-  if (menu || /dialog$/.test(node.attrs.role)) {
+  if (/dialog$/.test(node.attrs.role)) {
     // One that holds another is behind it.
     dialogs.splice(dialogs.some((other) => within(other.element, node.element)) ? 0 : dialogs.length, 0, node);
   }
-  if (style.position === "fixed" && !place.fixed) panels.push(node);
+  node.outermostFixed = style.position === "fixed" && !place.fixed;
+  if (isOutOfFlow(node.element)) floats.push(node);
 }
-
-const isPoppedUp = (element) => Boolean(element) && styleOf(element).position === "absolute";
 
 function describe(node, style, place, { text, tappable, mark }) {
   const { element, attrs } = node;
@@ -268,18 +279,20 @@ function describe(node, style, place, { text, tappable, mark }) {
     label: labelOf(input),
     "heading-level": text && place.heading,
     headline: text && place.heading && within(element, headline),
+    landmark: (text || tappable) && place.landmark,
+    "column-head": place.columnHead,
     "input-type": element.localName === "input" && element.type,
     "html-class": squeeze(attribute(element, "class")),
     href,
     link: href !== null && typeof element.href === "string" && element.href,
     submits: tappable && submission(element),
-    kin: tappable && `${place.kin} ${element.classList[0] ?? ""}`,
+    kin: tappable && `${place.kin} ${[...element.classList].find((name) => !CHOSEN.test(name)) ?? ""}`,
     clickable: tappable,
     editable,
     expanded: tappable && expansion(element),
     checkable,
     checked: checkable && (isMark(input) ? input.checked : ["checked", "pressed", "selected"].some(isOn)),
-    selected: role === "tab" && isOn("selected"),
+    selected: role === "tab" ? isOn("selected") : tappable && isChosenTab(element),
     password: editable && (element.type === "password" || (style.webkitTextSecurity ?? "none") !== "none"),
     focused: editable && element.getRootNode().activeElement === element,
     disabled: tappable && (input.matches(":disabled") || Boolean(element.closest("[aria-disabled=true], [inert]"))),

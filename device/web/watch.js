@@ -1,13 +1,14 @@
 // Runs before the page's own scripts, in every frame. It reports what no request would show, and stops what would
 // start another program.
 (() => {
-  const listening = new WeakSet();
-  window[Symbol.for("tapatlas")] = { listening, elements: [] };
+  const [clicks, mouse] = [new WeakSet(), new WeakSet()]; // the elements that listen for each
+  window[Symbol.for("tapatlas")] = { clicks, mouse, elements: [] };
   const tell = (kind, what) => window.tapatlasTell?.(kind, what);
 
+  const MOUSE = new Set(["mousedown", "mouseup", "pointerdown", "pointerup", "mouseenter", "mouseover"]);
   const listen = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function (type, ...rest) {
-    if ((type === "click" || type === "tap") && this instanceof Element) listening.add(this);
+    if (this instanceof Element) (type === "click" || type === "tap" ? clicks : MOUSE.has(type) ? mouse : null)?.add(this);
     return listen.call(this ?? window, type, ...rest);
   };
 

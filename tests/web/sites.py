@@ -29,6 +29,7 @@ class Site(ThreadingHTTPServer):
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.pages = {}  # by path: HTML, or a Reply
         self.requests = []
+        self.account = ""  # `user:password`, to ask for HTTP authentication
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -40,6 +41,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         reply = self.server.pages.get(self.path.partition("?")[0], Reply("<h1>Not found</h1>", 404))
         reply = Reply(reply) if isinstance(reply, str) else reply
+        account = base64.b64encode(self.server.account.encode()).decode()
+        if account and self.headers.get("Authorization") != f"Basic {account}":
+            reply = Reply(status=401, headers={"WWW-Authenticate": "Basic realm=site"})
         time.sleep(reply.delay)
         self.send_response(reply.status)
         for name, value in {"Content-Type": "text/html", **reply.headers}.items():

@@ -13,7 +13,8 @@ from schemas.selector import Selector
 from tests.web.sites import QUICK, Reply
 from viewtree.identity.template import same_screen, template_of
 from viewtree.safety.effects import harm_of
-from viewtree.safety.interruptions import app_dialog
+from viewtree.safety.guard import Guard
+from viewtree.safety.interruptions import find_interruption
 from viewtree.selectors.building import selectors_for
 from viewtree.selectors.matching import find
 
@@ -114,7 +115,7 @@ def test_a_swipe_moves_the_page_and_not_the_small_box_under_the_finger(web):
 def test_a_dialog_is_the_front_layer_and_back_closes_it(web, layer):
     screen = web.show(f"<h1>Page</h1><button>Under</button>{layer}")
     assert (screen.shape, screen.title, web.labels) == ("dialog", "Sure?", ["Close"])
-    assert app_dialog(screen, web.vocabulary).control.label == "Close"
+    assert find_interruption(screen, Guard(), "lost").control.label == "Close"
     assert web.back().screen.title == "Page"
 
 
@@ -134,6 +135,8 @@ def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):
     away = web.other.origin
     web.site.pages["/hop"] = Reply(status=302, headers={"Location": f"{away}/landing"})
     web.site.pages["/report"] = Reply("a,b", headers={"Content-Disposition": "attachment"})
+    web.site.pages["/feed"] = Reply("<rss/>", headers={"Content-Type": "application/rss+xml; charset=utf-8"})
+    web.site.pages["/raw"] = Reply("# Read me", headers={"Content-Type": "text/plain"})
     ways = {
         f"<a href={away}/a>": away,
         f"<a href={away}/b target=_blank>": away,
@@ -145,6 +148,8 @@ def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):
         "<a href=/file download>": "download",
         "<a href=/report>": "download",
         "<input type=file aria-label='Way 9'><a>": "file chooser",
+        "<a href=/feed>": "file",
+        "<a href=/raw>": "file",
     }
     web.show("<h1>Home</h1>" + "".join(f"<p>{tag}Way {n}</a>" for n, tag in enumerate(ways)))
     for n, place in enumerate(ways.values()):
@@ -154,7 +159,7 @@ def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):
         assert web.snapshot.screen.front_package == web.foreground().package == place
         assert web.back().screen.title == "Home"
     assert web.other.requests == []
-    assert set(web.site.requests) == {"GET /", "GET /hop", "GET /report"}
+    assert set(web.site.requests) == {"GET /", "GET /hop", "GET /report", "GET /feed", "GET /raw"}
     assert web.device.take_crashes(False) == []
 
 
@@ -259,3 +264,22 @@ def test_a_section_that_notes_itself_in_the_url_is_no_other_page(web):
     fronts = [web.press(label) and web.foreground() for label in ("Loans", "Fines", "Staff")]
     assert [front.activity for front in fronts] == ["/manual", "/manual", "/manual#/staff"]
     assert fronts[1].address == f"{web.site.origin}/manual"
+
+
+def test_an_account_in_the_start_url_answers_the_server_and_leaves_fetch_working(browser_program):
+    with serving() as site:
+        site.account = "me:p@ss"
+        site.pages["/"] = "<h1 id=h></h1><script>fetch('data').then((r) => h.textContent = r.status)</script>"
+        site.pages["/data"] = "fine"
+        with contextlib.closing(open_browser(site.origin.replace("//", "//me:p%40ss@"))) as device:
+            device.block_writes(True)
+            assert DeviceSession(device, QUICK).launch().screen.title == "200"
+
+
+def test_a_page_is_idle_only_after_the_requests_and_timers_that_a_tap_started(web):
+    web.site.pages["/slow"] = Reply("late", delay=0.4)
+    web.show("""<h1 id=h>Start</h1><p id=p></p><script>setInterval(() => p.textContent = Date.now(), 5)</script>
+        <button onclick="setTimeout(() => fetch('/slow').then(() => setTimeout(() => h.innerText = 'Done', 200)), 200)"
+        >Go</button>""")
+    web.device.tap(web.control("Go").point)
+    assert web.device.await_idle(10) and web.look().screen.title == "Done"

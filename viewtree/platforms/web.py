@@ -10,6 +10,8 @@ _COPIED = {
     "name": "name",
     "input-type": "input_type",
     "page-title": "page_title",
+    "document-title": "document_title",
+    "landmark": "landmark",
     "kin": "row_key",
     "cut": "cut",
     "href": "href",
@@ -43,6 +45,7 @@ def read_window(nodes: list[Node]) -> None:
         node.heading = 1 if get("headline") == "true" else 2 if get("heading-level") == "1" else 0
         if "expanded" in node.attrs:
             node.expanded = get("expanded") == "true"
+        node.column_head = get("column-head") == "true"
         node.pinned = get("pinned") == "true"
         node.modal = role in ("dialog", "alertdialog") or get("floating") == "true"
         _read_list(node)
