@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from rapidfuzz import fuzz, process
-
 from schemas.errors import DeviceError, DeviceFault
+from schemas.text import nearest
 
 _STATES = {
     "unauthorized": (
@@ -17,7 +16,7 @@ _STATES = {
         "Add a udev rule for it or join the plugdev group, then plug it in again.",
     ),
 }
-_NEAR_ENOUGH = 60
+_NEAR_ENOUGH = 0.6
 _COMMON_PARTS = {"com", "org", "net", "cn", "io", "android"}
 
 
@@ -102,14 +101,15 @@ def clear_refused(package: str) -> DeviceError:
 
 
 def not_installed(package: str, serial: str, installed: Collection[str]) -> DeviceError:
-    near = process.extract(
-        package, list(installed), scorer=fuzz.WRatio, processor=_telling_part, limit=3, score_cutoff=_NEAR_ENOUGH
-    )
-    offer = f"Did you mean {' or '.join(name for name, _, _ in near)}? " if near else ""
+    spellings = {
+        word: name for name in installed for word in (*_distinctive_words(name).split(), _distinctive_words(name))
+    }
+    near = nearest(_distinctive_words(package), spellings, _NEAR_ENOUGH)
+    offer = f"Did you mean {spellings[near]}? " if near else ""
     return DeviceError(f"{package} is not installed on {serial}.", f"{offer}`tapatlas doctor` lists the apps that are.")
 
 
-def _telling_part(package: str) -> str:
+def _distinctive_words(package: str) -> str:
     return " ".join(part for part in package.lower().split(".") if part not in _COMMON_PARTS)
 
 

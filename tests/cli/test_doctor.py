@@ -3,9 +3,12 @@
 import json
 import socket
 import sys
+from dataclasses import replace
 
 import pytest
 
+from device.android import AndroidDevice, settings
+from device.android.selftest import SETTINGS
 from device.virtual import Phone, Setup, serve
 from device.virtual.demo import PACKAGE, demo_app
 from tapatlas.cli.main import main
@@ -146,3 +149,72 @@ def test_a_phones_words_cannot_drive_the_terminal(doctor):
     with serve(phone("a\x1b[2J")):
         _, output = doctor()
     assert r"a\x1b[2J" in output
+
+
+@pytest.fixture
+def settings_phone(monkeypatch):
+    """The demo app stands in for Settings."""
+    setup = Setup(other_apps=("com.tencent.mm",))
+    tested = Phone(replace(demo_app(), package=SETTINGS), serial="R58M123ABC", setup=setup)
+    monkeypatch.setattr("tapatlas.checkup.SystemClock", lambda: tested.clock)
+    with serve(tested):
+        yield tested
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_the_self_test_passes_changes_nothing_and_names_nothing_personal(doctor, settings_phone, options):
+    before = dict(settings_phone.settings)
+    status, output = doctor("--self-test", "--device", "R58M123ABC", *options)
+    assert status == 0
+    assert "Virtual Phone, Android 14" in output and "stays out of the phone's log" in output
+    assert not [word for word in ("skipped", "R58M123ABC", "tencent", "launcher3", "risotto") if word in output]
+    assert (settings_phone.settings, settings_phone.properties, settings_phone.harm) == (before, {}, [])
+    assert {control for _, control in settings_phone.taps} == {"Search", "Dish or ingredient"}
+    assert settings_phone.app.saved.values["Dish or ingredient"] == ""
+    assert (settings_phone.screen, settings_phone.log.unsupported) == ("", {})
+    assert settings_phone.now() < 60
+
+
+def always_fling(phone, patch):
+    swipe = AndroidDevice.swipe
+    patch.setattr(AndroidDevice, "swipe", lambda *arguments: swipe(*arguments, fling=True))
+
+
+@pytest.mark.parametrize(
+    ("seed", "message"),
+    [
+        (always_fling, "swipe: Expected the list to move 483 px, as the finger did, but it coasted"),
+        (lambda phone, patch: patch.setattr(phone.app, "scroll", lambda *_: None), "swipe: Expected the list to move"),
+        (lambda phone, _: setattr(phone.app.screens["recipes"], "secure", True), "screenshot: Expected a screenshot"),
+        (lambda phone, _: setattr(phone, "reroute", lambda *_: ""), "tap: Expected a text field"),
+        (lambda phone, _: setattr(phone.app, "corrupt", True), "launch: com.android.settings did not start"),
+        (lambda phone, _: setattr(phone.setup, "ignores_log_levels", True), "secrets: The secret was not typed"),
+        (lambda _, patch: patch.setattr(settings, "silence_server_log", lambda *_: None), "secrets: Expected a typed"),
+        (lambda phone, _: setattr(phone.setup, "refuses_input", True), "input: The phone (serial) refuses taps"),
+    ],
+)
+def test_the_self_test_names_a_seeded_fault(failure, settings_phone, monkeypatch, seed, message):
+    seed(settings_phone, monkeypatch)
+    said = failure("--self-test")
+    assert message in said
+    assert settings_phone.serial not in said
+
+
+def test_the_self_test_on_a_phone_without_settings(failure):
+    with serve(phone()):
+        assert "launch: com.android.settings is not installed on (serial). `tapatlas doctor`" in failure("--self-test")
+
+
+def test_apps_are_counted_beside_a_secure_folder_and_a_serial_is_quoted(doctor):
+    with serve(phone("adb-X (2)._tcp", secure_folder=True)):
+        status, output = doctor("--device", "adb-X (2)._tcp")
+    assert status == 0
+    assert "3 installed" in output
+    assert output.replace('"', "'").endswith("--device 'adb-X (2)._tcp'\n")
+
+
+def test_a_self_test_that_cannot_begin_names_no_serial_and_no_app(failure):
+    with serve(phone("R58M", state="unauthorized")):
+        assert "The phone (serial) has not authorised" in failure("--self-test")
+    with serve(phone()):
+        assert "tencent" not in failure("--self-test", "-p", "com.tencnt.mm")

@@ -1,18 +1,10 @@
-"""`pytest -m device`: the contract on a real phone's Settings app. ANDROID_SERIAL picks among several."""
-
-from contextlib import closing
+"""`pytest -m device`: `doctor --self-test` on a real phone. ANDROID_SERIAL picks among several."""
 
 import pytest
 
-from device.android import connect
-from tests.device.contract import Contract
-from tests.device.hands import launched
-
-pytestmark = pytest.mark.device
+from tapatlas.checkup import self_test
 
 
-class TestSettings(Contract):
-    @pytest.fixture
-    def device(self):
-        with closing(connect("com.android.settings")) as device:
-            yield launched(device)
+@pytest.mark.device
+def test_the_driver_works_on_the_settings_app():
+    assert [check for check in self_test().checks if not check.ok] == []

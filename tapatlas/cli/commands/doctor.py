@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from schemas.errors import DeviceError
-from tapatlas.cli.terminal import say, say_json
+from tapatlas.cli.terminal import command_line, note, say, say_json
 
 if TYPE_CHECKING:
     from tapatlas.checkup import Checkup
@@ -22,6 +22,14 @@ def doctor(
     adb_path: Annotated[
         str | None, typer.Option("--adb-path", metavar="FILE", help="The adb program, if it is not on the PATH.")
     ] = None,
+    self_test: Annotated[
+        bool,
+        typer.Option(
+            "--self-test",
+            help="Also try the driver on the phone's Settings app, in about a minute. It changes no setting, "
+            "and prints a table without personal data for a bug report.",
+        ),
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Check adb and the phone, time a dump, and list the installed apps.
@@ -32,13 +40,15 @@ def doctor(
     Example:
       tapatlas doctor --package com.example.app
     """
-    from tapatlas.checkup import REPORT_VERSION, check_up
+    from tapatlas import checkup
 
-    found = check_up(device, package, adb_path)
+    if self_test and not as_json:
+        note("Testing on the Settings app, which takes about a minute. Do not touch the phone.")
+    found = (checkup.self_test if self_test else checkup.check_up)(device, package, adb_path)
     if as_json:
-        say_json({"version": REPORT_VERSION, "ok": found.ok, **asdict(found)})
+        say_json({"version": checkup.REPORT_VERSION, "ok": found.ok, **asdict(found)})
     else:
-        say(*_lines(found, package, device))
+        say(*_lines(found, package, None if self_test else device))
     if not found.ok:
         raise typer.Exit(DeviceError.exit_status)
 
@@ -51,5 +61,6 @@ def _lines(found: "Checkup", package: str | None, device: str | None) -> list[st
             lines.append(f"{'':19} {check.next_step}")
     if found.ok:
         example = package or (found.app_in_front if found.app_in_front in found.apps else "NAME")
-        lines += ["", f"Ready. Next: tapatlas crawl --package {example}" + (f" --device {device}" if device else "")]
+        chosen = ["--device", device] if device else []
+        lines += ["", f"Ready. Next: {command_line('tapatlas', 'crawl', '--package', example, *chosen)}"]
     return lines
