@@ -1,7 +1,6 @@
 """A map as `ui_elements.json` and `page.parsed.json`."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from pydantic_core import to_json
 
@@ -19,14 +18,12 @@ from schemas.ui_elements import (
     UiFlow,
     UiPage,
 )
-from viewtree.text.words import has_letters
 
 _SOURCE = "Runtime view trees. Locators are screen copy or bounds as seen on the device; there are no source paths."
 _NOTE = (
     "Every page was seen on the device, and every flow was walked unless its source is bfs-inferred. "
     "Display texts and full selectors are in each page's page.parsed.json; see _display_texts_ref."
 )
-_REPR_TEXTS = 8
 
 
 def app_info(app_map: AppMap, app_name: str | None, package: str | None, description: str | None) -> AppInfo:
@@ -75,20 +72,14 @@ def parsed_files(app_map: AppMap) -> Iterator[tuple[Page, bytes]]:
 
 def _page(page: Page) -> UiPage:
     folder = valid_text(page.folder)
-    shown = sorted(
-        [(t.view, t.box, t.text) for t in page.texts] + [(e.view, e.box, e.label) for e in page.elements],
-        key=lambda entry: (entry[0] != page.first_view, entry[1].top, entry[1].left),
-    )
-    tops = dict.fromkeys(filter(has_letters, (page.title, *(words for _, _, words in shown))))
-    repr_text = list(islice(tops, _REPR_TEXTS))
     return UiPage(
         page_id=page.id,
         page_name=folder,
-        page_name_cn=repr_text[0] if repr_text else None,
+        page_name_cn=page.name,
         component_type="Screen",
         component_name=page.component or None,
         description=page.description or None,
-        repr_text=repr_text,
+        repr_text=list(page.top_texts),
         elements=[_element(element) for element in page.elements],
         bfs_page_id=folder,
         display_texts_ref=f"{folder}/{PARSED_FILE}#display_texts",

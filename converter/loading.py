@@ -5,7 +5,6 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from converter import findings
@@ -13,8 +12,8 @@ from converter.app_map import AppMap
 from converter.flows import attempts, flows, place
 from converter.folders import Folder, find_folders, read_folder
 from converter.gaps import structural_gaps
-from converter.model import Flow, Page
 from converter.moves import click_path_moves, journal_moves, mentions
+from converter.page_names import name_pages
 from converter.pages import Collapser
 from converter.reading import Reader
 from schemas.dump import META_FILE
@@ -22,9 +21,7 @@ from schemas.files import inside
 from schemas.history import History, digest
 from schemas.journal import JOURNAL_FILE, read_journal
 from viewtree.text.vocabulary import Vocabulary, builtin
-from viewtree.text.words import fold
 
-_MAX_NAME = 60
 _ALLOCATIONS = 20_000
 
 
@@ -62,10 +59,12 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     all_flows = flows(placed, collapsed, history, starts, vocabulary)
     package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
     ended_by, complete, partial = findings.ending(dump, history)
+    found = (history.pages.get(page.folder) for page in collapsed.pages.values())
+    baseline_names = {collapsed.id_of[page.page]: page.name for page in found if page}
     return AppMap(
         dump=dump,
         package=package,
-        pages=_named(collapsed.pages, all_flows, history),
+        pages=name_pages(collapsed.pages, all_flows, starts, baseline_names, vocabulary),
         flows=all_flows,
         starts=starts,
         index=collapsed.index,
@@ -90,26 +89,3 @@ def _starts(folders: Sequence[Folder], history: History, id_of: Mapping[str, str
     launched = [page for page, link in history.entries if not link]
     launched += [folder.name for folder in folders if any(path.last is None for path, _ in folder.paths)]
     return tuple(dict.fromkeys(id_of[name] for name in launched if name in id_of))
-
-
-def _named(pages: Mapping[str, Page], all_flows: Sequence[Flow], history: History) -> dict[str, Page]:
-    """A page with no title of its own goes by the control that opens it; namesakes, by that as well.
-
-    A title that is one item's own is only an example of the page.
-    """
-    openers = {flow.target: flow for flow in reversed(all_flows) if not flow.returns}
-    titles = Counter(fold(page.name) for page in pages.values())
-    named = {}
-    for page in pages.values():
-        flow = openers.get(page.id)
-        opener = flow.element.label if flow and flow.element and not flow.element.data else ""
-        name = page.description or page.name
-        if not page.description and page.title and (page.any_title or page.title in page.data_words):
-            name = f"Item: {name}"
-        if name and opener and titles[fold(name)] > 1 and fold(opener) not in fold(name):
-            name = f"{name} · {opener}"
-        first_words = (words for words in (*(t.text for t in page.texts), *(e.label for e in page.elements)) if words)
-        name = name or opener or next(first_words, "") or page.component or page.id
-        name = (history.pages[page.folder].name if page.folder in history.pages else "") or name
-        named[page.id] = replace(page, name=name if len(name) <= _MAX_NAME else f"{name[: _MAX_NAME - 1]}…")
-    return named

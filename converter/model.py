@@ -75,13 +75,24 @@ class Text:
     view: str
 
 
+@dataclass(frozen=True, slots=True)
+class NameClues:
+    """What a page's first tree says of its name. Each is empty where the page has none."""
+
+    title: str = ""
+    tab: str = ""  # the selected one
+    document_title: str = ""  # on the web
+    toolbar: str = ""  # the words in the place of a title, even if they are a control
+    lead: str = ""  # the topmost line, if it is only there to be read
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Page:
     """A canonical page holds the views, elements and texts of its duplicates too, after its own."""
 
     id: str
     folder: str
-    name: str  # for people: its title, else its tab, else the control that opens it
+    name: str  # for people, and unique in the map; see `converter.page_names`
     activity: str  # the full class name; on the web, the URL's path
     title: str
     shape: Shape
@@ -89,6 +100,8 @@ class Page:
     elements: tuple[Element, ...]
     texts: tuple[Text, ...]
     duplicates: tuple["Page", ...] = ()
+    clues: NameClues = NameClues()
+    top_texts: tuple[str, ...] = ()  # its name, and then the words that say most about it
     description: str = ""
     address: str = ""  # a link that reopens it
     manual: bool = False

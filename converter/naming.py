@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from itertools import count
 
-_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff]+")
-_KANA = re.compile("[\u3040-\u30ff]")
+HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff]+")
+KANA = re.compile("[\u3040-\u30ff]")
 _SHORT_ID = re.compile(r"[pm][0-9]{4,18}(?:-[0-9]+)?")
 _MAX_SLUG = 32
 
@@ -18,10 +18,10 @@ def slug(words: str) -> str:
     if not words.isascii():
         from anyascii import anyascii  # these two load large tables, which an English app never needs
 
-        if _HAN.search(words) and not _KANA.search(words):
+        if HAN.search(words) and not KANA.search(words):
             from pypinyin import lazy_pinyin
 
-            words = _HAN.sub(lambda run: f" {''.join(lazy_pinyin(run[0]))} ", words)
+            words = HAN.sub(lambda run: f" {''.join(lazy_pinyin(run[0]))} ", words)
         words = anyascii(words)
     return "_".join(re.findall(r"[a-z0-9]+", words.lower().replace("'", "")))[:_MAX_SLUG].rstrip("_")
 

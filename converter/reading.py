@@ -8,6 +8,7 @@ from converter.contents import Contents, gather
 from converter.elements import Mention, Tree, Usage, record_of
 from converter.folders import Folder, describe
 from converter.model import Page
+from converter.page_names import clues_of
 from converter.rows import regroup_cut_rows
 from converter.trees import read_tree
 from schemas.errors import InputError
@@ -44,11 +45,11 @@ class Reader:
         regroup_cut_rows(trees, groups, to_end)
         contents = gather(trees, self._mentions.get(folder.name, {}), groups)
         screen = trees[0].screen if trees else Screen([], vocabulary=self._vocabulary)
-        tabs = [words for words, tab in screen.selected_tabs if any(node.text or node.desc for node in tab.walk())]
         page = Page(
             id=folder.id,
             folder=folder.name,
-            name=" · ".join(dict.fromkeys(filter(None, (screen.title, *tabs[:1])))),
+            name="",
+            clues=clues_of(screen),
             activity=activity,
             title=screen.title,
             shape=screen.shape,

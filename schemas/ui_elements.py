@@ -54,7 +54,7 @@ class UiElement(MapModel):
 class UiPage(MapModel):
     page_id: Name
     page_name: Name = Field(description="Its folder in the dump.")
-    page_name_cn: str | None = Field(description="The first of `repr_text`, in whatever language.")
+    page_name_cn: str | None = Field(description="Its name, in whatever language; the first of `repr_text`.")
     component_type: Literal["Screen"]
     component_name: str | None
     description: str | None
