@@ -138,8 +138,8 @@ class _Namer:
             clues = (*self._openers(page), *self._own_titles(page), *sources, *self._other_clues(page))
             options[page] = [clue for clue in clues if fold(clue) not in fold(names[page.id])]
         holders = Counter(clue for clues in options.values() for clue in set(map(fold, clues)))
-        for page, clues in options.items():
-            own = [clue for clue in clues if holders[fold(clue)] == 1]
+        for page in group:
+            own = [clue for clue in options[page] if holders[fold(clue)] == 1]
             if page is not group[0]:
                 yield page, own[0] if own else page.id
             elif own and not keep_first and own[0] in self._openers(page):
