@@ -289,8 +289,11 @@ class Tab:
             return ""
         history = await self._devtools.send("Page.getNavigationHistory")
         self._forgotten = {entry["id"] for entry in history["entries"]}
+        if self.traffic.navigating:  # a document that is being left does not answer
+            await self._devtools.send("Page.stopLoading")
         if url.partition("#")[0] == self.page.url.partition("#")[0]:
-            await self.page.goto(_BLANK, wait_until="commit")  # or the page would keep its state and its scroll
+            # Going to the same address would keep the page's state and scroll; a blank page between costs a process.
+            await self._evaluate("History.prototype.replaceState.call(history, null, '', '?tapatlas-reopens')")
         try:
             await self.page.goto(url, wait_until="commit")
         except Error as error:

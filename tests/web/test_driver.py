@@ -8,9 +8,10 @@ import pytest
 from PIL import Image
 
 from device.web import open_browser
+from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.selector import Selector
-from tests.web.sites import QUICK, Reply
+from tests.web.sites import QUICK, Reply, serving
 from viewtree.identity.template import same_screen, template_of
 from viewtree.safety.effects import harm_of
 from viewtree.safety.guard import Guard
