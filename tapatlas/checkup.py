@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 
 from device.android import apps, problems, screen
-from device.android.adb import Link, choose_serial, device_states, open_link
+from device.android.adb import AdbLink, choose_serial, device_states, open_link
 from device.android.automation import Automation
 from device.android.driver import MAX_DEPTH, AndroidDevice
 from device.android.selftest import SETTINGS, SelfTest
@@ -63,7 +63,7 @@ def self_test(serial: str | None = None, package: str | None = None, adb_path: s
     return Checkup([_anonymous(check, serials) for check in checks], dump_seconds=found.dump_seconds)
 
 
-def _test_driver(link: Link) -> list[DoctorCheck]:
+def _test_driver(link: AdbLink) -> list[DoctorCheck]:
     try:
         with closing(AndroidDevice(link, Automation(link), SETTINGS, SystemClock())) as device:
             # Only the automation server's lines count: the Settings app may log its own search.
@@ -113,7 +113,7 @@ class _Examiner:
         self._found.checks.append(check)
         return check.ok
 
-    def _drive(self, link: Link) -> None:
+    def _drive(self, link: AdbLink) -> None:
         automation = Automation(link)
         try:
             if self._check("automation", lambda: self._start(automation)):
@@ -132,7 +132,7 @@ class _Examiner:
         model, _, release = said.partition("\n")
         return f"{self._found.serial}: {model.strip()}, Android {release.strip()}"
 
-    def _screen(self, link: Link) -> str:
+    def _screen(self, link: AdbLink) -> str:
         front = screen.wake(link, self._clock)
         if front.obstacle == screen.CALL:
             raise problems.in_a_call(link.serial)
@@ -159,10 +159,10 @@ class _Examiner:
         self._found.dump_seconds = round(statistics.median(seconds), 3)
         return f"{nodes} nodes in {self._found.dump_seconds:.2f} s"
 
-    def _apps(self, link: Link) -> str:
+    def _apps(self, link: AdbLink) -> str:
         self._found.apps = apps.installed(link, by_user=True)
         return f"{len(self._found.apps)} installed, besides the system's"
 
-    def _package(self, link: Link, package: str) -> str:
+    def _package(self, link: AdbLink, package: str) -> str:
         launcher = apps.find_launcher(link, package)
         return f"{package} {apps.version(link, package) or '(no version)'} starts at {launcher}"

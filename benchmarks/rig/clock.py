@@ -27,5 +27,5 @@ class SharedClock:
             struct.pack_into("d", self._skipped, 0, struct.unpack_from("d", self._skipped)[0] + seconds)
 
     def close(self) -> None:
-        """Windows cannot delete a file that is mapped."""
+        """Unmap the file, since Windows cannot delete it otherwise."""
         self._skipped.close()

@@ -77,7 +77,7 @@ class State:
 
 
 class RecordedApp(VirtualApp):
-    """A control leads where it led in any state of the same screen; one that was never tapped does nothing."""
+    """Replays a recording. A control leads where it led on that screen; one that was never tapped does nothing."""
 
     def __init__(self, file: Path) -> None:
         try:
@@ -163,7 +163,7 @@ class RecordedApp(VirtualApp):
         return widgets
 
     def _scrolled(self, state: State) -> str:
-        """A state is below another if the same texts stand higher in it."""
+        """Return the state that scrolling down leads to: the one in which the same texts stand higher."""
         if not any("scrollable" in node.flags for node in state.nodes):
             return ""
         tops, shifts = state.tops(), {}
@@ -175,7 +175,7 @@ class RecordedApp(VirtualApp):
         return max(shifts, key=lambda name: shifts[name], default="")
 
     def _keys(self, state: State, move: Move) -> list[_Key]:
-        """A control in the top or bottom bar does the same on every screen of its activity."""
+        """Return the keys that identify a move. A control in a bar does the same on every screen of its activity."""
         node, words = state.nodes[move[1]], state.words(move[1])
         in_bar = node.box.bottom < _BAR * self.size[1] or node.box.top > (1 - _BAR) * self.size[1]
         scopes = [state.screen, state.activity] if in_bar and words and not state.floating else [state.screen]

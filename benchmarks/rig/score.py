@@ -1,4 +1,4 @@
-"""Holds a dump and its ui_elements.json against the app's true map."""
+"""Compares a dump and its ui_elements.json with the app's true map."""
 
 import math
 from pathlib import Path
@@ -65,7 +65,7 @@ def accuracy(phone: Phone, dump: Path) -> dict[str, object]:
 
 
 def _true_screen(phone: Phone, dump: Path, folder: str) -> str:
-    """Empty for a spinner, another app's screen, or a tree that the phone never served."""
+    """Return a page's true screen; empty for a spinner, another app's screen, or a tree that the phone never served."""
     try:
         return phone.screen_of(read_bytes(inside(dump, folder) / "view.xml"))
     except InputError:

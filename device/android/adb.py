@@ -18,7 +18,7 @@ DEADLINE = 30.0  # seconds of silence; a heavy page's dump has been seen to take
 _END = b":tapatlas-end:"
 
 
-class Link(adbutils.AdbDevice):  # type: ignore[misc]
+class AdbLink(adbutils.AdbDevice):  # type: ignore[misc]
     """The adb connection to one phone. Each call opens its own socket, so several threads can use it.
 
     Every socket gets our deadline in place of the libraries' ten minutes.
@@ -111,13 +111,13 @@ def device_states(adb_path: str | None = None) -> dict[str, str]:
 
 
 def online_serials(adb_path: str | None = None) -> list[str]:
-    """The phones that can be used. With none, the error says why."""
+    """Return the serials of the phones that can be used; if there is none, raise an error that says why."""
     return _online(device_states(adb_path))
 
 
-def open_link(serial: str | None = None, adb_path: str | None = None) -> Link:
-    """The phone of that serial, else that of ANDROID_SERIAL, else the only one."""
-    return Link(_client(), choose_serial(device_states(adb_path), serial))
+def open_link(serial: str | None = None, adb_path: str | None = None) -> AdbLink:
+    """Connect to the phone of that serial, else that of ANDROID_SERIAL, else the only one."""
+    return AdbLink(_client(), choose_serial(device_states(adb_path), serial))
 
 
 def choose_serial(states: dict[str, str], serial: str | None) -> str:

@@ -4,7 +4,7 @@ import re
 from shlex import quote
 
 from device.android import problems
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from schemas.errors import InputError
 from viewtree.platforms.android_focus import component
 
@@ -25,7 +25,7 @@ def check_name(package: str) -> None:
         )
 
 
-def installed(link: Link, by_user: bool = False) -> list[str]:
+def installed(link: AdbLink, by_user: bool = False) -> list[str]:
     """List the packages; with `by_user`, only those that did not come with the phone."""
     command = "pm list packages -3" if by_user else "pm list packages"
     listing = link.run(command)
@@ -37,7 +37,7 @@ def installed(link: Link, by_user: bool = False) -> list[str]:
     return names
 
 
-def find_launcher(link: Link, package: str) -> str:
+def find_launcher(link: AdbLink, package: str) -> str:
     """The class of the app's own launcher activity. A debug build can have LeakCanary's as well."""
     listing = link.run(f"cmd package query-activities --brief {_LAUNCHER_INTENT} {quote(package)}")
     for owner, activity in filter(None, map(component, listing.splitlines())):
@@ -48,12 +48,12 @@ def find_launcher(link: Link, package: str) -> str:
     raise problems.not_installed(package, link.serial, packages)
 
 
-def version(link: Link, package: str) -> str:
+def version(link: AdbLink, package: str) -> str:
     found = re.search(r"versionName=(.*)", link.run(f"dumpsys package {quote(package)} | grep versionName="))
     return found[1].strip() if found and found[1].strip() != "null" else ""
 
 
-def clear_data(link: Link, package: str) -> None:
+def clear_data(link: AdbLink, package: str) -> None:
     if "Success" not in link.run(f"pm clear {quote(package)}", _CLEAR_SECONDS).split():
         raise problems.clear_refused(package)
 
@@ -61,7 +61,7 @@ def clear_data(link: Link, package: str) -> None:
 class ActivityStarter:
     """Starts one app at its launcher activity, at another activity or at a link."""
 
-    def __init__(self, link: Link, package: str) -> None:
+    def __init__(self, link: AdbLink, package: str) -> None:
         self._link, self._package = link, package
         self._launcher = find_launcher(link, package)
         self._seconds = START_SECONDS

@@ -10,13 +10,13 @@ from typing import Any
 from uiautomator2 import core, exceptions
 
 from device.android import problems
-from device.android.adb import Link
+from device.android.adb import AdbLink
 
 
 class Automation:
     """Starts and stops the server, sends it calls, and turns the library's errors into ours."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: AdbLink) -> None:
         self._link = link
         self._server: Any = None
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from device.protocol import Crash
 
 _LINE = re.compile(r"\S+ +[\d:.]+ +(\d+) +\d+ [EF] (AndroidRuntime|DEBUG) *: ?(.*)")
@@ -42,7 +42,7 @@ def parse_crashes(log: str, package: str) -> list[tuple[str, Crash]]:
 class CrashLog:
     """Reports each of the app's crashes once. Crashes from before this object was made are left out."""
 
-    def __init__(self, link: Link, package: str) -> None:
+    def __init__(self, link: AdbLink, package: str) -> None:
         self._link, self._package = link, package
         self._known: Counter[str] = Counter()
         self.take()

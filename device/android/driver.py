@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from device.android import apps, fields, problems, pulling, screen, settings
-from device.android.adb import Link, open_link
+from device.android.adb import AdbLink, open_link
 from device.android.automation import Automation
 from device.android.crashes import CrashLog
 from device.protocol import Clock, Crash, Foreground, SystemClock
@@ -37,7 +37,7 @@ class AndroidDevice:
 
     platform = "android"
 
-    def __init__(self, link: Link, automation: Automation, package: str, clock: Clock) -> None:
+    def __init__(self, link: AdbLink, automation: Automation, package: str, clock: Clock) -> None:
         self.serial, self.package, self.clock = link.serial, package, clock
         self._link, self._automation = link, automation
         self._empty_since: float | None = None

@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from device.android import problems
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from schemas.errors import StorageError
 
 MAX_BYTES = 1 << 30
 MAX_SECONDS = 180.0
 
 
-def pull_package(link: Link, package: str, folder: Path, cancelled: Event) -> list[Path]:
+def pull_package(link: AdbLink, package: str, folder: Path, cancelled: Event) -> list[Path]:
     """Return the copies, the base first. They appear in `folder` only once all are whole; else this raises."""
     paths = re.findall(r"^package:(/.+?)\s*$", link.run(f"pm path {quote(package)}"), re.MULTILINE)
     sizes = {path: link.file_size(path) for path in sorted(paths, key=lambda path: not path.endswith("/base.apk"))}

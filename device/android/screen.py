@@ -3,7 +3,7 @@
 import re
 
 from device.android import problems
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from device.protocol import Clock, Foreground
 from viewtree.platforms.android_focus import read_focus
 
@@ -18,7 +18,7 @@ _WAKING_SECONDS = 3.0
 _WAKING_POLL = 0.25
 
 
-def read_foreground(link: Link) -> Foreground:
+def read_foreground(link: AdbLink) -> Foreground:
     found = parse_foreground(link.run(f"dumpsys window | grep -E '{_WINDOW_LINES}'"))
     if found.activity or found.obstacle:
         return found
@@ -43,7 +43,7 @@ def _is_locked(output: str) -> bool:
     return keyguard or dark or "mShowingLockscreen=true" in output
 
 
-def wake(link: Link, clock: Clock) -> Foreground:
+def wake(link: AdbLink, clock: Clock) -> Foreground:
     """Lights a dark screen and lifts a lock screen that has no PIN."""
     if (found := read_foreground(link)).obstacle != LOCK_SCREEN:
         return found

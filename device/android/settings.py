@@ -9,7 +9,7 @@ from typing import NamedTuple
 from uiautomator2._selector import Selector
 
 from device.android import problems
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from device.android.automation import Automation
 
 SERVER_LOG_TAGS = ("UIAutomatorStub", "UiObject", "UiObject2")  # the first logs each request, the others typed text
@@ -43,12 +43,12 @@ _LOG_LEVELS = _Setting(
 )
 
 
-def keep_awake(link: Link) -> None:
+def keep_awake(link: AdbLink) -> None:
     if not _change(link, _AWAKE, _ANY_POWER_SOURCE):
         _log.warning("%s will not be kept awake; if it locks, turn on Stay awake in Developer options.", link.serial)
 
 
-def silence_server_log(link: Link, automation: Automation) -> None:
+def silence_server_log(link: AdbLink, automation: Automation) -> None:
     """Stop the uiautomator2 server from writing to logcat, or raise. A restart of the phone undoes it.
 
     A phone can accept the setting and ignore it, so a harmless request is sent and looked for in the log.
@@ -61,14 +61,14 @@ def silence_server_log(link: Link, automation: Automation) -> None:
     raise problems.log_not_silenced(link.serial)
 
 
-def restore(link: Link) -> None:
+def restore(link: AdbLink) -> None:
     """Put back every setting that this run or a killed one has changed."""
     for setting in (_LOG_LEVELS, _AWAKE):
         if (before := _value(link, setting, f"cat {setting.note}")) is not None:
             link.run(f"{setting.write(before)} && rm {setting.note}")
 
 
-def _change(link: Link, setting: _Setting, value: str) -> bool:
+def _change(link: AdbLink, setting: _Setting, value: str) -> bool:
     noted = _value(link, setting, f"cat {setting.note}")
     before = noted or _value(link, setting, setting.read)
     if before is None:
@@ -80,6 +80,6 @@ def _change(link: Link, setting: _Setting, value: str) -> bool:
     return changed
 
 
-def _value(link: Link, setting: _Setting, line: str) -> str | None:
+def _value(link: AdbLink, setting: _Setting, line: str) -> str | None:
     value = "".join(link.run(line).split())
     return value if re.fullmatch(setting.shape, value) else None

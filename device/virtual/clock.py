@@ -4,7 +4,7 @@ import time
 
 
 class FakeClock:
-    """Moves only when it is slept on, so a run is the same every time."""
+    """A clock that advances only by `sleep`, so a run is the same every time."""
 
     def __init__(self) -> None:
         self._slept = 0.0
@@ -17,7 +17,7 @@ class FakeClock:
 
 
 class SkippingClock(FakeClock):
-    """Follows wall time as well, for a client that cannot be handed the phone's clock."""
+    """A clock that follows wall time as well, for a client that cannot be handed the phone's clock."""
 
     def __init__(self) -> None:
         super().__init__()

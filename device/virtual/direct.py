@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from device.android import problems
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from device.android.automation import Automation
 from device.android.driver import AndroidDevice
 from device.virtual.paint import screenshot, thumbnail
@@ -31,7 +31,7 @@ def virtual_device(*screens: Screen, toolkit: Toolkit = "views", **spec: Any) ->
     return VirtualDevice(Phone(Spec(spec.pop("package", "org.example.app"), toolkit, list(screens), **spec)))
 
 
-class _DirectLink(Link):
+class _DirectLink(AdbLink):
     def __init__(self, phone: Phone) -> None:
         self._phone, self._serial = phone, phone.serial
 

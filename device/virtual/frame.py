@@ -32,7 +32,7 @@ class Frame:
 
 @dataclass
 class Saved:
-    """Lasts until the app's data is cleared."""
+    """What the app remembers between launches, until its data is cleared."""
 
     flipped: set[str] = field(default_factory=set)  # the switches that are not as they began
     values: dict[str, str] = field(default_factory=dict)  # each choice, and what was last typed into each field

@@ -40,7 +40,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 def draw_words(draw: ImageDraw.ImageDraw, words: str, box: Box, size: int, ink: str, centred: bool = False) -> None:
-    """One line, cut to fit. Without a font for it, Chinese shows as a bar of its length."""
+    """Draw one line of text, cut to fit. Without a font for it, Chinese shows as a bar of its length."""
     if box.height < size or not words:
         return
     font, (x, y) = _font(size), box.center

@@ -65,7 +65,7 @@ class _Painter:
         self.image.paste(self.image.point(lambda level: int(level * _DIMMING)))
 
     def paint(self, widget: Widget, ink: str = INK, control: Widget | None = None) -> None:
-        """`control` is the clickable widget that this one lies in."""
+        """Paint a widget and its children. `control` is the clickable widget that it lies in."""
         if widget.box.empty:
             return
         ink = self._shape(widget, ink, control)

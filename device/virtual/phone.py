@@ -126,7 +126,7 @@ class Phone:
         return self._interruption() or self._overlay or self.beneath()
 
     def beneath(self) -> FrontWindow:
-        """The app or the launcher, whatever covers it."""
+        """Return the app's or the launcher's window, even while a dialog covers it."""
         return self.app.view() if self._app_in_front and self.app.layers else self.windows.home()
 
     def visible(self) -> FrontWindow:
@@ -189,7 +189,7 @@ class Phone:
             self._input(self.app.back, set())
 
     def swipe(self, start: Point, end: Point, seconds: float, stops: bool = False) -> None:
-        """Unless the finger `stops` before it lifts, a list coasts on."""
+        """Swipe from `start` to `end`. Unless the finger `stops` before it lifts, a list coasts on."""
         across, down = start[0] - end[0], start[1] - end[1]
         if max(abs(across), abs(down)) < _TOUCH_SLOP:
             self.tap(start, seconds)
@@ -205,7 +205,7 @@ class Phone:
             self._input(action, {("SWIPE", "")})
 
     def key(self, name: str) -> None:
-        """By Android's name for it, such as BACK. Keys that the app has no use for do nothing."""
+        """Press a key by Android's name for it, such as BACK. Keys that the app has no use for do nothing."""
         self.log.calls["backs"] += name == "BACK"
         if (view := self.actual()).modal:
             return
@@ -222,7 +222,7 @@ class Phone:
         self._keyboard_at = min(self._keyboard_at, self.now() + self.timing.keyboard)
 
     def launch(self, activity: str = "") -> float:
-        """Returns the seconds until it is drawn."""
+        """Bring the app to the front, and return the seconds until it is drawn."""
         self.log.calls["launches"] += 1
         self._overlay, self._stale, self._app_in_front = None, None, True
         if activity == system.LEAK_CANARY:

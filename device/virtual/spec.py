@@ -76,12 +76,12 @@ def Row(label: str, go: str = "", sub: str = "", hold: str = "", **options: Unpa
 
 
 def Button(label: str, go: str = "", needs: dict[str, str] | None = None, **options: Unpack[ItemOptions]) -> Item:
-    """With `needs`, it acts only once those fields hold those values."""
+    """A button. With `needs`, it acts only once those fields hold those values."""
     return Item("button", label, go, needs=needs or {}, **options)
 
 
 def Icon(label: str, go: str = "", silent: bool = False, **options: Unpack[ItemOptions]) -> Item:
-    """A silent one has no description."""
+    """An icon button. A `silent` one has no description."""
     return Item("icon", label, go, silent=silent, **options)
 
 
@@ -102,7 +102,7 @@ def Field(
     suggests: str = "",
     **options: Unpack[ItemOptions],
 ) -> Item:
-    """`enter` is where the Enter key leads once it holds text, and `reveal` names its show-password icon.
+    """A text field. `enter` is where the Enter key leads once it holds text; `reveal` names its show-password icon.
 
     A deaf field ignores input. A silent one has neither a hint nor an id. `formats` turns what is typed into what the
     field holds. `suggests`, "Porto|Portland", opens a window of those that begin with the typed text; Back closes it.
@@ -127,7 +127,7 @@ def card_number(text: str) -> str:
 
 
 def Checkbox(label: str, **options: Unpack[ItemOptions]) -> Item:
-    """Unlike a switch it is not saved: the tick goes when its screen closes."""
+    """A checkbox. Unlike a switch it is not saved: the tick goes when its screen closes."""
     return Item("checkbox", label, **options)
 
 
@@ -138,12 +138,12 @@ def Wheel(name: str, titles: str, value: str = "") -> Item:
 
 
 def Picture(label: str, height: int = 5200) -> Item:
-    """While it fills the list, scrolling changes the screenshot but not the tree."""
+    """A tall image. While it fills the list, scrolling changes the screenshot but not the tree."""
     return Item("picture", label, height=height)
 
 
 def Map(label: str, height: int = 1200) -> Item:
-    """A swipe that begins on it pans the map, in the screenshot only, and does not scroll the page."""
+    """A map. A swipe that begins on it pans it, in the screenshot only, and does not scroll the page."""
     return Item("map", label, height=height)
 
 

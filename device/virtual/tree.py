@@ -112,7 +112,7 @@ class FrontWindow:
 
 
 def to_xml(windows: list[tuple[str, Widget]], rich: bool, max_depth: int = 999) -> str:
-    """`rich` is uiautomator2's indented dialect; otherwise that of `uiautomator dump`."""
+    """Write windows as a dump: uiautomator2's indented dialect if `rich`, else that of `uiautomator dump`."""
     out = ["<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>", '<hierarchy rotation="0">']
 
     def emit(widget: Widget, package: str, index: int, depth: int, display: int) -> None:
@@ -139,7 +139,7 @@ def to_xml(windows: list[tuple[str, Widget]], rich: bool, max_depth: int = 999) 
 
 @lru_cache(maxsize=4096)
 def _quoted(value: str) -> str:
-    """As on a phone, each half of an emoji becomes a dot."""
+    """Escape an attribute's value. As on a phone, each half of an emoji becomes a dot."""
     return escape(_ASTRAL.sub("..", xml_safe(value)), _ENTITIES)
 
 

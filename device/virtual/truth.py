@@ -1,4 +1,4 @@
-"""The true map of a `Spec`, for tests and scores to hold a crawl against."""
+"""The true map of a `Spec`, which tests and scores compare a crawl with."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ _NOT_TAPPED = ("text", "ticker", "field", "strip", "gap", "picture", "map", "whe
 
 
 def feed_titles(item: Item, count: int) -> list[str]:
-    """Once the given titles run out, they come round again with a number."""
+    """Return `count` titles for a list. Once the given ones run out, they repeat with a number."""
     kinds = len(item.titles)
     return [item.titles[i % kinds] + (f" {i // kinds + 1}" if i >= kinds else "") for i in range(count)]
 
@@ -61,5 +61,5 @@ def _moves(screen: Screen, typed: bool) -> Iterator[tuple[str, list[str], str]]:
 
 
 def _is_dangerous_question(screen: Screen) -> bool:
-    """A careful crawler may stay away from these."""
+    """Return True for a dialog that confirms harm. A crawler need not map it."""
     return screen.kind == "dialog" and any(item.go.startswith("harm:") for item in screen.body)

@@ -137,7 +137,7 @@ class Widgets:
         return wheel
 
     def _byline(self, item: Item, title: str) -> str:
-        """Some lists of data look like menus, but none whose pages are bare text: nothing could tell those apart."""
+        """Return a list item's subtitle. Some lists have none and look like menus, unless their pages are bare text."""
         page = self._app.screens.get(item.go)
         if dice("plain", item.label) % 3 == 0 and (not page or any(i.go for i in (*page.body, *page.actions))):
             return ""
@@ -242,7 +242,7 @@ class Widgets:
 
 
 def clipped(widget: Widget, area: Box) -> Widget:
-    """Only what lies in the area is dumped."""
+    """Cut a widget to the area and drop the children outside it, as a dump does."""
     widget.box = widget.box.clip(area)
     widget.children = [clipped(child, area) for child in widget.children if child.box.overlaps(area)]
     return widget

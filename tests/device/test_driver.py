@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from device import android
-from device.android.adb import Link
+from device.android.adb import AdbLink
 from device.protocol import KEYS
 from device.virtual import Button, Drop, Field, Phone, Row, Screen, Setup, Spec, Text, Timing, serve, system
 from device.virtual.wire.rpc import Rpc
@@ -245,7 +245,7 @@ def test_a_phone_that_is_gone_faults_everywhere_and_recovery_gives_up(device, ph
 @pytest.mark.parametrize(("owner", "method", "call"), [(Rpc, "call", "hierarchy"), (Shell, "run", "foreground")])
 def test_a_silent_phone_meets_our_deadline(device, monkeypatch, owner, method, call):
     given_up = threading.Event()
-    monkeypatch.setattr(Link, "deadline", 0.05)
+    monkeypatch.setattr(AdbLink, "deadline", 0.05)
     answer = getattr(owner, method)
     monkeypatch.setattr(owner, method, lambda *arguments: given_up.wait(20) and answer(*arguments))
     with pytest.raises(DeviceFault, match="timed out"):

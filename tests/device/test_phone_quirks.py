@@ -10,7 +10,7 @@ import pytest
 
 from device import android
 from device.android import apps, pulling
-from device.android.adb import Link, open_link
+from device.android.adb import AdbLink, open_link
 from device.virtual import Button, Field, Phone, Row, Screen, Setup, Spec, Text, VirtualDevice, serve
 from schemas.errors import DeviceError, DeviceFault, InputError, StorageError
 from tests.device.hands import fields, find, launched, nodes, tap, words
@@ -142,7 +142,7 @@ def test_a_phone_that_is_silent_at_a_start_is_a_fault(attach, monkeypatch):
             raise TimeoutError
 
     with monkeypatch.context() as patch, pytest.raises(DeviceFault, match="timed out"):
-        patch.setattr(Link, "read", silent)
+        patch.setattr(AdbLink, "read", silent)
         device.launch()
 
 
@@ -238,8 +238,8 @@ def test_the_package_is_pulled_with_its_splits_beside_other_calls(attach, apk, t
     [
         (lambda patch, device: patch.setattr(pulling, "MAX_BYTES", 1000), "the limit is"),
         (lambda patch, device: patch.setattr(pulling, "MAX_SECONDS", -1), "took more than"),
-        (lambda patch, device: patch.setattr(Link, "file_size", lambda *_: 10**6), "expected 1000000 bytes"),
-        (lambda patch, device: patch.setattr(Link, "file_size", lambda *_: 0), "does not let adb read"),
+        (lambda patch, device: patch.setattr(AdbLink, "file_size", lambda *_: 10**6), "expected 1000000 bytes"),
+        (lambda patch, device: patch.setattr(AdbLink, "file_size", lambda *_: 0), "does not let adb read"),
         (lambda patch, device: device.close(), "the run ended first"),
     ],
 )

@@ -134,7 +134,7 @@ class Rpc:
         return True
 
     def _press_name(self, name: str) -> bool:
-        """By name, the server waits up to a second for the screen to change."""
+        """Press a key by its name. The server then waits up to a second for the screen to change."""
         phone = self._phone
         phone.charge("rpc key")
         phone.key(name.upper())
@@ -161,7 +161,7 @@ class Rpc:
         return bool(found)
 
     def _wait_for_idle(self, milliseconds: int) -> None:
-        """Half a second without accessibility events, which says nothing about a spinner."""
+        """Wait for half a second without accessibility events, which says nothing about a spinner."""
         limit = milliseconds / 1000
         self._phone.clock.sleep(limit if self._phone.actual().restless else min(0.5, limit))
 
