@@ -2,8 +2,10 @@
 
 from converter.app_map import AppMap
 from converter.loading import load
-from converter.model import Attempt, Crash, Dialog, Element, Flow, Omission, Page, Text, TypedField, View
+from converter.model import Attempt, Dialog, Element, Flow, MapCrash, Omission, Page, Text, TypedField, View
 from converter.validation import MapFault, validate
+
+Crash = MapCrash  # until testgen has switched
 
 __all__ = [
     "AppMap",
@@ -12,6 +14,7 @@ __all__ = [
     "Dialog",
     "Element",
     "Flow",
+    "MapCrash",
     "MapFault",
     "Omission",
     "Page",

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from converter.model import Attempt, Crash, Dialog, Flow, Omission, Page
+from converter.model import Attempt, Dialog, Flow, MapCrash, Omission, Page
 from converter.trees import read_screen
 from schemas.ui_elements import PartialCrawl, UiGap
 from viewtree.identity.index import PageIndex
@@ -34,7 +34,7 @@ class AppMap:
     has_resource_ids: bool = True
     attempts: tuple[Attempt, ...] = ()
     omissions: tuple[Omission, ...] = ()
-    crashes: tuple[Crash, ...] = ()
+    crashes: tuple[MapCrash, ...] = ()
     dialogs: tuple[Dialog, ...] = ()
     complete: bool = False
     ended_by: str = ""  # empty where the crawl was killed, or did not say

@@ -19,7 +19,7 @@ _FAR = 1 << 31
 
 @dataclass(frozen=True, slots=True)
 class ClickStep:
-    """The last step of a click path. `control.bounds` is a point's where an old dump gave none."""
+    """The last step of a click path. Where an old dump has no bounds, `control.bounds` is the point tapped."""
 
     control: ControlRef
     words: frozenset[str]
@@ -28,6 +28,8 @@ class ClickStep:
 
 
 class ClickPath(NamedTuple):
+    """The steps from the start page to a page, reduced to what identifies them."""
+
     key: tuple[tuple[str, Point], ...]  # each step's element and centre
     holds: tuple[bool, ...]
     last: ClickStep | None  # None for the start page
@@ -42,7 +44,7 @@ class Parents:
             self._by_key[path.key].append((path, folder))
 
     def of(self, path: ClickPath) -> tuple[str, ...]:
-        """Their folders. A tap and a long press of one control differ in nothing but the gesture."""
+        """Return the folders of a path's parents. Gestures decide only between paths that are otherwise equal."""
         found = self._by_key.get(path.key[:-1], [])
         exact = [entry for entry in found if entry[0].holds == path.holds[:-1]]
         return tuple(folder for _, folder in exact or found)

@@ -106,7 +106,9 @@ def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> list[Sig
 
 def _same_controls(new: Sequence[ControlFacts], known: Sequence[ControlFacts]) -> dict[int, int]:
     """Pair controls with known ones. One whose words have changed is left out, since it needs a locator of its own."""
-    return {a: b for a, b in pair_controls(new, known).items() if new[a].label == known[b].label} if known else {}
+    if not known or new == known[: len(new)]:  # the usual cases, answered quickly
+        return {place: place for place in range(min(len(new), len(known)))}
+    return {a: b for a, b in pair_controls(new, known).items() if new[a].label == known[b].label}
 
 
 def _is_fragment(control: Control, view: View) -> bool:

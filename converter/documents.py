@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from converter.app_map import AppMap
 from converter.model import Element, Flow, Page
 from converter.naming import valid_text
-from schemas.parsed import PARSED_FILE, PARSED_VERSION, DisplayText, ParsedElement, ParsedPage
+from schemas.parsed import PARSED_FILE, PARSED_VERSION
 from schemas.ui_elements import (
     UI_ELEMENTS_VERSION,
     AppInfo,
@@ -40,7 +40,7 @@ def app_info(app_map: AppMap, app_name: str | None, package: str | None, descrip
 
 
 def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
-    """The layout of `UiElements`. Pages and flows are made as they are written, so a large map is never held twice."""
+    """Return `UiElements` as JSON. Pages and flows are made as they are written, so a large map is not held twice."""
     document = {
         "_format_version": UI_ELEMENTS_VERSION,
         "app_info": info,
@@ -54,20 +54,19 @@ def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
     return to_json(document, indent=2) + b"\n"
 
 
-def parsed_files(app_map: AppMap) -> Iterator[tuple[Page, bytes]]:
-    """Each page and each duplicate, with its `page.parsed.json`."""
-    for page in app_map.pages.values():
-        for part in (page, *page.duplicates):
-            parsed = ParsedPage(
-                format_version=PARSED_VERSION,
-                page_id=valid_text(part.folder),
-                activity=part.component or None,
-                duplicate_of=None if part is page else valid_text(page.folder),
-                clickable_elements=[_parsed_element(element) for element in part.elements],
-                display_texts=[DisplayText(text=text.text, bounds=str(text.box)) for text in part.texts],
-                display_text_count=len(part.texts),
-            )
-            yield part, f"{parsed.model_dump_json(indent=2, exclude_unset=True)}\n".encode()
+def parsed_files(page: Page) -> Iterator[tuple[Page, bytes]]:
+    """Yield a page and each duplicate with its `ParsedPage` as JSON. Dicts are faster than the model."""
+    for part in (page, *page.duplicates):
+        parsed = {
+            "_format_version": PARSED_VERSION,
+            "page_id": valid_text(part.folder),
+            "activity": part.component or None,
+            "duplicate_of": None if part is page else valid_text(page.folder),
+            "clickable_elements": [_parsed_element(element) for element in part.elements],
+            "display_texts": [{"text": text.text, "bounds": str(text.box)} for text in part.texts],
+            "display_text_count": len(part.texts),
+        }
+        yield part, to_json(parsed, indent=2) + b"\n"
 
 
 def _page(page: Page) -> UiPage:
@@ -99,21 +98,21 @@ def _element(element: Element) -> UiElement:
     )
 
 
-def _parsed_element(element: Element) -> ParsedElement:
-    return ParsedElement(
-        element_id=element.id,
-        cls=element.cls,
-        text=element.label,
-        resource_id=element.resource_id,
-        content_desc=element.description,
-        bounds=str(element.box),
-        center=element.point,
-        long_clickable=element.holds,
-        scroll_index=element.scroll_index,
-        kind=element.kind,
-        view=valid_text(element.view),
-        selector=element.selector,
-    )
+def _parsed_element(element: Element) -> dict[str, object]:
+    return {
+        "element_id": element.id,
+        "class": element.cls,
+        "text": element.label,
+        "resource-id": element.resource_id,
+        "content-desc": element.description,
+        "bounds": str(element.box),
+        "center": element.point,
+        "long-clickable": element.holds,
+        "scroll_index": element.scroll_index,
+        "kind": element.kind,
+        "view": valid_text(element.view),
+        "selector": from_json(element.selector_json),
+    }
 
 
 def _flow(flow: Flow, app_map: AppMap) -> UiFlow:

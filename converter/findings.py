@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from converter.clickpaths import box_of
 from converter.elements import Tree, find_mentioned, recorded_element, sighted_element
-from converter.model import Crash, Dialog, Element, Omission, Page, View
+from converter.model import Dialog, Element, MapCrash, Omission, Page, View
 from converter.naming import valid_text
 from converter.pages import Collapsed
 from converter.trees import read_screen
@@ -35,7 +35,7 @@ _ENDINGS = {
 
 
 def omissions(dump: Path, history: History, collapsed: Collapsed) -> tuple[Omission, ...]:
-    """Those of `gaps.json`; or the journal's, where a kill has left that file missing or stale."""
+    """Return what the crawl left out: from `gaps.json`, or from the journal if a kill left that file stale."""
     listed = _read_optional(dump, GAPS_FILE) if history.ended or not history.started else None
     if isinstance(listed, list):
         return tuple(dict.fromkeys(_listed_omissions(listed, collapsed)))
@@ -58,7 +58,7 @@ def _listed_omissions(listed: list[Any], collapsed: Collapsed) -> Iterator[Omiss
         try:
             gap = CrawlGap.model_validate(entry)
         except ValidationError as error:
-            log.warning("Passed over entry %d of %s: %s.", number, GAPS_FILE, error.errors()[0]["msg"])
+            log.warning("Ignored entry %d of %s: %s.", number, GAPS_FILE, error.errors()[0]["msg"])
             continue
         page = collapsed.id_of.get(gap.page_id or "")
         kind, label, reason, advice = map(valid_text, (gap.type, gap.label, gap.reason, gap.suggested_resolution))
@@ -75,9 +75,9 @@ def _element_of(gap: CrawlGap, page: Page) -> Element | None:
     return next((element for element in named or page.elements if element.box == box), named[0] if named else None)
 
 
-def crashes(history: History, collapsed: Collapsed) -> tuple[Crash, ...]:
+def crashes(history: History, collapsed: Collapsed) -> tuple[MapCrash, ...]:
     found = (
-        Crash(
+        MapCrash(
             crash.summary,
             crash.stack,
             collapsed.id_of.get(crash.page),
@@ -90,18 +90,18 @@ def crashes(history: History, collapsed: Collapsed) -> tuple[Crash, ...]:
 
 
 def dialogs(dump: Path, history: History, package: str, vocabulary: Vocabulary) -> tuple[Dialog, ...]:
-    """Each once, in the order in which they were first met."""
+    """Return each dialog that the crawl dismissed, once, in the order in which they were first met."""
     distinct: dict[tuple[str, str, bool], Interrupted] = {}
     for met in history.interruptions:
         # An advert's Skip has a countdown in it.
         distinct.setdefault((met.kind, "" if met.kind == "advert" else met.title, met.at_launch), met)
     return tuple(
-        Dialog(met.kind, met.title, _way_out(dump, met, package, vocabulary), met.at_launch)
+        Dialog(met.kind, met.title, _dismissing_element(dump, met, package, vocabulary), met.at_launch)
         for met in distinct.values()
     )
 
 
-def _way_out(dump: Path, met: Interrupted, package: str, vocabulary: Vocabulary) -> Element:
+def _dismissing_element(dump: Path, met: Interrupted, package: str, vocabulary: Vocabulary) -> Element:
     trees = []
     if met.view:
         try:
@@ -124,7 +124,7 @@ def ending(dump: Path, history: History) -> tuple[str, bool, PartialCrawl | None
     try:
         stats = CrawlStats.model_validate(raw or {})
     except ValidationError as error:
-        log.warning("Passed over %s: %s.", STATS_FILE, error.errors()[0]["msg"])
+        log.warning("Ignored %s: %s.", STATS_FILE, error.errors()[0]["msg"])
         stats = CrawlStats()
     reason = history.ended.reason if history.ended else valid_text(stats.terminated_by)
     current = reason == stats.terminated_by  # else a kill left the counts of an earlier run
@@ -140,11 +140,11 @@ def ending(dump: Path, history: History) -> tuple[str, bool, PartialCrawl | None
 
 
 def _read_optional(dump: Path, name: str) -> Any:
-    """The map does not depend on these files, so a damaged one does not stop it."""
+    """Return a JSON file that the map can do without, or None if it is missing or damaged."""
     if not (dump / name).exists():
         return None
     try:
         return read_json(inside(dump, name))
     except InputError as error:
-        log.warning("Passed over %s. %s", name, error.cause)
+        log.warning("Ignored %s. %s", name, error.cause)
         return None

@@ -25,6 +25,7 @@ class Placed(NamedTuple):
 
 
 def place(moves: Sequence[Move], collapsed: Collapsed) -> list[Placed]:
+    """Return each move with its folders and its control turned into the map's pages and element."""
     placed = []
     for move in moves:
         sources = {collapsed.id_of.get(folder) for folder in move.sources}
@@ -36,6 +37,7 @@ def place(moves: Sequence[Move], collapsed: Collapsed) -> list[Placed]:
 
 
 def attempts(placed: Sequence[Placed]) -> tuple[Attempt, ...]:
+    """Return the latest outcome of each control and gesture that was tried."""
     latest = {}
     for move, source, element, target in placed:
         if source and element:
@@ -48,7 +50,7 @@ def attempts(placed: Sequence[Placed]) -> tuple[Attempt, ...]:
 def flows(
     placed: Sequence[Placed], collapsed: Collapsed, history: History, starts: Sequence[str], vocabulary: Vocabulary
 ) -> tuple[Flow, ...]:
-    """In the order of their targets, each target's click path first. A move within one page is no flow."""
+    """Return the flows by target, each target's click path first. A move within one page is no flow."""
     sightings: defaultdict[Hashable, list[Placed]] = defaultdict(list)
     latest: dict[Hashable, str | None] = {}
     for entry in filter(_is_flow, placed):
@@ -88,7 +90,7 @@ def flows(
 
 
 def _is_flow(entry: Placed) -> bool:
-    """A page keeps its click path even where its parent is missing; any other move needs both of its ends."""
+    """Return True if the move joins two pages. A link or a click path counts even without a source page."""
     move, source, _, target = entry
     rooted = source is not None or bool(move.link) or move.origin == "bfs-click-path"
     return move.outcome == "page" and target is not None and source != target and rooted
@@ -101,7 +103,7 @@ def _may_return(
     starts: Sequence[str],
     vocabulary: Vocabulary,
 ) -> bool:
-    """Whether it is named like Back, or leads to a page that opens its source, be it through a menu."""
+    """Return True if the flow may only go back: it is named like Back, or its target opens its source."""
     first_way_in = flow.origin == "bfs-click-path" and flow is by_target[flow.target][0]
     if (
         flow.source is None
@@ -121,7 +123,7 @@ def _may_return(
 
 
 def _leaves(flow: Flow, vocabulary: Vocabulary) -> bool:
-    """A sign-in goes on to whatever asked for it."""
+    """Return True for Back, and for a sign-in, which goes on to whichever page asked for it."""
     return flow.signs_in or vocabulary["back"].is_all_of(flow.label)
 
 
@@ -130,6 +132,7 @@ def _sureness(move: Move) -> int:
 
 
 def _lead_up(element: Element, revealers: Mapping[str, Placed]) -> LeadUp:
+    """Return the taps within a page that reveal an element, such as opening its section."""
     steps: dict[Element, Gesture] = {}
     while entry := revealers.get(element.view) or revealers.get(element.view.rpartition("/")[0]):
         if entry.element is None or entry.element in steps:
@@ -140,7 +143,7 @@ def _lead_up(element: Element, revealers: Mapping[str, Placed]) -> LeadUp:
 
 
 def _lists_of_data(moves: Sequence[Placed], collapsed: Collapsed, history: History) -> set[Hashable]:
-    """Lists whose every row opens one page, each as its page, its group, the gesture and that target."""
+    """Return the lists whose rows all open one page, each as its page, its group, the gesture and that target."""
     if history.started:
         ids = collapsed.id_of
         return {(ids.get(known.page), known.group, known.gesture, ids.get(known.target)) for known in history.lists}

@@ -26,11 +26,13 @@ _STEPS = TypeAdapter(list[PathStep])
 
 
 class NewerFormat(InputError):
-    """Reading on would give a wrong map, so this is no mere gap."""
+    """A file is from a newer release. It ends the conversion, since reading on could give a wrong map."""
 
 
 @dataclass(slots=True)
 class Folder:
+    """One page folder of a dump: its short id, its trees, and the click paths that lead to it."""
+
     name: str
     id: str
     manual: bool
@@ -43,7 +45,7 @@ class Folder:
 
 
 def find_folders(dump: Path, given_ids: Mapping[str, str]) -> list[Folder]:
-    """In the order of their numbers, manual pages last."""
+    """Return the page folders in the order of their numbers, manual pages last."""
     try:
         named = [found for entry in dump.iterdir() if (found := PAGE_FOLDER.fullmatch(entry.name)) and entry.is_dir()]
     except OSError as error:
@@ -57,13 +59,13 @@ def find_folders(dump: Path, given_ids: Mapping[str, str]) -> list[Folder]:
     return [Folder(found[0], ids[found[0]], found[1] == "manual") for found in named]
 
 
-def read_folder(dump: Path, folder: Folder, with_paths: bool) -> None:
-    """Fills in `folder`. What cannot be read goes into its `damage`."""
+def read_folder(dump: Path, folder: Folder, with_paths: bool) -> Folder:
+    """Fill in `folder` and return it. What cannot be read goes into its `damage`."""
     try:
         files = _list_files(dump, folder)
     except (InputError, OSError) as error:
         folder.damage.append(describe(error, dump))
-        return
+        return folder
     try:
         meta = _read_meta(dump, folder.name, with_paths)
     except NewerFormat:
@@ -81,10 +83,11 @@ def read_folder(dump: Path, folder: Folder, with_paths: bool) -> None:
         folder.paths.append((click_path(meta.click_path), folder.name))
     if with_paths:
         _add_variant_paths(folder, meta.merged_variants or [])
+    return folder
 
 
 def describe(error: InputError | OSError, dump: Path) -> str:
-    """The cause, in words that do not depend on where the dump lies."""
+    """Return an error's cause without the dump's own path, so that the map is the same on every machine."""
     if isinstance(error, OSError):
         return f"Its folder cannot be read: {error.strerror}."
     cause = error.cause.replace(f"leads outside {dump}.", "leads outside the dump.")
@@ -94,7 +97,7 @@ def describe(error: InputError | OSError, dump: Path) -> str:
 
 
 def _list_files(dump: Path, folder: Folder) -> set[str]:
-    """Those that lie in the dump, so they can be opened without a further check. A link that leads out is damage."""
+    """Return the folder's files that are safe to open. A link that leads out of the dump is recorded as damage."""
     files, places = set(), [""]
     for place in places:
         with os.scandir(inside(dump, f"{folder.name}/{place}")) as listing:
@@ -120,7 +123,7 @@ def _stays_inside(dump: Path, folder: Folder, name: str) -> bool:
 
 
 def _read_meta(dump: Path, folder: str, with_paths: bool) -> PageMeta:
-    """Only the keys that the map needs are checked, so that a fault in another costs nothing."""
+    """Read a `meta.json`. Only the keys that the map needs are checked, so a fault in another does no harm."""
     name = f"{folder}/{META_FILE}"
     raw = read_json(dump / name)
     if not isinstance(raw, dict):
@@ -139,7 +142,7 @@ def _read_meta(dump: Path, folder: str, with_paths: bool) -> PageMeta:
 
 
 def _own_files(written: Iterable[str | None], files: set[str]) -> list[str]:
-    """The page's files that these paths mean. Only their ends count: they may be absolute, or another machine's."""
+    """Return the page's files that these paths name. Only a path's end counts, as it may be another machine's."""
     ends = [PureWindowsPath(path).parts[-2:] for path in written if path]
     names = ["/".join(end if _VARIANT.fullmatch(end[0]) else end[-1:]) for end in ends if end]
     return [name for name in names if name in files]

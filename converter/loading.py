@@ -15,6 +15,7 @@ from converter.gaps import structural_gaps
 from converter.moves import click_path_moves, journal_moves, mentions
 from converter.page_names import name_pages
 from converter.pages import Collapser
+from converter.parallel import in_order
 from converter.reading import Reader
 from schemas.dump import META_FILE
 from schemas.files import inside
@@ -27,7 +28,7 @@ _ALLOCATIONS = 20_000
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """At Python's usual pace, the collector takes a quarter of the time, walking the growing map again and again."""
+    """Collect garbage less often. At the usual rate, walking the growing map takes a quarter of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS)
     try:
@@ -50,8 +51,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     if history.pages and folders[-1].name not in history.pages:
         folders = [f for f in folders if f.name in history.pages or (dump / f.name / META_FILE).exists()]
     needs_paths = any(folder.name not in history.pages for folder in folders)
-    for folder in folders:
-        read_folder(dump, folder, needs_paths)
+    folders = list(in_order(lambda folder: read_folder(dump, folder, needs_paths), folders))
     moves = [*journal_moves(history), *click_path_moves(folders, history)]
     collapsed = Collapser(history).collapse(folders, Reader(dump, history, mentions(moves, history), vocabulary))
     placed = place(moves, collapsed)

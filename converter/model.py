@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from converter.parallel import quickly_pickled
 from schemas.journal import ControlKind, Effect, Gesture, Outcome
 from schemas.route_cost import move_cost
 from schemas.selector import ItemSelector, Selector
@@ -22,8 +23,11 @@ class View:
     scroll_index: int = 0
 
 
+@quickly_pickled
 @dataclass(frozen=True, slots=True, eq=False)
 class Element:
+    """A control of a page, with a selector that finds it again."""
+
     id: str
     label: str  # verbatim screen copy; empty for a bare icon
     kind: ControlKind
@@ -66,6 +70,7 @@ class Element:
         return ItemSelector.model_validate_json(self.any_item_json) if self.any_item_json else None
 
 
+@quickly_pickled
 @dataclass(frozen=True, slots=True)
 class Text:
     """A line that is only there to be read."""
@@ -88,7 +93,7 @@ class NameClues:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Page:
-    """A canonical page holds the views, elements and texts of its duplicates too, after its own."""
+    """One screen of the app. It holds the views, elements and texts of its duplicates too, after its own."""
 
     id: str
     folder: str
@@ -105,8 +110,8 @@ class Page:
     description: str = ""
     address: str = ""  # a link that reopens it
     manual: bool = False
-    bare: bool = False
-    restless: bool = False
+    bare: bool = False  # its tree has nothing to read or tap, as a game's or a canvas's
+    restless: bool = False  # it never stopped changing
     data_words: frozenset[str] = frozenset()  # it shows one item of data, and these were the items' own words
     any_title: bool = False  # its title is data too
     scrolled_to_end: bool = True
@@ -138,6 +143,8 @@ class TypedField:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Flow:
+    """A move from one page to another, and the control or link that makes it."""
+
     id: str
     source: str | None  # None where a link opens the target, or its parent is not in the dump
     target: str
@@ -153,7 +160,7 @@ class Flow:
     signed_in: bool = False  # it was only seen after a sign-in, so it may need one
     signs_in: bool = False  # it sends a sign-in form
     returns: bool = False  # like Back or Cancel, it may lead to wherever the source page was opened from
-    lead_up: tuple[tuple[Element, Gesture], ...] = ()  # moves within the source page that bring `element` on show
+    lead_up: tuple[tuple[Element, Gesture], ...] = ()  # moves within the source page that reveal `element`
 
     @property
     def inferred(self) -> bool:
@@ -175,7 +182,7 @@ class Flow:
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """The latest that is known of a control that was tried. `target` is a page, or for `external` the other app."""
+    """What a control did when it was last tried. `target` is a page, or for `external` the other app."""
 
     page: str
     element: Element
@@ -199,8 +206,8 @@ class Omission:
 
 
 @dataclass(frozen=True, slots=True)
-class Crash:
-    """`AppMap.path_to(page)` and then `element` is the way to cause it. Without a page, the launch did."""
+class MapCrash:
+    """A crash of the app. To cause it, go to `page` and use `element`. Without a page, it crashed on launch."""
 
     summary: str
     stack: str

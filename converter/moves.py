@@ -14,6 +14,8 @@ from schemas.ui_elements import FlowSource
 
 @dataclass(frozen=True, slots=True)
 class Move:
+    """A control that was tried or a link that was opened, and what came of it."""
+
     sources: tuple[str, ...]  # several where folders share a click path; none for a link or a missing parent
     target: str
     control: Mention | None  # None for a link
@@ -35,7 +37,7 @@ class Move:
 
 
 def journal_moves(history: History) -> Iterator[Move]:
-    """The first move that led to a page is its click path."""
+    """Yield the journal's links and moves. The first that led to a page counts as its click path."""
     unreached = {name for name, found in history.pages.items() if found.entry == "move"}
     for page, link in history.entries:
         if link:

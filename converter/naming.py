@@ -1,4 +1,4 @@
-"""Ids and names, the same on every machine."""
+"""The ids of pages and elements, which are the same on every machine."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ _MAX_SLUG = 32
 
 @lru_cache(maxsize=1 << 14)
 def slug(words: str) -> str:
-    """Lower-case ASCII: pinyin for Chinese, a transliteration for other scripts. Empty where nothing can be said."""
+    """Return words as lower-case ASCII: pinyin for Chinese, else a transliteration. Empty for mere symbols."""
     words = words[: 2 * _MAX_SLUG]
     if not words.isascii():
         from anyascii import anyascii  # these two load large tables, which an English app never needs
@@ -27,7 +27,7 @@ def slug(words: str) -> str:
 
 
 def element_id(label: str, position: int) -> str:
-    """The position in its page makes it unique."""
+    """Return an id such as `settings_3`. The element's position in its page makes it unique."""
     return f"{slug(label) or ('text' if label else 'icon')}_{position}"
 
 
@@ -41,5 +41,5 @@ def short_ids(numbered: Mapping[str, str], given: Mapping[str, str]) -> dict[str
 
 
 def valid_text(text: str | None) -> str:
-    """JSON can hold half an emoji, and a file name stray bytes; UTF-8 cannot."""
+    """Replace what UTF-8 cannot hold, such as half an emoji from JSON or a stray byte of a file name."""
     return (text or "").encode("utf-8", "replace").decode()

@@ -1,5 +1,6 @@
 """Spreads the reading of a large dump over the machine's cores."""
 
+import copyreg
 import logging
 import multiprocessing
 import os
@@ -8,6 +9,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any, TypeVar
 
 log = logging.getLogger(__name__)
@@ -21,7 +24,7 @@ _work: list[Callable[[Any], Any]] = []  # in a worker, its function
 
 
 def in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Do as `map` does, on several cores if there are many items. The function must have no side effects."""
+    """Do as `map` does, on several cores if there are many items. What the function changes in memory is lost."""
     pool = _pool(function) if len(items) >= MIN_ITEMS else None
     if pool is None:
         yield from map(function, items)
@@ -30,6 +33,13 @@ def in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> Itera
         yield from pool.map(_call, items, chunksize=_CHUNK)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def quickly_pickled(cls: type[Item]) -> type[Item]:
+    """Pickle a dataclass as a call of its class. The default for one with slots takes three times as long."""
+    values = attrgetter(*(field.name for field in fields(cls)))  # type: ignore[arg-type]
+    copyreg.pickle(cls, lambda instance: (cls, values(instance)))
+    return cls
 
 
 def _pool(function: Callable[[Any], Any]) -> ProcessPoolExecutor | None:

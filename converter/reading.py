@@ -18,8 +18,8 @@ from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
 
 
-class Reading(NamedTuple):
-    """All that is kept of a folder. Its trees are not."""
+class FolderReading(NamedTuple):
+    """What is kept of a folder once its trees are read. The trees themselves are dropped, to save memory."""
 
     page: Page
     contents: Contents
@@ -29,6 +29,8 @@ class Reading(NamedTuple):
 
 
 class Reader:
+    """Reads one folder at a time, and keeps no state, so that several processes can share the work."""
+
     def __init__(
         self, dump: Path, history: History, mentions: Mapping[str, Mapping[Mention, Usage]], vocabulary: Vocabulary
     ) -> None:
@@ -36,7 +38,7 @@ class Reader:
         self._vocabulary = vocabulary
         self._learned = history.data_groups()
 
-    def read(self, folder: Folder) -> Reading:
+    def read(self, folder: Folder) -> FolderReading:
         found = self._history.pages.get(folder.name)
         trees, damage = self._trees(folder)
         activity = (found.activity if found else "") or folder.activity
@@ -64,12 +66,12 @@ class Reader:
             scrolled_to_end=to_end,
             damage=(*folder.damage, *damage),
         )
-        return Reading(
+        return FolderReading(
             page, contents, signs, bool(trees) and trees[0].view.cause == "top", folder.package or screen.package
         )
 
     def _trees(self, folder: Folder) -> tuple[list[Tree], list[str]]:
-        """Those that can be read, and why the others cannot."""
+        """Return the folder's trees that can be read, and why the others cannot."""
         trees, damage = [], []
         package = self._history.started.package if self._history.started else folder.package
         for view in folder.views:
@@ -85,7 +87,7 @@ class Reader:
         return trees, damage
 
     def _data_groups(self, folder: Folder, trees: Sequence[Tree]) -> set[str]:
-        """The crawl's word holds for the lists that it tried; the others go by their looks."""
+        """Return the groups of rows that are data: by the journal for lists that were tried, else by structure."""
         groups = {group for tree in trees for group in data_groups(tree.screen)}
         if folder.name not in self._history.pages:
             return groups
@@ -95,8 +97,11 @@ class Reader:
         return (groups - tried) | self._learned.get(self._history.canonical(folder.name), set())
 
     def _scrolled_to_end(self, folder: Folder, trees: Sequence[Tree]) -> bool:
-        """Other tools do not say; where they scrolled at all, it is taken that they went to the end."""
+        """Return True if the trees reach the page's end. Without a journal, any scrolling is taken to have done so."""
         if folder.name in self._history.scrolled_to_end:
             return self._history.scrolled_to_end[folder.name]
         scrolled = folder.name not in self._history.pages and any(tree.view.scroll_index for tree in trees)
         return scrolled or not any(tree.screen.scrollers("down") for tree in trees[:1])
+
+
+Reading = FolderReading  # until pages.py has switched

@@ -14,7 +14,10 @@ _LAUNCH = ""  # no page has this id
 
 
 class Routes:
-    """`graph` has a node for each page, and for each flow with a source an edge keyed by its id, with `flow` on it."""
+    """Finds the cheapest routes over a map's flows.
+
+    `graph` has a node for each page, and for each flow with a source an edge keyed by its id, with `flow` on it.
+    """
 
     def __init__(self, pages: Iterable[str], flows: Sequence[Flow], starts: Sequence[str]) -> None:
         self.graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
@@ -34,7 +37,7 @@ class Routes:
         return tuple(reversed(path))
 
     def way(self, source: str, target: str) -> tuple[Flow, ...] | None:
-        """A shortest way from one page to another, by flows that hold wherever the source was entered from."""
+        """Return the cheapest route between two pages, without flows such as Back that depend on earlier steps."""
 
         def weight(_source: str, _target: str, edges: dict[str, Any]) -> int | None:
             return min((cost(edge["flow"]) for edge in edges.values() if not edge["flow"].returns), default=None)

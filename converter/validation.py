@@ -15,6 +15,8 @@ from schemas.ui_elements import MAX_MAP_BYTES, UI_ELEMENTS_VERSION, UiElements
 
 @dataclass(frozen=True)
 class MapFault:
+    """One thing that is wrong with a map, and where in the file it is."""
+
     place: str  # such as `pages[3].elements[0].locator`
     message: str
 
@@ -23,7 +25,7 @@ class MapFault:
 
 
 def validate(path: Path) -> list[MapFault]:
-    """Empty for a valid map. Raises `InputError` where the file is not JSON, or is from a newer release."""
+    """Return a map's faults. Raise `InputError` if the file is not JSON, or is from a newer release."""
     document = read_json(path, MAX_MAP_BYTES)
     version = document.get("_format_version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > UI_ELEMENTS_VERSION:
@@ -32,7 +34,7 @@ def validate(path: Path) -> list[MapFault]:
 
 
 def faults_of(document: Any) -> list[MapFault]:
-    """References are checked even where the schema is broken, so that one run shows all there is to mend."""
+    """Return the faults of schema and of reference together, so that one run shows them all."""
     return [*_schema_faults(document), *_reference_faults(document)]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from converter.app_map import AppMap
 from converter.documents import parsed_files, ui_elements_json
+from converter.parallel import in_order
 from schemas.files import read_bytes, write_file
 from schemas.outputs import MAP, is_kind, unused_name
 from schemas.parsed import PARSED_FILE
@@ -17,9 +18,12 @@ _OUR_MAP = MAP._replace(mark=re.compile(rb'"_format_version"'))
 
 
 def write_map(app_map: AppMap, info: AppInfo, out: Path) -> None:
-    for page, content in parsed_files(app_map):
-        if page.views:  # else its folder is unreadable, or a link that leads out of the dump
-            _write_if_changed(app_map.dump / page.folder / PARSED_FILE, content)
+    def write_parsed(page_id: str) -> None:
+        for page, content in parsed_files(app_map.pages[page_id]):
+            if page.views:  # else its folder is unreadable, or a link that leads out of the dump
+                _write_if_changed(app_map.dump / page.folder / PARSED_FILE, content)
+
+    list(in_order(write_parsed, list(app_map.pages)))
     if is_kind(out, MAP) and not is_kind(out, _OUR_MAP):
         write_file(copy := unused_name(out), read_bytes(out, MAX_MAP_BYTES))
         log.warning("Another tool wrote %s, so it is kept as %s.", out, copy.name)
@@ -27,7 +31,7 @@ def write_map(app_map: AppMap, info: AppInfo, out: Path) -> None:
 
 
 def _write_if_changed(path: Path, content: bytes) -> None:
-    """So that a dump that was converted and then made read-only can be converted again."""
+    """Leave a file that has this content alone, so that a read-only dump can be converted again."""
     with contextlib.suppress(OSError):  # what cannot be read is written
         if path.stat().st_size == len(content) and path.read_bytes() == content:
             return

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import stat
 import threading
 import time
 from pathlib import Path, PureWindowsPath
@@ -40,9 +41,10 @@ def decode(data: bytes, name: str, unicode_only: bool = False) -> str:
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.exists() and not path.is_file():
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path} is not a file.", "Give the path of a file.")
-        if (size := path.stat().st_size) > limit:
+        if (size := status.st_size) > limit:
             raise InputError(
                 f"{path} is {size / MEGABYTE:.0f} MB, over the limit of {limit / MEGABYTE:.0f} MB.",
                 "Check that it is the right file.",

@@ -4,6 +4,7 @@ import json
 
 from converter import validate
 from schemas.journal import JOURNAL_FILE, ControlRef, journal_line
+from schemas.parsed import ParsedPage
 from tapatlas.converting import convert
 from tests.viewtree.trees import APP, label, row, window, xml
 
@@ -52,6 +53,9 @@ def converted(dump, **options):
     """The map, which must be valid."""
     path = convert(dump, **options).path
     assert validate(path) == []
+    for file in dump.glob("*/page.parsed.json"):
+        content = file.read_text("utf-8")
+        assert ParsedPage.model_validate_json(content).model_dump_json(indent=2, exclude_unset=True) == content.strip()
     return json.loads(path.read_text("utf-8"))
 
 

@@ -69,3 +69,12 @@ def test_a_menu_is_named_for_its_page_and_a_picker_for_the_id_of_what_opens_it(t
         popup = xml(window(button(word, 900), button(f"{word} all", 1100), box=(60, 800, 1020, 1600)))
         write_page(tmp_path, place + 2, popup, [step(opener, place)])
     assert names(tmp_path) == ["Event", "Event · More options", "Start time"]
+
+
+def test_a_web_page_without_a_heading_goes_by_its_own_part_of_the_documents_title(tmp_path):
+    for number, topic in enumerate(("Log in", "Issues", "Releases"), 1):
+        parts = [label("Home", 120, package=SITE), button("Toggle theme", 100, left=700, package=SITE)]
+        parts += [button(words, 500 + 200 * i, package=SITE) for i, words in enumerate(rows_of(topic))]
+        view = xml(window(*parts, package=SITE, **{"document-title": f"Acme shop | {topic}"}))
+        write_page(tmp_path, number, view, "manual", activity_info=None)
+    assert names(tmp_path) == ["Log in", "Issues", "Releases"]
