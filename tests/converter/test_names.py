@@ -3,7 +3,7 @@
 import pytest
 
 from tests.converter.dumps import converted, step, tree, write_page
-from tests.viewtree.trees import button, node, row, window, xml
+from tests.viewtree.trees import button, label, node, row, window, xml
 
 SITE = "http://shop.example"
 
