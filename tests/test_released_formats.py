@@ -59,7 +59,31 @@ def test_the_crawl_resumes_as_finished(phone):
     assert (stats.pages_committed, stats.complete, len(stats.crashes), phone.taps) == (6, True, 1, [])
 
 
-def test_the_suite_passes_and_the_cache_is_kept(phone):
+@pytest.fixture
+def resumed(phone):
+    """`killed-dump` is the same crawl, killed at its sixth tap. Here it takes the place of `dump`, and is finished."""
+    shutil.rmtree("dump")
+    shutil.copytree("killed-dump", "dump")
+    return tapatlas.crawl(config="crawl.toml")
+
+
+def test_a_killed_crawl_converts_to_a_partial_map(phone):
+    done = tapatlas.convert("killed-dump")
+    assert (done.pages, done.flows, "killed" in done.partial, converter.validate(done.path)) == (5, 4, True, [])
+
+
+def test_a_killed_crawl_resumes_to_the_whole_map_and_keeps_what_it_had(resumed, phone, tmp_path):
+    assert (resumed.pages_committed, resumed.terminated_by, len(resumed.crashes), phone.harm) == (6, "normal", 1, [])
+    journals = [(folder / "crawl_journal.jsonl").read_bytes() for folder in (Path("dump"), FIXTURES / "killed-dump")]
+    assert journals[0].startswith(journals[1])
+    tapatlas.convert("dump")
+    (pages, flows), (all_pages, all_flows) = outline(tmp_path), outline(FIXTURES)
+    assert (pages, set(flows)) == (all_pages, set(all_flows))
+
+
+@pytest.mark.parametrize("map_fixture", ["phone", "resumed"])
+def test_the_suite_passes_and_the_cache_is_kept(request, map_fixture):
+    request.getfixturevalue(map_fixture)
     suite = tapatlas.run_suite("suite", map="dump", inputs=INPUTS, enable_selector_cache=True, cache_dir="cache")
     assert (suite.status, len(suite.runs)) == ("ok", 6)
     before, after = (json.loads((root / "cache/selector-cache.json").read_text("utf-8")) for root in (FIXTURES, Path()))
