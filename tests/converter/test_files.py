@@ -19,7 +19,7 @@ from schemas import journal as j
 from schemas.errors import InputError, StorageError
 from tapatlas.converting import convert
 from testgen.diff.changes import compare
-from testgen.rendering import render
+from testgen.planning import Planner
 from tests.converter.dumps import converted, edges, gaps, ref, step, three_pages, tree, write_journal, write_page
 
 
@@ -257,7 +257,7 @@ def test_any_dump_converts_to_a_valid_map_that_can_be_used(pages, events):
         assert converted(dump)["pages"]
         app_map = converter.load(dump)
         for cover in ("pages", "flows"):
-            assert all(name.partition("_")[0] in app_map.pages for name in render(app_map, "tapatlas", cover).scenarios)
+            assert all(plan.arrival.page in app_map.pages for plan in Planner(app_map).suite(cover).plans)
         assert compare(app_map, converter.load(dump)).counts.keys() <= {"not_reached", "newly_reached"}
     finally:
         shutil.rmtree(dump)
