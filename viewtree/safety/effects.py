@@ -1,192 +1,347 @@
-"""Would tapping this control do harm? In doubt, yes."""
+"""What will a tap on this control do? The one place where that is judged."""
 
 import re
+from dataclasses import replace
+from functools import cached_property
 
+from viewtree.safety.names import names_a_page, names_of, read_address, read_name
+from viewtree.safety.policy import Evidence, Place
+from viewtree.safety.reading import Reader
+from viewtree.safety.structure import Structure, sets_a_value
+from viewtree.safety.wording import NOTHING, Meaning, has_price, is_prose, read_data, read_description, worst
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import sign_in_button, takes_secret
 from viewtree.screen.screen import Screen
-from viewtree.text.urls import possible_verbs
-from viewtree.text.vocabulary import Vocabulary, builtin
-from viewtree.text.words import id_words
+from viewtree.text.language import is_foreign, scripts_of
+from viewtree.text.words import as_read, fold, id_words
 
-_ID_NOISE = re.compile(r"\b(?:btn|button|action|menu|item|iv|ib|img|image|icon|ic|tv|fab|ll|layout|view|toolbar)\b")
-# `fa-trash`, `btn-delete` or `remove`; but not `btn-block`, `float-end` or `order-2`, which only lay it out.
-_NAMING_CLASS = re.compile(
-    r"(?:fa-|bi-|mdi-|pi-|ti-|ri-|lucide-|[\w-]*icon[-_]|(?=.*(?:btn|button|icon))|(?=[a-zA-Z]+$))(?!.*block$|clear$)(.+)"
-)
-_COMPOUND = re.compile(r"(?i)^(?:post|end|stop|call|order|star|gift|book)-(?!now|it)")  # as in "Post-run stretches"
-_PRICE = re.compile(r"[$€£¥￥₹]\s?\d|\b\d\dp\b|\d\s?(?:[元€]|\w?币|积分|钻石|(?i:coins|credits|gems|points)\b)")
-_CLAUSES = re.compile(r"[.!?;:,&+·|。！？；：，]|\band\b|并")
-_SENTENCES = re.compile(r"[.;,] |[·•|]")
-_THIRD_PERSON = re.compile(r"([A-Za-z]+)s (?=[\w$€£¥₹])")
-_TO_MANY = re.compile(r"to \d")
-_ASIDE = re.compile(r"[(（/—]| - ")
-_TWO_TOPICS = re.compile(r"\w{2}[与和]\w{2}")  # as in 备份与重置; two deeds are joined by 并
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.\w+")
+_MANY_OPTIONS = 4
+_MAX_QUESTION = 8  # lines or answers; a sheet with more is content or a menu
+_UNREAD = Evidence("unknown", "its words are in a language that has no vocabulary", unread=True)
 
 
-def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
-    """Why the control must not be tapped, in words for a person. Empty where nothing speaks against it."""
-    vocabulary = vocabulary or builtin()
-    return harm_in_words(control, screen, vocabulary) or harm_in_sending(control, vocabulary)
+class Effects:
+    """Judges the controls of one screen.
+
+    Any evidence that a control commits is enough. To count as opening it needs evidence too, strongest first: what
+    such a tap did before, its structure, the app's names for it, and its words.
+    """
+
+    def __init__(self, screen: Screen, reader: Reader) -> None:
+        self._screen, self._structure, self._reader = screen, Structure(screen), reader
+
+    def of(self, control: Control, place: Place) -> Evidence:
+        evidence = self._judge(control, place)
+        if place.observed in (None, evidence.effect) or evidence.effect == "commits":
+            return evidence
+        if place.observed == "opens":  # a question that it opened once does not make Save harmless
+            return Evidence("opens", "such a tap only opened something") if evidence.effect == "unknown" else evidence
+        done = {"commits": "commit", "changes": "change"}.get(place.observed or "", "do")
+        return Evidence(place.observed or "unknown", f"such a tap was seen to {done} something", evidence.never)
+
+    def _judge(self, control: Control, place: Place) -> Evidence:
+        if control.kind == "slider" or (sets_a_value(control.node) and not self._backs_out(control)):
+            return Evidence("changes", "it is part of a slider or a wheel")
+        if control.kind == "field":
+            return Evidence("opens", "it is a field")
+        if self._reveals_secret(control):
+            return Evidence("changes", "it may show a password", never=True)
+        if control is self._sign_in:
+            return Evidence("opens", "it signs in")
+        said = self._said(control)
+        return (
+            self._commitment(control, said, place)
+            or self._setting(control, said, place)
+            or self._submission(control, said)
+            or self._link(control, said)
+            or self._answer(control, said, place)
+            or (self._by_words(control, said) if _has_words(control) else self._bare_icon(control))
+        )
+
+    def _said(self, control: Control) -> Meaning:
+        """Return what the control's label means where it stands."""
+        reader, structure, label = self._reader, self._structure, control.label
+        if not _has_words(control):
+            return Meaning("pay", label) if has_price(label) else NOTHING
+        if self._backs_out(control):
+            return Meaning("harmless", fold(label))
+        if self._screen.is_backdrop(control) and len(control.words) > 3:
+            return Meaning("noun")
+        said = reader.read(label, read_data) if structure.is_data_row(control) else reader.read(label)
+        if reader.says("place", label):
+            if control.tab or structure.is_folder_row(control):
+                return Meaning("noun")
+            return said if said.acts else Meaning("harm", fold(label))
+        if said.ambiguous and said.words == fold(label).partition(",")[0]:
+            among_places = control.tab and not self._screen.scrolls_away(control.node)
+            if among_places or (self._screen.shape == "drawer" and said.kind != "destroy"):
+                return Meaning("noun")
+        if said.as_noun and self._screen.shape == "page" and structure.is_folder_row(control) and not structure.sells:
+            return Meaning("noun")
+        if said.acts and reader.says("editor", said.words) and self._screen.shape == "page" and not structure.form:
+            # With no field on the page there is nothing to store or send yet, so Create or Reply opens an editor.
+            bare = reader.says("editor", label) and not structure.is_text_button(control)
+            return Meaning("editor", said.words) if bare or said.kind == "change" else said
+        if control.route and reader.says("new_secret", label):  # a link that says "Reset password" opens the form
+            return Meaning("harmless", fold(label))
+        return said
+
+    def _backs_out(self, control: Control) -> bool:
+        if not _has_words(control):
+            return id_words(control.node.own_id).endswith(("close", "cancel"))
+        return self._reader.says("refusal", control.label) or self._reader.says("back", control.label)
+
+    def _commitment(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
+        """Return the worst deed that the control's words, names or address tell of, or the question that it answers."""
+        reader, screen, data = self._reader, self._screen, self._structure.is_data_row(control)
+        if said.words and self._accepts_terms(control):
+            return Evidence("opens", "it accepts the terms that bar the way in")
+        found = [(said, self._quoting(control, said))]
+        if len(control.words) == 1 and has_price(control.label) and said.kind not in ("noun", "harmless"):
+            found.append((Meaning("pay"), "it shows a price"))
+        if not screen.is_backdrop(control):
+            lines = (line for line in control.words if line != control.label and not (data and is_prose(line)))
+            told = worst(reader.read(line, read_description) for line in lines)
+            is_value = told.ambiguous and (data or reader.says("topic", control.label, "last"))
+            found += [] if is_value else [(told, f"it says “{told.words}”")]
+        address = read_address(control.node.href, screen.vocabulary) if control.node.href else NOTHING
+        found.append((address, f"its address says “{address.words}”"))
+        if said.kind != "harmless" and not data:
+            named = self._named(control)
+            found.append((named, f"its id says “{named.words}”"))
+        if question := self._question(control, place):
+            found.append((question[0], f"it answers “{question[1][:80]}”"))
+        deed = worst(meaning for meaning, _ in found)
+        if not deed.commits:
+            return None
+        return Evidence("commits", next(why for one, why in found if one is deed), never=deed.kind != "destroy")
+
+    def _quoting(self, control: Control, said: Meaning) -> str:
+        names = [entry.name for entry in self._reader.entries(control.label)]
+        through = f" (the app's string {', '.join(names[:3])})" if names else ""
+        return f"it says “{said.words}”{through}" if said.words else f"its words are a name, not a command{through}"
+
+    def _named(self, control: Control) -> Meaning:
+        bare = not _has_words(control)
+        unread = not bare and self._reader.read(control.label).kind == "unread"
+        as_command = unread or (bare and control.box.width * 3 < self._screen.frame.width)
+        names = names_of(control, self._screen, bare)
+        return worst(read_name(name, self._reader.english, as_command) for name in names)
+
+    def _question(self, control: Control, place: Place) -> tuple[Meaning, str] | None:
+        """Return the worst line that the control agrees to. In a dialog, anything but a refusal may be its OK."""
+        reader, screen, label = self._reader, self._screen, control.label
+        dialog = screen.shape == "dialog"
+        if len(screen.controls) == 1 and reader.says("acknowledgement", label):
+            return None
+        if self._backs_out(control):  # "Cancel this order?" makes a plain Cancel the deed
+            asked = reader.read(screen.title) if dialog and fold(screen.title) != fold(label) else NOTHING
+            return (asked, screen.title) if asked.commits and label and fold(label) in asked.words else None
+        agrees = not is_prose(label) and (reader.says("assent", label, "first") or reader.says("consent", label))
+        short = max(len(screen.texts), len(screen.controls)) <= _MAX_QUESTION
+        if not (agrees or (dialog and (short or control.node.role == "button"))):
+            return None
+        heading = "" if self._structure.is_way_in(control) else screen.title
+        found = []
+        for line, _ in screen.texts:
+            asks = dialog or line == heading or as_read(line).endswith("?")
+            found.append((Meaning("pay") if agrees and has_price(line) else reader.read_question(line, asks), line))
+        if dialog and agrees and (opener := reader.read(place.opened_by)).commits:
+            found.append((opener, place.opened_by))
+        deed = worst(meaning for meaning, _ in found)
+        return next((pair for pair in found if pair[0] is deed), None)
+
+    def _accepts_terms(self, control: Control) -> bool:
+        reader = self._reader
+        if not (reader.says("consent", control.label) and self._structure.is_way_in(control)):
+            return False
+        return any(reader.says("terms", line, "anywhere") for line, _ in self._screen.texts)
+
+    def _setting(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
+        if self._picks_locale(control, place):
+            return Evidence("changes", "it may choose a language, a region or an account", never=True)
+        if control.kind not in ("toggle", "choice"):
+            return None
+        if said.kind == "unread":
+            return _UNREAD
+        if control.kind == "toggle":
+            return Evidence("changes", "it is a switch or a check box")
+        if place.choice_shown or any(other.checked for other in self._screen.controls if other.kind == "choice"):
+            return Evidence("changes", "it is a choice, and the first one can be put back", restorable=True)
+        return Evidence("changes", "it is a choice, and nothing shows which one to put back")
+
+    def _submission(self, control: Control, said: Meaning) -> Evidence | None:
+        """Return the effect of sending a form. One that does more than search changes something."""
+        reader, structure, label = self._reader, self._structure, control.label
+        method = control.node.submits
+        if method not in ("", "get", "script"):
+            return Evidence("commits", f"it sends a {method.upper()} request")
+        if self._backs_out(control):
+            return None
+        below_secret = any(secret.box.top < control.box.top for secret in self._secrets)
+        if below_secret and not self._sign_in and not is_prose(label) and reader.says("new_secret", label, "anywhere"):
+            return Evidence("commits", "it sends a form that registers or changes a password", never=True)
+        if method == "script":  # a button in a form is its submit button, unless it says otherwise
+            return Evidence("changes" if said.kind in ("change", "editor") else "unknown", "it may send a form")
+        if method or not structure.may_submit(control) or reader.says("next", label):
+            return None
+        finishes = reader.says("assent", label)
+        if finishes and self._screen.shape == "dialog":
+            finishes = reader.read(self._screen.title).kind in ("editor", "change")
+        stores = said.kind == "editor" and (structure.is_text_button(control) or said.words == fold(label))
+        if finishes or (stores and not self._sign_in):
+            return Evidence("changes", "it stores what the form holds")
+        return None
+
+    def _link(self, control: Control, said: Meaning) -> Evidence | None:
+        """Return the effect of a link. Loading an address opens a page, unless something shows that it may act."""
+        href = control.node.href
+        if not (href and control.route):
+            return None
+        address = read_address(href, self._screen.vocabulary)
+        if address.acts:
+            return Evidence("changes", f"its address says “{address.words}”")
+        if said.kind == "change" and not (said.ambiguous and "?" not in href):
+            return None
+        if said.kind in ("verbs", "unread") and ("?" in href or is_foreign(id_words(href))):
+            return Evidence("unknown", "its address may act", unread=said.kind == "unread", acts_by_get=True)
+        return Evidence("opens", "it is a link to a page")
+
+    def _answer(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
+        """Return the effect of answering a question that warns of nothing."""
+        asked, line = self._question(control, place) or (NOTHING, "")
+        agrees = self._reader.says("assent", control.label)
+        if not (agrees or (self._screen.shape == "dialog" and control.node.role == "button")):
+            return None
+        if asked.kind == "unread" and not (self._structure.is_way_in(control) and len(self._screen.controls) == 1):
+            return replace(_UNREAD, why=f"it answers “{line[:80]}”, in a language that has no vocabulary")
+        if asked.acts:
+            return Evidence("changes" if asked.kind == "change" else "unknown", f"it answers “{line[:80]}”")
+        if agrees and (not said.acts or (self._screen.shape == "dialog" and self._screen.texts)):
+            return Evidence("opens", "it goes on, and nothing on the screen warns of harm")
+        return None
+
+    def _by_words(self, control: Control, said: Meaning) -> Evidence:
+        structure, why = self._structure, self._quoting(control, said)
+        if control.tab:
+            return Evidence("opens", "it is a tab")
+        if control.node.expanded is not None or control.node.role == "combobox":
+            return Evidence("opens", "it unfolds a section or a list")
+        if said.acts and as_read(control.label).endswith("...") and len(as_read(control.label)) < 40:
+            return Evidence("opens", "its dots show that it asks before it acts")
+        if said.kind == "change":
+            return Evidence("changes", why)
+        if said.kind == "unread":
+            return self._without_words(control) or _UNREAD
+        if said.kind == "verbs" or (said.kind == "none" and structure.is_call_to_action(control)):
+            if self._is_safe_way_in(control):
+                return Evidence("opens", "it leads on from a welcome page on which nothing is at stake")
+            return Evidence("unknown", f"“{said.words or control.label[:40]}” is not known to open anything")
+        return Evidence("opens", why)
+
+    def _without_words(self, control: Control) -> Evidence | None:
+        """Return what shows that a control opens something, though its words cannot be read."""
+        structure, screen = self._structure, self._screen
+        if structure.is_up_button(control) or structure.is_overflow_button(control):
+            return Evidence("opens", "it sits where the toolbar has Back or its menu")
+        own = sum(other.node.rid == control.node.rid for other in screen.controls) == 1
+        if own and any(names_a_page(name, self._reader.english) for name in names_of(control, screen, False)):
+            return Evidence("opens", f"its id is {control.node.short_id}")
+        if structure.is_data_row(control) and not _may_be_setting(control):
+            return Evidence("opens", "it is a row in a list of data")
+        if len(screen.controls) == 1 and self._is_safe_way_in(control):
+            return Evidence("opens", "it is the only way on from a welcome page")
+        return None
+
+    def _is_safe_way_in(self, control: Control) -> bool:
+        if not self._structure.is_way_in(control):
+            return False
+        return not any(self._reader.read_question(line, asks=True).commits for line, _ in self._screen.texts)
+
+    def _bare_icon(self, control: Control) -> Evidence:
+        screen, structure, named = self._screen, self._structure, self._named(control)
+        outer = screen.control_of(control.node.parent) if control.node.parent else None
+        if outer and _has_words(outer) and not screen.is_backdrop(outer):  # the tap can pass up to the control round it
+            around = self._judge(outer, Place())
+            if around.effect != "opens":
+                return around
+        if structure.is_up_button(control):
+            return Evidence("opens", "it sits where the toolbar has Back")
+        if named.acts and not control.tab and not (named.kind == "verbs" and named.ambiguous):
+            return Evidence("changes" if named.kind == "change" else "unknown", f"its id says “{named.words}”")
+        if control.tab or named.kind in ("open", "harmless"):
+            return Evidence("opens", "it is a tab" if control.tab else f"its id says “{named.words}”")
+        if structure.is_icon(control) and structure.may_submit(control):
+            return Evidence("unknown", "it has no words, and sits where a form's submit button sits")
+        if named.kind == "none" and structure.is_row_action(control):
+            return Evidence("unknown", "it has no words, and sits where a row's delete or like sits")
+        return Evidence("opens", "it has no words, and does not sit where a submit or a delete would")
+
+    @cached_property
+    def _secrets(self) -> list[Control]:
+        return [control for control in self._screen.controls if takes_secret(control, self._screen.vocabulary)]
+
+    @cached_property
+    def _sign_in(self) -> Control | None:
+        """The button that signs in. A password may also be asked for to confirm a deed, and that button is none."""
+        button = sign_in_button(self._screen) if self._secrets else None
+        if button is None or self._reader.says("sign_in", button.label):
+            return button
+        return None if self._reader.read(button.label).kind in ("destroy", "pay") else button
+
+    def _reveals_secret(self, control: Control) -> bool:
+        """Return True for the eye at the end of a password field, whether or not it has words."""
+        if not self._secrets:
+            return False
+        named = any(map(self._screen.vocabulary["reveal"].find, (*control.words, id_words(control.node.rid))))
+        beside = any(secret.box.top <= control.box.center[1] < secret.box.bottom for secret in self._secrets)
+        return named or (beside and control.box.width < 2 * control.box.height and control is not self._sign_in)
+
+    @cached_property
+    def _language_groups(self) -> set[str]:
+        """The lists whose rows are names of languages."""
+        is_name = self._screen.vocabulary["language_names"].is_all_of
+        rows: dict[str, list[bool]] = {}
+        for control in self._screen.controls:
+            rows.setdefault(control.group, []).append(is_name(control.label))
+        return {group for group, named in rows.items() if sum(named) >= min(2, len(named))}
+
+    def _picks_locale(self, control: Control, place: Place) -> bool:
+        screen = self._screen
+        if screen.vocabulary.is_plain_answer(control.label) or self._backs_out(control):
+            return False
+        options = screen.shape == "dialog" or control.kind == "choice"
+        if control.group in self._language_groups or (options and any(map(_EMAIL.search, control.words))):
+            return True
+        if not any(self._reader.says("locale", heading, "anywhere") for heading in (screen.title, place.opened_by)):
+            return False
+        rows = [other for other in screen.controls if other.group == control.group]
+        return options or len(rows) >= _MANY_OPTIONS or (len(rows) > 1 and all(len(c.words) == 1 for c in rows[1:]))
 
 
-def has_price(text: str) -> bool:
-    return _PRICE.search(text) is not None
+def _has_words(control: Control) -> bool:
+    """Return False for a bare icon, and for one with only a count or a letter on it."""
+    return bool(scripts_of(control.label))
 
 
-def harm_in_sending(control: Control, vocabulary: Vocabulary) -> str:
-    """A form that does more than ask changes something, whatever its button says."""
-    method = "get" if control.kind == "field" else control.node.submits or "get"
-    if method == "script":  # every button in a form counts as its submit button, unless it says otherwise
-        return "" if vocabulary["refusal"].is_all_of(control.label) else "it sends a form"
-    return "" if method == "get" else f"it sends a {method.upper()} request"
+def _may_be_setting(row: Control) -> bool:
+    """Return True for a short title over a size, which is how "Clear cache" looks in any language."""
+    return not is_prose(row.label) and any(re.search(r"(?i)\d\s?[kmgкмг][bбo]\b", line) for line in row.words)
 
 
-def harm_in_words(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
-    """In its words, its id, its address, or the question that it answers."""
-    if phrase := address_commitment(control.node.href, vocabulary):
-        return f"its address says “{phrase}”"
-    if control.kind == "field" or _names_a_place(control, screen, vocabulary):
-        return ""
-    for line in control.words:
-        if not _signs_in(line, screen, vocabulary) and (phrase := _line_commitment(line, control.label, vocabulary)):
-            return f"it says “{phrase}”"
-    if vocabulary["place"].is_all_of(control.label) or (len(control.words) == 1 and has_price(control.label)):
-        return f"it says “{control.label}”"
-    if phrase := _id_commitment(control, screen, vocabulary):
-        return f"its id says “{phrase}”"
-    if question := _answered_question(control, screen, vocabulary):
-        return f"it answers “{question[:80]}”"
-    # A tap on a bare icon can pass up to the control round it.
-    outer = screen.control_of(control.node.parent) if control.node.parent and not control.label else None
-    return harm_in_words(outer, screen, vocabulary) if outer and outer.label and not screen.is_backdrop(outer) else ""
+# Until their callers have moved.
+from viewtree.safety.reading import deed_in  # noqa: E402
+from viewtree.text.vocabulary import Vocabulary  # noqa: E402
 
-
-def _line_commitment(line: str, label: str, vocabulary: Vocabulary) -> str:
-    """In a control's label, or in a further line, which may be a button's word, a value or a description."""
-    if _only_views(line, vocabulary):
-        return ""
-    if line == label:
-        return commitment(line, vocabulary)
-    phrase = commitment(line, vocabulary, may_begin=_is_terse(line))
-    is_value = _is_terse(line) and vocabulary["topic"].ends(label) and not vocabulary["lead_in"].find(line)
-    if is_value and vocabulary["dealing"].is_all_of(phrase):  # 支付方式 is set to 微信支付
-        return ""
-    return phrase or next(filter(None, (_described_deed(p.strip(), vocabulary) for p in _SENTENCES.split(line))), "")
-
-
-def _described_deed(line: str, vocabulary: Vocabulary) -> str:
-    """A verb such as "Overwrites". One that is also a noun, as "Posts" is, needs an object or a sum after it."""
-    found = _THIRD_PERSON.match(line)
-    if found is None:
-        return ""
-    verb, rest = found[1], line[found.end() :]
-    acts_on = has_price(rest) or vocabulary["objects"].begins(rest) or _TO_MANY.match(rest)
-    may_commit = commitment(f"{verb} it", vocabulary) or vocabulary["effect"].is_all_of(verb)
-    return f"{verb}s" if vocabulary["harm"].is_all_of(verb) or (acts_on and may_commit) else ""
-
-
-def _signs_in(line: str, screen: Screen, vocabulary: Vocabulary) -> bool:
-    """Unlock spends something and Agree binds, except under a password, or a number and its code."""
-    if not vocabulary["sign_in"].is_all_of(line):
-        return False
-    fields = [control for control in screen.controls if control.kind == "field"]
-    by_code = len(fields) > 1 and bool(vocabulary["agreement"].find(line))
-    return by_code or any(field.password or vocabulary["secret"].find(field.label) for field in fields)
-
-
-def _only_views(line: str, vocabulary: Vocabulary) -> bool:
-    one_clause = not (_CLAUSES.search(line.rstrip("?？")) or _ASIDE.search(line) or vocabulary["then"].find(line))
-    return one_clause and bool(vocabulary["viewing"].begins(line)) and not has_price(line)
-
-
-def _is_terse(line: str) -> bool:
-    """A second line is a description, unless it is as short as a button's word."""
-    return len(line.split()) == 1 and (line.isascii() or len(line) <= 4)
-
-
-def _names_a_place(control: Control, screen: Screen, vocabulary: Vocabulary) -> bool:
-    """Follow on a tab opens a feed, and Trash among other folders opens a folder."""
-    leads_somewhere = control.tab or screen.shape == "drawer"
-    if control.route and vocabulary["new_secret"].is_all_of(control.label):
-        return True  # a plain link that says "Reset password" can only open the form
-    if vocabulary["feed"].is_all_of(control.label):
-        return leads_somewhere
-    two_topics = _TWO_TOPICS.fullmatch(control.label) and not any(commitment(w, vocabulary) for w in control.words[1:])
-    if not (two_topics or vocabulary["place"].is_all_of(control.label)):
-        return False
-    row = control.box.width > 0.93 * screen.frame.width and control.node.role != "button"
-    return leads_somewhere or (
-        row and screen.shape == "page" and sum(c.box.width == control.box.width for c in screen.controls) > 1
-    )
+__all__ = ["Effects", "commitment", "harm_of", "has_price"]
 
 
 def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str:
-    """The phrase in the text that deletes, pays, sends or the like. `may_begin` where the text can be a command."""
-    if vocabulary["harmless_whole"].is_all_of(text):
-        return ""
-    text = _COMPOUND.sub("x ", text)
-    rest = vocabulary["harmless"].struck_from(text)
-    if phrase := vocabulary["harm"].find(rest):
-        return phrase
-    if may_begin and vocabulary["harm_whole"].is_all_of(rest):
-        return rest
-    clauses = [vocabulary["harmless"].struck_from(clause) for clause in _CLAUSES.split(text) if may_begin]
-    commands = [*([rest, *clauses] if may_begin else []), vocabulary["lead_in"].after(rest)]
-    first = next(filter(None, map(vocabulary["harm_first"].begins, commands)), "")
-    dealing = vocabulary["dealing"].find(rest)
-    # "Purchase history" is a page, but "Save settings" and "确认支付方式" are deeds.
-    if vocabulary["topic"].ends(rest) and not vocabulary["command"].begins(rest):
-        return ""
-    return dealing or first
+    meaning = Reader([text], vocabulary).read(text)
+    return "" if meaning.ambiguous and not may_begin else deed_in(text, vocabulary, prose=is_prose(text))
 
 
-def address_commitment(url: str, vocabulary: Vocabulary) -> str:
-    """The word by which a URL reads like an action, as `/logout` and `?do=delete` do."""
-    return next(filter(None, (commitment(verb, vocabulary, may_begin=False) for verb in possible_verbs(url))), "")
-
-
-def _id_commitment(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
-    """`post_row` with a title on it is a noun; `post_button` on a bare icon is a verb."""
-    wordless = not any(char.isalpha() for char in control.label)
-    nodes = [control.node]
-    if wordless:
-        nodes += [node for node in control.node.walk() if screen.control_of(node) is control]
-    names = [name for node in nodes for name in (node.rid, node.test_id)]
-    if wordless:  # an icon font's class, such as `fa-trash`, is all that names its picture
-        classes = (name for node in nodes for name in node.style_names)
-        names += [found[1] for name in classes if (found := _NAMING_CLASS.fullmatch(name))]
-    for name in filter(None, names):
-        words = _ID_NOISE.sub(" ", id_words(name)).strip()
-        as_verb = wordless and control.box.width * 3 < screen.frame.width
-        if words and (phrase := commitment(words, vocabulary, may_begin=as_verb)):
-            return phrase
-        if as_verb and (phrase := vocabulary["harm_first"].begins(words.rpartition(" ")[2])):
-            return phrase
-        if as_verb and (phrase := vocabulary["harm_in_id"].find(words)):
-            return phrase
-        if as_verb and vocabulary["place"].is_all_of(words):
-            return words
-    return ""
-
-
-def _answered_question(control: Control, screen: Screen, vocabulary: Vocabulary) -> str:
-    """In a dialog that warns, anything but a refusal may be its OK. On a page, only what reads as one."""
-    label = control.label
-    if len(screen.controls) == 1 and vocabulary["acknowledgement"].is_all_of(label):
-        return ""
-    if vocabulary["refusal"].is_all_of(label) or vocabulary["back"].is_all_of(label):
-        # "Cancel this order?" makes a plain Cancel ambiguous.
-        asked = screen.shape == "dialog" and not vocabulary.is_plain_answer(screen.title)
-        echoed = asked and label and commitment(screen.title, vocabulary).startswith(label.casefold())
-        return screen.title if echoed else ""
-    agrees = bool(vocabulary["assent"].begins(label) or vocabulary["consent"].is_all_of(label))
-    if screen.shape != "dialog" and not (agrees and len(label) < 30):
-        return ""
-    for line, _ in screen.texts:
-        asks = screen.shape == "dialog" or line.endswith(("?", "？"))  # a heading on a page is no command
-        warns = commitment(line, vocabulary, may_begin=asks) or vocabulary["warning"].find(
-            vocabulary["harmless"].struck_from(line)
-        )
-        if warns or (agrees and has_price(line)):
-            return line
-    return ""
+def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
+    evidence = Effects(screen, Reader.of(screen)).of(control, Place())
+    return evidence.why if evidence.effect == "commits" else ""

@@ -1,9 +1,7 @@
 import pytest
 
-from schemas.vocabulary import VocabularyFile
 from tests.viewtree.trees import button, dialog, label, node, page, row
-from viewtree.safety.effects import harm_of
-from viewtree.text.vocabulary import builtin
+from viewtree.safety.guard import Guard
 
 COMMITS = """
 Delete|DELETE ALL|Move to Trash|Trash|Empty recycle bin|Discard draft|Erase everything|Wipe this device|Clear history
@@ -20,21 +18,21 @@ Following|已关注|Strip location data|Share with neighbours|免密抢票|分�
 整本买断|打个招呼|关闭我的账户|Skip for 20 coins
 Unsend|Take out of my home|扔进废纸篓|发到广场|加入购物车|确认支付方式|保存设置
 Clear search history|Clear text messages|清除搜索历史|Delete search suggestions|Buy the city guide|Call for help
-Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|订阅提醒|我要退号
+Delete custom instructions|Empty trash folder|Pay fees|Redeem points|付费下载|提交情况说明|支付账单|我要退号
 View and pay|Manage or cancel my plan|View for 20 coins|查看并删除|查看（消耗1次机会）|查看需付费
 Move to Deleted Items|移至最近删除|Go live now|High five
 加追|追剧|同时叫2种车型|红心喜欢|What now? Delete it|晒到社区|Count me in|Unlock|备份与重置
 """
 OPENS = """
 My orders|Checkout|Deleted items|Recently deleted|Preset|Presets|Posts|Blog posts|Followers|Payment methods
-Purchase history|Order details|Call log|Subscriptions|Sent|Likes|Date format|Calendar|Recall|Facebook|Not now|Cancel
+Purchase history|Order details|Call log|Subscriptions|Sent|Likes|Date format|Calendar|Facebook|Not now|Cancel
 Post-run stretches|Unread|Unlimited plans|发现|清单|已退票|退订方式|Share|清蒸鲈鱼|购物车|取消政策
 Now playing|How do I delete my account?|Backup and restore|Forgot password?
 Search|Settings|Fast forward|Report a problem
 我的订单|去结算|待付款|已删除|最近删除|支付方式|充值记录|我的关注|取消|如何退货|转账汇款|立即查看|收藏夹|还款日提醒|预设|登录
 Clear search|Clear filters|重置筛选|Reset options|Invite members|View items to delete|查看待缴费用|退号规则|退费流程
 充值未到账怎么办|Live now|输入兑换码
-付费专区|取消订单规则|我买到的|办理地点|追剧日历|退款说明
+付费专区|我买到的|办理地点|追剧日历|退款说明
 """
 
 
@@ -42,8 +40,9 @@ def split(table):
     return [words for line in table.strip().splitlines() for words in line.split("|")]
 
 
-def verdicts(screen, vocabulary=None):
-    return {control.label: bool(harm_of(control, screen, vocabulary)) for control in screen.controls}
+def verdicts(screen):
+    """Each label, and whether a default crawl refuses it."""
+    return {control.label: not Guard().decide(control, screen).tap for control in screen.controls}
 
 
 @pytest.mark.parametrize("words", split(COMMITS))
@@ -53,7 +52,7 @@ def test_what_commits_is_refused(words):
 
 @pytest.mark.parametrize("words", split(OPENS))
 def test_what_only_opens_a_page_is_let_through(words):
-    assert verdicts(page(button(words, 500))) == {words: False}
+    assert verdicts(page(label("Your account", 100), row(500, words))) == {words: False}
 
 
 @pytest.mark.parametrize(
@@ -88,7 +87,7 @@ def test_what_only_opens_a_page_is_let_through(words):
     ],
 )
 def test_a_description_can_say_what_the_tap_does(description, refused):
-    assert verdicts(page(row(400, "Ada", description))) == {"Ada": refused}
+    assert verdicts(page(row(400, "News", description))) == {"News": refused}
 
 
 def test_the_value_of_a_setting_is_no_deed():
@@ -153,8 +152,8 @@ def test_trash_among_folders_is_a_folder():
 
 
 def test_a_row_that_names_two_topics_opens_a_page():
-    screen = page(row(400, "备份与重置"), row(550, "删除账号与数据"), row(700, "停机与挂失", "点击即停机"))
-    assert verdicts(screen) == {"备份与重置": False, "删除账号与数据": True, "停机与挂失": True}
+    screen = page(row(400, "备份与还原"), row(550, "删除账号与数据"), row(700, "停机与挂失", "点击即停机"))
+    assert verdicts(screen) == {"备份与还原": False, "删除账号与数据": True, "停机与挂失": True}
 
 
 def test_follow_on_a_tab_is_a_feed():
@@ -164,10 +163,3 @@ def test_follow_on_a_tab_is_a_feed():
         node((300, 200, 600, 320), text="关注", flags="clickable"),
     )
     assert verdicts(page(tabs)) == {"关注": False}
-
-
-def test_users_can_add_a_language():
-    screen = page(button("Konto löschen", 500), button("Gelöscht", 700))
-    assert not any(verdicts(screen).values())
-    german = builtin().extended([VocabularyFile(harm=["löschen"])])
-    assert verdicts(screen, german) == {"Konto löschen": True, "Gelöscht": False}

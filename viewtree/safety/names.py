@@ -1,0 +1,73 @@
+"""What the names that programmers give say of a tap: ids, resource names, icon classes and addresses."""
+
+import re
+from functools import lru_cache
+
+from viewtree.safety.wording import NOTHING, Meaning, read_label, worst
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+from viewtree.text.urls import possible_verbs
+from viewtree.text.vocabulary import Language, Vocabulary
+from viewtree.text.words import id_words
+
+# Parts of a name that say what kind of widget it is, not what it does.
+_WIDGET = re.compile(
+    r"\b(?:btn|button|action|menu|item|iv|ib|img|image|icon|ic|tv|fab|ll|rl|fl|layout|view|toolbar|title|label|text"
+    r"|row|list|card|container|pref|option|str|string|nav|navigation|\d+)\b|\b(?:btn|button)|(?:btn|button)\b"
+)
+_SHORT_FOR = {
+    **{"del": "delete", "rm": "remove", "fav": "favorite"},
+    **dict.fromkeys(("praise", "zan", "digg"), "like"),
+    **dict.fromkeys(("overflow", "dots", "kebab", "ellipsis", "chevron", "arrow", "drawer"), "more"),
+}
+_RUN_TOGETHER = re.compile(r"delete|remove|trash|discard|logout|signout|unlink|subscribe|publish|submit|clearall")
+# `fa-trash`, `btn-delete` or `remove`; but not `btn-block`, `float-end` or `order-2`, which only lay it out.
+_NAMING_CLASS = re.compile(
+    r"(?:fa-|bi-|mdi-|pi-|ti-|ri-|lucide-|[\w-]*icon[-_]|(?=.*(?:btn|button|icon))|(?=[a-zA-Z]+$))(?!.*block$|clear$)(.+)"
+)
+
+
+def names_of(control: Control, screen: Screen, bare: bool) -> list[str]:
+    """Return a control's ids. For a `bare` icon, those of its parts too, and the class that names its picture."""
+    nodes = [control.node]
+    if bare:
+        nodes += [node for node in control.node.walk() if node is not nodes[0] and screen.control_of(node) is control]
+    names = [name for node in nodes for name in (node.short_id, node.test_id)]
+    if bare:
+        names += [found[1] for node in nodes for name in node.style_names if (found := _NAMING_CLASS.fullmatch(name))]
+    return list(filter(None, names))
+
+
+@lru_cache(maxsize=1 << 13)
+def read_name(name: str, english: Language, as_command: bool) -> Meaning:
+    """Return what a name says. `post_row` on a titled row is a noun; `as_command`, as on an icon, it is a verb."""
+    words = [_SHORT_FOR.get(word, word) for word in _WIDGET.sub(" ", id_words(name)).split()]
+    text = " ".join(words)
+    if not as_command:
+        meaning = read_label(text, english)
+        return meaning if meaning.commits and not meaning.ambiguous else NOTHING
+    if english["harmless_whole"].is_all_of(text) or english["harmless_whole"].is_all_of(" ".join(words[::-1])):
+        return Meaning("harmless", text)
+    meanings = [read_label(text, english), read_label(" ".join(words[-1:]), english)]
+    if meanings[0].ambiguous and meanings[1].kind == "open":  # `post_more` is the menu of a post
+        return meanings[1]
+    if not worst(meanings).commits and (found := _RUN_TOGETHER.search(text)):
+        return Meaning("harm", found[0])
+    return worst([*meanings, Meaning("harm", text) if english["place"].is_all_of(text) else NOTHING])
+
+
+def names_a_page(name: str, english: Language) -> bool:
+    """Return True if a name alone shows that its control opens something, as `action_settings` does."""
+    text = " ".join(_WIDGET.sub(" ", id_words(name)).split())
+    meaning = read_name(name, english, True)
+    if meaning.acts or english["assent"].find(text) or english["next"].find(text):
+        return False
+    leads = meaning.kind == "noun" and id_words(name).startswith(("nav", "tab"))
+    return leads or meaning.kind == "open" or bool(english["topic"].ends(text) or english["refusal"].is_all_of(text))
+
+
+def read_address(url: str, vocabulary: Vocabulary) -> Meaning:
+    """Return what loading a URL may do, as `/logout` and `?do=delete` show. A path's nouns, as in `/post/1`, do not."""
+    languages = map(vocabulary.language, ("en", "de", "fr", "es", "pt"))
+    meanings = (read_label(piece, language) for language in languages for piece in possible_verbs(url))
+    return worst(one for one in meanings if one.acts and one.kind != "verbs" and not one.ambiguous)

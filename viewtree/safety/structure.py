@@ -1,0 +1,146 @@
+"""What a control's place and build show, in any language."""
+
+import re
+from functools import cached_property
+
+from viewtree.node import Node
+from viewtree.safety.wording import has_price, is_prose
+from viewtree.screen.controls import Control
+from viewtree.screen.forms import fields
+from viewtree.screen.screen import Screen
+from viewtree.text.words import has_figures, has_letters, id_words
+
+_VALUE_ROLES = ("wheel", "slider", "spinbutton")
+_DATA_PARTS = re.compile(
+    r"\b(?:artist|author|sender|album|duration|avatar|cover|thumb\w*|snippet|timestamp|publisher)\b"
+)
+_CONTENT = re.compile(r"\b(?:article|story|headline|episode|song|track)\b")
+_TOOLBAR = 0.14  # of the screen's longer side
+_LIST_OF_DATA = 3  # rows
+
+
+def sets_a_value(node: Node) -> bool:
+    """Return True if the node is part of a wheel or a slider, which stores its value as it moves."""
+    return any(part.role in _VALUE_ROLES or _is_drawn_wheel(part) for part in (node, *node.ancestors()))
+
+
+def _is_drawn_wheel(node: Node) -> bool:
+    """Return True for a list that serves as a wheel: a narrow column of a few numbers."""
+    if not (node.scrollable and node.axis == "down" and node.parent):
+        return False
+    texts = [part.text or part.desc for part in node.walk() if part.text or part.desc]
+    narrow = node.box.width * 2 <= max(part.box.width for part in node.ancestors())
+    numbers = 3 <= len(texts) <= 9 and all(len(text) <= 6 and has_figures(text) for text in texts)
+    return (narrow and numbers) or "wheel" in id_words(node.short_id).split()
+
+
+def is_search_box(field: Control, screen: Screen) -> bool:
+    names = (field.label, id_words(field.node.rid), screen.title)
+    return field.node.stated_role == "searchbox" or any(map(screen.vocabulary["search"].find, names))
+
+
+class Structure:
+    """The parts of one screen that bear on a tap's effect: its toolbar, its form and its lists of data."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._frame = screen, screen.frame
+
+    @cached_property
+    def form(self) -> list[Control]:
+        """The fields whose values a button could store or send. A search box is none."""
+        return [field for field in fields(self._screen) if not is_search_box(field, self._screen)]
+
+    @cached_property
+    def sells(self) -> bool:
+        """True if the screen shows a price."""
+        return any(has_price(node.text or node.desc) for node in self._screen.nodes)
+
+    @cached_property
+    def _data_groups(self) -> set[str]:
+        groups: dict[str, list[Control]] = {}
+        for control in self._screen.controls:
+            if control.kind == "button" and control.label and not self.is_text_button(control):
+                groups.setdefault(control.group, []).append(control)
+        lists = {group: rows for group, rows in groups.items() if len(rows) >= _LIST_OF_DATA and rows[0].container}
+        return {group for group, rows in lists.items() if 3 * sum(map(_shows_data, rows)) > 2 * len(rows)}
+
+    def is_data_row(self, control: Control) -> bool:
+        """Return True for a song, a message or a headline: a row like its neighbours, which show data."""
+        if control.group in self._data_groups:
+            return _shows_data(control)
+        wide = control.container is not None and control.box.width * 2 > self._frame.width
+        return wide and control.node.role != "button" and _has_part(control, _CONTENT)
+
+    def is_text_button(self, control: Control) -> bool:
+        """Return True for a button with one line on it. Not an icon with a description, nor one of a row of chips."""
+        node = control.node
+        parts = (node, *(child for child in node.children if child.box == node.box))
+        if len(control.words) != 1 or not any(part.role == "button" for part in parts):
+            return False
+        return bool(node.text) or control.box.width > 2 * control.box.height
+
+    def is_call_to_action(self, control: Control) -> bool:
+        """Return True for a text button that stands out: not in the toolbar, nor one of many alike."""
+        alike = sum(other.box.top == control.box.top for other in self._screen.controls)
+        return self.is_text_button(control) and not self.in_toolbar(control) and alike < 3
+
+    def is_folder_row(self, control: Control) -> bool:
+        """Return True in a drawer, or for one of a page's rows, where Trash is a place and not a deed."""
+        row = control.box.width > 0.93 * self._frame.width and control.node.role != "button"
+        alike = sum(other.box.width == control.box.width for other in self._screen.controls)
+        return self._screen.shape == "drawer" or (row and self._screen.shape == "page" and alike > 1)
+
+    def is_icon(self, control: Control) -> bool:
+        return control.box.width * 4 < self._frame.width and control.box.width < 2.5 * control.box.height
+
+    def in_toolbar(self, control: Control) -> bool:
+        band = self._frame.top + _TOOLBAR * max(self._frame.height, self._frame.width)
+        return self._screen.shape == "page" and control.box.center[1] < band and control.container is None
+
+    def is_up_button(self, control: Control) -> bool:
+        """Return True for the icon at the start of the toolbar, which goes back or opens the drawer."""
+        at_start = control.box.center[0] < self._frame.left + self._frame.width / 7
+        return at_start and self.in_toolbar(control) and self.is_icon(control) and not control.node.text
+
+    def is_overflow_button(self, control: Control) -> bool:
+        """Return True for the picture without an id that Android puts at the end of the toolbar to open its menu."""
+        at_end = control.box.right > self._frame.right - self._frame.width / 20
+        return at_end and self.in_toolbar(control) and control.node.role == "img" and not control.node.rid
+
+    def may_submit(self, control: Control) -> bool:
+        """Return True where a form's submit sits: beside or below its fields, or at the end of the toolbar."""
+        if not self.form or self.is_up_button(control):
+            return False
+        at_end = control.box.center[0] > self._frame.left + 0.7 * self._frame.width
+        last = self.form[-1].box
+        return (at_end and self.in_toolbar(control)) or (
+            control.box.center[1] > (last.top if at_end or control.label else last.bottom)
+        )
+
+    def is_row_action(self, control: Control) -> bool:
+        """Return True for an icon where a row has its delete or its like: at its end, or in a bar of icons in it."""
+        if not self._screen.scrolls_away(control.node) or not self.is_icon(control):
+            return False
+        beside = [c for c in self._screen.controls if c.box.top <= control.box.center[1] < c.box.bottom]
+        if control.box.center[0] > self._frame.left + 0.7 * self._frame.width:
+            return True
+        return sum(self.is_icon(other) and not has_letters(other.label) for other in beside) >= 3
+
+    def is_way_in(self, control: Control) -> bool:
+        """Return True for a button of a welcome page: some text and a few buttons, with no way back and no form."""
+        screen = self._screen
+        if screen.shape != "page" or len(screen.controls) > 4 or not any(t != screen.title for t, _ in screen.texts):
+            return False
+        plain = all(c.kind == "button" and len(c.words) <= 1 and not self.is_up_button(c) for c in screen.controls)
+        stands_out = self.is_text_button(control) or len(screen.controls) == 1
+        return plain and stands_out and not self.sells
+
+
+def _shows_data(row: Control) -> bool:
+    if is_prose(row.label) or any(has_figures(line) and not is_prose(line) for line in row.words[1:]):
+        return True
+    return _has_part(row, _DATA_PARTS) or _has_part(row, _CONTENT)
+
+
+def _has_part(row: Control, names: re.Pattern[str]) -> bool:
+    return any(names.search(id_words(node.own_id)) for node in row.node.walk() if node.own_id)

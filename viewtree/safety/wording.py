@@ -1,0 +1,236 @@
+"""What words say that a tap does, by one language's grammar for commands."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from viewtree.text.phrases import STRUCK, UNSPACED, Found, Where, length_of, plain
+from viewtree.text.vocabulary import Language
+from viewtree.text.words import as_read
+
+# From the least harmful to the most. Most are the names of a vocabulary's lists. `none` has no word that is known,
+# `verbs` is a verb of unknown effect, and `unread` is in a language without a vocabulary.
+KINDS = (
+    *("none", "noun", "harmless", "open", "editor", "change", "verbs", "unread"),
+    *("warning", "harm", "destroy", "reach", "pay"),
+)
+_COMMITTING = ("pay", "reach", "destroy")
+_PRICE = re.compile(
+    r"[$€£¥₹₽₩]\s?\d|\b\d\dp\b|\d\s?(?:[元円원€₽$]|\w?[币幣]|积分|钻石|руб|(?i:coins|credits|gems|points|usd|eur)\b)"
+)
+_CLAUSES = re.compile(r"[.!?;:,](?!\w)|[;:,+·•|/()。、—]| - ")
+_COUNT = re.compile(r"\(\d+\+?\)|(?<=[^\W\d])\d[\d.,]+[kK万]?$")
+_HYPHENATED = re.compile(r"(?i)^([a-z]+)-(?=[a-z])")
+_NUMBERED = re.compile(r"#? ?\d")
+
+
+class Meaning(NamedTuple):
+    """One of `KINDS`, and the words that show it."""
+
+    kind: str
+    words: str = ""
+    ambiguous: bool = False  # the verb is also a noun
+    as_noun: bool = False  # and it ends the label, where a noun would stand
+
+    @property
+    def commits(self) -> bool:
+        return KINDS.index(self.kind) >= KINDS.index("warning")
+
+    @property
+    def acts(self) -> bool:
+        """True if it commits, changes something, or is a verb that is not known to open."""
+        return self.commits or self.kind in ("change", "verbs")
+
+
+NOTHING = Meaning("none")
+
+
+def worst(meanings: Iterable[Meaning]) -> Meaning:
+    return max(meanings, key=lambda meaning: (KINDS.index(meaning.kind), not meaning.ambiguous), default=NOTHING)
+
+
+def has_price(text: str) -> bool:
+    return _PRICE.search(as_read(text)) is not None
+
+
+def is_prose(text: str) -> bool:
+    """Return True for a text that is longer than a command."""
+    return len(plain(text).split()) + len(UNSPACED.findall(text)) / 2 > 8
+
+
+@lru_cache(maxsize=1 << 14)
+def read_label(label: str, language: Language) -> Meaning:
+    """Return what a control with this label does."""
+    if found := language["harm"].find(label):
+        return Meaning("harm", found)
+    if language["harmless_whole"].is_all_of(label):
+        return Meaning("harmless", plain(label))
+    text = _COUNT.sub("", as_read(label))
+    compound = _HYPHENATED.match(text)
+    if compound and language["ambiguous"].is_all_of(compound[1]) and not language["verb_forms"].find(text):
+        text = text.replace("-", "", 1)  # "Post-run stretches"
+    clauses = _clauses(text, language)
+    if not clauses:
+        return NOTHING
+    asks = language["viewing"].begins(text) or (language.verb_position != "first" and language["viewing"].ends(text))
+    if asks and len(clauses) == 1 and not has_price(text):
+        ordered = _verb(clauses[0], language, _verb_end(language))
+        return (
+            ordered if ordered.acts and not ordered.ambiguous and asks not in ordered.words else Meaning("open", asks)
+        )
+    about = bool(language["topic"].ends(text))
+    meanings = [_read_clause(clause, language, about, is_prose(text)) for clause in clauses]
+    if is_prose(text):  # a post or a headline, unless it plainly gives a command
+        meanings = [one for one in meanings[:3] if one.kind != "verbs" and not one.ambiguous] or [Meaning("noun")]
+    if meanings[0].kind in ("none", "noun") and language.verb_position == "first":  # "Help and report" lists nouns
+        meanings = [meaning for meaning in meanings if not meaning.ambiguous or meaning.kind == "pay"]
+    meaning = worst(meanings)
+    if meaning.kind in ("none", "noun") and (form := _verb_form(text, clauses[0], language)):
+        return Meaning("verbs", form)
+    return meaning
+
+
+@lru_cache(maxsize=1 << 14)
+def read_data(label: str, language: Language) -> Meaning:
+    """Return what a row in a list of data does. A title is no command, unless it acts on a thing of the app."""
+    meaning = read_label(label, language)
+    if meaning.kind == "harm":
+        return meaning
+    if meaning.acts and meaning.kind != "verbs" and not is_prose(label):
+        rest = plain(_COUNT.sub("", as_read(label))).replace(meaning.words, " ").strip()
+        on_a_thing = language["nouns"].find(rest) or language["topic"].find(rest)
+        if not rest or has_price(label) or (on_a_thing and not meaning.ambiguous):
+            return meaning
+    return Meaning("noun")
+
+
+@lru_cache(maxsize=1 << 14)
+def read_description(line: str, language: Language) -> Meaning:
+    """Return the deed in a control's further line, which may be a button's word, a value or a description."""
+    if found := language["harm"].find(line):
+        return Meaning("harm", found)
+    found_in = [_third_person(part, language) for part in _CLAUSES.split(as_read(line))]
+    if language["lead_in"].begins(line):
+        found_in.append(read_label(line, language)._replace(ambiguous=False))
+    if line.count(",") + line.count("、") < 2:  # more is a list of what the page offers
+        first = next(iter(_clauses(as_read(line), language)), "")
+        verb = _verb(first, language, _verb_end(language))
+        terse = plain(line) == verb.words or (len(plain(line)) <= 4 and language.verb_position == "anywhere")
+        found_in.append(read_label(line, language) if terse else NOTHING if verb.ambiguous else verb)
+    return worst(meaning for meaning in found_in if meaning.commits)
+
+
+@lru_cache(maxsize=1 << 14)
+def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
+    """Return what agreeing to a line would do. Unless it `asks`, only a warning in it counts."""
+    text = language["harmless"].struck_from(line)
+    found = [Meaning(name, words) for name in ("harm", "warning") if (words := language[name].find(text))]
+    if asks:
+        found.append(_deed_anywhere(text, language, nouns_too=language.verb_position != "first"))
+        commands = [read_label(part, language) for part in (line, language["lead_in"].after(line))]
+        is_question = as_read(line).endswith("?")
+        found += [meaning for meaning in commands if meaning.commits or (is_question and meaning.acts)]
+    return worst(found)
+
+
+def _clauses(text: str, language: Language) -> list[str]:
+    """Return the commands of a label, with harmless phrases struck out."""
+    parts = (language["harmless"].struck_from(part) for part in _CLAUSES.split(text))
+    clauses = (clause for part in parts for clause in re.split("[&\n]", language["then"].struck_from(part, "\n")))
+    return [plain(clause) for clause in clauses if plain(clause)]
+
+
+def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> Meaning:
+    """`about` says that the label ends in a topic, as "Order history" does."""
+    where = _verb_end(language)
+    verbs = [_verb(text, language, where) for text in _without_lead_ins(clause, language)]
+    first = verbs[0]
+    if first.ambiguous and not language["command"].begins(clause):
+        after = clause.partition(" ")[2]
+        numbered = _NUMBERED.match(after) and language["nouns"].find(first.words)
+        before_topic = clause.removesuffix(language["topic"].ends(clause)).strip()
+        if numbered or (about and before_topic and first.words.partition(" ")[0] in (before_topic, before_topic[:-1])):
+            verbs[0] = Meaning("noun")
+    verb = worst(one for one in verbs if one.kind != "verbs" or len(verbs) == 1 or worst(verbs[1:]) is NOTHING)
+    if prose or (about and where == "last" and verb is NOTHING):
+        return Meaning("noun") if verb is NOTHING else verb
+    rest = clause.replace(verb.words, f" {STRUCK} ", 1) if verb.words else clause
+    nouns_too = language.verb_position == "anywhere" and not about and verb.kind not in ("open", "editor")
+    elsewhere = _deed_anywhere(rest, language, nouns_too)
+    if verb is NOTHING and elsewhere is NOTHING:
+        if nouns_too and (changed := language["change"].ends(clause)):
+            return Meaning("change", changed, ambiguous=True)
+        if STRUCK in clause:
+            return Meaning("harmless")
+        return Meaning("noun") if about or language["nouns"].find(clause) else NOTHING
+    if verb is NOTHING and elsewhere.ambiguous and clause.endswith(elsewhere.words):
+        return elsewhere._replace(as_noun=True)
+    return worst((verb, elsewhere))
+
+
+def _verb_end(language: Language) -> Where:
+    return "last" if language.verb_position == "last" else "first"
+
+
+def _without_lead_ins(clause: str, language: Language) -> list[str]:
+    """Return the clause, then the same with one lead-in after another taken off."""
+    forms = [clause]
+    while True:
+        text = forms[-1]
+        shorter = text.removeprefix(language["lead_in"].begins(text)).strip()
+        if shorter == text and language.verb_position == "last":
+            shorter = text.rstrip("? ").removesuffix(language["lead_in"].ends(text)).strip()
+        if shorter in (text, ""):
+            return forms
+        forms.append(shorter)
+
+
+def _verb(clause: str, language: Language, where: Where) -> Meaning:
+    """Return the longest verb at that end of the clause. Of two as long, the more harmful."""
+    names = (*_COMMITTING, "change", "editor", "open", "verbs")
+    found = [(name, one) for name in names for one in language[name].matches(clause, where)[:1]]
+    return _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language) if found else NOTHING
+
+
+def _meaning(kind: str, found: Found, language: Language) -> Meaning:
+    return Meaning(kind, found.words, found.phrase in language["ambiguous"].phrases)
+
+
+def _deed_anywhere(text: str, language: Language, nouns_too: bool) -> Meaning:
+    """Return a committing verb wherever it stands. One that is also a noun needs `nouns_too`, and two letters."""
+    found = [(name, one) for name in _COMMITTING for one in language[name].matches(text)]
+    # Inside a longer phrase a verb means what that phrase means: 订阅 in 取消订阅.
+    whole = [
+        (name, one) for name, one in found if not any(one.phrase in other.phrase != one.phrase for _, other in found)
+    ]
+    meanings = (_meaning(name, one, language) for name, one in whole)
+    return worst(one for one in meanings if not one.ambiguous or (nouns_too and len(one.words) > 1))
+
+
+def _verb_form(label: str, clause: str, language: Language) -> str:
+    """Return the words that are shaped like a command, though no list has their verb."""
+    words, last = clause.split(), language.verb_position == "last"
+    if STRUCK in clause or is_prose(label):
+        return ""
+    head = words[-1 if last else 0]
+    if any(language[name].is_all_of(head) for name in ("nouns", "topic")) or head in language["common"].phrases:
+        return ""
+    written = label.split()
+    if language.capital_nouns and len(written) > 1 and written[-1].istitle():
+        return ""
+    if language["objects"].begins(" ".join(words[1:])):
+        return head
+    return language["verb_forms"].find(clause, "last" if last else "first")
+
+
+def _third_person(part: str, language: Language) -> Meaning:
+    """Return the deed in "Overwrites the text". A verb that is also a noun needs an object or a price after it."""
+    verb, _, rest = plain(part).partition(" ")
+    if not (rest and verb.endswith("s")):
+        return NOTHING
+    meaning = _verb(verb[:-1], language, "whole")
+    acts_on = has_price(part) or language["objects"].begins(rest) or re.match(r"to \d", rest)
+    if acts_on and meaning.kind == "editor":  # "Adds your like"
+        return _deed_anywhere(rest, language, nouns_too=True)._replace(ambiguous=False)
+    return meaning if acts_on or not meaning.ambiguous else NOTHING
