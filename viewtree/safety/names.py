@@ -16,7 +16,9 @@ _WIDGET = re.compile(
     r"|row|list|card|container|pref|option|str|string|nav|navigation|\d+)\b|\b(?:btn|button)|(?:btn|button)\b"
 )
 _SHORT_FOR = {
-    **{"del": "delete", "rm": "remove", "fav": "favorite"},
+    "del": "delete",
+    "rm": "remove",
+    "fav": "favorite",
     **dict.fromkeys(("praise", "zan", "digg"), "like"),
     **dict.fromkeys(("overflow", "dots", "kebab", "ellipsis", "chevron", "arrow", "drawer"), "more"),
 }

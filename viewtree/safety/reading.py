@@ -61,6 +61,8 @@ class Reader:
         meanings = []
         for text, language in self._versions_of(line):
             meanings.append(grammar(text, language) if language else Meaning("unread"))
+            if meanings[-1].kind not in ("none", "noun", "verbs", "unread"):
+                continue
             # A short label can be in another language than its screen. A word that can only be a deed counts there too.
             others = (grammar(text, self._vocabulary.language(code)) for code in _neighbours(language))
             meanings += [other for other in others if other.commits and not other.ambiguous and other.kind != "warning"]
