@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from PIL import Image, ImageDraw
 
-from navigation.secrets import MASK
+from navigation.secrets import Secrets
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.errors import InputError
@@ -21,16 +21,20 @@ _NOT_IN_NAMES = re.compile(r'[<>:"|?*\x00-\x1f]|^(?=(?:con|prn|aux|nul|com\d|lpt
 
 @dataclass(frozen=True)
 class Capture:
+    """A screen that may be written down."""
+
     snapshot: Snapshot
     image: bytes | None
 
 
-def capture(session: DeviceSession) -> Capture:
-    """The screen as it is, with whatever shows a secret painted over."""
+def capture(session: DeviceSession, secrets: Secrets) -> Capture:
+    """Return the screen as it is, with its tree masked and whatever shows a secret painted over."""
     snapshot = session.snapshot
     image = session.watcher.read(session.device.screenshot)
     nodes = (node for window in snapshot.screen.windows for node in window.walk())
-    boxes = [node.box for node in nodes if MASK in node.text + node.desc and not node.box.empty]
+    boxes = [node.box for node in nodes if secrets.occur_in(f"{node.text}\n{node.desc}") and not node.box.empty]
+    if (xml := secrets.mask_tree(snapshot.xml)) != snapshot.xml:
+        snapshot = Snapshot(xml, Screen.parse(xml, snapshot.screen.package, vocabulary=snapshot.screen.vocabulary))
     if image is None or not boxes:
         return Capture(snapshot, image)
     picture = Image.open(io.BytesIO(image)).convert("RGB")
@@ -61,15 +65,15 @@ def check_label(label: str) -> None:
 
 
 class RunFolder:
-    """With no path, as for a set-up script, nothing is kept."""
+    """Saves a run's pictures and trees. With no path, as for a crawl's set-up, nothing is kept."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+    def __init__(self, path: Path | None, secrets: Secrets) -> None:
+        self.path, self._secrets = path, secrets
         self._count = 0
         self._photos: dict[int, str | None] = {}
 
     def save_labelled(self, kind: str, name: str, content: bytes) -> str:
-        """The file of a screenshot or source step, and its whole path."""
+        """Save the file of a screenshot or source step, and return its whole path."""
         if self.path is None:
             return ""
         parts = (_NOT_IN_NAMES.sub("_", part) for part in re.split(r"[/\\]", name))
@@ -81,10 +85,10 @@ class RunFolder:
         return Path(path).relative_to(self.path).as_posix() if self.path else None
 
     def photograph(self, name: str, session: DeviceSession) -> str | None:
-        """A screen that the run has come back to is not captured again, unless its tree cannot tell."""
+        """Save a screenshot and return its path. One that the run has taken already is used again."""
         snapshot = session.snapshot
         if snapshot.digest not in self._photos or snapshot.screen.bare:
-            self._photos[snapshot.digest] = self._save_image(name, capture(session).image, "steps")
+            self._photos[snapshot.digest] = self._save_image(name, capture(session, self._secrets).image, "steps")
         return self._photos[snapshot.digest]
 
     def _save_image(self, name: str, image: bytes | None, kind: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The state of one run on one device, and the waiting that steps and assertions share."""
+"""The state of one run on one device, and the waiting and scrolling that steps and assertions share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +8,14 @@ from executor.cache import SelectorCache
 from executor.known_map import KnownMap
 from executor.model import Model
 from navigation.interruptions import dismiss
+from navigation.scrolling import seek
+from navigation.secrets import Secrets
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.scenario import Config
 from viewtree.identity.template import template_of
-from viewtree.safety.effects import harm_of
-from viewtree.safety.interruptions import Interruption, advert, app_dialog, looks_uninvited, system_dialog
+from viewtree.safety.interruptions import Interruption, Moment, find_interruption
+from viewtree.screen.screen import Screen
 
 T = TypeVar("T")
 
@@ -22,7 +24,7 @@ _MAX_DISMISSALS = 8  # between two inputs of the scenario
 
 @dataclass(frozen=True)
 class HealingOptions:
-    """What a run may draw on to find a control."""
+    """What a run may use to find a control that no longer matches its selector. With `strict`, nothing heals."""
 
     strict: bool = False
     known_map: KnownMap | None = None
@@ -34,15 +36,25 @@ Aids = HealingOptions
 
 
 class RunContext:
+    """What one run has done and seen so far. Its trees are not masked: `secrets` masks whatever is written."""
+
     def __init__(
-        self, session: DeviceSession, config: Config, healing: HealingOptions, hears_toasts: bool = False
+        self,
+        session: DeviceSession,
+        config: Config,
+        healing: HealingOptions,
+        secrets: Secrets,
+        start_app: Callable[[], object],
     ) -> None:
-        self.session, self.config, self.healing = session, config, healing
+        self._start_app = start_app
+        self.session, self.config, self.healing, self.secrets = session, config, healing, secrets
         self.clock = session.device.clock
         self.just_launched = False
+        self.input_at = self.clock.now()  # when the latest input was sent
+        self.last_tapped = ""  # the words of the control that it tapped
+        self.has_committed = False  # whether any input may have changed the app's data
         self.dismissed: list[str] = []
         self.crashes: list[str] = []
-        self._hears_toasts = hears_toasts
         self._toasts: list[str] = []
         self._dismissals = 0
         self._stale = False
@@ -53,7 +65,7 @@ class RunContext:
         return self.session.snapshot
 
     def catch_up(self) -> None:
-        """Reads the screen again if there has been a pause since the last look."""
+        """Read the screen again if there has been a pause since the last look."""
         if self._stale:
             self._stale = False
             self.session.settle()
@@ -70,58 +82,52 @@ class RunContext:
         self.clock.sleep(seconds)
         self._stale = True
 
-    def launch(self) -> Snapshot:
-        self.begin_input()
-        self.just_launched, self._stale = True, False
-        return self.session.launch()
+    def launch(self) -> None:
+        self.begin_input(launching=True)
+        self._stale = False
+        self._start_app()
 
-    def begin_input(self) -> None:
-        """A toast from before this input is not one that it caused."""
-        self.toasts()
-        self._toasts.clear()
-        self.just_launched, self._dismissals = False, 0
+    def begin_input(self, launching: bool = False, tapped: str = "", commits: bool = False) -> None:
+        """Note that an input is about to be sent. A toast from before it is not one that it caused."""
+        self.toasts().clear()
+        self.just_launched, self._dismissals, self.input_at = launching, 0, self.clock.now()
+        self.last_tapped, self.has_committed = tapped, self.has_committed or commits
 
     def toasts(self) -> list[str]:
-        """Those since the last input."""
-        if self._hears_toasts and (toast := self.session.watcher.read(self.session.device.take_toast)):
-            self._toasts.append(self.session.secrets.mask(toast))
+        """Return the toasts since the last input."""
+        if toast := self.session.watcher.read(self.session.device.take_toast):
+            self._toasts.append(toast)
         return self._toasts
 
+    def new_crashes(self) -> list[str]:
+        """Return the app's crashes since the last call, and add them to `crashes`."""
+        found = [crash.summary for crash in self.session.watcher.read(lambda: self.session.device.take_crashes(True))]
+        self.crashes += found
+        return found
+
     def has_crashed(self) -> bool:
-        crashes = self.session.watcher.read(lambda: self.session.device.take_crashes(True))
-        self.crashes += [self.session.secrets.mask(crash.summary) for crash in crashes]
-        return bool(self.crashes)
+        return bool(self.new_crashes() or self.crashes)
 
     def pages_here(self, snapshot: Snapshot) -> dict[str, float]:
-        """The pages of the map that this could be, best first."""
+        """Return the pages of the map that this could be, best first."""
         known = self.healing.known_map
         return known.index.fits(template_of(snapshot.screen)) if known and snapshot.in_app else {}
 
-    def interruption(self, snapshot: Snapshot, any_dialog: bool = False) -> Interruption | None:
-        """What has come up unasked. A crash is left where it is, since getting past it would hide it."""
-        screen, vocabulary = snapshot.screen, self.session.vocabulary
-        if self._dismissals >= _MAX_DISMISSALS:
-            return None
-        if found := system_dialog(screen):
-            return None if found.kind == "crash" else found
-        if not snapshot.in_app:
-            return None
-        found = advert(screen, vocabulary) if self.just_launched else None
-        if found is None and (any_dialog or self.just_launched or looks_uninvited(screen, vocabulary)):
-            found = app_dialog(screen, vocabulary, self.just_launched)
-        if found and found.control and found.kind == "dialog" and harm_of(found.control, screen, vocabulary):
-            return Interruption(found.kind, found.title, None)
-        return found
+    def interruption(self, snapshot: Snapshot, lost: bool = False) -> Interruption | None:
+        """Return what has come up unasked. A crash is left where it is, since getting past it would hide it."""
+        moment: Moment = "launch" if self.just_launched else "lost" if lost else "input"
+        found = find_interruption(snapshot.screen, self.session.guard, moment)
+        return found if found and found.kind != "crash" and self._dismissals < _MAX_DISMISSALS else None
 
     def dismiss(self, interruption: Interruption) -> str:
-        """What it was, in words."""
+        """Get past the interruption, and return what it was, in words."""
         self._dismissals += 1
         dismiss(self.session, interruption)
         self.dismissed.append(f"{interruption.kind}: {interruption.title}".removesuffix(": "))
         return self.dismissed[-1]
 
     def pass_prompts(self, keep: Callable[[Snapshot], bool] = lambda _: False) -> None:
-        """With `dismissDialogs`, gets past system prompts and launch dialogs, up to one that `keep` holds for."""
+        """With `dismissDialogs`, get past system prompts and launch dialogs, up to one that `keep` holds for."""
         while (
             self.config.dismissDialogs and (self.just_launched or not self.snapshot.in_app) and not keep(self.snapshot)
         ):
@@ -129,16 +135,39 @@ class RunContext:
                 return
             self.dismiss(interruption)
 
-    def wait_until(self, test: Callable[[Snapshot], T | None], seconds: float, clears: bool = False) -> T | None:
-        """What `test` gives for a settled screen within the time. With `clears`, interruptions are got past."""
+    def wait_until(self, test: Callable[[Snapshot], T | None], seconds: float, dismisses: bool = False) -> T | None:
+        """Return what `test` gives for a settled screen within the time, or None.
+
+        With `dismisses` any interruption is got past. Without, only a tooltip or an offer to save a password is.
+        """
+
+        def obstacle(now: Snapshot) -> Interruption | None:
+            found = self.interruption(now)
+            is_tooltip = found is not None and found.kind == "tooltip" and now.screen.has_page_beneath
+            return found if found and (dismisses or is_tooltip or found.kind == "autofill") else None
+
         deadline = self.clock.now() + seconds
         while not (found := test(self.snapshot)):
-            if clears and (interruption := self.interruption(self.snapshot)):
+            if interruption := obstacle(self.snapshot):
                 self.dismiss(interruption)
                 deadline = self.clock.now() + seconds
             elif (left := deadline - self.clock.now()) > 0:
                 self.clock.sleep(self.session.waits.poll)
-                self.session.await_change(left, lambda now: bool(test(now) or (clears and self.interruption(now))))
+                self.session.await_change(left, lambda now: bool(test(now) or obstacle(now)))
             else:
                 return None
         return found
+
+    def await_any_change(self, seconds: float) -> bool:
+        """Return True if any word or node of the screen changes within the time."""
+        digest = self.snapshot.digest
+        return self.session.await_change(seconds, lambda now: now.digest != digest).changed
+
+    def sweep(self, look: Callable[[Screen], T | None], limit: int = 10) -> T | None:
+        """Return what `look` finds as the keyboard is closed and the page is scrolled down, up and sideways."""
+        found = look(self.snapshot.screen)
+        return found or (
+            seek(self.session, look, ("down", "up", "right", "left"), limit)
+            if self.session.close_keyboard().in_app
+            else None
+        )

@@ -1,4 +1,4 @@
-"""Stage 5: other ways to a control. Each gives the moves that it made, in words. None taps what could do harm."""
+"""Stage 5: other ways to a control. Each returns the moves that it made, in words. The guard allows every tap."""
 
 from collections.abc import Callable, Iterator
 
@@ -9,10 +9,9 @@ from executor.model import ModelUnavailable
 from executor.shortlist import facts_of, wanted_facts
 from navigation.routes import cheapest_first
 from schemas.selector import Selector
-from viewtree.safety.effects import harm_of
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match
+from viewtree.selectors.fields import ControlMatch
 
 _MAX_ROUTE_MOVES = 16
 _MAX_MODEL_MOVES = 4
@@ -26,7 +25,7 @@ def step_back(context: RunContext) -> list[str]:
         moves += ["went back to the app"] * context.session.back().in_app
     elif context.snapshot.screen.shape == "drawer":
         moves += ["closed the drawer"] * context.session.back().changed
-    while interruption := context.interruption(context.snapshot, any_dialog=True):
+    while interruption := context.interruption(context.snapshot, lost=True):
         moves.append(f"dismissed {context.dismiss(interruption)}")
         if not context.snapshot.changed:
             break
@@ -71,7 +70,7 @@ def explore(
     context: RunContext, selector: Selector, look: Callable[[Screen], Located | None]
 ) -> tuple[list[str], Located | None, str]:
     """A few taps of the model's choosing, which are undone if they lead nowhere. The last value says why."""
-    model, start = context.healing.model, context.snapshot.layout
+    model, start, secrets = context.healing.model, context.snapshot.layout, context.secrets
     if model is None or not model.name:
         return [], None, ""
     tapped: list[str] = []
@@ -79,16 +78,20 @@ def explore(
     while len(tapped) < _MAX_MODEL_MOVES and context.snapshot.in_app:
         screen = context.snapshot.screen
         options = [c for c in screen.controls if c.label and _is_safe(context, c)][:_MAX_OPTIONS]
-        facts = [facts_of(Match(control.node, control.node, control, screen)) for control in options]
+        facts = [facts_of(ControlMatch(control.node, control.node, control, screen), secrets) for control in options]
         try:
-            choice = model.next_move(wanted_facts(selector), screen.title, facts, tapped) if options else None
+            choice = (
+                model.next_move(wanted_facts(selector, secrets), secrets.mask(screen.title), facts, tapped)
+                if options
+                else None
+            )
         except ModelUnavailable as error:
             choice, remark = None, str(error)
         else:
             remark = "the model saw no way" if choice is None else remark
         if choice is None or not _take(context, options[choice]):
             break
-        tapped.append(options[choice].label)
+        tapped.append(secrets.mask(options[choice].label))
         if found := look(context.snapshot.screen):
             return [f"went by “{words}”, which the model chose" for words in tapped], found, ""
     for _ in tapped:
@@ -111,7 +114,7 @@ def _has_title_of(known: KnownMap, pages: set[str], screen: Screen) -> bool:
 
 def _is_safe(context: RunContext, control: Control) -> bool:
     """Judged on today's screen, since a control may have changed its meaning since the crawl."""
-    return control.kind == "button" and not harm_of(control, context.snapshot.screen, context.session.vocabulary)
+    return control.kind == "button" and context.session.guard.decide(control, context.snapshot.screen).tap
 
 
 def _take(context: RunContext, control: Control | None, hold: bool = False) -> bool:

@@ -6,7 +6,6 @@ The models make numbers and flags of those that should be.
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,6 +24,10 @@ Place = tuple[str | int, ...]
 _VALUE_COST = 16  # what a value counts for beside its characters
 _NULLS = ("", "~", "null")
 _ALWAYS_TEXT = ("value", "innerText", "ariaLabel", "labelText", "placeholder")
+_TARGETS = ("target", "until", "selector", "contains", "pageTitle", "to", "cssSelector")
+_PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map")}
+_TIGHT_COMMENT = re.compile(r"[ \t]+(#[^\s#].*)")  # as in `text=Order #12`
+_WRONG_FILE = "Check that it is the right file."
 _BARE_VARIABLE = re.compile(r"\{\{[^{}\n]+\}\}")
 
 
@@ -35,111 +38,98 @@ class DocumentError(InputError):
 
 @dataclass(frozen=True)
 class Document:
+    """A file's data, with the line of each value by its path."""
+
     data: Any
     lines: dict[Place, int]
 
     def line_of(self, place: Place) -> int:
-        """Of the value, or of the nearest one round it."""
+        """Return the line of a value or, if it is missing, of the nearest value that holds it."""
         return next((self.lines[place[:end]] for end in range(len(place), 0, -1) if place[:end] in self.lines), 1)
 
 
 def read_document(path: Path) -> Document:
+    """Raises `InputError` for a file that is not YAML or JSON, or is over a limit."""
     text = read_text(path, MAX_BYTES).rstrip("\x1a")
     if not text.strip():
         raise DocumentError(path, 1, "the file is empty", "Write a scenario with meta and steps.")
-    is_json = path.suffix.lower() == ".json"
-    if is_json or text.lstrip().startswith("{"):
-        try:
-            return _read_json(path, text)
-        except json.JSONDecodeError as error:
-            if is_json:
-                raise DocumentError(path, error.lineno, f"not valid JSON ({error.msg})", "Mend that line.") from error
     try:
-        return _Builder(path, text).document()
+        return _read(path, text)
+    except json.JSONDecodeError as error:
+        raise DocumentError(
+            path, error.lineno, f"not valid JSON ({error.msg})", "Check its commas and quotes."
+        ) from error
     except yaml.YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "it holds a NUL character")
-        advice = "Indent with spaces, and put quotes round text that has a colon or a #."
-        raise DocumentError(path, mark.line + 1 if mark else 1, f"not valid YAML ({problem})", advice) from error
-
-
-def _read_json(path: Path, text: str) -> Document:
-    # JSON is YAML but for tabs and a few escapes, so the same reader gives the lines and holds the limits.
-    builder = _Builder(path, re.sub(r"[\t\x85\u2028\u2029]", " ", text))
-    try:
-        builder.document()
-    except yaml.YAMLError:
-        builder.lines.clear()  # the JSON parser has the last word
-    try:
-        return Document(json.loads(text, strict=False), builder.lines)
-    except json.JSONDecodeError:
-        raise
+        mark = getattr(error, "problem_mark", None)
+        problem = ", ".join(filter(None, (getattr(error, part, "") for part in ("context", "problem"))))
+        advice = "Indent with spaces, and put quotes round text that has a colon, a # or a leading *."
+        raise DocumentError(
+            path, mark.line + 1 if mark else 1, f"not valid YAML ({problem or error})", advice
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise DocumentError(path, 1, "it is nested too deeply or holds an overlong number", "Mend it.") from error
+        raise DocumentError(path, 1, "it is nested too deeply or holds an overlong number", _WRONG_FILE) from error
 
 
-class _Scanner(yaml.BaseLoader):
+def _read(path: Path, text: str) -> Document:
+    try:
+        data = json.loads(text, strict=False)
+    except json.JSONDecodeError:
+        if path.suffix.lower() == ".json":
+            raise
+        return _NodeReader(path, text).document()
+    # JSON is YAML but for tabs and a few escapes, so the same reader gives the lines and holds the limits.
+    try:
+        return Document(data, _NodeReader(path, re.sub(r"[\t\x85\u2028\u2029]", " ", text)).document().lines)
+    except yaml.YAMLError:
+        return Document(data, {})
+
+
+class _TextLoader(yaml.BaseLoader):
     def check_printable(self, data: str) -> None:
         """An app's text can hold any control character but NUL, which ends the scanner's input."""
         if "\0" in data:
-            raise yaml.YAMLError
+            raise yaml.YAMLError("it holds a NUL character")
 
 
-class _Builder:
-    """Builds from the parser's events, so that it can stop at a limit before anything is expanded."""
+class _NodeReader:
+    """Turns PyYAML's nodes into data. An alias is a shared node, so the limits stop its expansion early."""
 
     def __init__(self, path: Path, text: str) -> None:
-        self.path, self.text = path, text
-        self.lines: dict[Place, int] = {}
-        self._events: Iterator[Any] = yaml.parse(text, _Scanner)
-        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._path, self._text = path, text
+        self._lines: dict[Place, int] = {}
         self._size = 0
 
     def document(self) -> Document:
-        data, begun = None, False
-        for event in self._events:
-            if isinstance(event, yaml.NodeEvent):
-                if begun:
-                    raise self._refusal(event, "a second document begins here", "Keep one scenario in each file.")
-                data, begun = self._value(event, ()), True
-        return Document(data, self.lines)
+        root = yaml.compose(self._text, _TextLoader)
+        return Document(root and self._value(root, ()), self._lines)
 
-    def _value(self, event: Any, place: Place) -> Any:
-        self.lines.setdefault(place, _line(event))
+    def _value(self, node: yaml.Node, place: Place) -> Any:
+        self._lines.setdefault(place, _line(node))
+        self._size += _VALUE_COST + len(node.value)
         if len(place) > MAX_DEPTH:
-            raise self._refusal(event, f"it is nested over {MAX_DEPTH} levels deep", "Check that it is the right file.")
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise self._refusal(event, f"the alias *{event.anchor} names nothing above it", "Put text in quotes.")
-            value, size = self._anchors[event.anchor]
-            self._grow(event, size)
-            return value
-        if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
-            raise self._refusal(event, f"the tag {event.tag} is not supported", "Remove it, or put the text in quotes.")
-        before = self._size
-        self._grow(event, _VALUE_COST + len(getattr(event, "value", "")))
-        if isinstance(event, yaml.ScalarEvent):
-            value = _scalar(event, place)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._value(item, (*place, i)) for i, item in enumerate(self._until(yaml.SequenceEndEvent))]
-        elif variable := event.flow_style and _BARE_VARIABLE.match(self.text, event.start_mark.index):
-            value = variable[0]
-            next(later for later in self._events if later.end_mark.index >= variable.end() and _ends_mapping(later))
-        else:
-            value = self._mapping(place)
-        if event.anchor:
-            self._anchors[event.anchor] = value, self._size - before
-        return value
+            raise self._refusal(node, f"it is nested over {MAX_DEPTH} levels deep", _WRONG_FILE)
+        if self._size > MAX_EXPANDED:
+            problem = f"with its aliases written out it is over the limit of {MAX_EXPANDED // MEGABYTE} MB"
+            raise self._refusal(node, problem, "Use fewer aliases, or split it.")
+        if node.tag not in _PLAIN_TAGS:
+            raise self._refusal(node, f"the tag {node.tag} is not supported", "Remove it, or put the text in quotes.")
+        if isinstance(node, yaml.ScalarNode):
+            return self._scalar(node, place[-1] if place else "")
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(item, (*place, i)) for i, item in enumerate(node.value)]
+        written = self._text[node.start_mark.index : node.end_mark.index]
+        return written if _BARE_VARIABLE.fullmatch(written) else self._mapping(node, place)
 
-    def _mapping(self, place: Place) -> dict[str, Any]:
+    def _mapping(self, node: yaml.Node, place: Place) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
-        for key in self._until(yaml.MappingEndEvent):
-            if not isinstance(key, yaml.ScalarEvent):
+        for key, inner in node.value:
+            if not isinstance(key, yaml.ScalarNode):
                 raise self._refusal(key, "a key must be plain text", "Put quotes round text that begins with { or [.")
             if key.value in own:
                 raise self._refusal(key, f"the key {key.value!r} is given twice", "Keep one of them.")
-            self.lines[*place, key.value] = _line(key)
-            value = self._value(next(self._events), (*place, key.value))
+            self._lines[*place, key.value] = _line(key)
+            value = self._value(inner, (*place, key.value))
             sources = value if isinstance(value, list) else [value]
             if key.value == "<<" and all(isinstance(source, dict) for source in sources):
                 merged = {name: item for source in (*sources[::-1], merged) for name, item in source.items()}
@@ -147,32 +137,19 @@ class _Builder:
                 own[key.value] = value
         return merged | own
 
-    def _until(self, end: type[yaml.Event]) -> Iterator[Any]:
-        while not isinstance(event := next(self._events), end):
-            yield event
+    def _scalar(self, node: yaml.ScalarNode, key: str | int) -> str | None:
+        is_copy = key in (*_ALWAYS_TEXT, *_TARGETS) or isinstance(key, int)
+        if not node.style and is_copy and (cut := _TIGHT_COMMENT.match(self._text, node.end_mark.index)):
+            problem = f"YAML takes {cut[1]!r} for a comment, which leaves only {node.value!r}"
+            raise self._refusal(node, problem, "Put the whole text in quotes, or a space after the # of a comment.")
+        if not node.style and node.value in _NULLS and not (node.value and key in _ALWAYS_TEXT):
+            return None
+        # An emoji can be written as two escapes, one for each half.
+        return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
-    def _grow(self, event: Any, size: int) -> None:
-        self._size += size
-        if self._size > MAX_EXPANDED:
-            problem = f"with its aliases written out it is over the limit of {MAX_EXPANDED // MEGABYTE} MB"
-            raise self._refusal(event, problem, "Use fewer aliases, or split it.")
-
-    def _refusal(self, event: Any, problem: str, next_step: str) -> DocumentError:
-        return DocumentError(self.path, _line(event), problem, next_step)
-
-
-def _scalar(event: yaml.ScalarEvent, place: Place) -> str | None:
-    unquoted = not event.style and event.tag is None
-    is_text = bool(event.value) and bool(place) and place[-1] in _ALWAYS_TEXT
-    if unquoted and event.value in _NULLS and not is_text:
-        return None
-    # An emoji can be written as two escapes, one for each half.
-    return str(event.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    def _refusal(self, node: yaml.Node, problem: str, next_step: str) -> DocumentError:
+        return DocumentError(self._path, _line(node), problem, next_step)
 
 
-def _ends_mapping(event: yaml.Event) -> bool:
-    return isinstance(event, yaml.MappingEndEvent)
-
-
-def _line(event: Any) -> int:
-    return int(event.start_mark.line) + 1
+def _line(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1

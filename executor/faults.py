@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +13,7 @@ from executor.documents import Document, Place
 from schemas import scenario as models
 from schemas.errors import InputError
 from schemas.selector import ItemSelector, ItemShape, Rect, Selector
+from schemas.text import nearest
 
 _MAX_LISTED = 20
 _STEPS = {
@@ -27,6 +27,9 @@ _MODELS: dict[str, type[BaseModel]] = {
     "action": models.Action,
     "rect": Rect,
     "anyItem": ItemShape,
+    "lists": ItemShape,
+    "opens": models.Check,
+    "<partial>": models.PartialText,
     "<action>": models.ActionStep,
     "<selector>": Selector,
     "<item>": ItemSelector,
@@ -36,6 +39,8 @@ _OTHER_WORDS = {"click": "tap", "type": "act", "back": "act", "swipe": "scroll",
 
 @dataclass(frozen=True)
 class ScenarioFault:
+    """One thing that is wrong in a file. `place` is its path in the data, such as `steps[0].args`."""
+
     file: Path
     line: int
     place: str
@@ -48,10 +53,12 @@ class ScenarioFault:
 
 
 class InvalidScenario(InputError):
+    """Every fault of one or more scenario files."""
+
     def __init__(self, faults: list[ScenarioFault]) -> None:
         self.faults = faults
         more = [f"and {len(faults) - _MAX_LISTED} more"] * (len(faults) > _MAX_LISTED)
-        super().__init__("\n".join([*map(str, faults[:_MAX_LISTED]), *more]), "\nMend that first. Nothing was run.")
+        super().__init__("\n".join([*map(str, faults[:_MAX_LISTED]), *more]), "\nCorrect that first. Nothing was run.")
 
 
 def fault_at(file: Path, document: Document, place: Place, message: str, warning: bool = False) -> ScenarioFault:
@@ -59,18 +66,16 @@ def fault_at(file: Path, document: Document, place: Place, message: str, warning
     return ScenarioFault(file, document.line_of(place), written, message, warning)
 
 
-def nearest(word: object, valid: Iterable[str]) -> str:
-    """A sentence that offers the likeliest of the valid words, or else lists them."""
-    by_case = {name.lower(): name for name in valid}
-    wanted = str(word)[:100].lower()
-    close = get_close_matches(_OTHER_WORDS.get(wanted, "").lower(), by_case, 1, 1) or get_close_matches(wanted, by_case)
-    if close:
-        return f"Did you mean {by_case[close[0]]!r}?"
-    return f"Use one of: {', '.join(list(by_case.values())[:_MAX_LISTED])}." if by_case else "It takes none."
+def suggestion(word: object, valid: Iterable[str]) -> str:
+    """Return a sentence that offers the likeliest of the valid words, or else lists them."""
+    names, wanted = list(valid), str(word)[:100]
+    if close := nearest(_OTHER_WORDS.get(wanted.lower(), ""), names, 1) or nearest(wanted, names, 0.6):
+        return f"Did you mean {close!r}?"
+    return f"Use one of: {', '.join(names[:_MAX_LISTED])}." if names else "It takes none."
 
 
 def explained(error: ValidationError, data: Any, root: type[BaseModel]) -> Iterator[tuple[Place, str]]:
-    """pydantic's complaints in a user's words, one for each place."""
+    """Yield pydantic's complaints in a user's words, one for each place."""
     seen: set[Place] = set()
     for details in error.errors(include_url=False):
         place, message = _explain(details, _place(details["loc"], data), root)
@@ -82,16 +87,16 @@ def explained(error: ValidationError, data: Any, root: type[BaseModel]) -> Itera
 def _explain(details: ErrorDetails, place: Place, root: type[BaseModel]) -> tuple[Place, str]:
     kind, last, context = details["type"], (details["loc"] or ("",))[-1], details.get("ctx", {})
     if kind == "extra_forbidden":
-        return place, f"unknown key {last!r}. {nearest(last, _model_at(details['loc'][:-1], root).model_fields)}"
+        return place, f"unknown key {last!r}. {suggestion(last, _model_at(details['loc'][:-1], root).model_fields)}"
     if kind == "missing":
         return (*place, last), "it is missing."
     if kind == "union_tag_invalid":
-        return (*place, "command"), f"unknown command {context['tag']!r}. {nearest(context['tag'], _STEPS)}"
+        return (*place, "command"), f"unknown command {context['tag']!r}. {suggestion(context['tag'], _STEPS)}"
     if kind == "union_tag_not_found":
         return place, "a step needs a command, or an action."
     if kind == "literal_error":
         valid = re.findall(r"'([^']*)'", context["expected"])
-        return place, f"{str(details['input'])[:60]!r} is not valid here. {nearest(details['input'], valid)}"
+        return place, f"{str(details['input'])[:60]!r} is not valid here. {suggestion(details['input'], valid)}"
     if kind in ("model_type", "model_attributes_type", "dict_type"):
         return place, "it should be a mapping of keys to values."
     if kind in ("too_short", "string_too_short") or details["input"] is None:
@@ -113,7 +118,10 @@ def _place(location: Place, data: Any) -> Place:
 
 def _model_at(location: Place, model: Any) -> Any:
     for part in map(str, location):
-        model = (
-            model.model_fields["args"].annotation if part == "args" else _MODELS.get(part) or _STEPS.get(part, model)
-        )
+        if part == "args":
+            model = model.model_fields["args"].annotation
+        elif part == "controls" and model is models.Scenario:
+            model = models.ControlTest
+        else:
+            model = _MODELS.get(part) or _STEPS.get(part, model)
     return model

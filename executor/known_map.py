@@ -1,61 +1,101 @@
 """What the executor needs of an app's map."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from schemas.journal import Gesture
+from schemas.route_cost import TAP
 from schemas.selector import ItemSelector, Selector
+from viewtree.geometry import NOWHERE, Box
 from viewtree.identity.index import PageIndex
-from viewtree.text.rewording import EXTENDED, SAME, likeness, spelled
+from viewtree.platforms.common import short_id
+from viewtree.screen.same_control import ControlFacts, pair_controls
+from viewtree.selectors.matching import box_of
+from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, likeness
+from viewtree.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
 class Way:
-    """A move that needs no typing."""
+    """A move to the page `target` that needs no typing."""
 
     target: str
     control: Selector | ItemSelector
     gesture: Gesture = "tap"
-    cost: float = 1
+    cost: int = TAP
 
 
 @dataclass(frozen=True)
 class KnownPage:
     title: str
+    name: str
     controls: Sequence[Selector | ItemSelector]
     ways: Sequence[Way]
+    places: Mapping[str, Box | None] = field(default_factory=dict)  # of its words; None below the first screenful
 
 
 @dataclass(frozen=True)
 class KnownMap:
+    """The pages of a crawl, the ways between them, and the index that recognises them."""
+
     pages: Mapping[str, KnownPage]
     index: PageIndex
     aliases: Mapping[str, str]  # other names by which a scenario may call a page
+    vocabulary: Vocabulary
+    dump: str
 
     def page_named(self, name: str) -> str | None:
         return name if name in self.pages else self.aliases.get(name)
 
+    def describe(self, page: str) -> str:
+        return f"{page} ({self.pages[page].name})"
+
+    def page_for(
+        self, name: str | None, title: str | None, wanted: Selector | ItemSelector | None = None
+    ) -> str | None:
+        """Return the page that a scenario means, or None if the map cannot tell.
+
+        A new crawl can give an id to another page, so the page must have the title and the control that are given.
+        """
+
+        def has_title(page: str) -> bool:
+            known = self.pages[page]
+            return title is None or max(likeness(title, known.title), likeness(title, known.name)) >= TOUCHED_UP
+
+        def fits(page: str) -> bool:
+            return has_title(page) and (wanted is None or self._has(page, wanted, released=True))
+
+        if (page := self.page_named(name or "")) and fits(page):
+            return page
+        others = list(filter(fits, self.pages)) if title else []
+        return others[0] if len(others) == 1 else None
+
+    def leads_to(self, words: str, pages: Collection[str]) -> bool:
+        """Return True if a control with these words opens one of the pages."""
+        ways = (way for known in self.pages.values() for way in known.ways if way.target in pages)
+        return any(isinstance(way.control, Selector) and words in way.control.words for way in ways)
+
     def pages_with(self, wanted: Selector | ItemSelector) -> set[str]:
-        """The pages that had such a control when they were crawled."""
-        return {page for page, known in self.pages.items() if any(_same(wanted, other) for other in known.controls)}
+        """Return the pages that had such a control when they were crawled."""
+        return {page for page in self.pages if self._has(page, wanted, released=False)}
 
     def with_look_alikes(self, wanted: Selector, page: str) -> Selector:
-        """The selector, told of every other control of that page that reads like it, on show or not."""
+        """Return the selector with every other control of that page that reads like it among its `neighbours`."""
         others = (words for known in self.pages[page].controls if isinstance(known, Selector) for words in known.words)
-        alike = [other for other in others if any(EXTENDED <= likeness(own, other) < SAME for own in wanted.words)]
-        neighbours = tuple(dict.fromkeys([*(wanted.neighbours or ()), *alike]))
+        others_alike = [o for o in others if any(EXTENDED <= likeness(own, o) < SAME for own in wanted.words)]
+        neighbours = tuple(dict.fromkeys([*(wanted.neighbours or ()), *others_alike]))
         return wanted.model_copy(update={"neighbours": neighbours or None})
 
-
-def _same(wanted: Selector | ItemSelector, known: Selector | ItemSelector) -> bool:
-    if not isinstance(wanted, Selector) or not isinstance(known, Selector):
-        return wanted == known
-    if wanted.words:
-        return not set(map(spelled, wanted.words)).isdisjoint(map(spelled, known.words))
-    if ids := _ids(wanted):
-        return not ids.isdisjoint(_ids(known))
-    return wanted.rect is not None and wanted.rect == known.rect and not known.words
+    def _has(self, page: str, wanted: Selector | ItemSelector, released: bool) -> bool:
+        controls = self.pages[page].controls
+        if isinstance(wanted, ItemSelector):
+            return wanted in controls or (released and any(isinstance(known, ItemSelector) for known in controls))
+        by_id = released or not wanted.words  # elsewhere, a shared id such as `title` would fit every page
+        known = [_facts(other, by_id, bool(wanted.words)) for other in controls if isinstance(other, Selector)]
+        return bool(pair_controls([_facts(wanted, by_id, bool(wanted.words))], known, released))
 
 
-def _ids(selector: Selector) -> set[str]:
-    return {name.rpartition(":id/")[2] for name in (selector.id, selector.dataTestId, selector.name) if name}
+def _facts(selector: Selector, with_id: bool, with_words: bool) -> ControlFacts:
+    name = short_id(selector.id or selector.dataTestId or selector.name or "") if with_id else ""
+    label = next(iter(selector.words), "") if with_words or not name else ""
+    return ControlFacts(label, name, box=box_of(selector.rect) if selector.rect else NOWHERE, sole_id=bool(name))

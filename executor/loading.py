@@ -10,27 +10,30 @@ from pydantic import ValidationError
 
 from executor.artifacts import check_label
 from executor.documents import Document, Place, read_document
-from executor.faults import ScenarioFault, InvalidScenario, explained, fault_at, nearest
+from executor.faults import InvalidScenario, ScenarioFault, explained, fault_at, suggestion
+from executor.located import Target
 from schemas.errors import InputError
 from schemas.scenario import (
     ASSERTION_TYPES,
+    CONTENT_KINDS,
     VARIABLE,
     ActionStep,
     Assertion,
     AssertStep,
     CaptureStep,
     Check,
+    ControlTest,
     Scenario,
     Step,
 )
-from schemas.selector import ItemSelector, Selector
+from schemas.selector import Selector
 from viewtree.targets.queries import css, xpath
 from viewtree.targets.strings import parse_target
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _OUR_OTHER_FILES = re.compile(r"(?:result|suite|benchmark|ui_elements|selector-cache)\.json")
 
-Target = str | Selector | ItemSelector
+SCREEN_CHECKS = ("visible", "notVisible", "text", "checked")  # those whose target is on the screen
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Script:
     scenario: Scenario
     steps: list[Step]
     assertions: list[Assertion]
+    controls: list[ControlTest]
 
     def fault(self, place: Place, message: str, warning: bool = False) -> ScenarioFault:
         return fault_at(self.file, self.document, place, message, warning)
@@ -49,21 +53,34 @@ class Script:
     def checks(self) -> Iterator[tuple[Place, Check]]:
         yield from ((("steps", i, "args"), s.args) for i, s in enumerate(self.steps) if isinstance(s, AssertStep))
         yield from ((("assertions", i), assertion) for i, assertion in enumerate(self.assertions))
+        for i, test in enumerate(self.controls):
+            yield from ((("controls", i, "opens", n), check) for n, check in enumerate(test.opens))
 
     def targets(self) -> Iterator[tuple[Place, Target]]:
-        """All that describe something on a screen."""
+        """Yield each target that describes something on a screen, with its place in the file."""
         for i, step in enumerate(self.steps):
             for name in () if isinstance(step, AssertStep) else ("target", "until"):
                 if (target := getattr(step.args, name, None)) is not None:
                     is_action = isinstance(self.scenario.steps[i], ActionStep)
                     yield ("steps", i, *(("action", "selector") if is_action else ("args", name))), target
+        yield from ((("controls", i, "target"), test.target) for i, test in enumerate(self.controls))
         for place, check in self.checks():
-            if check.type in ("visible", "notVisible", "text", "checked"):
+            if check.type in SCREEN_CHECKS:
                 yield (*place, "target"), check.target
+            parts = (((*place, kind, n), part) for kind in CONTENT_KINDS for n, part in enumerate(getattr(check, kind)))
+            yield from ((where, part) for where, part in parts if isinstance(part, Selector))
+
+
+def target_of(step: Step) -> Target | None:
+    """Return what the step looks for on the screen, if anything."""
+    if getattr(step.args, "type", SCREEN_CHECKS[0]) not in SCREEN_CHECKS:
+        return None
+    target: Target | None = getattr(step.args, "until", None) or getattr(step.args, "target", None)
+    return target
 
 
 def scenario_files(paths: Iterable[Path]) -> list[Path]:
-    """Files as they are given, and each folder's scenarios in order of name."""
+    """Return files as they are given, and each folder's scenarios in order of name."""
     files: list[Path] = []
     for path in paths:
         found = sorted(filter(lambda file: _is_scenario(file, path), path.rglob("*"))) if path.is_dir() else [path]
@@ -85,14 +102,15 @@ def load(file: Path) -> Script:
     commands = (step.as_command() if isinstance(step, ActionStep) else step for step in scenario.steps)
     steps = [step.model_copy(update={"id": step.id or f"s{n}"}) for n, step in enumerate(commands, 1)]
     assertions = [a.model_copy(update={"id": a.id or f"a{n}"}) for n, a in enumerate(scenario.assertions or (), 1)]
-    script = Script(file, document, scenario, steps, assertions)
+    controls = [c.model_copy(update={"id": c.id or f"c{n}"}) for n, c in enumerate(scenario.controls, 1)]
+    script = Script(file, document, scenario, steps, assertions, controls)
     if faults := list(malformed(script)):
         raise InvalidScenario(faults)
     return script
 
 
 def malformed(script: Script, filled: bool = False) -> Iterator[ScenarioFault]:
-    """Targets and labels that cannot be used. Until it is `filled`, a letter stands in for each variable."""
+    """Yield the targets and labels that cannot be used. Until it is `filled`, a letter stands in for each variable."""
     for place, target in script.targets():
         try:
             check_target(target, filled)
@@ -121,7 +139,9 @@ def check_target(target: Target, filled: bool = True) -> None:
 def warnings(script: Script) -> Iterator[ScenarioFault]:
     for place, check in script.checks():
         if check.type not in ASSERTION_TYPES:
-            message = f"an assertion of the unknown type {check.type!r} fails. {nearest(check.type, ASSERTION_TYPES)}"
+            message = (
+                f"an assertion of the unknown type {check.type!r} fails. {suggestion(check.type, ASSERTION_TYPES)}"
+            )
             yield script.fault((*place, "type"), message, warning=True)
 
 
@@ -139,7 +159,7 @@ def _without_empty_sections(data: Any) -> Any:
         is_mapping = isinstance(mapping, dict)
         return {k: v for k, v in mapping.items() if v is not None or k not in keys} if is_mapping else mapping
 
-    data = pruned(data, "config", "output")
+    data = pruned(data, "config", "output", "controls")
     if isinstance(data, dict) and isinstance(data.get("steps"), list):
         data["steps"] = [pruned(step, "args") for step in data["steps"]]
     return data

@@ -1,40 +1,48 @@
 """What a search for a target gives: a place to act on, or the reason why there is none."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from executor.artifacts import Capture
-from schemas.result import StageAttempt, NearMiss
-from schemas.selector import ItemSelector, Selector
+from schemas.result import Heal, NearMiss, StageAttempt
+from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
 from viewtree.geometry import Box, Point
+from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
-from viewtree.selectors.any_item import items_of
+from viewtree.selectors.any_item import rows_of
 from viewtree.selectors.building import selector_for_node
-from viewtree.selectors.fields import Match
+from viewtree.selectors.fields import ControlMatch
 from viewtree.selectors.healing import Candidate, candidates, clear_winner
-from viewtree.selectors.matching import Use, find, front_of
+from viewtree.selectors.matching import WORD_FIELDS, Use, find, front_of
 from viewtree.targets.strings import parse_target
+from viewtree.text.rewording import spelled
+
+Target = str | Selector | ItemSelector
 
 _NEAREST = 5
 
 
 @dataclass
 class Located:
+    """Where a target is on the screen, and how it was found."""
+
     box: Box
     point: Point
     words: str
-    match: Match | None = None  # None where only the screenshot shows it
+    match: ControlMatch | None = None  # None where only the screenshot shows it
     stage: int | None = None  # None for a target string
     by: str | None = None
     notes: list[str] = field(default_factory=list)  # how it was healed; empty if it was not
+    score: float | None = None
     cached: bool = False
     attempts: list[StageAttempt] = field(default_factory=list)
 
     @classmethod
-    def of(cls, match: Match, stage: int | None = None, by: str | None = None, note: str = "") -> "Located":
+    def of(cls, match: ControlMatch, stage: int | None = None, by: str | None = None, note: str = "") -> "Located":
         return cls(match.subject.box, match.point, match.label, match, stage, by, [note] if note else [])
 
 
-class Failure(Exception):
+class StepFailure(Exception):
     """A step did not do what it says. `seen` is the screen that shows why, where that is no longer in front."""
 
     def __init__(self, cause: str, next_step: str, code: str = "ACTION_ERROR") -> None:
@@ -44,25 +52,63 @@ class Failure(Exception):
         self.seen: Capture | None = None
 
 
-def string_matches(target: str, screen: Screen) -> list[Match]:
+def as_written(target: Target) -> str | dict[str, Any]:
+    return target if isinstance(target, str) else target.model_dump(mode="json", exclude_none=True)
+
+
+def string_matches(target: str, screen: Screen) -> list[ControlMatch]:
+    """Return what a target string matches among the nodes that are on show."""
     screen = front_of(screen)
-    found, shown = [], set(screen.nodes)
-    for node in parse_target(target).find(screen):
-        control = screen.control_of(node) if node in shown else None
-        found.append(Match(node, control.node if control else node, control, screen))
-    return found
+    nodes = filter(screen.shows, parse_target(target).find(screen))
+    owned = ((node, screen.control_of(node)) for node in nodes)
+    return [ControlMatch(node, control.node if control else node, control, screen) for node, control in owned]
 
 
-def item_matches(selector: ItemSelector, screen: Screen) -> list[Match]:
-    return [Match(row.node, row.node, row, screen) for row in items_of(selector.anyItem, screen)]
+def row_matches(rows: list[Control], screen: Screen) -> list[ControlMatch]:
+    return [ControlMatch(row.node, row.node, row, screen) for row in rows]
+
+
+def exact_matches(target: Target, screen: Screen) -> list[ControlMatch]:
+    """Return what any kind of target matches with no healing. A selector's words must hold."""
+    if isinstance(target, str):
+        return string_matches(target, screen)
+    front = front_of(screen)
+    if isinstance(target, ItemSelector):
+        return row_matches(rows_of(target.anyItem, front), front)
+    return list(find(target, front, by_place=False, exact=True).matches)
+
+
+def heal_of(name: str, target: Target, found: Located) -> Heal:
+    """Return the record of how the step or assertion `name` came to use `found` for its target."""
+    match, box = found.match, found.box
+    place = Rect(x=box.left, y=box.top, width=max(box.width, 0), height=max(box.height, 0))
+    return Heal(
+        step=name,
+        stage=found.stage or 1,
+        note="; ".join(found.notes),
+        target=as_written(target),
+        old_words=next(iter(target.words), "") if isinstance(target, Selector) else "",
+        new_words=found.words,
+        score=found.score,
+        write_instead=selector_for_node(match.subject, match.screen) if match else Selector(rect=place),
+        cached=found.cached,
+    )
 
 
 def by_fields(selector: Selector, screen: Screen, use: Use, by_place: bool) -> tuple[Located | None, int]:
-    """Stage 1, and how many controls fit."""
+    """Return what stage 1 finds, and how many controls fit."""
     found = find(selector, screen, use, by_place)
     if found.only is None:
         return None, len(found.matches)
     note = f"{' and '.join(found.missed)} no longer matched; found by {found.field}" if found.missed else ""
+    names = set(map(spelled, found.only.names))
+    if (
+        not note
+        and selector.words
+        and found.field not in WORD_FIELDS
+        and names.isdisjoint(map(spelled, selector.words))
+    ):
+        note = f"found by {found.field}; “{selector.words[0]}” now reads “{found.only.label}”"
     located = Located.of(found.only, 1, found.field, note)
     located.point = found.spot or located.point
     return located, 1
@@ -75,16 +121,17 @@ def by_similarity(selector: Selector, screen: Screen, use: Use, at_least: float)
 
 def similar(candidate: Candidate) -> Located:
     words = f"“{candidate.match.label}”" if candidate.match.label else "a control with no words"
-    return Located.of(candidate.match, 2, "similarity", f"took {words}, which scored {candidate.score:.2f}")
+    found = Located.of(candidate.match, 2, "similarity", f"took {words}, which scored {candidate.score:.2f}")
+    return replace(found, score=candidate.score)
 
 
-def nearest(target: str | Selector | ItemSelector, screen: Screen) -> list[NearMiss]:
-    """The controls that came closest, for a person to judge."""
+def nearest(target: Target, screen: Screen) -> list[NearMiss]:
+    """Return the controls that are most like the target, for a person to judge."""
     if isinstance(target, ItemSelector):
         return []
     if isinstance(target, str):
         parsed = parse_target(target)
-        target = Selector(id=parsed.value) if parsed.kind == "id" else Selector(innerText=parsed.value[:200])
+        target = Selector(id=parsed.value) if parsed.kind == "id" else Selector(innerText=parsed.value[:MAX_INNER_TEXT])
     screen = front_of(screen)
     return [
         NearMiss(
@@ -98,8 +145,8 @@ def nearest(target: str | Selector | ItemSelector, screen: Screen) -> list[NearM
     ]
 
 
-def describe(target: str | Selector | ItemSelector) -> str:
-    """A few words for a message."""
+def describe(target: Target) -> str:
+    """Return a few words that name the target in a message."""
     if isinstance(target, str):
         return f"“{target}”"
     if isinstance(target, ItemSelector):

@@ -2,255 +2,304 @@
 
 import threading
 import uuid
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
 from executor.artifacts import Capture, RunFolder, capture, display_size
-from executor.assertions import as_written, evaluate
-from executor.context import HealingOptions, RunContext
+from executor.assertions import CheckOutcome, evaluate
+from executor.context import RunContext
 from executor.determinism import signature
-from executor.faults import ScenarioFault, InvalidScenario, nearest
-from executor.junit import junit_xml
-from executor.loading import Script, Target, malformed
-from executor.located import Failure
-from executor.located import nearest as nearest_controls
-from executor.steps import StepExecutor
-from executor.variables import Variables
+from executor.job import Job
+from executor.job import prepare as prepare
+from executor.loading import SCREEN_CHECKS, target_of
+from executor.located import StepFailure, Target, as_written, nearest
+from executor.masking import masked
+from executor.returning import return_to
+from executor.steps import InputWithheld, StepExecutor
+from executor.verdict import CRASH_ADVICE, absence_of_app, verdict
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError, InputError
-from schemas.files import write_file, write_json
-from schemas.result import JUNIT_FILE, RESULT_FILE, AssertionResult, Evidence, RunError, RunResult, StepResult
-from schemas.scenario import Assertion, CaptureStep, LaunchStep, Step
+from schemas.files import write_json
+from schemas.journal import Effect
+from schemas.result import RESULT_FILE, AssertionResult, Evidence, RunError, RunResult, StepResult
+from schemas.scenario import AssertStep, CaptureStep, Check, ControlTest, LaunchStep, Step
 from viewtree.safety.interruptions import system_dialog
-
-_SCREEN_CHECKS = ("visible", "notVisible", "text", "checked")
-
-
-@dataclass(frozen=True)
-class Job:
-    """A scenario with all that it needs. With no `output`, no file is written."""
-
-    script: Script
-    variables: Variables
-    healing: HealingOptions = field(default_factory=HealingOptions)
-    output: Path | None = None
-    photos: bool = True
-
-
-def prepare(
-    script: Script,
-    inputs: Mapping[str, str],
-    environment: Mapping[str, str],
-    healing: HealingOptions,
-    output: Path | None = None,
-    photos: bool = True,
-) -> Job:
-    """Raises `InvalidScenario` for whatever can be known to be wrong before the first tap."""
-    variables = Variables(script, inputs, environment)
-    faults = variables.missing
-    if not faults:
-        filled = variables.filled_script(script)
-        faults = [*malformed(filled, filled=True), *_unknown_pages(filled, healing)]
-    if faults:
-        raise InvalidScenario(faults)
-    return Job(script, variables, healing, output, photos)
+from viewtree.screen.screen import Screen
 
 
 def new_id(kind: str) -> str:
-    """Sorts by time."""
+    """Return a folder name that sorts by time."""
     return f"{kind}_{datetime.now(UTC):%Y%m%d-%H%M%S}_{uuid.uuid4().hex[:6]}"
 
 
 def run_job(job: Job, session: DeviceSession, cancel: threading.Event | None = None) -> RunResult:
-    """A fault of the device ends the run with `TARGET_ERROR`; it is not raised."""
-    return _Run(job, session, cancel.is_set if cancel else lambda: False).result()
+    """Run a scenario and save its result. A fault of the device ends the run with `TARGET_ERROR`; it is not raised."""
+    return save(ScenarioRun(job, session, cancel).play())
 
 
-class _Run:
-    def __init__(self, job: Job, session: DeviceSession, cancelled: Callable[[], bool]) -> None:
-        self.job, self.session, self.cancelled = job, session, cancelled
-        self.script, self.variables, self.config = job.script, job.variables, job.script.scenario.config
-        self.run_id = new_id("run")
-        self.folder = RunFolder(job.output / self.run_id if job.output else None)
-        hears_toasts = any(check.type == "toast" for _, check in self.script.checks())
-        self.context = RunContext(session, self.config, job.healing, hears_toasts)
-        self.steps = [
-            StepResult(id=step.id or "", command=step.command, status="skipped") for step in self.script.steps
-        ]
-        self.assertions: list[AssertionResult] = []
-        self.evidence: dict[str, Evidence] = {}
-        self.variables.guard(session.secrets)
+def save(result: RunResult) -> RunResult:
+    if result.folder:
+        write_json(Path(result.folder, RESULT_FILE), result.model_dump(mode="json"))
+    return result
 
-    def result(self) -> RunResult:
-        device, started_at, start = self.session.device, _timestamp(), self.context.clock.now()
-        last_screenshot, size = None, None
+
+class ScenarioRun:
+    """One run: the steps, the assertions, the control tests, and then a last look at whether the app is alive.
+
+    `start_app` takes the place of each launch.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        session: DeviceSession,
+        cancel: threading.Event | None = None,
+        start_app: Callable[[], object] | None = None,
+    ) -> None:
+        self._job, self._script, self._session, self._cancel = job, job.script, session, cancel or threading.Event()
+        self._config, self._id = job.script.scenario.config, new_id("run")
+        self._folder = RunFolder(job.output / self._id if job.output else None, job.secrets)
+        self._context = RunContext(session, self._config, job.healing, job.secrets, start_app or session.launch)
+        self._started, self._start = _timestamp(), self._context.clock.now()
+        steps = [*job.script.steps, *(test.as_step() for test in job.script.controls)]
+        self._records = [self._record_for(step) for step in steps]
+        self._assertions: list[AssertionResult] = []
+        self._outcomes: list[CheckOutcome] = []
+        self._evidence: dict[str, Evidence] = {}
+        self._taps: dict[int, Snapshot] = {}  # the screen on which each tap step was taken
+        self._may_leave = False
+        self.failed_on: Screen | None = None  # what showed when the first step or assertion that failed began
+
+    @property
+    def has_committed(self) -> bool:
+        return self._context.has_committed
+
+    def play(self) -> RunResult:
+        """Return the result, masked but not yet saved."""
+        context, last_screenshot, size = self._context, None, None
         try:
+            self._session.watcher.read(lambda: self._session.device.take_crashes(True))  # those of earlier runs
             self._play()
-            error = self._verdict()
-            size = display_size(self.context.snapshot.screen)
-            if self.job.photos and self.folder.path:
-                last_screenshot = self.folder.photograph("end", self.session)
+            error = verdict(self._records, self._assertions, *self._last_look())
+            size = display_size(context.snapshot.screen)
+            if (self._job.photos or error) and self._folder.path:
+                last_screenshot = self._folder.photograph("end", self._session)
         except DeviceError as fault:
-            error = self._error(fault.code, "The device could not be used", fault.cause, fault.next_step)
-        captures = (r for s, r in zip(self.script.steps, self.steps, strict=True) if isinstance(s, CaptureStep))
+            error = _error(fault.code, "The device could not be used", fault.cause, fault.next_step)
+        return self.result(error, screen_size=size, last_screenshot=last_screenshot)
+
+    def result(self, error: RunError | None, **more: object) -> RunResult:
+        """Return the result so far. Before `play`, that is one in which every step is skipped."""
+        device, context, known = self._session.device, self._context, self._job.healing.known_map
+        steps, assertions = masked(self._records, context.secrets), masked(self._assertions, context.secrets)
+        pairs = zip(self._script.steps, self._records, strict=False)
         result = RunResult(
-            run_id=self.run_id,
-            scenario=self.script.scenario.meta.name,
-            file=str(self.script.file),
+            run_id=self._id,
+            scenario=self._script.scenario.meta.name,
+            file=str(self._script.file),
             app=device.package,
             platform=device.platform,
             device=device.serial,
-            started_at=started_at,
+            started_at=self._started,
             ended_at=_timestamp(),
-            duration_ms=_ms(self.context.clock.now() - start),
+            duration_ms=_ms(context.clock.now() - self._start),
             status="fail" if error else "ok",
-            steps=self.steps,
-            assertions=self.assertions,
-            artifacts=[record.details["args"]["path"] for record in captures if record.details],
-            determinism_signature=signature(device.platform, self.steps, self.assertions),
-            seed=self.config.seed,
+            steps=self._records,
+            assertions=self._assertions,
+            artifacts=[r.details["args"]["path"] for s, r in pairs if isinstance(s, CaptureStep) and r.details],
+            determinism_signature=signature(device.platform, steps, assertions),
+            seed=self._config.seed,
             error=error,
-            folder=str(self.folder.path or ""),
-            screen_size=size,
-            last_screenshot=last_screenshot,
-            evidence=self.evidence,
-            dismissed=self.context.dismissed,
-            crashes=self.context.crashes,
+            folder=str(self._folder.path or ""),
+            evidence=self._evidence,
+            dismissed=context.dismissed,
+            crashes=context.crashes,
+            assertion_heals=[heal for outcome in self._outcomes for heal in outcome.heals],
+            missing=[part for outcome in self._outcomes for part in outcome.missing],
+            map=known.dump if known else "",
         )
-        if self.folder.path:
-            write_json(self.folder.path / RESULT_FILE, result.model_dump(mode="json"))
-            write_file(self.folder.path / JUNIT_FILE, junit_xml([result]))
-        return result
+        return masked(result.model_copy(update=more), context.secrets)
+
+    def _record_for(self, step: Step) -> StepResult:
+        target = target_of(self._job.variables.shown(step))
+        return StepResult(
+            id=step.id or "", command=step.command, status="skipped", target=target and as_written(target)
+        )
 
     def _play(self) -> None:
-        self.session.watcher.read(lambda: self.session.device.take_crashes(True))  # those of earlier runs
-        if not isinstance(self.script.steps[0], LaunchStep):
-            self.context.launch()
-            self._confirm_launch()
-        stopped = False
-        for step, record in zip(self.script.steps, self.steps, strict=True):
-            if self.cancelled():
-                raise KeyboardInterrupt
-            self._step(step, record)
-            if stopped := record.status == "fail" and self.config.stopOnError:
+        self._launch_unless_first_step()
+        failed, stops = False, self._config.stopOnError
+        for place, (step, record) in enumerate(zip(self._script.steps, self._records, strict=False)):
+            # After a failure the app may be on any page, so what is not known to be harmless is not sent.
+            if seen := self._step(step, record, ("commits", "unknown") if failed and stops is None else ()):
+                self._taps[place] = seen
+            failed |= record.status == "fail"
+            if failed and stops:
                 break
-        for assertion in self.script.assertions:
-            self._assertion(assertion, 0 if stopped else self.context.patience)
+        arrival = self._context.snapshot
+        for assertion in self._script.assertions:
+            self._assertion(assertion.id or "", assertion, 0 if failed and stops else self._context.patience)
+        if not failed:
+            self._test_controls(arrival)
+
+    def _launch_unless_first_step(self) -> None:
+        if not isinstance(self._script.steps[0], LaunchStep):
+            self._context.launch()
+            self._confirm_launch()
 
     def _confirm_launch(self) -> None:
         def started() -> bool:
-            screen = self.context.snapshot.screen
-            return bool(screen.nodes) or system_dialog(screen) is not None
+            snapshot = self._context.snapshot
+            return bool(snapshot.screen.nodes or snapshot.unreadable or self._context.interruption(snapshot))
 
-        if not started() and wait_for_owner(self.session):
-            self.context.launch()
-        if not started() and not self.context.has_crashed():
+        if not started() and wait_for_owner(self._session):
+            self._context.launch()
+        if not started() and not self._context.has_crashed() and not system_dialog(self._context.snapshot.screen):
             raise DeviceError(
-                f"{self.session.device.package} did not come to the front.", "Start it by hand to see what stops it."
+                f"{self._session.device.package} did not come to the front.", "Start it by hand to see what stops it."
             )
 
-    def _step(self, step: Step, record: StepResult) -> None:
-        clock, limit = self.context.clock, self.config.timeoutMs
-        performer = StepExecutor(self.context, self.variables, self.folder, step, record, self.job.photos)
-        start = clock.now()
+    def _step(
+        self, step: Step, record: StepResult, refused: tuple[Effect, ...] = (), anywhere: bool = False
+    ) -> Snapshot | None:
+        """Run one step into its record. Return the screen that it tapped on, if it did."""
+        if self._cancel.is_set():
+            raise KeyboardInterrupt
+        context, job, limit = self._context, self._job, self._config.timeoutMs
+        executor = StepExecutor(
+            context, job.variables, self._folder, step, record, photos=job.photos, refused=refused, anywhere=anywhere
+        )
+        start, before = context.clock.now(), None if isinstance(step, LaunchStep) else self._session.snapshot.screen
         record.status = "fail"
         try:
             try:
-                arguments = performer.perform()
+                arguments = executor.perform()
                 if isinstance(step, LaunchStep):
                     self._confirm_launch()
             finally:
-                record.duration_ms = _ms(clock.now() - start)
-                record.settle_ms = _ms(clock.now() - performer.sent_at) if performer.sent_at is not None else 0
-            if limit and record.duration_ms - record.settle_ms > limit:
-                raise Failure(f"It took longer than timeoutMs, which is {limit}.", "Raise config.timeoutMs.")
-        except Failure as failure:
-            self._fail(record, failure, _target_of(performer.step))
+                record.duration_ms = _ms(context.clock.now() - start)
+                record.settle_ms = _ms(context.clock.now() - executor.sent_at) if executor.sent_at is not None else 0
+                self._outcomes.append(executor.outcome)
+                self._may_leave = self._may_leave if executor.sent_at is None else step.expect == "noCrash"
+            if limit and (took := record.duration_ms - record.settle_ms) > limit:
+                raise StepFailure(f"Expected it within {limit} ms, but it took {took}.", "Raise config.timeoutMs.")
+        except InputWithheld as withheld:
+            if anywhere:
+                self._fail(record, StepFailure(f"{withheld} commits, so it was not tapped.", "Make it a step."), None)
+            else:
+                record.status, record.note = "skipped", f"{withheld} may commit, and an earlier step failed"
+        except StepFailure as failure:
+            self.failed_on = self.failed_on or before
+            self._fail(record, failure, target_of(executor.step))
         except InputError as error:
-            self._fail(record, Failure(error.cause, error.next_step), None)
+            self._fail(record, StepFailure(error.cause, error.next_step), None)
         except DeviceError as error:
-            record.error = self._error(error.code, f"Step {record.id} failed", error.cause, error.next_step)
+            record.error = _error(error.code, f"Step {record.id} failed", error.cause, error.next_step)
             raise
         else:
             record.status = "ok"
-            record.details = {"action": step.command, "platform": self.session.device.platform, "args": arguments}
+            record.details = {"action": step.command, "platform": self._session.device.platform, "args": arguments}
+        return executor.tapped_on
 
-    def _fail(self, record: StepResult, failure: Failure, target: Target | None) -> None:
-        record.error = self._error(failure.code, f"Step {record.id} failed", failure.cause, failure.next_step)
+    def _fail(self, record: StepResult, failure: StepFailure, target: Target | None) -> None:
+        cause = self._context.snapshot.unreadable or failure.cause
+        record.status, record.details = "fail", {}
+        record.error = _error(failure.code, f"Step {record.id} failed", cause, failure.next_step)
         record.attempts = failure.attempts or record.attempts
-        record.evidence = self._evidence(record.id, target, failure.seen)
+        record.evidence = self._save_evidence(record.id, target, failure.seen)
         record.screenshot = record.screenshot or (record.evidence.screenshot if record.evidence else None)
 
-    def _assertion(self, written: Assertion, seconds: float) -> None:
-        check, shown = self.variables.on_screen(written), self.variables.shown(written)
+    def _assertion(self, name: str, written: Check, seconds: float, scrolls: bool = True) -> None:
+        check, shown = self._job.variables.real(written), self._job.variables.shown(written)
         try:
-            details = evaluate(self.context, check, shown, seconds)
-            target = check.target if check.type in _SCREEN_CHECKS else None
+            outcome = evaluate(self._context, name, check, shown, seconds, scrolls)
+            target = check.target if check.type in SCREEN_CHECKS else None
         except InputError as error:
-            details, target = error.cause, None
-        self.assertions.append(
+            outcome, target = CheckOutcome(error.cause), None
+        self._outcomes.append(outcome)
+        self._assertions.append(
             AssertionResult(
-                id=shown.id or "",
+                id=name,
                 type=shown.type,
                 target=as_written(shown.target),
-                status="failed" if details else "passed",
-                details=details,
+                status="failed" if outcome.details else "passed",
+                details=outcome.details,
             )
         )
-        if details and (evidence := self._evidence(shown.id or "", target)):
-            self.evidence[shown.id or ""] = evidence
+        if outcome.details:
+            self.failed_on = self.failed_on or self._context.snapshot.screen
+            if evidence := self._save_evidence(name, target):
+                self._evidence[name] = evidence
 
-    def _evidence(self, name: str, target: Target | None, seen: Capture | None = None) -> Evidence | None:
-        if self.folder.path is None:
+    def _test_controls(self, arrival: Snapshot) -> None:
+        """Each test begins on the page where the steps ended, and the run ends there too."""
+        context, fresh = self._context, True
+        records = self._records[len(self._script.steps) :]
+        for test, record in zip(self._script.controls, records, strict=True):
+            before = self._step(test.as_step(), record, ("commits",), anywhere=True)
+            if before is None and not fresh and self._replay(0):  # an earlier test may have hidden the control
+                record.error = record.evidence = None
+                before = self._step(test.as_step(), record, ("commits",), anywhere=True)
+            if fresh := before is None:
+                continue
+            self._check_opened(test, record)
+            homes = [before or arrival, arrival]
+            if not return_to(context, homes, self._taps, self._replay) and not (fresh := self._replay(0)):
+                cause = "The run could not get back to the page, so the later controls were not tried."
+                if record.status == "ok":
+                    self._fail(record, StepFailure(cause, "Test this control in a scenario of its own."), None)
+                return
+            self._may_leave = False
+
+    def _check_opened(self, test: ControlTest, record: StepResult) -> None:
+        context = self._context
+        for number, check in enumerate(test.opens if record.status == "ok" else (), 1):
+            self._assertion(f"{record.id}.{number}", check, context.patience, scrolls=False)
+        crashes = context.new_crashes()
+        cause = f"The app crashed: {crashes[0]}" if crashes else absence_of_app(context.snapshot, may_leave=True)
+        if cause and record.status == "ok":
+            self._fail(record, StepFailure(cause, CRASH_ADVICE), None)
+
+    def _replay(self, first: int) -> bool:
+        """Take the steps again from this place on, unrecorded. Steps that commit are never repeated."""
+        if self._context.has_committed:
+            return False
+        if first == 0 and not (0 in self._taps and self._context.snapshot.layout == self._taps[0].layout):
+            self._launch_unless_first_step()
+        try:
+            for step in self._script.steps[first:]:
+                if not isinstance(step, AssertStep | CaptureStep):
+                    record = self._record_for(step)
+                    StepExecutor(self._context, self._job.variables, None, step, record, photos=False).perform()
+        except StepFailure:
+            return False
+        return True
+
+    def _last_look(self) -> tuple[list[str], str]:
+        """Return the crashes, and what is in front in place of the app. A crash can follow its tap by seconds."""
+        context = self._context
+        has_arrived = any(a.status == "passed" and a.type != "notVisible" for a in self._assertions)
+        left = context.input_at + self._session.react * (1 if has_arrived else 2) - context.clock.now()
+        if left > 0:
+            context.clock.sleep(left)
+            self._session.look()
+        absence = absence_of_app(context.snapshot, self._may_leave)
+        context.new_crashes()
+        return context.crashes, absence
+
+    def _save_evidence(self, name: str, target: Target | None, seen: Capture | None = None) -> Evidence | None:
+        if self._folder.path is None:
             return None
-        self.context.catch_up()
-        seen = seen or capture(self.session)
-        return self.folder.save_evidence(name, seen, nearest_controls(target, seen.snapshot.screen) if target else [])
-
-    def _verdict(self) -> RunError | None:
-        """A failed assertion outranks a failed step."""
-        errors = [step.error for step in self.steps if step.error]
-        advice = "Look at the saved screen: either the app or the expectation is wrong."
-        errors += [
-            self._error("ASSERTION_ERROR", f"Assertion {assertion.id} failed", assertion.details, advice)
-            for assertion in self.assertions
-            if assertion.details
-        ]
-        if not errors:
-            return None
-        error = next((error for error in errors if error.code == "ASSERTION_ERROR"), errors[0])
-        causes = [error.likely_cause]
-        if error is not errors[0]:
-            causes.append(f"Before that: {errors[0].message}. {errors[0].likely_cause}")
-        if self.context.has_crashed():
-            causes.append(f"The app crashed: {self.context.crashes[0]}")
-        return error.model_copy(update={"likely_cause": " | ".join(causes)})
-
-    def _error(self, code: str, message: str, cause: str, next_step: str) -> RunError:
-        mask = self.session.secrets.mask
-        return RunError(code=code, message=message, likely_cause=mask(cause), next_step=mask(next_step))
+        self._context.catch_up()
+        seen = seen or capture(self._session, self._job.secrets)
+        return self._folder.save_evidence(name, seen, nearest(target, seen.snapshot.screen) if target else [])
 
 
-def _unknown_pages(script: Script, healing: HealingOptions) -> list[ScenarioFault]:
-    """A step's `page` is only a hint, so a map that lacks it is no fault."""
-    known, faults = healing.known_map, []
-    for place, check in script.checks():
-        if check.type == "page" and known is None:
-            faults.append(script.fault((*place, "type"), "a page assertion needs a map. Give --map DUMP."))
-        elif check.type == "page" and known and known.page_named(str(check.target)) is None:
-            message = f"the map has no page {check.target!r}. {nearest(check.target, known.pages)}"
-            faults.append(script.fault((*place, "target"), message))
-    return faults
-
-
-def _target_of(step: Step) -> Target | None:
-    if getattr(step.args, "type", _SCREEN_CHECKS[0]) not in _SCREEN_CHECKS:
-        return None
-    target: Target | None = getattr(step.args, "until", None) or getattr(step.args, "target", None)
-    return target
+def _error(code: str, message: str, cause: str, next_step: str) -> RunError:
+    return RunError(code=code, message=message, likely_cause=cause, next_step=next_step)
 
 
 def _timestamp() -> str:

@@ -8,57 +8,65 @@ from executor.artifacts import capture
 from executor.cache import cache_key
 from executor.context import RunContext
 from executor.known_map import Way
-from executor.located import Failure, Located, by_fields, by_similarity, describe, item_matches
+from executor.located import Located, StepFailure, by_fields, by_similarity, describe, row_matches
 from executor.shortlist import Shortlist
-from navigation.scrolling import scroller, seek
-from navigation.session import Direction
 from navigation.snapshot import Snapshot
 from schemas.result import STAGES, StageAttempt
 from schemas.selector import FIELDS, ItemSelector, Selector
 from schemas.selector_cache import CacheEntry
 from viewtree.screen.screen import Screen
+from viewtree.selectors.any_item import items_of
 from viewtree.selectors.building import selector_for_node
 from viewtree.selectors.healing import NEAR_CERTAIN, THRESHOLD
-from viewtree.selectors.matching import Use, find, front_of
+from viewtree.selectors.matching import Use, asks_for_harm, find, front_of
 
 T = TypeVar("T")
 
 _RETRY_SHARES = (1 / 7, 2 / 7, 4 / 7)  # of the time that a target is waited for
-_SWEEPS: tuple[tuple[Direction, Direction], ...] = (("down", "up"), ("right", "left"))
 
 
 class Search:
     """One search for one control. `page` is the page of the map that it is expected on."""
 
-    def __init__(self, context: RunContext, wanted: Selector | ItemSelector, use: Use, page: str | None = None) -> None:
+    def __init__(
+        self,
+        context: RunContext,
+        wanted: Selector | ItemSelector,
+        use: Use,
+        page: str | None = None,
+        heals: bool = True,
+    ) -> None:
         if page and context.healing.known_map and isinstance(wanted, Selector):
             wanted = context.healing.known_map.with_look_alikes(wanted, page)
         self.context, self.session, self.wanted, self.use = context, context.session, wanted, use
         self.selector = wanted if isinstance(wanted, Selector) else None
-        self.heals = not context.healing.strict
-        self.page = page if self.heals else None
+        self.heals = heals and not context.healing.strict
+        self.page = page
         self.attempts: dict[int, StageAttempt] = {}
         self._twins = 0  # how many controls fitted equally well
         self._detours: list[str] = []
-        self._scrolled = False
-        self._shortlist = Shortlist(self.selector, use)
+        self._routed = self._scrolled = False
+        self._shortlist = Shortlist(self.selector, use, context.secrets)
 
     def run(self) -> Located:
-        """Raises `Failure`."""
+        """Return the control, or raise `StepFailure`."""
         found = self._look() or (self._healed() if self.heals else self._unhealed())
-        found.attempts = self._report(found)
-        if self._detours:
-            found.stage, found.notes = max(found.stage or 0, 5), [*self._detours, *found.notes]
-        if not self.heals:
-            found.notes = []
-        self._remember(found)
-        return found
+        if self._routed and self._commits(found):
+            raise self._not_routed(f"{describe(self.wanted)} was only found on another page")
+        return self._finish(found)
+
+    def on_this_page(self) -> Located:
+        """Return a control that may be anywhere on the page in front. Scrolling to it is no heal."""
+        found = self._look() or (None if self._twins else self._sweep(self._visit))
+        found = found if isinstance(found, Located) else (self._held() if self.heals else None)
+        return self._finish(found or self._unhealed())
 
     def glance(self, screen: Screen, scrolled: bool = False, at_least: float = NEAR_CERTAIN) -> Located | None:
-        """Stage 1, and stage 2 where it is near certain or scores `at_least`. It touches nothing."""
+        """Return what stage 1 finds on this screen, or stage 2 with a score of `at_least`. It sends no input."""
         self._twins = 0
         if isinstance(self.wanted, ItemSelector):
-            rows = item_matches(self.wanted, screen) if front_of(screen) is screen else []
+            rows = row_matches(items_of(self.wanted.anyItem, screen, self.session.guard), screen)
+            rows = rows if front_of(screen) is screen else []
             return Located.of(rows[0], 1, "anyItem") if rows else None
         front, found = front_of(screen), None
         # Once a list has moved, what lies at a place in it is chance.
@@ -74,6 +82,30 @@ class Search:
         """Whether the latest look found several controls that fit."""
         return self._twins > 1
 
+    def _finish(self, found: Located) -> Located:
+        found.attempts = self._report(found)
+        if self._detours:
+            found.stage, found.notes = max(found.stage or 0, 5), [*self._detours, *found.notes]
+        if not self.heals:
+            found.notes = []
+        self._remember(found)
+        return found
+
+    def _commits(self, found: Located | None) -> bool:
+        """Whether the step is a tap that commits, by its own words or by the control that was found for it."""
+        match, screen = found.match if found else None, self.context.snapshot.screen
+        if self.use != "tap":
+            return False
+        if match and match.control:
+            return self.session.guard.decide(match.control, match.screen).effect == "commits"
+        return self.selector is not None and asks_for_harm(self.selector, screen)
+
+    def _not_routed(self, cause: str) -> StepFailure:
+        advice = "Add the steps that lead to its page. After a new crawl, check the step's `page`."
+        return StepFailure(
+            f"{cause}. A step that commits is never taken to another page, so nothing was tapped.", advice
+        )
+
     def _look(self) -> Located | None:
         snapshot = self.context.snapshot
         return (
@@ -84,21 +116,30 @@ class Search:
 
     def _unhealed(self) -> Located:
         context = self.context
-        found = context.wait_until(lambda now: self.glance(now.screen), context.patience, context.config.dismissDialogs)
+        found = context.wait_until(
+            lambda now: None if self._astray(now) else self.glance(now.screen),
+            context.patience,
+            context.config.dismissDialogs,
+        )
         if found is None and self.selector is None:
             found = self._sweep(lambda screen: self.glance(screen, scrolled=True))
         if found is None:
             for stage in range(2, 7):
-                self._note(stage, "skipped", "--strict")
+                self._note(stage, "skipped", "--strict" if context.healing.strict else "not for this step")
             raise self._failure()
         return found
 
     def _healed(self) -> Located:
-        # The rows of a list are as often under the fold as late.
-        early = self._scroll() if self.selector is None and not self._obstructed(self.context.snapshot) else None
+        # The rows of a list are as often under the fold as late, and no wait moves a control from under a bar.
+        screen = self.context.snapshot.screen
+        is_near = self.selector is None or any(
+            match.control is None and not match.takes_taps and match.node.enabled and screen.bars_over(match.node)
+            for match in find(self.selector, screen, by_place=False).matches
+        )
+        early = self._scroll() if is_near and not self._obstructed(self.context.snapshot) else None
         if found := early or self._retry() or self._scroll() or self._held():
             return found
-        seen = capture(self.session)
+        seen = capture(self.session, self.context.secrets)
         if not self._twins and (found := self._another_way() or self._vision()):
             return found
         failure = self._failure()
@@ -124,12 +165,7 @@ class Search:
         if self._twins or not self.context.snapshot.in_app:
             return None
         before = self.session.counts["swipes"]
-
-        def visit(screen: Screen) -> Located | Literal[True] | None:
-            self._shortlist.add(screen, self._scrolled or self.session.counts["swipes"] > before)
-            return self.glance(screen, scrolled=True) or (True if self._twins else None)
-
-        found = self._sweep(visit)
+        found = self._sweep(self._visit)
         swipes = self.session.counts["swipes"] - before
         if not isinstance(found, Located):
             self._note(4, "missed" if swipes else "skipped", f"{swipes} swipes" if swipes else "nothing scrolls")
@@ -139,8 +175,13 @@ class Search:
             found.notes.insert(0, f"it was out of sight, {swipes} swipes away" if swipes else "the keyboard hid it")
         return found
 
+    def _visit(self, screen: Screen) -> Located | Literal[True] | None:
+        """One view of a sweep. True ends the sweep, since several controls fit."""
+        self._shortlist.add(screen, self._scrolled)
+        return self.glance(screen, scrolled=True) or (True if self._twins else None)
+
     def _held(self) -> Located | None:
-        """Stage 2's pick, now that the exact control has not turned up."""
+        """Stage 2's best candidate, which was held back until the exact control had failed to turn up."""
         if self._twins or self.selector is None:
             return None
         pick, note = self._shortlist.pick(self.context.healing.model, self.context.snapshot.screen.title)
@@ -157,12 +198,15 @@ class Search:
             return self._note(5, "missed", "this is the control's own page")
         if self._took(detours.step_back(context)) and (found := self._look_again()):
             return found
-        if self._took(detours.route(context, goals, self._on_the_way)) and (found := self._look_again()):
+        if self._commits(None):
+            return self._note(5, "skipped", "a step that commits is never taken to another page")
+        if self._route(goals) and (found := self._look_again()):
             return found
         note = "no other way was found" if known else "nothing had popped up, and there is no --map"
         if self.selector and goals.isdisjoint(context.pages_here(context.snapshot)):
             moves, found, remark = detours.explore(context, self.selector, lambda now: self.glance(now, scrolled=True))
             if found and self._took(moves):
+                self._routed = True
                 return found
             note = f"{note}; {remark}".removesuffix("; ")
         return self._note(5, "missed", note)
@@ -177,8 +221,13 @@ class Search:
         return found or self._note(6, "missed" if ran else "skipped", note)
 
     def _look_again(self) -> Located | None:
-        self._scrolled, self._shortlist = False, Shortlist(self.selector, self.use)
+        self._scrolled, self._shortlist = False, Shortlist(self.selector, self.use, self.context.secrets)
         return self._look() or self._past_obstacles() or self._scroll() or self._held()
+
+    def _route(self, goals: set[str]) -> bool:
+        moved = self._took(detours.route(self.context, goals, self._on_the_way))
+        self._routed |= moved
+        return moved
 
     def _on_the_way(self, way: Way) -> Located | None:
         search = Search(self.context, way.control, "tap")
@@ -188,14 +237,23 @@ class Search:
         context = self.context
         while self._obstructed(snapshot := context.snapshot):
             if self.page and self._astray(snapshot):
-                goal, self.page = self.page, None  # one try: after it, the selector alone decides
-                if not context.has_crashed() and self._took(detours.route(context, {goal}, self._on_the_way)):
+                wrong = self._wrong_page()
+                if self._commits(self.glance(snapshot.screen)):
+                    raise self._not_routed(wrong)
+                if not context.has_crashed() and self._route({self.page}):
                     self._scrolled = False
+                if self._astray(context.snapshot):
+                    raise StepFailure(f"{wrong}, and no way there was found.", "Add the steps that lead to its page.")
             elif interruption := context.interruption(snapshot):
                 self._took([f"dismissed {context.dismiss(interruption)}"])
             if found := self._look():
                 return found
         return None
+
+    def _wrong_page(self) -> str:
+        known, here = self.context.healing.known_map, self.context.pages_here(self.context.snapshot)
+        assert known and self.page
+        return f"Expected page {known.describe(self.page)}, but the app shows {known.describe(next(iter(here)))}"
 
     def _obstructed(self, snapshot: Snapshot) -> bool:
         popped_up = self.context.interruption(snapshot) and not self._is_its_place(snapshot, {self.page or ""})
@@ -218,12 +276,12 @@ class Search:
 
     def _sweep(self, look: Callable[[Screen], T | None]) -> T | None:
         swipes = self.session.counts["swipes"]
-        found = look(self.session.snapshot.screen) or look(self.session.close_keyboard().screen)
-        for directions in _SWEEPS:
-            if found is None and scroller(self.session.snapshot.screen, directions[0]):
-                found = seek(self.session, look, directions)
-        self._scrolled |= self.session.counts["swipes"] > swipes
-        return found
+
+        def noting(screen: Screen) -> T | None:
+            self._scrolled |= self.session.counts["swipes"] > swipes
+            return look(screen)
+
+        return self.context.sweep(noting)
 
     def _recall(self, screen: Screen) -> Located | None:
         """What an earlier run resolved this selector to, if that is still there word for word."""
@@ -253,6 +311,8 @@ class Search:
         cache, match = self.context.healing.cache, found.match
         if cache and self.heals and self.selector and match and not found.cached:
             resolved = selector_for_node(match.subject, match.screen)
+            if self.context.secrets.occur_in(f"{resolved.model_dump_json()}{self.selector.model_dump_json()}"):
+                return
             stage = 2 if found.by in ("similarity", "model") else 4 if found.stage == 4 else 1
             scrolled = self._scrolled and match.screen.scrolls_away(match.subject)
             cache.put(
@@ -276,12 +336,16 @@ class Search:
             self._note(found.stage, "found", "; ".join(found.notes) or f"by {found.by}")
         return [self.attempts[stage] for stage in sorted(self.attempts)]
 
-    def _failure(self) -> Failure:
-        if self._twins:
+    def _failure(self) -> StepFailure:
+        if self._astray(self.context.snapshot):
+            failure = StepFailure(f"{self._wrong_page()}.", "Add the steps that lead to its page.")
+        elif self._twins:
             cause = f"{self._twins} controls fit {describe(self.wanted)}, so none was used."
-            failure = Failure(cause, "Add a field that tells them apart, such as id, xPath or rect.")
+            failure = StepFailure(cause, "Add a field that tells them apart, such as id, xPath or rect.")
         else:
             cause = f"No {'field' if self.use == 'type' else 'enabled control'} fits {describe(self.wanted)}."
-            failure = Failure(cause, "Look at the saved screen and the nearest candidates, then mend the selector.")
+            failure = StepFailure(
+                cause, "Look at the saved screen and the nearest candidates, then correct the selector."
+            )
         failure.attempts = self._report(None)
         return failure

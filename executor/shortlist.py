@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from executor.located import Located, similar
+from executor.masking import masked
 from executor.model import Model, ModelUnavailable
+from navigation.secrets import Secrets
 from schemas.selector import Selector
 from viewtree.screen.roles import role_of
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match
+from viewtree.selectors.fields import ControlMatch
 from viewtree.selectors.healing import THRESHOLD, Candidate, candidates, clear_winner
 from viewtree.selectors.matching import Use
 
@@ -20,8 +22,10 @@ _MAX_OPTIONS = 10
 
 
 class Shortlist:
-    def __init__(self, selector: Selector | None, use: Use) -> None:
-        self.selector, self.use = selector, use
+    """The controls that a selector could heal to, each with its best score on any view."""
+
+    def __init__(self, selector: Selector | None, use: Use, secrets: Secrets) -> None:
+        self.selector, self.use, self._secrets = selector, use, secrets
         self._best: dict[Key, Candidate] = {}
 
     def add(self, screen: Screen, scrolled: bool) -> None:
@@ -30,11 +34,11 @@ class Shortlist:
             if key not in self._best or candidate.score > self._best[key].score:
                 self._best[key] = candidate
 
-    def objects_to(self, match: Match) -> bool:
+    def objects_to(self, match: ControlMatch) -> bool:
         return not any(candidate.match.subject is match.subject for _, candidate in self._keyed(match.screen))
 
     def pick(self, model: Model | None, title: str) -> tuple[Pick | None, str]:
-        """What finds the chosen control on a view of the page, and why none was chosen."""
+        """Return a function that finds the chosen control on a view of the page, or why none was chosen."""
         ranked = sorted(self._best.values(), key=lambda candidate: -candidate.score)
         trouble = ""
         if self.selector and ranked and model and model.name:
@@ -52,8 +56,8 @@ class Shortlist:
     def _models_pick(
         self, model: Model, selector: Selector, title: str, options: list[Candidate]
     ) -> tuple[Pick | None, str]:
-        described = [facts_of(option.match) for option in options]
-        choice = model.choose(wanted_facts(selector), title, described)
+        described = [facts_of(option.match, self._secrets) for option in options]
+        choice = model.choose(wanted_facts(selector, self._secrets), self._secrets.mask(title), described)
         if choice is None:
             return None, "the model chose none"
         if described.count(described[choice]) > 1:
@@ -84,12 +88,12 @@ class Shortlist:
                 yield (*kind, seen[kind]), candidate
 
 
-def wanted_facts(selector: Selector) -> dict[str, Any]:
-    return selector.model_dump(mode="json", exclude_none=True)
+def wanted_facts(selector: Selector, secrets: Secrets) -> dict[str, Any]:
+    return masked(selector, secrets).model_dump(mode="json", exclude_none=True)
 
 
-def facts_of(match: Match) -> dict[str, Any]:
-    """A control as a model is told of it."""
+def facts_of(match: ControlMatch, secrets: Secrets) -> dict[str, Any]:
+    """Return what a model is told of a control."""
     words = match.names if match.control is None or match.control.kind == "field" else match.control.words
     role = role_of(match.subject, match.screen, match.control)
-    return {"words": [line[:120] for line in words[:3]], "id": match.subject.short_id, "role": role}
+    return {"words": [secrets.mask(line)[:120] for line in words[:3]], "id": match.subject.short_id, "role": role}

@@ -1,79 +1,93 @@
 """Carries out one step."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any
 
 from executor.artifacts import RunFolder, as_png, capture, display_size
-from executor.assertions import as_written, evaluate, exact_matches
+from executor.assertions import CheckOutcome, evaluate
 from executor.context import RunContext
-from executor.located import Failure, Located, describe, string_matches
+from executor.effects import TapEffect
+from executor.located import Located, StepFailure, Target, as_written, describe, heal_of, string_matches
+from executor.resolver import TargetAbsent, TargetResolver
 from executor.search import Search
 from executor.variables import Variables
-from navigation.session import Direction
+from executor.verdict import CHECK_ADVICE, CRASH_ADVICE
+from navigation.readback import took_text
 from navigation.snapshot import Snapshot
 from schemas import scenario as model
-from schemas.result import Heal, Hit, StepResult
-from schemas.selector import ItemSelector, Rect, Selector
-from viewtree.geometry import Box
+from schemas.journal import Effect
+from schemas.result import Hit, StepResult
 from viewtree.node import Node
 from viewtree.screen.controls import Control
-from viewtree.selectors.building import selector_for_node
+from viewtree.screen.screen import Screen
+from viewtree.screen.swipes import Direction
 from viewtree.selectors.healing import THRESHOLD
-from viewtree.selectors.matching import Use
+from viewtree.selectors.matching import Use, front_of
 from viewtree.text.rewording import TOUCHED_UP, likeness
 
-Target = str | Selector | ItemSelector
 Arguments = dict[str, Any]
 
 _MAX_SWIPES = 10
 _SPOT = 24  # pixels to each side of a tap by coordinates, for the report
 
 
-class Absent(Exception):
-    """The target of an optional step is not there."""
+class InputWithheld(Exception):
+    """The step's input was not sent, since it could commit. The argument names the control."""
 
 
 class StepExecutor:
-    """`record` is filled in as the step goes. `sent_at` is when its input left, where it has one."""
+    """Finds one step's target, sends its input and checks its effect, filling in `record` as it goes.
+
+    `refused` are the effects that the input may not have. `anywhere` is for a control test: see `TargetResolver`.
+    """
 
     def __init__(
         self,
         context: RunContext,
         variables: Variables,
-        folder: RunFolder,
+        folder: RunFolder | None,
         step: model.Step,
         record: StepResult,
+        *,
         photos: bool,
+        refused: tuple[Effect, ...] = (),
+        anywhere: bool = False,
     ) -> None:
-        self.context, self.session, self.variables, self.folder = context, context.session, variables, folder
-        self.written, self.record, self.photos = step, record, photos
-        self.step = variables.on_screen(step)
-        self.sent_at: float | None = None
+        self._context, self._session, self._variables = context, context.session, variables
+        self._folder = folder or RunFolder(None, context.secrets)
+        self._written, self._record, self._photos, self._refused = step, record, photos, refused
+        self._pixels = not (anywhere or step.page)  # what a crawl saw, it saw in the tree
+        self.step = variables.real(step)
+        self._resolver = TargetResolver(context, self.step, anywhere)
+        self.sent_at: float | None = None  # when its input left, if it has one
+        self.tapped_on: Snapshot | None = None
+        self.outcome = CheckOutcome()  # of an assert step
 
     def perform(self) -> Arguments:
-        """The `args` of its details. Raises `Failure`."""
+        """Return the `args` of the step's details. Raises `StepFailure` or `InputWithheld`."""
         try:
             observed = self._dispatch()
-        except Absent:
-            self.record.absent, observed = True, {}
-        return _arguments(self.variables.shown(self.written)) | observed
+        except TargetAbsent:
+            self._record.absent, observed = True, {}
+        return _arguments(self._variables.shown(self._written)) | observed
 
     def _dispatch(self) -> Arguments:
-        step, context = self.step, self.context
+        step, context = self.step, self._context
         match step:
             case model.TapStep():
                 return self._tap(step)
             case model.CaptureStep():
                 return self._capture(step)
-            case model.ActStep(args=model.ActArgs(name="type", target=target)) if target:
-                self._type(target)
+            case model.ActStep(args=model.ActArgs(name="type", target=target, value=value)) if target:
+                self._type(target, str(value))
             case model.ActStep():
-                self._send(lambda: self.session.key("back"))
+                self._key("back")
             case model.KeyStep():
-                self._send(lambda: self.session.key(step.args.key))
+                self._key(step.args.key)
             case model.NavigateStep(args=model.NavigateArgs(to=link)) if link:
-                self._send(lambda: self.session.open_link(self.variables.real(self._as_typed("to"))))
+                self._send(lambda: self._session.open_link(link))
             case model.WaitStep():
                 context.pause(int(step.args.ms) / 1000)
             case model.LaunchStep():
@@ -86,183 +100,197 @@ class StepExecutor:
         return {}
 
     def _tap(self, step: model.TapStep) -> Arguments:
-        args, press = step.args, self.session.tap if step.command == "tap" else self.session.long_press
+        args, context, found, observed = step.args, self._context, None, {}
         if args.target is not None:
-            found = self._reach(args.target, "tap")
-            # A tab that is already selected changes nothing, so nothing is waited for.
-            differs = (lambda _: True) if found.match and found.match.is_selected_tab else None
-            self._send(lambda: press(found.point, differs))
-            return {}
-        width, height = display_size(self.context.snapshot.screen)
-        x, y = (round((at or 0) * (size if args.normalized else 1)) for at, size in ((args.x, width), (args.y, height)))
-        point = (min(x, width - 1), min(y, height - 1)) if args.normalized else (x, y)
-        self.record.hit = Hit(box=(x - _SPOT, y - _SPOT, x + _SPOT, y + _SPOT), point=point)
-        self._send(lambda: press(point))
-        return {"x": x, "y": y, "normalized": args.normalized}
+            found = self._resolve(args.target, "tap")
+            point, name = found.point, describe(args.target)
+        else:
+            size = display_size(context.snapshot.screen)
+            x, y = (
+                round((at or 0) * (side if args.normalized else 1))
+                for at, side in zip((args.x, args.y), size, strict=True)
+            )
+            point = (min(x, size[0] - 1), min(y, size[1] - 1)) if args.normalized else (x, y)
+            name, observed = f"the point {x},{y}", {"x": x, "y": y, "normalized": args.normalized}
+            self._record.hit = Hit(box=(x - _SPOT, y - _SPOT, x + _SPOT, y + _SPOT), point=point)
+        self.tapped_on = context.snapshot
+        screen = found.match.screen if found and found.match else front_of(context.snapshot.screen)
+        control = found.match.control if found and found.match else screen.control_at(point)
+        is_tab = bool(found and found.match and found.match.is_selected_tab)
+        effect = self._session.guard.decide(control, screen).effect if control else "opens" if is_tab else "unknown"
+        self._check_allowed(effect, name, screen)
+        watch = TapEffect(context, found, self._pixels and step.expect == "change")
+        press = self._session.tap if step.command == "tap" else self._session.long_press
+        differs = (lambda _: True) if is_tab else None
+        self._send(lambda: press(point, differs), found.words if found else "", effect == "commits")
+        seen = step.expect == "noCrash" or watch.is_seen()
+        if not (seen and context.snapshot.in_app) and (crashes := context.new_crashes()):
+            raise StepFailure(f"The app crashed: {crashes[0]}", CRASH_ADVICE)
+        if not seen:
+            raise StepFailure(
+                f"Expected the tap on {name} to change the screen or show a toast, but nothing happened.",
+                "If it rightly has no visible effect, give the step `expect: noCrash`.",
+            )
+        return observed
 
-    def _type(self, target: Target) -> None:
-        found = self._reach(target, "type")
+    def _check_allowed(self, effect: Effect, name: str, screen: Screen) -> None:
+        if effect in self._refused:
+            raise InputWithheld(name)
+        title = self.step.pageTitle
+        if effect == "commits" and title and screen.title and likeness(title, screen.title) < TOUCHED_UP:
+            raise StepFailure(
+                f"Expected the page “{title}”, but the app shows “{screen.title}”. {name} was not tapped.",
+                "Add the steps that lead to its page, or correct `pageTitle`.",
+            )
+
+    def _key(self, key: str) -> None:
+        commits = False
+        if key == "enter":
+            screen = self._context.snapshot.screen
+            focused = next((control for control in screen.controls if control.node.focused), None)
+            commits = not (focused and focused.kind == "field" and self._session.guard.may_press_enter(focused, screen))
+        if commits and self._refused:
+            raise InputWithheld("the Enter key")
+        self._send(lambda: self._session.key(key), commits=commits)
+
+    def _type(self, target: Target, text: str) -> None:
+        found, secrets = self._resolve(target, "type"), self._context.secrets
         field = found.match.control if found.match else self._focus(found)
         if field is None or field.kind != "field":
-            raise Failure(f"{describe(target)} is not a text field.", "Name the field itself, by its id or its hint.")
-        text = str(self._as_typed("value"))
-        if field.password:
-            self.variables.conceal(text, self.session.secrets)
-        if not self._send(lambda: self.session.type_into(field, self.variables.real(text))):
-            raise Failure(
-                f"The field {describe(target)} did not take the text.",
-                "Check that it is editable, and that it neither limits nor reformats what is typed.",
+            raise StepFailure(
+                f"{describe(target)} is not a text field.", "Name the field itself, by its id or its hint."
             )
+        if field.password:
+            self._variables.mark_secret(str(getattr(self._written.args, "value", "")))
+            for value in self._variables.secret_values:
+                secrets.add(value)
+        if not self._send(lambda: self._type_into(field, text, field.password or secrets.occur_in(text))):
+            fields = (c.node for c in self._context.snapshot.screen.controls if c.kind == "field")
+            now = next((node.text for node in fields if node.box == field.box and node.text != node.hint), "")
+            # A secret that the field has altered would no longer be recognised, and masked.
+            read = "" if secrets.occur_in(text) else f" Expected “{text}”, but it reads “{now}”."
+            if secrets.occur_in(text):
+                secrets.add(now)
+            raise StepFailure(
+                f"The field {describe(target)} did not take the text.{read}",
+                "Check that it is editable, and that it neither limits nor changes what is typed.",
+            )
+
+    def _type_into(self, field: Control, text: str, secret: bool) -> bool:
+        session, before = self._session, self._session.snapshot.screen
+        if not secret:
+            return session.type_into(field, text)
+        send = partial(session.device.set_text, field.node, text, True)
+        typed = session.act("typed", send, 0, lambda now: took_text(field, before, now.screen, text)).changed
+        session.await_change(session.react, lambda now: bool(now.screen.keyboard) or now.screen.title != before.title)
+        return typed
 
     def _focus(self, found: Located) -> Control | None:
         """A field that is only painted may bring up a real one when it is tapped."""
-        controls = self.session.tap(found.point).screen.controls
+        controls = self._session.tap(found.point).screen.controls
         return next((control for control in controls if control.kind == "field" and control.node.focused), None)
 
     def _scroll(self, args: model.ScrollArgs) -> None:
         container = self._container(args.target, args.direction)
         until = args.until
-        search = None if until is None or isinstance(until, str) else Search(self.context, until, "read")
+        search = None if until is None or isinstance(until, str) else Search(self._context, until, "read")
 
         def arrived(snapshot: Snapshot, scrolled: bool) -> bool:
             if search is None:
                 return isinstance(until, str) and bool(string_matches(until, snapshot.screen))
             found = search.glance(snapshot.screen, scrolled, THRESHOLD)
             if found and found.notes and search.heals:
-                self._note(found)
+                self._note(search.wanted, found)
             return found is not None or search.is_ambiguous
 
         def swipe() -> bool:
-            there = arrived(self.context.snapshot, False)
+            there = arrived(self._context.snapshot, False)
             for _ in range(args.times or (_MAX_SWIPES if until else 1)):
                 if there:
                     break
-                snapshot = self.session.scroll(container, args.direction)
+                snapshot = self._session.scroll(container, args.direction)
                 there = arrived(snapshot, True)
                 if not snapshot.changed:
                     break
             return there
 
-        if self._send(swipe) or until is None:
+        if self._send(swipe, self._context.last_tapped) or until is None:
             return
         if self.step.optional:
-            raise Absent
-        if search and self.step.page and self.context.healing.known_map:
-            self._reach(until, "read")  # this may be another page, which the map can lead away from
+            raise TargetAbsent
+        if search and self.step.page and self._context.healing.known_map:
+            self._resolve(until, "read")  # this may be another page, which the map can lead away from
             return
-        raise Failure(
+        raise StepFailure(
             f"Scrolling {args.direction} did not bring {describe(until)} into view.",
             "Check the direction, or allow more swipes with `times`.",
         )
 
     def _container(self, target: Target | None, direction: Direction) -> Node:
-        inside = self._reach(target, "read").match if target else None
+        inside = self._resolve(target, "read").match if target else None
         if inside is None:
-            self.context.pass_prompts()
-        screen = self.context.snapshot.screen
+            self._context.pass_prompts()
+        screen = self._context.snapshot.screen
         lists = screen.scrollers("down") if direction in ("down", "up") else screen.scrollers("sideways", "pager")
         if inside:
             return next((node for node in (inside.node, *inside.node.ancestors()) if node in lists), inside.node)
         if not lists and not screen.nodes:
-            raise Failure("The app is not in front, so there is nothing to scroll.", "Look at the saved screen.")
+            raise StepFailure("The app is not in front, so there is nothing to scroll.", "Look at the saved screen.")
         return lists[0] if lists else screen.nodes[0]
 
     def _assert(self, step: model.AssertStep) -> None:
-        shown = self.variables.shown(self.written).args
+        shown = self._variables.shown(self._written).args
         assert isinstance(shown, model.Check)
-        if fault := evaluate(self.context, step.args, shown, 0 if step.optional else self.context.patience):
-            if step.optional:
-                raise Absent
-            raise Failure(
-                fault, "Look at the saved screen: either the app or the expectation is wrong.", "ASSERTION_ERROR"
-            )
+        seconds = 0 if step.optional else self._context.patience
+        outcome = evaluate(self._context, self._record.id, step.args, shown, seconds)
+        if outcome.details and step.optional:
+            raise TargetAbsent
+        self.outcome = outcome
+        if outcome.details:
+            raise StepFailure(outcome.details, CHECK_ADVICE, "ASSERTION_ERROR")
         self._photograph()
 
     def _capture(self, step: model.CaptureStep) -> Arguments:
-        label = self.variables.shown(self._as_typed("label"))
-        name, snapshot = label or step.id or "", self.context.snapshot
+        label = self._variables.shown(getattr(self._written.args, "label", None))
+        name, xml = label or step.id or "", self._context.snapshot.xml
         facts: Arguments
         if step.command == "source":
-            content, file = snapshot.xml.encode("utf-8", "replace"), f"{name}.xml"
+            content, file = self._context.secrets.mask_tree(xml).encode("utf-8", "replace"), f"{name}.xml"
             facts = {"label": label or "source", "format": "xml", "bytes": len(content)}
-        elif image := capture(self.session).image:
+        elif image := capture(self._session, self._context.secrets).image:
             (content, (width, height)), file = as_png(image), f"{name}.png"
             facts = {"label": label or "capture", "width": width, "height": height}
         else:
-            raise Failure("The app does not allow this screen to be captured.", "Use a source step for it instead.")
-        path = self.folder.save_labelled(f"{step.command}s", file, content)
+            raise StepFailure("The app does not allow this screen to be captured.", "Use a source step for it instead.")
+        path = self._folder.save_labelled(f"{step.command}s", file, content)
         if step.command == "screenshot":
-            self.record.screenshot = self.folder.relative(path)
+            self._record.screenshot = self._folder.relative(path)
         return facts | {"file": PureWindowsPath(file).name, "path": path}
 
-    def _reach(self, target: Target, use: Use) -> Located:
-        """The target, with no keyboard over it."""
-        found = self._locate(target, use)
-        if _under_keyboard(found, self.context.snapshot):
-            self.session.close_keyboard()
-            found = self._locate(target, use)
-            if _under_keyboard(found, self.context.snapshot):
-                raise Failure(
-                    f"The keyboard covers {describe(target)} and did not close.", "Add a key step before this."
-                )
-        self._note(found)
+    def _resolve(self, target: Target, use: Use) -> Located:
+        found = self._resolver.resolve(target, use)
+        self._note(target, found)
         return found
 
-    def _locate(self, target: Target, use: Use) -> Located:
-        context = self.context
-        if self.step.optional:
-            return self._if_there(target)
-        if not isinstance(target, str):
-            known, page = context.healing.known_map, self.step.page
-            return Search(context, target, use, known.page_named(page) if known and page else None).run()
-        matches = context.wait_until(
-            lambda now: [match for match in string_matches(target, now.screen) if not match.node.box.empty],
-            context.patience,
-            context.config.dismissDialogs,
-        )
-        if not matches:
-            raise Failure(f"Nothing on the screen matches {describe(target)}.", "Look at the saved screen and mend it.")
-        return Located.of(matches[0])
-
-    def _if_there(self, target: Target) -> Located:
-        """One look, and only the very control will do."""
-        self.context.pass_prompts(lambda now: now.in_app or bool(exact_matches(target, now.screen)))
-        if not (matches := exact_matches(target, self.context.snapshot.screen)):
-            raise Absent
-        if isinstance(target, Selector):
-            if len(matches) > 1:
-                raise Failure(f"{len(matches)} controls fit {describe(target)}.", "Add a field that tells them apart.")
-            labels = [control.label for control in matches[0].screen.controls]
-            known = (likeness(old, new) >= TOUCHED_UP for old in target.neighbours or () for new in labels)
-            if target.neighbours and not any(known):
-                raise Absent  # a namesake on another screen
-        return Located.of(matches[0], None if isinstance(target, str) else 1)
-
-    def _note(self, found: Located) -> None:
-        record = self.record
+    def _note(self, target: Target, found: Located) -> None:
+        record = self._record
         record.hit = Hit(box=found.box, words=found.words, point=found.point)
         record.stage, record.found_by, record.attempts = found.stage, found.by, found.attempts
         if found.notes and found.stage:
-            match = found.match
-            instead = selector_for_node(match.subject, match.screen) if match else _at(found.box)
-            note = "; ".join(found.notes)
-            record.heal = Heal(step=record.id, stage=found.stage, note=note, write_instead=instead, cached=found.cached)
+            record.heal = heal_of(record.id, target, found)
 
-    def _send(self, act: Callable[[], object]) -> object:
+    def _send(self, act: Callable[[], object], tapped: str = "", commits: bool = False) -> object:
+        context = self._context
         self._photograph()
-        launching = self.context.just_launched and self.step.optional
-        self.context.begin_input()
-        self.context.just_launched = launching  # more dialogs may follow the one that an optional step closes
-        self.sent_at = self.context.clock.now()
+        # More launch dialogs may follow the one that an optional step closes.
+        context.begin_input(context.just_launched and self.step.optional, tapped, commits)
+        self.sent_at = context.input_at
         return act()
 
     def _photograph(self) -> None:
-        self.context.catch_up()
-        if self.photos and self.folder.path:
-            self.record.screenshot = self.folder.photograph(self.record.id, self.session)
-
-    def _as_typed(self, argument: str) -> Any:
-        return getattr(self.written.args, argument)
+        self._context.catch_up()
+        if self._photos and self._folder.path:
+            self._record.screenshot = self._folder.photograph(self._record.id, self._session)
 
 
 def _arguments(step: model.Step) -> Arguments:
@@ -276,16 +304,5 @@ def _arguments(step: model.Step) -> Arguments:
             return {"name": "back"}
         case model.WaitStep():
             return {"ms": int(step.args.ms)}
-    return step.args.model_dump(mode="json", exclude_none=True, exclude=_unused_parts(step))
-
-
-def _unused_parts(step: model.Step) -> set[str]:
-    return {name for name, value in step.args if value == []}
-
-
-def _under_keyboard(found: Located, snapshot: Snapshot) -> bool:
-    return snapshot.screen.keyboard is not None and snapshot.screen.keyboard.holds(found.point)
-
-
-def _at(box: Box) -> Selector:
-    return Selector(rect=Rect(x=box.left, y=box.top, width=box.width, height=box.height))
+    unused = {name for name, value in step.args if value == []}
+    return step.args.model_dump(mode="json", exclude_none=True, exclude=unused)

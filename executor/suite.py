@@ -8,7 +8,8 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from device.protocol import Device
-from executor.runner import Job, run_job
+from executor.job import Job
+from executor.sign_in import SignInKeeper
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.result import RunResult
@@ -26,41 +27,42 @@ class Task:
     open: Callable[[str | None], Device]
 
 
-def run_tasks(
-    tasks: Sequence[Task], serials: Sequence[str | None], finished: Callable[[RunResult], None]
-) -> list[RunResult]:
-    """The results in the order of the tasks. Raises `DeviceError` where a task has no device left to open."""
-    board = _Board(tasks, finished)
-    while board.waiting:
+def run_tasks(tasks: Sequence[Task], serials: Sequence[str | None], finished: Callable[[int, RunResult], None]) -> None:
+    """Call `finished` with each task's place and result. Raises `DeviceError` where no device is left to open."""
+    queue = _TaskQueue(tasks, finished)
+    while queue.waiting:
         if len(serials) == 1:
-            board.work(serials[0], alone=True)
+            queue.work(serials[0], alone=True)
             break
         with ThreadPoolExecutor(len(serials)) as pool:
-            workers = [pool.submit(board.work, serial, False) for serial in serials]
+            workers = [pool.submit(queue.work, serial, False) for serial in serials]
             try:
                 while not all(worker.done() for worker in workers):
                     for worker in wait(workers, _SIGNAL_POLL, FIRST_EXCEPTION).done:
                         worker.result()
             except BaseException:
-                board.cancel.set()
+                queue.cancel.set()
                 raise
         # With none left in good order, one more try gives each task its own verdict.
         serials = [serial for serial, worker in zip(serials, workers, strict=True) if worker.result()] or serials[:1]
-    return [board.results[place] for place in range(len(tasks))]
 
 
-class _Board:
-    def __init__(self, tasks: Sequence[Task], finished: Callable[[RunResult], None]) -> None:
-        self.waiting = deque(enumerate(tasks))
-        self.results: dict[int, RunResult] = {}
+class _TaskQueue:
+    """The tasks that wait for a device. Those that need a signed-out app go first, before any set-up signs in."""
+
+    def __init__(self, tasks: Sequence[Task], finished: Callable[[int, RunResult], None]) -> None:
+        self.waiting = deque(
+            sorted(enumerate(tasks), key=lambda pair: not pair[1].job.script.scenario.config.signedOut)
+        )
         self.cancel = threading.Event()
         self._finished, self._lock = finished, threading.Lock()
 
     def work(self, serial: str | None, alone: bool) -> bool:
-        """False if the device dropped out."""
+        """Run tasks on one device until none is left. Return False if the device dropped out."""
         device: Device | None = None
         session: DeviceSession | None = None
         app: Hashable = None
+        keeper = SignInKeeper(self.cancel)
         try:
             while taken := self._take():
                 place, task = taken
@@ -69,10 +71,11 @@ class _Board:
                         device, session = _closed(device), None
                         device, app = task.open(serial), task.app
                         device.keep_awake()
-                    # A session knows which screens have been seen at rest, but it also keeps a run's secrets.
-                    session = session or DeviceSession(device)
-                    result = run_job(task.job, session, self.cancel)
-                    session = None if task.job.variables else session
+                        keeper = SignInKeeper(self.cancel)
+                    # A session is kept, since it knows which screens have been seen at rest.
+                    if session is None or session.vocabulary is not task.job.vocabulary:
+                        session = DeviceSession(device, vocabulary=task.job.vocabulary)
+                    result = keeper.run(task.job, session)
                     if not alone and result.error and result.error.code == DeviceError.code:
                         raise DeviceError(result.error.likely_cause, "")
                 except DeviceError as error:
@@ -82,8 +85,7 @@ class _Board:
                     self.waiting.appendleft(taken)
                     return False
                 with self._lock:
-                    self.results[place] = result
-                    self._finished(result)
+                    self._finished(place, result)
         finally:
             _closed(device)
         return True

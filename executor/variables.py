@@ -1,20 +1,19 @@
 """`{{name}}` in a scenario. A secret's value goes to the device and nowhere else."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
-from difflib import get_close_matches
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
-
-from pydantic import BaseModel
 
 from executor.documents import Place
 from executor.faults import ScenarioFault
 from executor.loading import Script
-from navigation.secrets import FROM_ENVIRONMENT, MASK, Secrets, input_value
+from executor.masking import with_strings
+from navigation.secrets import FROM_ENVIRONMENT, input_value
 from schemas.scenario import VARIABLE, ActStep
 from schemas.selector import Selector
-from viewtree.text.vocabulary import builtin
+from schemas.text import nearest
+from viewtree.platforms.common import short_id
+from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import id_words
 
 T = TypeVar("T")
@@ -23,72 +22,64 @@ _SECRET_NAME = re.compile(r"\b(?:pass|pw|key|apikey|otp|credentials?)\b|password
 
 
 class Variables:
-    """Those that one script uses. What comes from the environment is a secret, and so is what is named like one."""
+    """The values of the variables that one script uses.
 
-    def __init__(self, script: Script, inputs: Mapping[str, str], environment: Mapping[str, str]) -> None:
+    A secret is one that comes from the environment, is listed in the scenario, or is named or typed like a password.
+    """
+
+    def __init__(
+        self, script: Script, inputs: Mapping[str, str], environment: Mapping[str, str], words: Vocabulary
+    ) -> None:
         self.missing: list[ScenarioFault] = []
         self._values: dict[str, str] = {}
         self._secret = set(script.scenario.config.secrets)
-        sections = {key: script.document.data.get(key) for key in ("steps", "assertions")}
+        sections = {key: script.document.data.get(key) for key in ("steps", "assertions", "controls")}
         for place, name in _uses({**sections, "meta": {"url": script.scenario.meta.url}}, ()):
             given = inputs.get(name, FROM_ENVIRONMENT + name)
             if name in inputs or name in environment:
                 self._values[name] = input_value(name, given, environment)
             else:
-                hint = "".join(f"Did you mean {other!r}?" for other in get_close_matches(name, inputs, 1))
+                hint = f"Did you mean {other!r}?" if (other := nearest(name, inputs, 0.6)) else ""
                 advice = f"Give --input '{name}=...', or set it in the environment. {hint}".strip()
                 self.missing.append(script.fault(place, f"{{{{{name}}}}} has no value. {advice}"))
-            if given.startswith(FROM_ENVIRONMENT) or _sounds_secret(name):
+            if given.startswith(FROM_ENVIRONMENT) or _sounds_secret(name, words):
                 self._secret.add(name)
         for step in script.steps:
-            if isinstance(step, ActStep) and _sounds_secret(_field_words(step.args.target)):
-                self._secret.update(name for _, name in _uses(step.args.value, ()))
+            if isinstance(step, ActStep) and _sounds_secret(_field_words(step.args.target), words):
+                self.mark_secret(str(step.args.value))
 
-    def __len__(self) -> int:
-        return len(self._values)
+    @property
+    def secret_values(self) -> list[str]:
+        return [value for name, value in self._values.items() if name in self._secret]
 
-    def guard(self, secrets: Secrets) -> None:
-        for name in self._secret & self._values.keys():
-            secrets.add(self._values[name])
-
-    def conceal(self, text: str, secrets: Secrets) -> None:
-        """The variables in this text turn out to be secrets: it is about to go into a password field."""
+    def mark_secret(self, text: str) -> None:
+        """Make secrets of the variables in a text that goes into a password field."""
         self._secret.update(name for _, name in _uses(text, ()))
-        self.guard(secrets)
 
     def real(self, written: T) -> T:
-        return self._filled(written, self._values.__getitem__)
-
-    def on_screen(self, written: T) -> T:
-        """As a tree would show it, since trees are masked as they are read."""
-        return self._filled(written, lambda name: MASK if self._values[name] else "")
+        """Return a step, an assertion or a text with each variable's value."""
+        return self._filled(written, hides=False)
 
     def shown(self, written: T) -> T:
-        """For results and hashes: a secret stays its placeholder."""
-        return self._filled(written, lambda name: f"{{{{{name}}}}}")
+        """As `real`, but a secret stays its placeholder. This is for results and hashes."""
+        return self._filled(written, hides=True)
 
-    def filled_script(self, script: Script) -> Script:
-        return replace(script, steps=self.on_screen(script.steps), assertions=self.on_screen(script.assertions))
-
-    def _filled(self, written: T, secret: Callable[[str], str]) -> T:
+    def _filled(self, written: T, hides: bool) -> T:
         def value(found: re.Match[str]) -> str:
             name = found["name"]
-            return found["braces"] or (secret(name) if name in self._secret else self._values[name])
+            return found["braces"] or (f"{{{{{name}}}}}" if hides and name in self._secret else self._values[name])
 
-        filled: T = _with_strings(written, lambda text: VARIABLE.sub(value, text))
-        return filled
+        return with_strings(written, lambda text: VARIABLE.sub(value, text))
 
 
-def _sounds_secret(name: str) -> bool:
+def _sounds_secret(name: str, vocabulary: Vocabulary) -> bool:
     words = id_words(name)
-    return bool(builtin()["secret"].find(words) or _SECRET_NAME.search(words))
+    return bool(vocabulary["secret"].find(words) or _SECRET_NAME.search(words))
 
 
 def _field_words(target: object) -> str:
     if isinstance(target, Selector):
-        return " ".join(
-            filter(None, (*target.words, target.inputType, target.name, (target.id or "").rpartition("/")[2]))
-        )
+        return " ".join(filter(None, (*target.words, target.inputType, target.name, short_id(target.id or ""))))
     return target if isinstance(target, str) else ""
 
 
@@ -98,17 +89,3 @@ def _uses(data: Any, place: Place) -> Iterator[tuple[Place, str]]:
     elif isinstance(data, dict | list):
         for key, item in data.items() if isinstance(data, dict) else enumerate(data):
             yield from _uses(item, (*place, key))
-
-
-def _with_strings(data: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(data, str):
-        return change(data)
-    if isinstance(data, BaseModel):
-        return data.model_copy(
-            update={name: _with_strings(getattr(data, name), change) for name in data.model_fields_set}
-        )
-    if isinstance(data, dict):
-        return {key: _with_strings(item, change) for key, item in data.items()}
-    if isinstance(data, list | tuple):
-        return type(data)(_with_strings(item, change) for item in data)
-    return data

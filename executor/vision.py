@@ -9,20 +9,20 @@ from executor.shortlist import wanted_facts
 from schemas.selector import Selector
 from viewtree.geometry import Box
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match, FieldMatcher
+from viewtree.selectors.fields import ControlMatch, FieldMatcher
 from viewtree.selectors.healing import candidates
 from viewtree.selectors.matching import Use, asks_for_harm
-from viewtree.text.rewording import SAME, likeness
+from viewtree.text.rewording import SAME, likeness, spelled
 
 _SPOT = 24  # pixels to each side of the point that a model gave
 
 
 def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located | None, bool, str]:
-    """The control; whether anything could be tried at all; and why nothing was found."""
+    """Return the control, whether OCR or a model could be tried at all, and why nothing was found."""
     model = context.healing.model if context.healing.model and context.healing.model.vision_name else None
     reads = bool(selector.words) and ocr.installed()
     notes = [] if reads else ["OCR needs tapatlas[ocr]" if selector.words else "OCR needs words to look for"]
-    image = capture(context.session).image if reads or model else None
+    image = capture(context.session, context.secrets).image if reads or model else None
     if image is None:
         return None, False, "the screen may not be captured" if reads or model else notes[0]
     screen = context.snapshot.screen
@@ -37,18 +37,36 @@ def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located |
             return None, True, f"OCR read those words in {len(boxes)} places"
         notes.append("OCR did not read those words on anything that the tree leaves out")
     if model:
-        box, note = _ask(model, selector, png, size)
+        box, note = _ask(context, model, selector, png, size)
         if box and not _tree_objects(selector, screen, _scaled(box, scale), use):
             return _located(selector, screen, _scaled(box, scale), "model", "the vision model pointed at it"), True, ""
         notes.append(note or "the vision model pointed at something that the tree shows to be another thing")
     return None, True, "; ".join(notes)
 
 
-def _ask(model: Model, selector: Selector, png: bytes, size: tuple[int, int]) -> tuple[Box | None, str]:
-    if asks_for_harm(selector):
+def find_words(context: RunContext, words: str, within: Box) -> Box | None:
+    """Return where OCR reads these words inside a longer text. None unless it reads them in just one place."""
+    image = capture(context.session, context.secrets).image if ocr.installed() else None
+    if image is None:
+        return None
+    png, size = as_png(image)
+    wanted, found = spelled(words).replace(" ", ""), []
+    for text, box in ocr.read_lines(png):
+        box, line = _scaled(box, display_size(context.snapshot.screen)[0] / size[0]), spelled(text).replace(" ", "")
+        if within.holds(box.center) and line.count(wanted) == 1:
+            start, step = line.index(wanted), box.width / len(line)
+            left = box.left + start * step
+            found.append(box._replace(left=round(left), right=round(left + len(wanted) * step)))
+    return found[0] if len(found) == 1 else None
+
+
+def _ask(
+    context: RunContext, model: Model, selector: Selector, png: bytes, size: tuple[int, int]
+) -> tuple[Box | None, str]:
+    if asks_for_harm(selector, context.snapshot.screen):
         return None, "a vision model is not trusted with a destructive control"
     try:
-        point = model.point_at(wanted_facts(selector), png, size)
+        point = model.point_at(wanted_facts(selector, context.secrets), png, size)
     except ModelUnavailable as error:
         return None, str(error)
     if point is None:
@@ -64,7 +82,7 @@ def _scaled(box: Box, scale: float) -> Box:
     return Box(*(round(edge * scale) for edge in box))
 
 
-def _small_match(selector: Selector, screen: Screen, box: Box) -> Match | None:
+def _small_match(selector: Selector, screen: Screen, box: Box) -> ControlMatch | None:
     """The control there, unless it is a whole canvas."""
     control = screen.control_at(box.center)
     return (

@@ -9,7 +9,8 @@ from viewtree.text.rewording import as_dumped
 from viewtree.text.words import fold
 
 _NUMBER = re.compile(r"(?P<sign>[-−])?[^\w.,+(-]*(?P<digits>[.,]?\d[\d.,' ]*)[^\w.,]*")
-_SEPARATORS = re.compile(r"\s|[()]|(?<=\w)-(?=\w)|(?<=\d)[./:](?=\d)")
+_SEPARATORS = re.compile(r"\s|[()]|(?<=\w)-(?=\w)|(?<=\d)[/:](?=\d)")
+_DOTTED = re.compile(r"\d+(?:\.\d+){2,}")  # a date or a phone number, whose dots are no decimal points
 
 
 def took_text(field: Control, before: Screen, after: Screen, text: str) -> bool:
@@ -40,7 +41,7 @@ def reads_as(typed: str, shown: str) -> bool:
     if [char for char in typed if char.isalnum()] != [char for char in shown if char.isalnum()]:
         return False
     rest = iter(shown)
-    return all(char in rest for char in _SEPARATORS.sub("", typed))
+    return all(char in rest for char in _SEPARATORS.sub("", _DOTTED.sub("", typed)))
 
 
 def _values(number: re.Match[str]) -> list[tuple[str, str, str]]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
@@ -35,16 +36,15 @@ class Secrets:
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._forms: set[str] = set()
         self._pattern = re.compile("(?!)")
+        self._lock = threading.Lock()
         for value in values:
             self.add(value)
 
     def add(self, value: str) -> None:
-        self._forms |= {form for shown in _as_shown(value) for form in _as_encoded(shown)}
-        forms = sorted(self._forms, key=len, reverse=True)
-        patterns = (
-            re.escape(f) if len(f) >= _DISTINCTIVE else rf"(?<![A-Za-z0-9]){re.escape(f)}(?![A-Za-z0-9])" for f in forms
-        )
-        self._pattern = re.compile("|".join(patterns) or "(?!)")
+        with self._lock:
+            self._forms |= {form for shown in _as_shown(value) for form in _as_encoded(shown)}
+            forms = sorted(self._forms, key=len, reverse=True)
+            self._pattern = re.compile("|".join(map(_pattern, forms)) or "(?!)")
 
     def occur_in(self, text: str) -> bool:
         return self._pattern.search(text) is not None
@@ -56,6 +56,10 @@ class Secrets:
         if not self.occur_in(xml):
             return xml
         return _SHOWN.sub(lambda attribute: attribute[1] + self.mask(attribute[2]), xml)
+
+
+def _pattern(form: str) -> str:
+    return re.escape(form) if len(form) >= _DISTINCTIVE else rf"(?<![A-Za-z0-9]){re.escape(form)}(?![A-Za-z0-9])"
 
 
 def _as_shown(value: str) -> set[str]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field
 from schemas.selector import Selector
 
 RESULT_VERSION = 1
-RESULT_FILE, JUNIT_FILE = "result.json", "junit.xml"
+RESULT_FILE, JUNIT_FILE = "result.json", "suite.xml"
 STAGES = {1: "fields", 2: "similarity", 3: "retry", 4: "scroll", 5: "another way", 6: "vision"}
 
 Bounds = tuple[int, int, int, int]  # left, top, right, bottom
@@ -59,7 +59,7 @@ class MissingPart(Report):
     """A part of a content assertion that the page lacks."""
 
     check: str = Field(description="The id of the assertion, or of the assert step.")
-    kind: Literal["controls", "fields", "tabs", "columns", "texts", "lists"]
+    kind: Literal["controls", "fields", "selectedTabs", "tabs", "columns", "texts", "lists"]
     words: str
     instead: str = Field(default="", description="The words that stand in its place, if that is known.")
     page: str | None = Field(default=None, description="The id of the map's page that had it.")
@@ -117,6 +117,8 @@ class AssertionResult(Report):
 
 
 class RunResult(Report):
+    """One run of one scenario."""
+
     format_version: int = RESULT_VERSION
     run_id: str
     scenario: str = Field(description="Its meta.name.")

@@ -10,7 +10,7 @@ from schemas.selector import ItemSelector, ItemShape, Selector, Text
 SCENARIO_VERSION = 1
 MAX_MS = 3_600_000
 ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "toast", "page", "content")
-CONTENT_KINDS = ("controls", "fields", "tabs", "columns", "texts")
+CONTENT_KINDS = ("controls", "fields", "selectedTabs", "tabs", "columns", "texts")
 VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
 
 Direction = Literal["down", "up", "right", "left"]
@@ -174,6 +174,7 @@ class Check(Part):
     controls: list[ContentPart] = Field(default=[], description="For `content`: each by its label, or a selector.")
     fields: list[ContentPart] = Field(default=[], description="For `content`: text fields.")
     tabs: list[ContentPart] = Field(default=[], description="For `content`: tabs, selected or not.")
+    selectedTabs: list[ContentPart] = Field(default=[], description="For `content`: tabs that must be selected.")
     columns: list[ContentPart] = Field(default=[], description="For `content`: the heads of a table's columns.")
     texts: list[ContentPart] = Field(default=[], description="For `content`: whole lines of fixed text.")
     lists: list[ItemShape] = Field(default=[], description="For `content`: lists that must have at least one row.")
@@ -310,8 +311,14 @@ class ControlTest(Part):
     expect: Expect = Field(default="change", description="As for a tap step.")
     opens: list[Check] = Field(default=[], description="What must hold after the tap.")
 
+    def as_step(self) -> TapStep:
+        command: Literal["tap", "longPress"] = "longPress" if self.hold else "tap"
+        return TapStep(id=self.id, command=command, args=TapArgs(target=self.target), expect=self.expect)
+
 
 class Scenario(Part):
+    """A test of one app: its steps, then its assertions, then its control tests."""
+
     formatVersion: int = Field(default=SCENARIO_VERSION, ge=1, description="The version of this format.")
     meta: Meta
     config: Config = Config()

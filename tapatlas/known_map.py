@@ -4,25 +4,37 @@ from collections import defaultdict
 from pathlib import Path
 
 import converter
+from converter.model import Page
 from executor.known_map import KnownMap, KnownPage, Way
+from viewtree.geometry import Box
+from viewtree.text.vocabulary import Vocabulary
 
-_DOUBTFUL = 0.5  # added to the cost of a move for each reason to prefer another
 
-
-def load_known_map(path: Path) -> KnownMap:
-    """`path` is a dump, or the `ui_elements.json` in one."""
-    app = converter.load(path.parent if path.is_file() else path)
+def load_known_map(path: Path, vocabulary: Vocabulary | None = None) -> KnownMap:
+    """Read a dump, or the one that holds this `ui_elements.json`."""
+    dump = path.parent if path.is_file() else path
+    app = converter.load(dump, vocabulary=vocabulary)
     ways = defaultdict(list)
     for flow in app.flows:
         element = flow.element
         if flow.source and element and not (flow.inputs or flow.enter or flow.outdated or flow.lead_up):
-            doubts = (flow.inferred, flow.any_item, flow.signed_in, not element.label, element.scroll_index > 0)
             control = (element.any_item_selector if flow.any_item else None) or element.selector
-            ways[flow.source].append(Way(flow.target, control, flow.gesture, 1 + _DOUBTFUL * sum(doubts)))
+            ways[flow.source].append(Way(flow.target, control, flow.gesture, flow.cost))
     pages = {
-        page.id: KnownPage(page.title, [e.any_item_selector or e.selector for e in page.elements], ways[page.id])
+        page.id: KnownPage(
+            page.title,
+            page.name,
+            [e.any_item_selector or e.selector for e in page.elements],
+            ways[page.id],
+            _places(page),
+        )
         for page in app.pages.values()
     }
     parts = ((page.id, part) for page in app.pages.values() for part in (page, *page.duplicates))
     aliases = {name: page for page, part in parts for name in (part.id, part.folder)}
-    return KnownMap(pages, app.index, aliases)
+    return KnownMap(pages, app.index, aliases, app.vocabulary, str(dump.resolve()))
+
+
+def _places(page: Page) -> dict[str, Box | None]:
+    shown = [*((e.label, e.box, e.view) for e in page.elements), *((t.text, t.box, t.view) for t in page.texts)]
+    return {words: None for words, _, _ in shown} | {w: box for w, box, view in shown[::-1] if view == page.first_view}

@@ -7,19 +7,23 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from executor.faults import explained
-from executor.loading import Target, check_target
-from executor.located import by_similarity, item_matches, nearest, string_matches
+from executor.loading import check_target
+from executor.located import Target, by_similarity, nearest, row_matches, string_matches
+from executor.resolver import choose
 from schemas.errors import InputError
 from schemas.files import read_bytes
 from schemas.result import NearMiss
 from schemas.scenario import AnyTarget
 from schemas.selector import ItemSelector, Selector
 from viewtree.platforms.parse import MAX_TREE_BYTES
+from viewtree.safety.guard import Guard
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match
+from viewtree.selectors.any_item import items_of
+from viewtree.selectors.fields import ControlMatch
 from viewtree.selectors.healing import THRESHOLD
 from viewtree.selectors.matching import find, front_of
 from viewtree.targets.strings import parse_target
+from viewtree.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -29,17 +33,23 @@ class Location:
     status: str
     stage: int | None = None
     by: str | None = None
-    matches: list[Match] = field(default_factory=list)
+    matches: list[ControlMatch] = field(default_factory=list)
     nearest: list[NearMiss] = field(default_factory=list)
 
 
-def locate(view: Path, written: str, package: str | None = None, strict: bool = False) -> Location:
+def locate(
+    view: Path, written: str, package: str | None = None, strict: bool = False, vocabulary: Vocabulary | None = None
+) -> Location:
+    """Return what the target, as written on a command line, matches in a saved tree."""
     target = _parse(written)
-    screen = Screen.parse(read_bytes(view, MAX_TREE_BYTES), package, str(view))
+    screen = Screen.parse(read_bytes(view, MAX_TREE_BYTES), package, str(view), vocabulary)
     if isinstance(target, str):
-        matches, by = string_matches(target, screen), parse_target(target).kind
+        chosen, by = choose(target, screen, "tap"), parse_target(target).kind
+        matches = sorted(
+            string_matches(target, screen), key=lambda match: chosen is None or match.node is not chosen.node
+        )
     elif isinstance(target, ItemSelector):
-        matches, by = item_matches(target, screen), "anyItem"
+        matches, by = row_matches(items_of(target.anyItem, screen, Guard()), screen), "anyItem"
     else:
         found = find(target, front_of(screen), "tap", not strict)
         found = found if found.matches else find(target, front_of(screen), "read", not strict)

@@ -13,7 +13,7 @@ _MAP_KEYS = {"pages", "flows", "gaps"}
 
 
 @dataclass(frozen=True)
-class Finding:
+class ValidationFinding:
     line: int | None
     place: str
     message: str
@@ -25,7 +25,7 @@ class Validation:
     file: str
     kind: str  # `scenario` or `map`
     valid: bool
-    findings: list[Finding]
+    findings: list[ValidationFinding]
 
 
 def validate(path: Path) -> Validation:
@@ -36,7 +36,7 @@ def validate(path: Path) -> Validation:
     try:
         findings = _map_findings(path) if kind == "map" else _scenario_findings(path)
     except InputError as error:
-        findings = [Finding(None, "", str(error).removeprefix(str(path)).lstrip(": "))]
+        findings = [ValidationFinding(None, "", str(error).removeprefix(str(path)).lstrip(": "))]
     return Validation(str(path), kind, all(finding.warning for finding in findings), findings)
 
 
@@ -50,15 +50,15 @@ def _is_map(path: Path) -> bool:
     return isinstance(data, dict) and "steps" not in data and not _MAP_KEYS.isdisjoint(data)
 
 
-def _map_findings(path: Path) -> list[Finding]:
+def _map_findings(path: Path) -> list[ValidationFinding]:
     import converter  # slow to import
 
-    return [Finding(None, fault.place, fault.message) for fault in converter.validate(path)]
+    return [ValidationFinding(None, fault.place, fault.message) for fault in converter.validate(path)]
 
 
-def _scenario_findings(path: Path) -> list[Finding]:
+def _scenario_findings(path: Path) -> list[ValidationFinding]:
     try:
         faults = list(warnings(load(path)))
     except InvalidScenario as invalid:
         faults = invalid.faults
-    return [Finding(fault.line, fault.place, fault.message, fault.warning) for fault in faults]
+    return [ValidationFinding(fault.line, fault.place, fault.message, fault.warning) for fault in faults]

@@ -10,16 +10,23 @@ import typer
 
 from schemas.errors import InputError
 
+VocabularyFlag = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE", help="More words for the guard, beside those of the map.")
+]
+
 
 def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command these flags, and hands them to it as `options`, ready for `RunOptions`."""
+    """Give the command these flags, and hand them to it as `options`, ready for `RunOptions`."""
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
     shared = inspect.signature(_flags).parameters
 
     @functools.wraps(command)
     def combined(**values: Any) -> None:
         options = {name: values.pop(name) for name in shared}
-        options |= {"inputs": labelled(options["inputs"] or []), "devices": options["devices"] or ()}
+        options |= {
+            "inputs": labelled(options["inputs"] or []),
+            **{name: options[name] or () for name in ("devices", "vocabulary")},
+        }
         command(**values, options=options)
 
     parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
@@ -44,6 +51,10 @@ def _flags(
     ] = None,
     all_devices: Annotated[bool, typer.Option("--all-devices", help="Use every phone that is online.")] = False,
     map: Annotated[Path | None, typer.Option(metavar="DUMP", help="A crawl, for routing and page assertions.")] = None,
+    setup: Annotated[
+        Path | None, typer.Option(metavar="SCENARIO", help="Signs in first, and again if the app signs out.")
+    ] = None,
+    vocabulary: VocabularyFlag = None,
     inputs: Annotated[
         list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {{NAME}}. VALUE may be env:NAME.")
     ] = None,

@@ -18,6 +18,8 @@ def exit_status(runs: Iterable[RunResult]) -> int:
 
 
 def headline(run: RunResult) -> str:
+    if run.status == "skipped":
+        return f"SKIP  {run.scenario}  ({run.skip_reason})"
     facts = [counted(len(run.steps), "step"), f"{run.duration_ms / 1000:.1f} s"]
     facts += [f"{len(run.heals)} healed"] * bool(run.heals)
     return f"{'PASS' if run.passed else 'FAIL'}  {run.scenario}  ({', '.join(facts)})"
@@ -25,22 +27,35 @@ def headline(run: RunResult) -> str:
 
 def run_lines(run: RunResult) -> Iterator[str]:
     yield headline(run)
+    if run.status == "skipped":
+        return
     for step in run.steps:
         yield from _step_lines(step, run)
     for assertion in run.assertions:
         if assertion.details:
             yield f"  {assertion.id} {assertion.type} failed: {assertion.details}"
             yield from _evidence_lines(run.evidence.get(assertion.id), run)
+    yield from (f"  {heal.step} healed: {heal.note}" for heal in run.assertion_heals)
     yield from (f"  the app crashed: {crash}" for crash in run.crashes)
     if error := run.error:
-        cause = f"{error.likely_cause} " if error.code == "TARGET_ERROR" else ""
+        said = [
+            *run.crashes,
+            *(s.error.likely_cause for s in run.steps if s.error),
+            *(a.details for a in run.assertions),
+        ]
+        is_said = any(error.likely_cause.removeprefix("The app crashed: ").startswith(words) for words in said if words)
+        cause = "" if is_said else f"{error.message}: {error.likely_cause} "
         yield f"  {error.code} in {run.file}. {cause}{error.next_step}"
 
 
 def suite_lines(suite: SuiteResult) -> Iterator[str]:
     if suite.folder:
         heals = sum(len(run.heals) for run in suite.runs)
-        yield f"{suite.total - suite.failures} of {suite.total} passed, with {counted(heals, 'heal')}."
+        passed, skipped = (
+            suite.total - suite.failures - suite.skipped,
+            f" {suite.skipped} skipped." * bool(suite.skipped),
+        )
+        yield f"{passed} of {suite.total} passed, with {counted(heals, 'heal')}.{skipped}"
     else:
         yield f"Signature: {suite.runs[0].determinism_signature}"
     yield _report_line(suite.folder or suite.runs[0].folder)
@@ -71,6 +86,8 @@ def _step_lines(step: StepResult, run: RunResult) -> Iterator[str]:
     if heal := step.heal:
         yield f"  {step.id} healed at stage {heal.stage} ({STAGES[heal.stage]}): {heal.note}"
         yield f"      write instead: {one_line(heal.write_instead)}"
+    if step.note:
+        yield f"  {step.id} {step.command} skipped: {step.note}. With stopOnError: false it would run."
     if step.error:
         yield f"  {step.id} {step.command} failed: {step.error.likely_cause}"
         yield from (f"      {tried.stage} {tried.name}: {tried.outcome}, {tried.note}" for tried in step.attempts)

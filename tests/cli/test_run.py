@@ -56,7 +56,7 @@ def test_run_prints_its_result_and_leaves_its_files(tapatlas, phones):
     assert (status, result["status"], result["error"], phones[None].phone.screen) == (0, "ok", None, "about")
     folder = Path("out", result["run_id"])
     assert json.loads((folder / "result.json").read_text("utf-8")) == result
-    assert all((folder / name).is_file() for name in ("junit.xml", "report.html", result["steps"][0]["screenshot"]))
+    assert all((folder / name).is_file() for name in ("suite.xml", "report.html", result["steps"][0]["screenshot"]))
 
 
 def test_run_shows_a_heal_and_strict_fails_it(tapatlas):
@@ -116,6 +116,32 @@ def test_a_folder_is_shared_over_devices(tapatlas, phones, monkeypatch, drops_ou
     assert (totals.get("tests"), totals.get("failures")) == ("4", "1")
 
 
+def test_ctrl_c_leaves_a_report_of_what_had_finished(tapatlas, phones):
+    def interrupt(screen, control):
+        if phones[None].phone.launches == 3:
+            raise KeyboardInterrupt
+
+    phones[None].phone.reroute = interrupt
+    Path("suite").mkdir()
+    for name in "abcd":
+        write(Path("suite", f"{name}.json"), *ABOUT)
+    status, _, said = tapatlas("run", "suite")
+    (junit,) = Path("artifacts").rglob("*.xml")
+    totals, suite = ElementTree.parse(junit).find("testsuite"), json.loads(junit.with_suffix(".json").read_text())
+    assert (status, totals.get("tests"), totals.get("errors")) == (130, "3", "1") and "2 of 4 finished" in said
+    assert (suite["status"], suite["interrupted"]) == ("fail", True) and junit.with_name("report.html").is_file()
+
+
+def test_a_vocabulary_file_reaches_the_guard_of_a_run(tapatlas, phones):
+    Path("words.toml").write_text('harm = ["about"]')
+    file = write(Path("about.json"), [tap("text=Nothing"), tap("text=About")], waitMs=0)
+    statuses = [
+        tapatlas("run", file, "--json", *flags)[1]["steps"][1]["status"]
+        for flags in ([], ["--vocabulary", "words.toml"])
+    ]
+    assert statuses == ["ok", "skipped"]
+
+
 def test_a_steady_app_scores_100_from_fresh_launches(tapatlas, phones):
     status, printed, _ = tapatlas("benchmark", write(Path("about.json"), *ABOUT), "--runs", 3)
     assert (status, phones[None].phone.launches) == (0, 3)
@@ -128,8 +154,8 @@ def test_a_flaky_app_scores_80_and_fails_the_gate(tapatlas, phones):
     file = write(Path("about.json"), [*ABOUT[0], tap("Navigate up")], waitMs=100)
     status, result, said = tapatlas("benchmark", file, "--runs", 5, "--threshold", 80, "--json")
     assert (status, result["determinismScore"], result["pass"], result["failures"]) == (1, 80, False, 1)
-    assert (result["firstDifference"]["id"], result["firstDifference"]["run_id"]) == ("s2", result["runIds"][3])
-    assert "determinism 80.00" in said and "first differ at step s2" in said
+    assert (result["firstDifference"]["id"], result["firstDifference"]["run_id"]) == ("s1", result["runIds"][3])
+    assert "determinism 80.00" in said and "first differ at step s1" in said
 
 
 def test_validate_tells_scenarios_from_maps_and_lists_every_fault(tapatlas):

@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 from executor.context import HealingOptions
+from executor.job import prepare
 from executor.loading import load
-from executor.runner import prepare, run_job
+from executor.runner import run_job
 from navigation.session import DeviceSession
 from viewtree.selectors.building import selector_for
 
@@ -41,15 +42,21 @@ def check(kind, target, **keys):
     return {"type": kind, "target": target, **keys}
 
 
-def write(file, steps, assertions=(), **config):
+def write(file, steps, assertions=(), controls=(), **config):
     meta = {"name": file.stem, "package": "org.example.app"}
-    file.write_text(json.dumps({"meta": meta, "config": config, "steps": steps, "assertions": assertions}), "utf-8")
+    file.write_text(
+        json.dumps(
+            {"meta": meta, "config": config, "steps": steps, "assertions": assertions}
+            | ({"controls": controls} if controls else {})
+        ),
+        "utf-8",
+    )
     return file
 
 
-def play(device, steps, assertions=(), config=None, inputs=None, environment=None, output=None, **healing):
+def play(device, steps, assertions=(), config=None, inputs=None, environment=None, output=None, controls=(), **healing):
     with tempfile.TemporaryDirectory() as folder:
-        script = load(write(Path(folder, "test.json"), steps, assertions, **config or {}))
+        script = load(write(Path(folder, "test.json"), steps, assertions, controls, **config or {}))
     return run_job(
         prepare(script, inputs or {}, environment or {}, HealingOptions(**healing), output), DeviceSession(device)
     )

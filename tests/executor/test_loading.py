@@ -8,6 +8,7 @@ from executor.loading import load, scenario_files, warnings
 from executor.variables import Variables
 from schemas.errors import InputError
 from schemas.scenario import literal
+from viewtree.text.vocabulary import builtin
 
 HEAD = "meta: {name: 设置}\nsteps:\n"
 YAML = HEAD + "  - command: tap\n    args: {target: text=隐私设置}\n"
@@ -39,6 +40,10 @@ def test_a_scalar_stays_the_text_that_was_typed(loaded, typed):
     assert (script.steps[0].args.value, script.steps[0].args.target.innerText) == (typed, typed)
 
 
+def test_a_comment_after_a_target_is_still_a_comment(loaded):
+    assert loaded(HEAD + "- command: tap\n  args:\n    target: text=Go # on").steps[0].args.target == "text=Go"
+
+
 def test_numbers_flags_aliases_and_empty_sections(loaded):
     script = loaded(
         "meta: {name: x, version: 1.10}\nconfig:\nassertions:\nsteps:\n- command: launch\n  args:\n"
@@ -56,7 +61,7 @@ def test_screen_copy_is_not_taken_for_a_variable(loaded, copy):
     script = loaded(
         HEAD + json.dumps([{"command": "tap", "args": {"target": {"innerText": literal(copy)}}}]).join(" \n")
     )
-    variables = Variables(script, {}, {})
+    variables = Variables(script, {}, {}, builtin())
     assert not variables.missing and variables.real(script.steps[0]).args.target.innerText == copy
 
 
@@ -107,15 +112,16 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9
     ("text", "name", "said"),
     [
         (BOMB, "t.yaml", "aliases written out"),
-        ("a: &a [*a]", "t.yaml", "names nothing"),
+        ("a: &a [*a]", "t.yaml", "nested"),
         ("a: " + "[" * 5000, "t.yaml", "nested"),
         ("[" * 50_000, "t.json", "nested"),
         ("#" * 2_000_000, "t.yaml", "over the limit"),
         ("meta: !!python/object/apply:os.getcwd []", "t.yaml", "not supported"),
         ("meta: {}\nmeta: {}", "t.yaml", ":2: the key 'meta' is given twice"),
-        (YAML + "---\n" + YAML, "t.yaml", "second document"),
+        (YAML + "---\n" + YAML, "t.yaml", "single document"),
         ("meta:\n\tname: x", "t.yaml", ":2: not valid YAML"),
         ('{\n"meta": {},\n}', "t.json", "not valid JSON"),
+        (YAML.replace("{target: text=隐私设置}", "\n      target: text=Order #12"), "t.yaml", ":5: .*#12.* comment"),
         ("# nothing", "t.yaml", "should be a mapping"),
         ("", "t.yaml", "empty"),
         (YAML.replace("name:", "platform: ios, name:"), "t.yaml", "iOS is not supported"),

@@ -23,8 +23,11 @@ class Endpoint(BaseHTTPRequestHandler):
         content = request["messages"][1]["content"]
         answer = self.server.answer(json.loads(content if isinstance(content, str) else content[0]["text"]))
         text = answer if isinstance(answer, str) else f"```json\n{json.dumps(answer)}\n```"
-        body = json.dumps({"choices": [{"message": {"role": "assistant", "content": text}}]}).encode()
-        self.send_response(500 if answer is None else 200)
+        reply = {"choices": [{"message": {"role": "assistant", "content": text}}]}
+        status, reply = answer if isinstance(answer, tuple) else (200, reply)
+        body = json.dumps(reply).encode()
+        self.send_response(status)
+        self.send_header("Retry-After-Ms", "1")
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -69,7 +72,7 @@ def test_stage_2_lets_the_model_choose_from_the_shortlist(endpoint, monkeypatch)
     assert [option["words"] for option in json.loads(user)["options"]] == [[injection], ["Preferences"]]
 
 
-@pytest.mark.parametrize("answer", [{"choice": None}, {"choice": 99}, {"choice": True}, {"tap": [500, 300]}])
+@pytest.mark.parametrize("answer", [{"choice": None}, {"choice": 99}, {"choice": True}])
 def test_the_model_may_choose_none_and_nothing_off_the_list(endpoint, answer):
     endpoint.answer = lambda question: answer
     device = home(Row("My settings", "done"))
@@ -77,13 +80,29 @@ def test_the_model_may_choose_none_and_nothing_off_the_list(endpoint, answer):
     assert not tapped(device)
 
 
-@pytest.mark.parametrize(("answer", "said"), [(None, "answered 500"), ("Sure!", "not the JSON")])
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ((404, {"error": {"message": "No such model"}}), "answered 404: No such model"),
+        ((200, {"choices": [{"message": {"refusal": "I cannot help"}}]}), "the model refused: I cannot help"),
+        ((200, {}), "no chat completion"),
+        ("Sure!", "not the JSON that was asked for: “Sure!”"),
+    ],
+)
 def test_stage_2_works_on_when_the_model_fails(endpoint, answer, said):
     endpoint.answer = lambda question: answer
     result = play(
         home(Row("My settings")), [tap({"innerText": "Settings"})], config=QUICK, model=Model(endpoint.url, "m")
     )
     assert result.steps[0].found_by == "similarity" and said in result.heals[0].note
+
+
+@pytest.mark.parametrize(("status", "keeps_temperature"), [(400, False), (429, True)])
+def test_a_request_is_sent_again_after_a_rejected_option_or_a_rate_limit(endpoint, status, keeps_temperature):
+    answers = iter([(status, {"error": {"message": "Not so"}}), {"choice": 1}])
+    endpoint.answer = lambda question: next(answers)
+    assert Model(endpoint.url, "m").choose({}, "Home", [{"words": ["Go"]}]) == 0
+    assert ["temperature" in request for _, request in endpoint.requests] == [True, keeps_temperature]
 
 
 def test_stage_5_takes_the_models_steps_and_offers_it_nothing_destructive(endpoint):
@@ -106,7 +125,7 @@ def test_stage_5_bounds_the_model_and_undoes_its_moves(endpoint):
 
 
 def test_stage_6_asks_the_vision_model(endpoint):
-    endpoint.answer = lambda question: {"x": question["width"] / 2, "y": question["height"] * 0.135}
+    endpoint.answer = lambda question: {"x": 500, "y": 135}
     device = home(Button("Play", "game"), more=[Screen("game", "", [Button("▶", "done")], "canvas")])
     steps = [tap("text=Play"), tap({"ariaLabel": "Start the game"})]
     result = play(device, steps, config=QUICK, model=Model(endpoint.url, vision_name="eyes"))
@@ -115,7 +134,7 @@ def test_stage_6_asks_the_vision_model(endpoint):
 
 
 def test_stage_6_checks_the_vision_model_against_the_tree(endpoint):
-    endpoint.answer = lambda question: {"x": question["width"] / 2, "y": question["height"] * 0.135}
+    endpoint.answer = lambda question: {"x": 500, "y": 135}
     device = home(Row("Sign out", "harm:signed out"))
     result = play(device, [tap({"innerText": "Imprint"})], config=QUICK, model=Model(endpoint.url, vision_name="eyes"))
     assert len(endpoint.requests) == 1 and not result.passed and not tapped(device)

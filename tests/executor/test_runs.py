@@ -12,6 +12,7 @@ from PIL import Image
 from device.virtual import Button, Drop, Field, Gap, Icon, Row, Screen, Switch, Text, virtual_device
 from executor.determinism import judge
 from executor.faults import InvalidScenario
+from executor.junit import junit_xml
 from tests.executor.play import VISOR_SCENARIO, VISOR_SIGNATURE, check, play, step, tap, tapped, type_in
 
 QUICK = {"waitMs": 300}
@@ -110,7 +111,9 @@ def test_a_failed_step_and_a_failed_assertion_end_in_assertion_error(tmp_path):
     assert evidence.candidates[0].words == "Shopping"
     assert "Shopping" in Path(result.folder, evidence.tree).read_text("utf-8")
     assert Image.open(Path(result.folder, evidence.screenshot)).format == "PNG"
-    assert ElementTree.parse(Path(result.folder, "junit.xml")).find(".//failure").get("type") == "ASSERTION_ERROR"
+    failure = ElementTree.fromstring(junit_xml([result])).find(".//failure")
+    assert failure.get("type") == "ASSERTION_ERROR" and failure.get("message") in failure.text
+    assert result.steps[0].target == "text=Shoping"
 
 
 def test_stop_on_error_skips_the_rest():
@@ -130,7 +133,7 @@ def test_timeout_counts_up_to_the_input_and_not_the_settling_after_it():
 def test_each_assertion_can_pass_and_fail(toolkit):
     cases = [
         (check("visible", {"innerText": "Shopping"}), ""),
-        (check("visible", {"innerText": "SHOPPING"}), "Target not visible"),
+        (check("visible", {"innerText": "Shopping cart"}), "Target not visible"),
         (
             check("visible", {"innerText": "Shop", "rect": {"x": 0, "y": 250, "width": 1080, "height": 160}}),
             "Target not visible",
@@ -186,7 +189,9 @@ def test_a_dialog_is_not_closed_for_the_assertion_that_it_has_gone():
 
 def test_a_splash_and_a_countdown_advert_are_waited_out():
     for body in ([Text("Notes, loading soon")], [Button("跳过 {seconds}", "back")]):
-        device = virtual_device(Screen("home", "Home", [Row("About")]), Screen("ad", "", body, lasts=9), splash="ad")
+        device = virtual_device(
+            Screen("home", "Home", [Button("About", toast="Hi")]), Screen("ad", "", body, lasts=9), splash="ad"
+        )
         assert play(device, [tap({"innerText": "About"})]).passed
         assert tapped(device)[-1] == "About"
 

@@ -1,5 +1,7 @@
 """Each stage, in a case where it alone can succeed; and the cases where none may."""
 
+from dataclasses import replace
+
 import pytest
 
 from device.virtual import Button, Card, Feed, Field, Gap, Icon, Row, Screen, Strip, Switch, Text, virtual_device
@@ -209,7 +211,7 @@ def test_a_tap_on_a_card_misses_the_button_at_its_centre():
 
 
 def test_emoji_match_the_dots_of_a_dump():
-    device = app(Button("Like 👍"), Icon("Cheer 🎉"))
+    device = app(Button("Like 👍", toast="Liked"), replace(Icon("Cheer 🎉"), toast="Cheered"))
     result = play(device, [tap({"innerText": "Like 👍"}), tap("text=Like 👍"), tap("Cheer 🎉")])
     assert result.passed and not result.heals
 
@@ -283,7 +285,7 @@ class TestCache:
 
     def test_a_damaged_file_is_replaced_and_a_newer_one_refused(self, tmp_path):
         (tmp_path / "selector-cache.json").write_text("{oops")
-        assert self.run(tmp_path, Row("Downloads")).passed
+        assert self.run(tmp_path, Row("Downloads", "done")).passed
         (tmp_path / "selector-cache.json").write_text('{"version": 2}')
         with pytest.raises(InputError, match="newer"):
             SelectorCache(tmp_path)

@@ -10,7 +10,7 @@ from schemas.errors import InputError
 from schemas.selector import Selector
 from tests.shared import SHARED, needs_shared
 from viewtree.screen.screen import Screen
-from viewtree.selectors.any_item import any_item_selector, items_of
+from viewtree.selectors.any_item import any_item_selector, rows_of
 from viewtree.selectors.building import selectors_for
 from viewtree.selectors.healing import candidates, clear_winner
 from viewtree.selectors.matching import find
@@ -262,4 +262,4 @@ def test_links_are_told_apart_by_where_they_lead():
                    link(600, "bartholomew", "/users/7/", "/users/{id}/", width=700), package=SITE)  # fmt: skip
     assert find(selectors_for(before)[1], after).only.node.attrs["href"] == "/users/add/"
     shape = any_item_selector(before.controls[2], before).anyItem
-    assert [row.label for row in items_of(shape, after)] == ["bartholomew"]
+    assert [row.label for row in rows_of(shape, after)] == ["bartholomew"]

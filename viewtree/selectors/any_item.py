@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from schemas.selector import ItemSelector, ItemShape
-from viewtree.safety.effects import harm_of
+from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
-from viewtree.text.vocabulary import Vocabulary
 
 _MAX_MENU_ROWS = 8
 _ANY_ID = "{id}"  # in the route of a link, where the web driver masked an id
@@ -40,19 +40,20 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
     return ItemSelector(anyItem=ItemShape(**shape.model_dump(exclude_none=True)))
 
 
-def items_of(shape: ItemShape, screen: Screen, vocabulary: Vocabulary | None = None) -> list[Control]:
-    """The whole, harmless rows that fit, best first: the example, then from the top."""
+def rows_of(shape: ItemShape, screen: Screen) -> list[Control]:
+    """Return the rows that fit the shape, best first: the example, then the closest fits from the top."""
+
+    def is_menu_row(row: Control) -> bool:
+        return row.label != shape.example and any(likeness(w, row.label) >= EXTENDED for w in shape.notText or ())
+
     fits = {row: fit for row in screen.controls if _may_be_row(row) and (fit := _fit(shape, row))}
-    rows = [
-        row
-        for row in fits
-        if not _half_hidden(row, shape, screen)
-        and not any(
-            likeness(words, row.label) >= EXTENDED and row.label != shape.example for words in shape.notText or ()
-        )
-        and not harm_of(row, screen, vocabulary)
-    ]
-    return sorted(rows, key=lambda row: (row.label != shape.example, -fits[row]))
+    return sorted(filterfalse(is_menu_row, fits), key=lambda row: (row.label != shape.example, -fits[row]))
+
+
+def items_of(shape: ItemShape, screen: Screen, guard: Guard) -> list[Control]:
+    """Return those of `rows_of` that are wholly in view, and that the guard lets be tapped."""
+    whole = (row for row in rows_of(shape, screen) if not _half_hidden(row, shape, screen))
+    return [row for row in whole if guard.decide(row, screen).tap]
 
 
 def _may_be_row(control: Control) -> bool:

@@ -1,7 +1,8 @@
 """The full selector of a control: one that finds it again, and no other."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import islice
 from typing import Any
 
 from schemas.selector import MAX_INNER_TEXT, Rect, Selector
@@ -19,12 +20,12 @@ _MAX_NEIGHBOUR = 60  # characters
 
 
 def selector_for(control: Control, screen: Screen) -> Selector:
-    """For all of a screen's controls, `selectors_for` is quicker."""
+    """Return a control's selector. For all of a screen's controls, `selectors_for` is quicker."""
     return _SelectorBuilder(screen).selector(screen.controls.index(control))
 
 
 def selectors_for(screen: Screen) -> list[Selector]:
-    """One for each of `screen.controls`."""
+    """Return a selector for each of `screen.controls`."""
     builder = _SelectorBuilder(screen)
     return [builder.selector(place) for place in range(len(screen.controls))]
 
@@ -45,12 +46,23 @@ def beside(place: int, controls: list[Control]) -> list[str]:
 
 
 class _SelectorBuilder:
+    """Counts a screen's ids, labels and boxes once, to tell which of them name one control only."""
+
     def __init__(self, screen: Screen) -> None:
         self.screen, self.controls = screen, screen.controls
         self.ids = Counter(control.node.rid for control in self.controls)
         self.labels = Counter(control.label for control in self.controls)
         self.boxes = Counter(control.box for control in self.controls)
-        self.words = [frozenset(tokens(c.label)) if c.kind != "field" else frozenset() for c in self.controls]
+        self.words = {c.label: frozenset(tokens(c.label)) for c in self.controls if c.kind != "field"}
+        self.order = {label: place for place, label in enumerate(self.words)}
+        self.with_word: defaultdict[str, list[str]] = defaultdict(list)
+        self.by_rarest: defaultdict[str, list[str]] = defaultdict(list)
+        short = {label: words for label, words in self.words.items() if words and len(label) <= _MAX_NEIGHBOUR}
+        for label, words in short.items():
+            for word in words:
+                self.with_word[word].append(label)
+        for label, words in short.items():
+            self.by_rarest[self._rarest(words)].append(label)
 
     def selector(self, place: int) -> Selector:
         control = self.controls[place]
@@ -93,14 +105,19 @@ class _SelectorBuilder:
         return {} if node.rid or node.hint else {"placeholder": node.text}
 
     def _neighbours(self, place: int) -> tuple[str, ...]:
-        own, label = self.words[place], self.controls[place].label
-        alike = [
-            other.label
-            for other, words in zip(self.controls, self.words, strict=True)
-            if own and words and (own <= words or words <= own) and len(other.label) <= _MAX_NEIGHBOUR
-        ]
-        found = [*beside(place, self.controls), *[other for other in alike if other != label][:_MAX_LOOK_ALIKES]]
-        return tuple(other for other in dict.fromkeys(found) if other != label)
+        label = self.controls[place].label
+        own = self.words.get(label) if self.controls[place].kind != "field" else None
+        alike: list[str] = []
+        if own:
+            # A longer label has this one's rarest word, and a shorter one's rarest word is among this one's.
+            longer = (other for other in self.with_word[self._rarest(own)] if own <= self.words[other])
+            shorter = (other for word in own for other in self.by_rarest[word] if self.words[other] < own)
+            found = {*islice(longer, _MAX_LOOK_ALIKES + 1), *shorter} - {label}
+            alike = sorted(found, key=self.order.__getitem__)[:_MAX_LOOK_ALIKES]
+        return tuple(other for other in dict.fromkeys([*beside(place, self.controls), *alike]) if other != label)
+
+    def _rarest(self, words: frozenset[str]) -> str:
+        return min(words, key=lambda word: (len(self.with_word[word]), word))
 
 
 def _rect(node: Node) -> Rect:

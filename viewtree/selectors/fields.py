@@ -10,7 +10,7 @@ from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.roles import label_of, plays, role_of
 from viewtree.screen.screen import Screen
-from viewtree.targets.queries import css, xpath
+from viewtree.targets.queries import attribute_of, css, xpath
 from viewtree.text.rewording import spelled
 from viewtree.text.words import lines
 
@@ -18,19 +18,23 @@ Tiers = list[list[Node]]  # the surest matches first
 
 
 @dataclass(frozen=True)
-class Match:
-    node: Node  # the one that a field named
+class ControlMatch:
+    """A node that a target names, with the control that a tap on it would reach."""
+
+    node: Node
     subject: Node  # the control or tab that it is part of, or else itself
     control: Control | None
     screen: Screen
 
     @property
     def point(self) -> Point:
-        """On the node itself, unless another control would take the tap there."""
-        center, control = self.node.box.center, self.control
-        if control is None or (self.node is not control.node and self.screen.control_at(center) is control):
-            return center
-        return control.point
+        """Where to tap: on the node itself, unless another control would take the tap there."""
+        return self.screen.free_point(self.node) or self.node.box.center
+
+    @property
+    def takes_taps(self) -> bool:
+        """False while it is disabled or covered, or is the label of something that is."""
+        return self.is_selected_tab or self.screen.free_point(self.node) is not None
 
     @property
     def label(self) -> str:
@@ -56,7 +60,7 @@ class Match:
 
 
 class FieldMatcher:
-    """One selector, read against one screen."""
+    """Finds the nodes of one screen that each field of one selector names."""
 
     def __init__(self, selector: Selector, screen: Screen) -> None:
         self.selector, self.screen = selector, screen
@@ -65,17 +69,17 @@ class FieldMatcher:
         holders = sorted({*self._controls, *(tab for _, tab in screen.selected_tabs)}, key=lambda node: node.order)
         self._owners = {node: holder for holder in holders for node in holder.walk()}
 
-    def match(self, node: Node) -> Match:
+    def match(self, node: Node) -> ControlMatch:
         subject = self._owners.get(node, node)
-        return Match(node, subject, self._controls.get(subject), self.screen)
+        return ControlMatch(node, subject, self._controls.get(subject), self.screen)
 
-    def matches(self, field: str) -> list[list[Match]]:
+    def matches(self, field: str) -> list[list[ControlMatch]]:
         """What the field names and the filters let through, in tiers."""
         return [self.filtered(tier) for tier in _FIELDS[field](self, getattr(self.selector, field))]
 
-    def filtered(self, nodes: list[Node]) -> list[Match]:
+    def filtered(self, nodes: list[Node]) -> list[ControlMatch]:
         """One for each subject. A filter may describe the node, or the control that it is part of."""
-        found: dict[Node, Match] = {}
+        found: dict[Node, ControlMatch] = {}
         for match in map(self.match, nodes):
             if self.passes(match.subject) or self.passes(match.node):
                 found.setdefault(match.subject, match)
@@ -131,7 +135,7 @@ def _inner_text(matcher: FieldMatcher, words: str) -> Tiers:
 
 def _data_attributes(matcher: FieldMatcher, wanted: dict[str, str]) -> Tiers:
     def has_all(node: Node) -> bool:
-        return all(node.attrs.get(f"data-{name}", node.attrs.get(name)) == value for name, value in wanted.items())
+        return all(attribute_of(node, name) == value for name, value in wanted.items())
 
     return [matcher.where(has_all)]
 

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 from schemas.selector import Selector
 from viewtree.screen.screen import Screen
-from viewtree.selectors.fields import Match, FieldMatcher
+from viewtree.selectors.fields import ControlMatch, FieldMatcher
 from viewtree.selectors.matching import (
     Use,
     agreement,
     box_of,
     id_is_its_own,
     is_neighbour,
+    is_replaced,
     newly_harmful,
     shared_neighbours,
 )
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness
+from viewtree.text.words import has_figures
 
 THRESHOLD = 0.75
 NEAR_CERTAIN = 0.92
@@ -30,7 +32,7 @@ _FAR = 0.5  # of the screen's height
 
 @dataclass(frozen=True)
 class Candidate:
-    match: Match
+    match: ControlMatch
     score: float  # from 0 to 1
     objection: str = ""  # why it is not to be taken, whatever its score
 
@@ -51,7 +53,23 @@ def clear_winner(ranked: Sequence[Candidate], at_least: float = THRESHOLD) -> Ca
     return allowed[0] if len(allowed) == 1 or allowed[0].score - allowed[1].score >= MARGIN else None
 
 
-def _objection(matcher: FieldMatcher, match: Match, use: Use) -> str:
+def reworded(selector: Selector, screen: Screen) -> Candidate | None:
+    """Return the one control or text whose words are the selector's, touched up. This is all that assertions heal.
+
+    An id does not vouch for other words here, and words with figures never heal: `Paid` and `Cart (3)` are states.
+    """
+    if not selector.words or any(map(has_figures, selector.words)):
+        return None
+    matcher = FieldMatcher(selector, screen)
+    worded = matcher.filtered(matcher.where(lambda node: node.text or node.desc or node.editable))
+    alike = [Candidate(match, agreement(selector, match) or 0) for match in worded if not is_neighbour(selector, match)]
+    if old_id := selector.id or selector.dataTestId:
+        alike = [c for c in alike if not c.match.subject.rid or _id_likeness(old_id, c.match) >= EXTENDED]
+    alike = [candidate for candidate in alike if candidate.score >= TOUCHED_UP]
+    return alike[0] if len({candidate.match.label for candidate in alike}) == 1 else None
+
+
+def _objection(matcher: FieldMatcher, match: ControlMatch, use: Use) -> str:
     selector, node = matcher.selector, match.subject
     # A class changes with the toolkit, so another will do where the role says that it is the same kind of thing.
     tag = (selector.tagName or "").rpartition(".")[2].lower()
@@ -60,12 +78,14 @@ def _objection(matcher: FieldMatcher, match: Match, use: Use) -> str:
     role = matcher.has_role(node) or (selector.role == "tab" and match.control and match.control.kind == "button")
     if not (same_class and role and matcher.has_input_type(node)) or (use == "type" and not is_field):
         return "it is another kind of control"
+    if is_replaced(selector, match):
+        return "it reads as a resource name or an error"
     if is_neighbour(selector, match):
         return "it was there before, as another control"
     return "a tap on it could do harm" if newly_harmful(selector, match) else ""
 
 
-def _score(matcher: FieldMatcher, match: Match, by_place: bool) -> float:
+def _score(matcher: FieldMatcher, match: ControlMatch, by_place: bool) -> float:
     """The weighted mean of whichever kinds of evidence the selector offers."""
     selector = matcher.selector
     old_id = selector.id or selector.dataTestId or selector.name
@@ -95,12 +115,12 @@ def _score(matcher: FieldMatcher, match: Match, by_place: bool) -> float:
     return round(sum(weight * value for weight, value in evidence) / sum(weight for weight, _ in evidence), 3)
 
 
-def _id_likeness(old: str, match: Match) -> float:
+def _id_likeness(old: str, match: ControlMatch) -> float:
     node = match.subject
     return max(id_likeness(old, new) for new in (node.rid, node.test_id, node.name))
 
 
-def _same_column(selector: Selector, match: Match) -> bool:
+def _same_column(selector: Selector, match: ControlMatch) -> bool:
     box, rect = match.subject.box, selector.rect
     offsets = (box.left - rect.x, box.width - rect.width, box.height - rect.height) if rect else ()
     return bool(offsets) and all(abs(offset) <= _SLACK for offset in offsets)

@@ -6,18 +6,17 @@ from typing import Literal
 from schemas.selector import FIELDS, MAX_INNER_TEXT, Rect, Selector
 from viewtree.geometry import Box, Point
 from viewtree.platforms.common import is_system_id
-from viewtree.safety.effects import commitment, harm_of
-from viewtree.screen.controls import takes_touch
+from viewtree.safety.effects import commitment
+from viewtree.safety.guard import Guard
 from viewtree.screen.screen import Screen
 from viewtree.selectors.building import beside
-from viewtree.selectors.fields import Match, FieldMatcher
-from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, likeness, spelled, tokens
-from viewtree.text.vocabulary import builtin
-from viewtree.text.words import id_words
+from viewtree.selectors.fields import ControlMatch, FieldMatcher
+from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, is_broken, likeness, spelled, tokens
+from viewtree.text.words import fold, has_figures, id_words
 
 Use = Literal["read", "tap", "type"]
 
-_WORD_FIELDS = ("ariaLabel", "labelText", "innerText", "placeholder")
+WORD_FIELDS = ("ariaLabel", "labelText", "innerText", "placeholder")
 _ID_FIELDS = ("id", "dataTestId", "name")
 _MIN_RECT_INSIDE = 0.75
 _MAX_RECT_GROWTH = 12
@@ -27,13 +26,13 @@ _MAX_RECT_GROWTH = 12
 class Found:
     """No match, one, or the several that nothing tells apart. `field` is the one that found them."""
 
-    matches: tuple[Match, ...] = ()
+    matches: tuple[ControlMatch, ...] = ()
     field: str = ""
     missed: tuple[str, ...] = ()  # fields of higher priority, which no longer name it
     spot: Point | None = None  # where a selector that is only a rect points
 
     @property
-    def only(self) -> Match | None:
+    def only(self) -> ControlMatch | None:
         return self.matches[0] if len(self.matches) == 1 else None
 
 
@@ -64,12 +63,12 @@ def front_of(screen: Screen) -> Screen:
     return Screen(screen.windows, screen.front_package, screen.vocabulary) if covered else screen
 
 
-def agreement(selector: Selector, match: Match) -> float | None:
+def agreement(selector: Selector, match: ControlMatch) -> float | None:
     """How alike their words are. None where either has none."""
     return max((likeness(old[:MAX_INNER_TEXT], new) for old in selector.words for new in match.names), default=None)
 
 
-def is_neighbour(selector: Selector, match: Match) -> bool:
+def is_neighbour(selector: Selector, match: ControlMatch) -> bool:
     """Whether it is more like one of the controls that were known to be others than like the one that is meant."""
     if not match.names:
         return False
@@ -78,22 +77,27 @@ def is_neighbour(selector: Selector, match: Match) -> bool:
     return renamed and other >= EXTENDED and other >= (agreement(selector, match) or 0)
 
 
-def shared_neighbours(selector: Selector, match: Match) -> float:
+def is_replaced(selector: Selector, match: ControlMatch) -> bool:
+    """Return True if the control now reads as a resource's name or an error, where the selector has a label."""
+    return bool(selector.words) and all(is_broken(words, match.label) for words in selector.words)
+
+
+def shared_neighbours(selector: Selector, match: ControlMatch) -> float:
     """The share of the controls beside it that the selector names."""
     near = _beside(match)
     known = sum(any(likeness(old, new) >= TOUCHED_UP for old in selector.neighbours or ()) for new in near)
     return known / len(near) if near else 0
 
 
-def newly_harmful(selector: Selector, match: Match) -> bool:
+def newly_harmful(selector: Selector, match: ControlMatch) -> bool:
     """Whether a tap on it would do a harm that the selector's words do not ask for."""
-    enough = TOUCHED_UP if asks_for_harm(selector) else SAME
+    enough = TOUCHED_UP if asks_for_harm(selector, match.screen) else SAME
     if match.control is None or (agreement(selector, match) or 0) >= enough:
         return False
-    return bool(harm_of(match.control, match.screen))
+    return Guard().decide(match.control, match.screen).effect == "commits"
 
 
-def id_is_its_own(selector: Selector, match: Match) -> bool:
+def id_is_its_own(selector: Selector, match: ControlMatch) -> bool:
     """`android:id/button1`, and `title` in a recycled row, are whatever stands there now."""
     node = match.node
     container = match.screen.containers.get(node)
@@ -109,60 +113,55 @@ def box_of(rect: Rect) -> Box:
     return Box(round(rect.x), round(rect.y), round(rect.x + rect.width), round(rect.y + rect.height))
 
 
-def asks_for_harm(selector: Selector) -> bool:
-    return any(commitment(words, builtin()) for words in selector.words)
+def asks_for_harm(selector: Selector, screen: Screen) -> bool:
+    """Return True if the selector's own words name something that commits, such as Delete."""
+    return any(commitment(words, screen.vocabulary) for words in selector.words)
 
 
-def _beside(match: Match) -> list[str]:
+def _beside(match: ControlMatch) -> list[str]:
     controls = match.screen.controls
     near = beside(controls.index(match.control), controls) if match.control else []
     return [words for words in near if words != match.label]
 
 
-def _best(tiers: list[list[Match]]) -> list[Match]:
+def _best(tiers: list[list[ControlMatch]]) -> list[ControlMatch]:
     return next(filter(None, tiers), [])
 
 
-def _usable(matches: list[Match], use: Use) -> list[Match]:
+def _usable(matches: list[ControlMatch], use: Use) -> list[ControlMatch]:
     if use == "type":
         return [match for match in matches if match.control and match.control.kind == "field"]
-    return [match for match in matches if use == "read" or not _out_of_reach(match)]
+    return [match for match in matches if use == "read" or match.takes_taps]
 
 
-def _out_of_reach(match: Match) -> bool:
-    """Disabled or covered, or the label of something that is."""
-    if match.is_selected_tab:
-        return False
-    holder = next(filter(takes_touch, (match.node, *match.node.ancestors())), None)
-    if holder is None:
-        return not match.node.enabled
-    return match.control is None or holder is not match.control.node
-
-
-def _believable(selector: Selector, match: Match, field: str, exact: bool) -> bool:
+def _believable(selector: Selector, match: ControlMatch, field: str, exact: bool) -> bool:
     """An id outranks the words, unless all the signs are that it now belongs to another control."""
     alike = agreement(selector, match)
-    if field in _WORD_FIELDS:
+    if field in WORD_FIELDS:
         # A selector with neighbours was recorded, so its words are a label, and not another control's subtitle.
         is_button = match.control is not None and match.control.kind == "button"
         by_label = any(
             likeness(words[:MAX_INNER_TEXT], match.label[:MAX_INNER_TEXT]) == SAME for words in selector.words
         )
         return by_label or field == "labelText" or not (selector.neighbours and is_button)
+    if exact and alike == SAME and any(map(has_figures, selector.words)):
+        return not set(map(fold, selector.words)).isdisjoint(map(fold, match.names))  # a count is what is asserted
     if not selector.words or alike == SAME:
         return True
     if exact:
         return False
     if alike is None:
         return True
-    if is_neighbour(selector, match) or (newly_harmful(selector, match) and not asks_for_harm(selector)):
+    if is_replaced(selector, match):
+        return False
+    if is_neighbour(selector, match) or (newly_harmful(selector, match) and not asks_for_harm(selector, match.screen)):
         return False
     return field not in _ID_FIELDS or alike >= TOUCHED_UP or id_is_its_own(selector, match)
 
 
 def _narrowed(
-    matcher: FieldMatcher, matches: list[Match], later: dict[str, list[list[Match]]], use: Use
-) -> list[Match]:
+    matcher: FieldMatcher, matches: list[ControlMatch], later: dict[str, list[list[ControlMatch]]], use: Use
+) -> list[ControlMatch]:
     """Empty where they all have other words than the selector's: then none of them is meant."""
     several = len(matches) > 1
     for tiers in later.values():
@@ -171,14 +170,14 @@ def _narrowed(
             matches = _best([[m for m in matches if m.subject in tier] for tier in subjects]) or matches
     if len(matches) > 1:
         matches = [match for match in matches if agreement(matcher.selector, match) in (None, SAME)] or (
-            matches if not later.keys() & _WORD_FIELDS else []
+            matches if not later.keys() & WORD_FIELDS else []
         )
     if several and len(matches) > 1 and use == "tap":
         matches = [match for match in matches if match.control] or matches
     return _by_surroundings(matcher.selector, matches) if len(matches) > 1 else matches
 
 
-def _by_surroundings(selector: Selector, twins: list[Match]) -> list[Match]:
+def _by_surroundings(selector: Selector, twins: list[ControlMatch]) -> list[ControlMatch]:
     box = box_of(selector.rect) if selector.rect else None
     there = [twin for twin in twins if twin.subject.box == box] or [t for t in twins if box and _fills(t, box)]
     as_recorded = len(there) == 1 and (not _beside(there[0]) or shared_neighbours(selector, there[0]) == 1)
@@ -189,7 +188,7 @@ def _by_surroundings(selector: Selector, twins: list[Match]) -> list[Match]:
     return there or twins
 
 
-def _fills(match: Match, box: Box) -> bool:
+def _fills(match: ControlMatch, box: Box) -> bool:
     own = match.subject.box
     return own.holds(box.center) and own.clip(box).area >= _MIN_RECT_INSIDE * box.area
 
@@ -206,7 +205,7 @@ def _by_rect(matcher: FieldMatcher, rect: Rect, missed: list[str], use: Use) -> 
     return Found((matcher.match(nearest.subject),), "rect", tuple(missed), None if nearest.control else box.center)
 
 
-def _could_be(selector: Selector, match: Match, box: Box, renamed: bool) -> bool:
+def _could_be(selector: Selector, match: ControlMatch, box: Box, renamed: bool) -> bool:
     """What slid into the place of a control that was removed must not pass for it."""
     if box.area and match.subject.box.area > _MAX_RECT_GROWTH * box.area:
         return False
@@ -226,5 +225,5 @@ def _could_be(selector: Selector, match: Match, box: Box, renamed: bool) -> bool
     return not (old_id and new_id) or id_likeness(old_id, new_id) >= TOUCHED_UP
 
 
-def _among_strangers(selector: Selector, match: Match) -> bool:
+def _among_strangers(selector: Selector, match: ControlMatch) -> bool:
     return bool(selector.neighbours and _beside(match)) and shared_neighbours(selector, match) == 0

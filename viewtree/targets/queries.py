@@ -1,8 +1,10 @@
 """XPath and CSS over a screen."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import count
 from weakref import WeakKeyDictionary
 
 from cssselect import GenericTranslator, SelectorError
@@ -21,14 +23,14 @@ _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 _JAVA_PACKAGE = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.#-])(?:androidx?|com|org|io)\.(?:[a-z]\w*\.)+(?=[A-Z])""")
 _WEB_NAMES = {"html-class": "class", "input-type": "type", "content-desc": "aria-label", "hint": "placeholder"}
 _documents: WeakKeyDictionary[Screen, dict[Naming, Document]] = WeakKeyDictionary()
+_ordinals: WeakKeyDictionary[Screen, dict[Node, int]] = WeakKeyDictionary()
 
 
 def active_windows(screen: Screen) -> list[Node]:
     """The windows that take touches: the app's, or those of whatever lies over it."""
     if screen.front_package != screen.package:
         return [window for window in screen.foreign if window.package == screen.front_package]
-    shown = set(screen.nodes)
-    return [window for window in screen.windows if any(node in shown for node in window.walk())]
+    return [window for window in screen.windows if any(map(screen.shows, window.walk()))]
 
 
 @lru_cache(maxsize=256)
@@ -45,15 +47,22 @@ def css(selector: str) -> Query:
     try:
         path = GenericTranslator().css_to_xpath(_JAVA_PACKAGE.sub(lambda found: found[1] or "", selector))
     except (SelectorError, RecursionError) as error:
-        raise InputError(f"{selector!r} is not a CSS selector ({error}).", "Mend it.") from error
+        raise InputError(f"{selector!r} is not a CSS selector ({error}).", "Write it like a.nav#home.") from error
     compiled = _compile(path, selector)
     return lambda screen: _run(compiled, screen, _short)
 
 
+def attribute_of(node: Node, name: str) -> str | None:
+    """Return the node's `data-NAME` attribute as written, or else its `NAME`."""
+    return node.attrs.get(f"data-{name}", node.attrs.get(name))
+
+
 def path_of(node: Node, screen: Screen) -> str:
-    """An XPath that counts its way to the node."""
-    place = [n for window in active_windows(screen) for n in window.walk() if _full(n) == _full(node)].index(node)
-    return f"(//{_full(node)})[{place + 1}]"
+    """Return an XPath that counts its way to the node."""
+    if screen not in _ordinals:
+        counts: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        _ordinals[screen] = {n: next(counts[_full(n)]) for window in active_windows(screen) for n in window.walk()}
+    return f"(//{_full(node)})[{_ordinals[screen][node]}]"
 
 
 def _compile(expression: str, written: str) -> etree.XPath:
@@ -75,7 +84,9 @@ def _run(compiled: etree.XPath, screen: Screen, naming: Naming) -> list[Node]:
     try:
         found = compiled(root)
     except etree.XPathError as error:
-        raise InputError(f"The XPath {compiled.path!r} cannot be run ({error}).", "Mend it.") from error
+        raise InputError(
+            f"The XPath {compiled.path!r} cannot be run ({error}).", "Use XPath 1.0 functions only."
+        ) from error
     return [nodes[e] for e in found if isinstance(e, etree._Element) and e in nodes] if isinstance(found, list) else []
 
 

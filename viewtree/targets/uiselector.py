@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from schemas.errors import InputError
+from schemas.text import nearest
 from viewtree.node import Node
-from viewtree.text.rewording import as_dumped
+from viewtree.text.rewording import spelled
 
 Test = Callable[[Node], bool]
 
@@ -40,6 +40,8 @@ _METHODS = (*_COMPARISONS, *_FLAGS, *_RELATIONS, "index", "instance")
 
 @dataclass
 class UiSelector:
+    """One parsed chain: its tests on a node, and the chains that lead on from that node."""
+
     tests: list[Test] = field(default_factory=list)
     instance: int | None = None
     relatives: list[tuple[str, "UiSelector"]] = field(default_factory=list)
@@ -68,8 +70,7 @@ def _chain(text: str, at: int, depth: int) -> tuple[UiSelector, int]:
     while call := _CALL.match(text, at):
         method = call[1]
         if method not in _METHODS:
-            nearest = get_close_matches(method, _METHODS, 1, 0)[0]
-            raise InputError(f"UiSelector has no method {method!r}.", f"Did you mean {nearest!r}?")
+            raise InputError(f"UiSelector has no method {method!r}.", f"Did you mean {nearest(method, _METHODS)!r}?")
         if method in _RELATIONS and depth < _MAX_NESTING:
             inner, at = _chain(text, call.end(), depth + 1)
             selector.relatives.append((method, inner))
@@ -106,14 +107,16 @@ def _comparison(attribute: str, way: str, wanted: str) -> Test:
         try:
             pattern = re.compile(wanted, re.DOTALL)
         except re.error as error:
-            raise InputError(f"{wanted!r} is not a regular expression ({error}).", "Mend it.") from error
+            raise InputError(
+                f"{wanted!r} is not a regular expression ({error}).", "Check its brackets and backslashes."
+            ) from error
         return lambda node: pattern.fullmatch(node.attrs.get(attribute, "")) is not None
-    wanted = as_dumped(wanted)
+    wanted = spelled(wanted)
     if way == "Contains":
-        return lambda node: wanted.lower() in as_dumped(node.attrs.get(attribute, "")).lower()
+        return lambda node: wanted.lower() in spelled(node.attrs.get(attribute, "")).lower()
     if way == "StartsWith":
-        return lambda node: as_dumped(node.attrs.get(attribute, "")).lower().startswith(wanted.lower())
-    return lambda node: as_dumped(node.attrs.get(attribute, "")) == wanted
+        return lambda node: spelled(node.attrs.get(attribute, "")).lower().startswith(wanted.lower())
+    return lambda node: spelled(node.attrs.get(attribute, "")) == wanted
 
 
 def _unescape(escape: re.Match[str]) -> str:

@@ -24,6 +24,17 @@ _NEGATION = re.compile(
     r"\b(?:not?|don|never|non|un|undo|stop|cancel|off|without|disable)\b|[不未无非勿否]|取消|关闭|停止"
 )
 _ID_FILLER = re.compile(r"\b(?:v\d+|new|btn|button|action|menu|iv|ib|tv|et|img|icon|ic|view|layout|input|field|edit)\b")
+_NOT_COPY = re.compile(
+    r"^[@?][\w.:]+(?:/[\w.]+)?$|^[A-Za-z][A-Za-z\d]*(?:[_.][A-Za-z\d]+)+$|^[a-z]{2,}(?:[A-Z][a-z]+)+$"  # a resource
+    r"|\{\{?\w*\}|%\d*\$?[sd]\b|\?\?\?|\b(?:null|undefined|NaN)\b|\[object "  # a template that was not filled
+    r"|\w(?:Exception|Error)\b|(?i:\b(?:error|failed|exception|went wrong|fehler|erreur|erro|ошибка)\b)"
+    r"|错误|失败|异常|出错|錯誤|失敗|エラー|오류"
+)
+
+
+def is_broken(old: str, new: str) -> bool:
+    """Return True if a label has given way to a resource's name, an unfilled template or an error."""
+    return bool(_NOT_COPY.search(as_read(new))) and not _NOT_COPY.search(as_read(old))
 
 
 def as_dumped(text: str) -> str:
@@ -45,10 +56,12 @@ def tokens(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def likeness(old: str, new: str) -> float:
-    """From 0 to 1, in the steps named above."""
+    """Return how alike two labels are: `SAME`, `TOUCHED_UP`, `EXTENDED`, or less for different labels."""
     a, b = tokens(old), tokens(new)
     if not any(token.isalpha() for token in a) or not b:
         return SAME * (fold(as_dumped(old)) == fold(as_dumped(new)))
+    if is_broken(old, new):
+        return 0.0
     if "".join(a) == "".join(b):
         return SAME
     if _numbers(a) != _numbers(b) or _NEGATION.findall(fold(old)) != _NEGATION.findall(fold(new)):
@@ -81,10 +94,10 @@ def _numbers(words: tuple[str, ...]) -> list[str]:
 
 
 def _respelled(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    """One letter more or less at the end, or one letter changed inside a long word."""
+    """One letter more or less at the end, or changed inside a long word. `Saved` is a state, and not `Save`."""
     short, long = sorted(("".join(a), "".join(b)), key=len)
     if len(short) >= 3 and long[:-1] == short:
-        return True
+        return not long.endswith("ed")
     changed = [(x, y) for x, y in zip(a, b, strict=False) if x != y]
     if len(a) != len(b) or len(changed) != 1:
         return False

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from tapatlas.cli.run_options import VocabularyFlag
 from tapatlas.cli.terminal import say, say_json
 
 
@@ -11,6 +12,7 @@ def locate(
     target: Annotated[str, typer.Argument(help="A target string, or a selector as JSON.")],
     package: Annotated[str | None, typer.Option("--package", "-p", help="The app, if the tree has several.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Do not heal: only a selector's fields count.")] = False,
+    vocabulary: VocabularyFlag = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the matches as JSON.")] = False,
 ) -> None:
     """Show what a target matches in a saved tree, and the selector of each match.
@@ -25,10 +27,11 @@ def locate(
     from schemas.result import STAGES
     from tapatlas import locating
     from tapatlas.cli.run_summary import one_line
+    from tapatlas.settings import load_vocabulary
     from tapatlas.wording import counted
     from viewtree.selectors.building import selector_for_node
 
-    found = locating.locate(view, target, package, strict)
+    found = locating.locate(view, target, package, strict, load_vocabulary(vocabulary or ()))
     matches = [(match, selector_for_node(match.node, match.screen)) for match in found.matches]
     if as_json:
         described = [

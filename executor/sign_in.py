@@ -1,0 +1,152 @@
+"""Runs each scenario with the app signed in or out as it needs, and signs in once for all that share a set-up."""
+
+import logging
+import threading
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+from executor.job import Job
+from executor.runner import ScenarioRun, save
+from navigation.session import DeviceSession
+from schemas.errors import DeviceError
+from schemas.result import RunError, RunResult
+from schemas.scenario import ActStep, LaunchStep, Step
+from viewtree.screen.forms import is_sign_in
+
+log = logging.getLogger(__name__)
+
+
+class SignInKeeper:
+    """Knows, for one app on one device, which set-ups have run and whether they worked."""
+
+    def __init__(self, cancel: threading.Event) -> None:
+        self._cancel = cancel
+        self._setups: dict[Path, RunError | None] = {}  # each that has been tried, with why it failed
+        self._has_said_signed_out = self._signs_out_at_launch = False
+
+    def run(self, job: Job, session: DeviceSession) -> RunResult:
+        """Run the scenario, and save its result."""
+        run = self._signed_out if job.script.scenario.config.signedOut else self._signed_in
+        return save(run(job, session))
+
+    def _signed_out(self, job: Job, session: DeviceSession) -> RunResult:
+        """Signing out, or clearing the app's data, is never done for it: the account is the user's."""
+        setup, run = job.setup, ScenarioRun(job, session, self._cancel)
+        if setup is None:
+            return run.play()
+        if self._setups.get(setup.script.file, True) is not None:
+            result = run.play()
+            if not _is_plain_failure(result) or _types(job, result) or not self._is_signed_in(setup, session):
+                return result
+            self._setups[setup.script.file] = None
+        return _skipped(job, session, "It needs a signed-out app, and the app is signed in.")
+
+    def _signed_in(self, job: Job, session: DeviceSession) -> RunResult:
+        setup = job.setup
+        if setup and self._setups.get(setup.script.file):
+            return _skipped(job, session, "The set-up failed.")
+        is_fresh = bool(setup and setup.script.file not in self._setups and self._set_up(setup, session))
+        if setup and (error := self._setups[setup.script.file]):
+            return ScenarioRun(job, session).result(error)
+        return self._play(job, session, is_fresh)
+
+    def _play(self, job: Job, session: DeviceSession, is_fresh: bool) -> RunResult:
+        """Run it; if the app turns out to be signed out, sign in and run it again. `is_fresh`: it just signed in."""
+        setup = job.setup
+        start = (lambda: self._sign_in(setup, session)) if setup and self._signs_out_at_launch else None
+        run = ScenarioRun(job, session, self._cancel, start)
+        result = run.play()
+        if not _is_plain_failure(result):
+            return result
+        at_form = run.failed_on is not None and is_sign_in(run.failed_on) and not any(map(_is_typing, job.script.steps))
+        again = False
+        if setup and not start and is_fresh:
+            again = self._signs_out_at_launch = at_form  # as a bank's app does
+        elif setup and not start and (at_form or _can_probe(setup)):
+            again = self._set_up(setup, session)
+            if error := self._setups[setup.script.file]:
+                return result.model_copy(update={"error": error})
+        if again and not run.has_committed:  # what commits is never repeated
+            log.warning("The app was signed out, so %s runs again after the set-up.", job.script.file)
+            return self._play(job, session, is_fresh=True).model_copy(update={"signed_in": True})
+        return self._met_sign_in(result) if at_form and not again else result
+
+    def _sign_in(self, setup: Job, session: DeviceSession) -> None:
+        """In place of a launch. If it fails, the scenario meets the form and says so."""
+        ScenarioRun(replace(setup, output=None), session, self._cancel).play()
+
+    def _met_sign_in(self, result: RunResult) -> RunResult:
+        """The first scenario that meets the form fails and says why. The others are skipped."""
+        assert result.error
+        if self._has_said_signed_out:
+            return result.model_copy(
+                update={"status": "skipped", "error": None, "skip_reason": "The app is signed out."}
+            )
+        self._has_said_signed_out = True
+        cause = f"The app is signed out: it showed its sign-in form. {result.error.likely_cause}"
+        advice = "Sign in by hand, or give --setup a scenario that does. Others that meet the form are skipped."
+        return result.model_copy(
+            update={"error": result.error.model_copy(update={"likely_cause": cause, "next_step": advice})}
+        )
+
+    def _set_up(self, setup: Job, session: DeviceSession) -> bool:
+        """Return True if this signed in; False if the app was signed in already, or if it failed."""
+        file, is_first = setup.script.file, setup.script.file not in self._setups
+        self._setups[file] = None
+        if self._is_signed_in(setup, session):
+            return False
+        run = ScenarioRun(setup, session, self._cancel)
+        result = run.play()
+        if result.error is None:
+            return True
+        signs_in = any(map(_is_typing, setup.script.steps))
+        met_form = _types(setup, result) or (run.failed_on is not None and is_sign_in(run.failed_on))
+        if signs_in and not met_form and _is_plain_failure(result):
+            if is_first:
+                log.warning("%s did not reach its form, so the app is taken to be signed in already.", file)
+            return False
+        cause = f"{result.error.message}: {result.error.likely_cause}"
+        advice = (
+            f"Check its inputs, and try it alone with `tapatlas run {file}`. The scenarios that need it are skipped."
+        )
+        update = {"message": f"The set-up {file} failed", "likely_cause": cause, "next_step": advice}
+        self._setups[file] = result.error.model_copy(update=update)
+        save(result)
+        return False
+
+    def _is_signed_in(self, setup: Job, session: DeviceSession) -> bool:
+        """Take the set-up's way to its form, as far as that way is there, and see if its assertions hold already."""
+        if not _can_probe(setup):
+            return False
+        script = setup.script
+        way = [s.model_copy(update={"optional": True}) for s in takewhile(lambda s: not _is_typing(s), script.steps)]
+        config = script.scenario.config.model_copy(update={"waitMs": 0})
+        scenario = script.scenario.model_copy(update={"config": config})
+        probe = replace(script, scenario=scenario, steps=way or [LaunchStep(command="launch")], controls=[])
+        result = ScenarioRun(replace(setup, script=probe, output=None), session, self._cancel).play()
+        # That something is absent shows a sign-in only if the whole way was there: the form may just not be reached.
+        is_proof = any(a.type != "notVisible" for a in script.assertions) or not any(s.absent for s in result.steps)
+        return result.passed and is_proof and not is_sign_in(session.snapshot.screen)
+
+
+def _can_probe(setup: Job) -> bool:
+    return bool(setup.script.assertions) and any(map(_is_typing, setup.script.steps))
+
+
+def _is_typing(step: Step) -> bool:
+    return isinstance(step, ActStep) and step.args.name == "type"
+
+
+def _types(job: Job, result: RunResult) -> bool:
+    """Whether the run found a field to type into."""
+    return any(_is_typing(step) and record.hit for step, record in zip(job.script.steps, result.steps, strict=False))
+
+
+def _is_plain_failure(result: RunResult) -> bool:
+    """A crash or a lost device is no sign of a sign-out, and a second try must not hide it."""
+    return result.error is not None and result.error.code != DeviceError.code and not result.crashes
+
+
+def _skipped(job: Job, session: DeviceSession, reason: str) -> RunResult:
+    return ScenarioRun(job, session).result(None, status="skipped", skip_reason=reason)
