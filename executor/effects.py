@@ -59,6 +59,8 @@ class TapEffect:
             # Any tap can close the keyboard, which moves the page and uncovers more of it. That is no effect.
             old, new = ({(n.text, n.desc, n.checked, n.selected) for n in s.screen.nodes} for s in (before, now))
             return not old <= new or self._adds_words(now, old)
+        if _focused_field(now) not in (None, _focused_field(before)):
+            return True
         if (now.layout != before.layout and not before.restless) or _states(now) != _states(before):
             return True
         changed = _changed_words(before, now)

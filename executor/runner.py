@@ -134,7 +134,7 @@ class ScenarioRun:
         failed, stops = False, self._config.stopOnError
         for place, (step, record) in enumerate(zip(self._script.steps, self._records, strict=False)):
             # After a failure the app may be on any page, so what is not known to be harmless is not sent.
-            if seen := self._step(step, record, ("commits", "unknown") if failed and stops is None else ()):
+            if seen := self._step(step, record, ("changes", "commits", "unknown") if failed and stops is None else ()):
                 self._taps[place] = seen
             failed |= record.status == "fail"
             if failed and stops:
@@ -190,7 +190,7 @@ class ScenarioRun:
             if anywhere:
                 self._fail(record, StepFailure(f"{withheld} commits, so it was not tapped.", "Make it a step."), None)
             else:
-                record.status, record.note = "skipped", f"{withheld} may commit, and an earlier step failed"
+                record.status, record.note = "skipped", f"{withheld} may change something, and an earlier step failed"
         except StepFailure as failure:
             self.failed_on = self.failed_on or before
             self._fail(record, failure, target_of(executor.step))

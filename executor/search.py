@@ -97,7 +97,9 @@ class Search:
         if self.use != "tap":
             return False
         if match and match.control:
-            return self.session.guard.decide(match.control, match.screen).effect == "commits"
+            # Without a page of its own, even a Save may belong to another form.
+            effect = self.session.guard.decide(match.control, match.screen).effect
+            return effect == "commits" or (effect == "changes" and not self.page)
         return self.selector is not None and asks_for_harm(self.selector, screen)
 
     def _not_routed(self, cause: str) -> StepFailure:

@@ -168,7 +168,8 @@ def test_characters_that_are_not_drawn_change_nothing(target):
 
 
 class TestRenumberedPages:
-    def mail(self, news):
+    @staticmethod
+    def mail(news):
         boxes = [
             Screen(
                 name,
@@ -181,10 +182,11 @@ class TestRenumberedPages:
         return app(*[Row("News", "done")] * news, Row("Inbox", "inbox"), Row("Drafts", "drafts"), more=boxes + helps)
 
     @pytest.fixture(scope="class")
-    def known(self, tmp_path_factory):
+    @classmethod
+    def known(cls, tmp_path_factory):
         dump = tmp_path_factory.mktemp("dump")
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(crawling, "open_device", lambda *_: self.mail(news=True))
+            patch.setattr(crawling, "open_device", lambda *_: cls.mail(news=True))
             crawling.crawl("org.example.app", dump)
         return load_known_map(dump)
 

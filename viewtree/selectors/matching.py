@@ -6,8 +6,8 @@ from typing import Literal
 from schemas.selector import FIELDS, MAX_INNER_TEXT, Rect, Selector
 from viewtree.geometry import Box, Point
 from viewtree.platforms.common import is_system_id
-from viewtree.safety.effects import commitment
 from viewtree.safety.guard import Guard
+from viewtree.safety.reading import deed_in
 from viewtree.screen.screen import Screen
 from viewtree.selectors.building import beside
 from viewtree.selectors.fields import ControlMatch, FieldMatcher
@@ -115,7 +115,7 @@ def box_of(rect: Rect) -> Box:
 
 def asks_for_harm(selector: Selector, screen: Screen) -> bool:
     """Return True if the selector's own words name something that commits, such as Delete."""
-    return any(commitment(words, screen.vocabulary) for words in selector.words)
+    return any(deed_in(words, screen.vocabulary) for words in selector.words)
 
 
 def _beside(match: ControlMatch) -> list[str]:
