@@ -22,6 +22,10 @@ needs_aapt = pytest.mark.skipif(
 needs_api_demos = pytest.mark.skipif(not API_DEMOS.exists(), reason="needs ApiDemos, which .ci/run fetches")
 
 
+def aapt(*arguments):
+    return subprocess.run(["aapt", "dump", *arguments], capture_output=True, check=True).stdout.decode(errors="replace")
+
+
 def build(source, apk, *options):
     """Compile a folder that has AndroidManifest.xml and res/."""
     with tempfile.TemporaryDirectory() as scratch:

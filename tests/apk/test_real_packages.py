@@ -2,18 +2,13 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
 from tapatlas.cli.main import main
-from tests.apk.packages import API_DEMOS, FRAMEWORK, needs_aapt, needs_api_demos, needs_extra
+from tests.apk.packages import API_DEMOS, aapt, needs_aapt, needs_api_demos, needs_extra
 
 pytestmark = [needs_extra, needs_aapt]
-
-
-def aapt(*arguments):
-    return subprocess.run(["aapt", "dump", *arguments], capture_output=True, check=True).stdout.decode(errors="replace")
 
 
 @needs_api_demos
@@ -30,16 +25,6 @@ def test_api_demos_activities_are_those_of_aapt(capsys):
     assert len(theirs["activity"]) == 331
     assert [(each["name"], each["exported"]) for each in ours["activities"]] == theirs["activity"]
     assert [(each["name"], each["exported"]) for each in ours["aliases"]] == theirs["activity-alias"]
-
-
-@pytest.fixture(scope="module")
-def framework_strings():
-    """(name, text) by configuration, for the strings that aapt prints with no escape or placeholder."""
-    strings = {}
-    for section in aapt("--values", "resources", FRAMEWORK).split("      config ")[1:]:
-        found = re.findall(r':string/(\w+): t=0x03.*\n +\(string8\) "([^\\%{^<&\n]*)"\n', section)
-        strings.setdefault(section.partition(":")[0], []).extend(found)
-    return strings
 
 
 @pytest.mark.parametrize("language", ["th", "ar", "hi", "el", "iw", "ka", "am", "tr", "b+sr+Latn"])
