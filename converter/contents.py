@@ -14,7 +14,6 @@ from converter.elements import (
     sighted_element,
 )
 from converter.model import Element, Text, View
-from converter.naming import element_id
 from viewtree.screen.controls import Control
 from viewtree.screen.same_control import ControlFacts, facts_of, pair_controls
 from viewtree.selectors.any_item import any_item_selector
@@ -40,7 +39,7 @@ class Contents:
             if place in same:
                 here[element] = self.elements[same[place]]
             else:
-                here[element] = replace(element, id=element_id(element.label, len(self.elements)))
+                here[element] = replace(element, id=f"{element.id.rpartition('_')[0]}_{len(self.elements)}")
                 self.elements.append(here[element])
         for line, text in duplicate.texts.items():
             self.texts.setdefault(line, text)

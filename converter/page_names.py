@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from converter.model import Flow, NameClues, Page
 from converter.naming import HAN, KANA
+from viewtree.node import Node
 from viewtree.platforms.common import is_path, is_system_id
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
@@ -48,17 +49,21 @@ def clues_of(screen: Screen) -> NameClues:
     frame, root, floats = screen.frame, screen.nodes[0], screen.shape != "page"
     tabs = [words for words, tab in screen.selected_tabs if any(node.text or node.desc for node in tab.walk())]
     tab = re.split("[,，]", tabs[0])[0] if tabs else ""  # screen readers are told "Home, tab 1 of 5"
-    shown = [
-        node
-        for node in screen.nodes
-        if has_letters(node.text) and not node.editable and not screen.vocabulary.is_plain_answer(node.text)
-    ]
+
+    def names(node: Node) -> bool:
+        return has_letters(node.text) and not screen.vocabulary.is_plain_answer(node.text)
+
+    shown = sorted((node for node in screen.nodes if node.text and not node.editable), key=lambda node: node.box.top)
     # A toolbar's title can be a control. It is then the bar's only text, or the only one in its middle.
     band = frame.top + _TOOLBAR * max(frame.height, frame.width)
-    bar = [node for node in shown if node.box.center[1] < band and not floats and not screen.scrolls_away(node)]
+    bar = [
+        node
+        for node in shown
+        if not floats and node.box.center[1] < band and names(node) and not screen.scrolls_away(node)
+    ]
     middle = [node for node in bar if abs(node.box.center[0] - frame.center[0]) * 20 < frame.width]
     bar = middle or [node for node in bar if node.box.center[0] < frame.center[0] and len(bar) == 1]
-    first = min(shown, key=lambda node: node.box.top, default=None)
+    first = next(filter(names, shown), None)
     lead = next((line for line, node in screen.texts if node is first and node not in screen.containers), "")
     document = "" if floats else root.document_title
     guessed = document and not root.page_title and not any(node.heading for node in screen.nodes)
