@@ -9,6 +9,7 @@ import contextlib
 import logging
 import threading
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
@@ -17,7 +18,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from device.protocol import KEYS, Crash, Foreground, SystemClock
 from device.web.fence import Fence
 from device.web.options import Options
-from device.web.program import FLAGS
+from device.web.program import FLAGS, flags_beside
 from device.web.tab import Tab
 from device.web.traffic import Traffic
 from device.web.writes import WriteBlocker
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 ANSWER_SECONDS = 40.0  # more than Playwright gives a server
 _START_SECONDS = 120.0
 _RESCUE_SECONDS = 5.0
+_flags: dict[str, list[str]] = {}  # by program
 _KEY_NAMES = {
     "enter": "Enter",
     "search": "Enter",
@@ -135,7 +137,7 @@ class WebDevice:
         """A browser does not sleep."""
 
     def recover(self) -> None:
-        """A tab that has hung or died is replaced. The session goes on if its cookies can still be read."""
+        """Replace a tab that has hung or died. The session goes on if its cookies can still be read."""
         with contextlib.suppress(DeviceFault):
             self._call(self._tab.page.evaluate("0"), _RESCUE_SECONDS)
             return
@@ -182,9 +184,12 @@ class WebDevice:
         if self._browser:
             await self._browser.close()
         # Ctrl-C is the caller's to handle: a crawl ends in good order, and needs the browser for that.
-        self._browser = await self._playwright.chromium.launch(
-            executable_path=self._program, args=FLAGS, handle_sigint=False
-        )
+        launch = partial(self._playwright.chromium.launch, executable_path=self._program, handle_sigint=False)
+        if self._program not in _flags:  # only a running browser tells which flags this Playwright gives it
+            async with await launch(args=FLAGS) as plain:
+                info = await (await plain.new_browser_cdp_session()).send("SystemInfo.getInfo")
+            _flags[self._program] = flags_beside(info["commandLine"])
+        self._browser = await launch(args=_flags[self._program])
         await self._fence.guard_browser(await self._browser.new_browser_cdp_session())
         self._tab = Tab(self._browser, self._options, self._fence, self._traffic, self._writes)
         await self._tab.start(storage_state)

@@ -6,6 +6,7 @@ let beforeInput = null; // the same, as it was at the last input
 let opened = []; // the layers that inputs have opened, back to front, each with the element that was tapped
 let inFront = null;
 
+const MESSAGES = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i]:not(body), [class*=snackbar i]";
 const middle = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
 const holds = (box, [x, y]) => box[0] <= x && x < box[2] && box[1] <= y && y < box[3];
 const hasControl = (node) => some(node, ({ attrs }) => attrs.clickable);
@@ -59,7 +60,7 @@ function markFront({ dialogs, floats, content, handles, dimmed, obstacles }) {
 
 function wasLaidOver(node, content) {
   const { element, box } = node;
-  if (beforeInput.floats.has(element) || !hasControl(node) || element.closest("[role=alert], [role=status]")) return false;
+  if (beforeInput.floats.has(element) || !hasControl(node) || element.closest(MESSAGES)) return false;
   const menu = some(node, isMenu);
   const [width, height] = [box[2] - box[0], box[3] - box[1]];
   const bar = width > 0.9 * innerWidth && height < 0.15 * innerHeight;

@@ -16,12 +16,12 @@ _ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
 def page_xml(root: list[Any], origin: str, url: str) -> str:
-    """An element is `[tag, box, attributes, children]`, or `[tag]` where it is not on the screen."""
+    """Return a page's dump. An element is `[tag, box, attributes, children]`, or `[tag]` if it is off the screen."""
     return _document("".join(_elements(root, origin, url)))
 
 
 def outside_xml(place: str, size: tuple[int, int]) -> str:
-    """The window of another app, which is how everything that is not the site looks."""
+    """Return a dump that shows `place` as another app in front of the site."""
     attributes = {"package": place, "class": "window", "text": place, "bounds": str(Box(0, 0, *size))}
     return _document(f"<node{_written(attributes)}/>")
 

@@ -108,7 +108,8 @@ function scriptedTap(element, style) {
   const { clicks, mouse } = element.ownerDocument.defaultView[Symbol.for("tapatlas")] ?? {};
   const follows = element.onmousedown || element.onmouseenter || element.onmouseover || mouse?.has(element);
   const dragged = /move|resize|grab/.test(style.cursor);
-  return element.onclick || clicks?.has(element) || (follows && !dragged) ? "maybe" : "";
+  const explains = follows && element.getAttributeNames().some((name) => /tooltip|tippy|describedby|original-title/.test(name));
+  return element.onclick || clicks?.has(element) || (follows && !dragged && !explains) ? "maybe" : "";
 }
 
 // The words that a screen reader would read from the content, hidden from the eye or not.

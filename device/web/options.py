@@ -45,11 +45,11 @@ class Options:
 
     @property
     def phone(self) -> bool:
-        """Whether to be a phone in full: with touches, and with its user agent."""
+        """Whether the viewport is a phone's, so that the browser has touch and a phone's user agent."""
         return min(self.size) <= _WIDEST_PHONE and max(self.size) <= 1000
 
     def context(self, browser_version: str) -> dict[str, Any]:
-        """The arguments of Playwright's `new_context`."""
+        """Return the arguments of Playwright's `new_context`."""
         return {
             "viewport": {"width": self.size[0], "height": self.size[1]},
             "has_touch": self.phone,

@@ -1,6 +1,7 @@
-"""Finds Chromium or Chrome on this machine."""
+"""Finds Chromium or Chrome on this machine, and chooses its flags."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,17 +11,9 @@ from pathlib import Path
 from schemas.errors import DeviceError, InputError
 
 SETTING = "TAPATLAS_BROWSER"
-# Chromium heeds only the last such list, so this one stands in for Playwright's too.
-_FEATURES_OFF = (
-    # They ask other hosts, or change the address that was asked for.
-    *("OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "MediaRouter", "Translate"),
-    *("LensOverlay", "AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
-    # Playwright relies on their being off.
-    *("PaintHolding", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
-    *("ThirdPartyStoragePartitioning", "AvoidCorsURLLoaderRestartOnRedirect"),
-    # They redraw a toolbar that nobody sees, or rebuild the frame, at a quarter of each page load's cost.
-    *("InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "RenderDocument"),
-)
+_DISABLE = "--disable-features="
+# These ask other hosts, redraw a toolbar that nobody sees, or rebuild the frame at each page load.
+_FEATURES_OFF = "Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument"
 # The browser is to talk to the app and to nobody else.
 FLAGS = (
     "--disable-background-networking",
@@ -30,13 +23,20 @@ FLAGS = (
     "--disable-gpu",
     "--no-first-run",
     "--no-pings",
-    f"--disable-features={','.join(_FEATURES_OFF)}",
 )
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 
+def flags_beside(command_line: str) -> list[str]:
+    """Return our flags for a browser that Playwright starts with `command_line`.
+
+    Chromium heeds only the last list of disabled features, so ours must repeat Playwright's.
+    """
+    return [*FLAGS, _DISABLE + ",".join([*re.findall(rf"{_DISABLE}([\w,]+)", command_line), _FEATURES_OFF])]
+
+
 def find_browser(named: str | None = None) -> str:
-    """The program that is named here or in `TAPATLAS_BROWSER`; else one that is installed; else Playwright's own."""
+    """Return the browser named here or in `TAPATLAS_BROWSER`, else an installed one, else Playwright's own."""
     if chosen := named or os.environ.get(SETTING):
         if found := shutil.which(str(Path(chosen).expanduser())):
             return found

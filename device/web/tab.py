@@ -125,12 +125,12 @@ class Tab:
 
     @property
     def outside(self) -> str:
-        """What is in front, if not the site. A server's error page is no page of the app, and may show secrets."""
+        """What is in front, if not the site. A server's error page counts, since it may show secrets."""
         failed = self.traffic.status >= 500 or origin_of(self.page.url) != self.options.origin
         return self.fence.outside or (ERROR_PAGE if failed else "")
 
     async def hierarchy(self) -> str:
-        """Empty while the tab loads, so that neither the old page nor half of the new one is taken for the result."""
+        """Return the dump. It is empty while the tab loads, so that the old page is not taken for the result."""
         found = None
         if not self.traffic.busy and not self.outside:
             found = await self._call("snapshot", self.traffic.patient)
@@ -142,7 +142,7 @@ class Tab:
         return page_xml(found["root"], self.options.origin, self.page.url)
 
     async def _call(self, function: str, *arguments: object) -> Any:
-        """Calls one of our scripts, which are sent once to each document. None if that went away meanwhile."""
+        """Call a function of our scripts, sending them first to a new document. None if the document has gone."""
         call = f"{_STATE}?.{function} && String({_STATE}.{function}(...{json.dumps(arguments)}))"
         answer = await self._evaluate(call)
         if answer is None:
@@ -229,7 +229,7 @@ class Tab:
             await self.page.keyboard.press(key)
 
     async def set_text(self, field: Node, text: str) -> None:
-        """For a <select>, the text is an option's."""
+        """Replace a field's text, or choose the option of a <select> that has this text."""
         if not self._takes_input():
             return
         await self._aim()
@@ -249,7 +249,7 @@ class Tab:
         return not self.outside
 
     async def back(self) -> None:
-        """As on a phone, it leaves another app or closes a dialog before it leaves the page."""
+        """As on a phone: leave another app, or else close a dialog or menu, or else go to the previous page."""
         self._takes_input()
         if self.fence.outside:
             self.fence.come_back()
@@ -281,7 +281,7 @@ class Tab:
                 return
 
     async def open(self, url: str) -> str:
-        """Loads the page afresh, with no history behind it. Returns why it could not, if so."""
+        """Load the page afresh, with no history behind it. Return the cause of a failure, or an empty string."""
         self.fence.come_back()
         self.traffic.expect()
         if origin_of(url) != self.options.origin:

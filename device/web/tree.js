@@ -61,7 +61,8 @@ function visit(element, place) {
   if (!seen(own) && seen(whole) && place.crowded) return node;
   const mark = hiddenMarkOf(element);
   // A link inside a <button> is one control with it, since a tap on the link presses the button too.
-  const control = Boolean(mark) || (isControl(element) && !element.parentElement?.closest("button"));
+  // A menu that hangs from the button is not.
+  const control = Boolean(mark) || (isControl(element) && !place.inButton);
   const inner = placeInside(element, style, place, clip, own, control);
   const text = visible ? textOf(element, style) : "";
   node.children = childElements(element, inner, visible);
@@ -133,6 +134,7 @@ function placeInside(element, style, place, clip, own, control) {
     layer: ["fixed", "sticky"].includes(style.position) ? element : place.layer,
     fixed: place.fixed || style.position === "fixed",
     control: place.control || control,
+    inButton: element.localName === "button" || (place.inButton && !isOutOfFlow(element)),
     heading: role === "heading" && !namesSite(element) ? level : place.heading,
     landmark: landmarkOf(element, role, place.landmark),
     columnHead: place.columnHead || isColumnHead(element, role),

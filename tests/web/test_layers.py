@@ -19,7 +19,7 @@ def show(web, html):
     [
         f"{OPEN}<div class=l id=m hidden>{ITEMS}</div><script>onkeydown = () => m.hidden = true</script>",
         f"{OPEN}<div class=l id=m hidden>{ITEMS}</div><script>onclick = (e) => m.hidden = e.target != o</script>",
-        f"<button onclick='m.hidden = !m.hidden'>Open</button><div class=l id=m hidden>{ITEMS}</div>",
+        f"<button onclick='m.hidden = !m.hidden'>Open<div class=l id=m hidden>{ITEMS}</div></button>",
         f"{OPEN}<div {SIDE}>{ITEMS}<button onclick='m.hidden = true'>&times;</button></div>",
         f"<style>li:not(:hover) .l {{display: none}}</style><li style=width:90px>Open<div class=l>{ITEMS}</div></li>",
         f"<span onmouseenter='setTimeout(() => m.hidden = false, 150)' onmouseleave='m.hidden = true'>Open</span>"
@@ -55,8 +55,9 @@ def test_a_link_with_a_menu_does_both_and_back_leaves_a_sub_menu_for_its_menu(we
         f"<div class=l id=m hidden style=left:500px>{ITEMS}</div>",
         f"<button onclick='m.hidden = false; document.body.style.marginLeft = `300px`'>Open</button>"
         f"<div id=m hidden style='position:fixed;inset:0 980px 0 0;background:#fff'>{ITEMS}</div>",
+        f"{OPEN}<div class='l toast' id=m hidden style=left:500px>{ITEMS}</div>",
     ],
-    ids=["bar", "pane that replaces another", "panel that pushes"],
+    ids=["bar", "pane that replaces another", "panel that pushes", "toast"],
 )
 def test_what_hides_nothing_is_part_of_the_page(web, html):
     show(web, html)

@@ -24,6 +24,9 @@ from viewtree.text.words import without_running
         ("/blog/how-we-made-it", "/blog/{id}"),
         ("/settings/two-factor-auth;jsessionid=A1", "/settings/two-factor-auth"),
         ("/app#!/orders/7?tab=2", "/app#/orders/{id}"),
+        ("/api/v1/releases/v1.2.0-rc1/compare/main...next", "/api/v1/releases/{id}/compare/{id}"),
+        ("/~ada/Orders(17)/wiki/Main%20Page/dQw4w9WgXcQ", "/{id}/{id}/wiki/{id}/{id}"),
+        ("/myOAuth2Apps/2fa/s3", "/myOAuth2Apps/2fa/s3"),
         ("/#/", "/"),
         ("/%E8%AE%A2%E5%8D%95/5", "/订单/{id}"),
     ],
@@ -117,3 +120,8 @@ def test_the_browser_is_the_named_one_or_else_an_installed_one(monkeypatch):
     monkeypatch.setattr(program.shutil, "which", {}.get)
     with pytest.raises(DeviceError, match="playwright install chromium"):
         find_browser()
+
+
+def test_the_features_that_playwright_disables_stay_disabled():
+    last = program.flags_beside("chromium --disable-features=PaintHolding,New --headless")[-1]
+    assert {"PaintHolding", "New", "RenderDocument"} <= set(last.removeprefix("--disable-features=").split(","))

@@ -18,6 +18,10 @@ _ID = re.compile(
     r"|(?=.*\d)[0-9a-fA-F-]{7,}"  # a hash or a UUID
     r"|.*\d{3}.*|[A-Za-z]+[_-]\d+|\d+-.+"  # a name with a number
     r"|(?=(?:.*\d){2})[A-Za-z0-9_]{10,}"  # a random string
+    r"|(?=(?:.*[a-z][A-Z]){2})(?=.*\d.*[A-Za-z])(?!.*[a-z]{4})[\w-]{8,}"  # one with few digits, and no word in it
+    r"|v?\d+(?:\.\d+)+(?:[-+].+)?"  # a release
+    r"|\w+[:(]\d+\)?"  # a key with its number
+    r"|~.+|.*\S \S.*"  # a user's home, or a title
 )
 _SLUG = re.compile(r"[^-]+(?:-[^-]+){3,}")
 _EXTENSION = re.compile(r"(.*?)(\.[a-z]{2,5})?", re.DOTALL)
@@ -28,7 +32,7 @@ _ACCOUNT = re.compile(r"^((?:[\w+.-]+:)?//)[^/?#]*@")
 
 
 def origin_of(url: str) -> str:
-    """As a browser writes it. Empty for what is no http or https URL."""
+    """Return the URL's origin as a browser writes it, or "" if it is no http or https URL."""
     try:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
@@ -41,7 +45,7 @@ def origin_of(url: str) -> str:
 
 
 def route_of(url: str) -> str:
-    """The path with its ids masked, and the route after the `#` of an app that keeps it there."""
+    """Return the path with its ids masked, and the route after the `#` if the app keeps one there."""
     parts = urlsplit(without_secrets(url))
     after_hash = _hash_route(parts)
     return _masked(parts.path or "/") + (f"#{_masked(after_hash)}" if after_hash.strip("/") else "")
@@ -53,7 +57,7 @@ def without_account(url: str) -> str:
 
 
 def without_secrets(url: str) -> str:
-    """Without a user and password, and with tokens and the values of secret parameters replaced."""
+    """Return the URL without its account, and with tokens and the values of secret parameters replaced."""
 
     def parameter(found: re.Match[str]) -> str:
         value = unquote(found[2])  # it may be a URL with secrets of its own
@@ -82,7 +86,7 @@ def _masked(path: str) -> str:
 def _masked_segment(segment: str, place: int) -> str:
     found = _EXTENSION.fullmatch(segment.partition(";")[0])
     name, extension = found.groups("") if found else (segment, "")
-    if "@" in name:
+    if "@" in name or ".." in segment.strip("."):  # an address, or a range
         return ANY_ID
     is_id = name == HIDDEN or _ID.fullmatch(name) or (place > 1 and _SLUG.fullmatch(name))
     return (ANY_ID if is_id else name) + extension
