@@ -2,12 +2,8 @@
 
 import asyncio
 import base64
-import json
 import logging
-import re
 import time
-from functools import cache
-from importlib import resources
 from typing import Any
 
 from playwright.async_api import Browser, Error
@@ -16,13 +12,14 @@ from device.protocol import Foreground
 from device.web.fence import DOWNLOAD, FILE, Fence
 from device.web.markup import EMPTY, outside_xml, page_xml
 from device.web.options import Options
+from device.web.scripts import STATE, PageScripts, source_of
 from device.web.traffic import Traffic
-from device.web.writes import Cause, WriteBlocker
-from schemas.errors import DeviceError, DeviceFault, InputError
+from device.web.writes import WriteBlocker
+from schemas.errors import DeviceError, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
-from viewtree.safety.effects import commitment
-from viewtree.text.urls import origin_of, possible_verbs, route_of, without_secrets
+from viewtree.safety.names import read_address
+from viewtree.text.urls import origin_of, route_of, without_secrets
 from viewtree.text.vocabulary import builtin
 
 log = logging.getLogger(__name__)
@@ -30,26 +27,15 @@ ERROR_PAGE = "error page"
 _LONG_PRESS = 0.8
 _SWIPE_STEPS = 8
 _POLL = 0.005
-_CAUSE_SECONDS = 1.0
 _RESTLESS_SECONDS = 2.0  # a page that still moves by then may never stop
-_STATE = "window[Symbol.for('tapatlas')]"
-_DOCUMENT_GONE = re.compile(
-    r"(?i)execution context|promise was collected|cannot find context|target navigated|not attached to an active"
-)
-_FUNCTIONS = "snapshot, scroll, aim, hasOpened, beginClosing, isStillOpen, closingPoint"
 _OFF_PAGE = (-1, -1)
 _SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
 _BLANK = "about:blank"
 
 
-@cache
-def _script(*names: str) -> str:
-    return "\n".join(resources.files(__package__).joinpath(name).read_text("utf-8") for name in names)
-
-
-def safe_to_repeat(url: str) -> bool:
-    """Not if it holds a secret, nor if it reads like an action."""
-    acts = any(commitment(verb, builtin(), may_begin=False) for verb in possible_verbs(url))
+def _safe_to_repeat(url: str) -> bool:
+    """Return False for an address that holds a secret or reads like an action, as `/logout` does."""
+    acts = read_address(url, builtin()).acts
     return not acts and without_secrets(url) == url
 
 
@@ -60,7 +46,6 @@ class Tab:
         self, browser: Browser, options: Options, fence: Fence, traffic: Traffic, writes: WriteBlocker
     ) -> None:
         self.browser, self.options, self.fence, self.traffic, self._writes = browser, options, fence, traffic, writes
-        self._blocking_script = ""
         self._dialog_in_front = False
         self._forgotten: set[int] = set()  # history from before the last `open`, where Back does not go
 
@@ -79,32 +64,20 @@ class Tab:
             ) from error
         await self.context.expose_function("tapatlasTell", self.fence.hear)
         await self.context.expose_function("tapatlasMaySend", self.fence.may_send)
-        await self.context.add_init_script(_script("watch.js", "activity.js", "sections.js"))
+        await self.context.add_init_script(source_of("watch.js", "activity.js", "sections.js"))
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
+        self._scripts = PageScripts(self.page, self._devtools)
         await self._devtools.send("Page.enable")
         await self._devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         frame = (await self._devtools.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        self.fence.guard_page(self.page, self._devtools, frame, self._cause_of)
+        self.fence.guard_page(self.page, self._devtools, frame, self._scripts.cause_of)
         self.traffic.watch(self.page, self._devtools, frame)
         await self.apply_blocking()
 
     async def apply_blocking(self) -> None:
-        """Tell the browser, this document and those to come whether writes are blocked, and since when."""
         await self.fence.intercept()
-        if self._blocking_script:
-            await self._devtools.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": self._blocking_script})
-        since = "performance.now() || 0.1" if self._writes.on else "undefined"
-        script = {"source": f"window[Symbol.for('tapatlas.blocking')] = {since}", "runImmediately": True}
-        added = await self._devtools.send("Page.addScriptToEvaluateOnNewDocument", script)
-        self._blocking_script = added["identifier"]
-
-    async def _cause_of(self, url: str) -> Cause:
-        try:
-            answer = await asyncio.wait_for(self._evaluate(f"{_STATE}?.causeOf({json.dumps(url)})"), _CAUSE_SECONDS)
-        except (TimeoutError, Error, DeviceFault):  # a page cannot answer during a synchronous request
-            return "input"
-        return "page" if answer == "page" else "earlier" if answer == "earlier" else "input"
+        await self._scripts.set_blocking(self._writes.on)
 
     async def await_idle(self, seconds: float) -> bool:
         """Return True once the page has no request, short timer or animation left from the latest input."""
@@ -116,7 +89,7 @@ class Tab:
             if self.outside:
                 return True
             answers, limit = self.traffic.answers, min(left, _RESTLESS_SECONDS)
-            idle = await self._evaluate(f"{_STATE}?.idle({limit * 1000}).then(String)")
+            idle = await self._scripts.evaluate(f"{STATE}?.idle({limit * 1000}).then(String)")
             if idle is None:  # the document was replaced meanwhile
                 await asyncio.sleep(_POLL)
             elif not self.traffic.busy and answers == self.traffic.answers:
@@ -133,7 +106,7 @@ class Tab:
         """Return the dump. It is empty while the tab loads, so that the old page is not taken for the result."""
         found = None
         if not self.traffic.busy and not self.outside:
-            found = await self._call("snapshot", self.traffic.patient)
+            found = await self._scripts.call("snapshot", self.traffic.patient)
         if self.outside and not self.traffic.navigating:
             return outside_xml(self.outside, self.options.size)
         if found is None or self.traffic.busy:
@@ -141,35 +114,13 @@ class Tab:
         self._dialog_in_front = found["dialog"]
         return page_xml(found["root"], self.options.origin, self.page.url)
 
-    async def _call(self, function: str, *arguments: object) -> Any:
-        """Call a function of our scripts, sending them first to a new document. None if the document has gone."""
-        call = f"{_STATE}?.{function} && String({_STATE}.{function}(...{json.dumps(arguments)}))"
-        answer = await self._evaluate(call)
-        if answer is None:
-            scripts = _script("meaning.js", "tree.js", "layers.js", "scroll.js")
-            answer = await self._evaluate(f"(() => {{{scripts}\nObject.assign(state, {{{_FUNCTIONS}}})}})(); {call}")
-        return json.loads(answer) if answer else None
-
-    async def _evaluate(self, source: str) -> str | None:
-        try:
-            answer = await self._devtools.send("Runtime.evaluate", {"expression": source, "awaitPromise": True})
-        except Error as error:
-            if _DOCUMENT_GONE.search(error.message):
-                return None
-            raise
-        if problem := answer.get("exceptionDetails"):
-            cause = problem.get("exception", {}).get("description", problem["text"]).splitlines()[0]
-            raise DeviceFault(f"The page at {route_of(self.page.url)} could not be read ({cause}).", "Avoid that page.")
-        value: str | None = answer["result"].get("value")
-        return value
-
     async def foreground(self) -> Foreground:
         if self.outside:
             return Foreground(package=self.outside)
         url = self.page.url
         if "#" in url and not self.traffic.navigating:  # a document that is being left does not answer
-            url = await self._evaluate(f"{_STATE}?.pageAddress()") or url
-        repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and safe_to_repeat(url)
+            url = await self._scripts.evaluate(f"{STATE}?.pageAddress()") or url
+        repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and _safe_to_repeat(url)
         return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
 
     async def screenshot(self) -> bytes | None:
@@ -185,7 +136,7 @@ class Tab:
         if way in ("hover", "hover first"):  # a click could close what the mouse has opened
             await self.page.mouse.move(*point)
             await self.await_idle(_RESTLESS_SECONDS)
-            if way == "hover" or await self._call("hasOpened"):
+            if way == "hover" or await self._scripts.call("hasOpened"):
                 return
         await self._click(point)
         if way == "click and leave" and not self.options.phone:  # or the link's own menu would hang over the next page
@@ -196,7 +147,7 @@ class Tab:
 
     async def _aim(self, *point: int) -> str | None:
         """Tell the page that an input comes, so that it can tell what the input opens."""
-        return None if self.traffic.navigating else await self._call("aim", *point)
+        return None if self.traffic.navigating else await self._scripts.call("aim", *point)
 
     async def long_press(self, point: Point) -> None:
         if not self._takes_input():
@@ -209,7 +160,7 @@ class Tab:
 
     async def swipe(self, start: Point, end: Point, seconds: float) -> None:
         self.traffic.expect()
-        if not self.outside and await self._call("scroll", start, end) is False and self._takes_input():
+        if not self.outside and await self._scripts.call("scroll", start, end) is False and self._takes_input():
             steps = (step / _SWIPE_STEPS for step in range(_SWIPE_STEPS + 1))
             path = [
                 (round(start[0] + (end[0] - start[0]) * f), round(start[1] + (end[1] - start[1]) * f)) for f in steps
@@ -234,7 +185,7 @@ class Tab:
             return
         await self._aim()
         handle = await self.page.evaluate_handle(
-            f"([order, tag]) => [{_STATE}?.elements[order]].find(e => e?.localName === tag)",
+            f"([order, tag]) => [{STATE}?.elements[order]].find(e => e?.localName === tag)",
             [field.order, field.cls],
         )
         if element := handle.as_element():
@@ -265,19 +216,19 @@ class Tab:
 
     async def _close_layer(self) -> None:
         """Try the ways in which a person closes a menu or a dialog, the most harmless first, until one works."""
-        await self._call("beginClosing")
+        await self._scripts.call("beginClosing")
         for way in ("leave", "escape", "outside", "close", "opener"):
             if way == "leave":
                 await self.page.mouse.move(*_OFF_PAGE)
             elif way == "escape":
                 await self.page.keyboard.press("Escape")
-            elif point := await self._call("closingPoint", way):
+            elif point := await self._scripts.call("closingPoint", way):
                 await self._click(point)
                 await self.page.mouse.move(*_OFF_PAGE)
             else:
                 continue
             await self.await_idle(_RESTLESS_SECONDS)
-            if self.traffic.navigating or not await self._call("isStillOpen"):
+            if self.traffic.navigating or not await self._scripts.call("isStillOpen"):
                 return
 
     async def open(self, url: str) -> str:
@@ -293,7 +244,7 @@ class Tab:
             await self._devtools.send("Page.stopLoading")
         if url.partition("#")[0] == self.page.url.partition("#")[0]:
             # Going to the same address would keep the page's state and scroll; a blank page between costs a process.
-            await self._evaluate("History.prototype.replaceState.call(history, null, '', '?tapatlas-reopens')")
+            await self._scripts.evaluate("History.prototype.replaceState.call(history, null, '', '?tapatlas-reopens')")
         try:
             await self.page.goto(url, wait_until="commit")
         except Error as error:

@@ -13,7 +13,6 @@ from schemas.errors import DeviceError
 from schemas.selector import Selector
 from tests.web.sites import QUICK, Reply, serving
 from viewtree.identity.template import same_screen, template_of
-from viewtree.safety.effects import harm_of
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import find_interruption
 from viewtree.selectors.building import selectors_for
@@ -218,7 +217,7 @@ def test_what_sends_or_deletes_is_harm_whatever_it_says(web):
         <button>Delete <a href=#/books>it</a></button>
         <div style=cursor:pointer>Erase <i onclick=; style="display:inline-block;padding:9px"></i></div>
         <a href=/users/3/password/>Reset password</a>""")
-    harmful = [control.label for control in screen.controls if harm_of(control, screen)]
+    harmful = [control.label for control in screen.controls if not Guard().decide(control, screen).tap]
     assert harmful == ["Go", "Create", "Tidy", "Touch", "Bye", "", "Delete", "Erase", ""]
     assert "it" not in web.labels
 
