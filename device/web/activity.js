@@ -42,6 +42,7 @@
     window[name] = (callback, delay, ...rest) => {
       if (typeof callback !== "function") return set(callback, delay, ...rest);
       const timer = { input: running?.input ?? input, depth: (running?.depth ?? 0) + 1, delay: Number(delay) || 0 };
+      timer.ticks = !timer.input && (name === "setInterval" || timer.depth > 3); // as a clock does
       const run = runAs(timer, callback);
       const id = set((...values) => (timers.delete(id), run.apply(window, values)), delay, ...rest);
       if (name === "setTimeout") timers.set(id, timer);
@@ -110,7 +111,7 @@
   };
 
   new MutationObserver(() => {
-    if (!running || running.input === input) changed = now();
+    if (!running || (running.input === input && !running.ticks)) changed = now();
   }).observe(document, { childList: true, characterData: true, attributes: true, subtree: true });
 
   // Longer timers hide a message or poll a server, and so does a timer that keeps setting itself again.

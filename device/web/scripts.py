@@ -18,7 +18,7 @@ _DOCUMENT_GONE = re.compile(
     r"(?i)execution context|promise was collected|cannot find context|target navigated|not attached to an active"
 )
 _FUNCTIONS = "snapshot, scroll, aim, hasOpened, beginClosing, isStillOpen, closingPoint"
-_CAUSE_SECONDS = 1.0
+_ANSWER_SECONDS = 1.0
 
 
 @cache
@@ -52,17 +52,26 @@ class PageScripts:
         if problem := answer.get("exceptionDetails"):
             cause = problem.get("exception", {}).get("description", problem["text"]).splitlines()[0]
             raise DeviceFault(
-                f"The page at {route_of(self._page.url)} could not be read ({cause}).", "Avoid that page."
+                f"The page at {route_of(self._page.url)} could not be read ({cause}).", "Leave it out with --exclude."
             )
         value: str | None = answer["result"].get("value")
         return value
 
     async def cause_of(self, url: str) -> Cause:
         try:
-            answer = await asyncio.wait_for(self.evaluate(f"{STATE}?.causeOf({json.dumps(url)})"), _CAUSE_SECONDS)
+            answer = await asyncio.wait_for(self.evaluate(f"{STATE}?.causeOf({json.dumps(url)})"), _ANSWER_SECONDS)
         except (TimeoutError, Error, DeviceFault):  # a page cannot answer during a synchronous request
             return "input"
         return "page" if answer == "page" else "earlier" if answer == "earlier" else "input"
+
+    async def await_idle(self, seconds: float) -> bool | None:
+        """Return whether the document came to rest within the time. None if it has gone."""
+        try:
+            asked = self.evaluate(f"{STATE}?.idle({seconds * 1000}).then(String)")
+            answer = await asyncio.wait_for(asked, seconds + _ANSWER_SECONDS)
+        except TimeoutError:  # its timers do not run
+            return False
+        return None if answer is None else answer == "true"
 
     async def set_blocking(self, on: bool) -> None:
         """Tell this document, and those to come, whether writes are blocked and since when."""

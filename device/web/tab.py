@@ -89,11 +89,11 @@ class Tab:
             if self.outside:
                 return True
             answers, limit = self.traffic.answers, min(left, _RESTLESS_SECONDS)
-            idle = await self._scripts.evaluate(f"{STATE}?.idle({limit * 1000}).then(String)")
+            idle = await self._scripts.await_idle(limit)
             if idle is None:  # the document was replaced meanwhile
                 await asyncio.sleep(_POLL)
             elif not self.traffic.busy and answers == self.traffic.answers:
-                return idle == "true" and not self.traffic.waiting
+                return idle and not self.traffic.waiting
         return False
 
     @property

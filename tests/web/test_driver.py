@@ -217,7 +217,9 @@ def test_what_sends_or_deletes_is_harm_whatever_it_says(web):
         <button>Delete <a href=#/books>it</a></button>
         <div style=cursor:pointer>Erase <i onclick=; style="display:inline-block;padding:9px"></i></div>
         <a href=/users/3/password/>Reset password</a>""")
-    harmful = [control.label for control in screen.controls if not Guard().decide(control, screen).tap]
+    harmful = [
+        control.label for control in screen.controls if Guard().decide(control, screen).effect in ("commits", "changes")
+    ]
     assert harmful == ["Go", "Create", "Tidy", "Touch", "Bye", "", "Delete", "Erase", ""]
     assert "it" not in web.labels
 
