@@ -1,7 +1,7 @@
 """What a crawl found besides pages and flows: what it left out, crashes, dialogs, and how it ended."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from converter.clickpaths import box_of
 from converter.elements import Tree, find_mentioned, recorded_element, sighted_element
-from converter.model import Dialog, Element, MapCrash, Omission, Page, View
+from converter.model import Dialog, Element, MapCrash, Omission, View
 from converter.naming import valid_text
 from converter.pages import Collapsed
 from converter.trees import read_screen
@@ -54,25 +54,32 @@ def omissions(dump: Path, history: History, collapsed: Collapsed) -> tuple[Omiss
 
 
 def _listed_omissions(listed: list[Any], collapsed: Collapsed) -> Iterator[Omission]:
+    elements: dict[Hashable, Element] = {
+        key: element
+        for page in (collapsed.pages.values() if listed else ())
+        for element in reversed(page.elements)
+        for key in ((page.id, element.label, element.box), (page.id, element.label), (page.id, element.box))
+    }
     for number, entry in enumerate(listed, 1):
         try:
             gap = CrawlGap.model_validate(entry)
         except ValidationError as error:
             log.warning("Ignored entry %d of %s: %s.", number, GAPS_FILE, error.errors()[0]["msg"])
             continue
-        page = collapsed.id_of.get(gap.page_id or "")
+        page_id = collapsed.id_of.get(gap.page_id or "")
         kind, label, reason, advice = map(valid_text, (gap.type, gap.label, gap.reason, gap.suggested_resolution))
-        element = _element_of(gap, collapsed.pages[page]) if page else None
-        yield Omission(kind, page, label, reason, advice, element, valid_text(gap.effect), valid_text(gap.remedy))
+        element = _element_of(gap, page_id, elements) if page_id else None
+        yield Omission(kind, page_id, label, reason, advice, element, valid_text(gap.effect), valid_text(gap.remedy))
 
 
-def _element_of(gap: CrawlGap, page: Page) -> Element | None:
+def _element_of(gap: CrawlGap, page: str, elements: Mapping[Hashable, Element]) -> Element | None:
+    """Return the element that a gap is about: by its words and its box, else by its words, else by its box."""
     if gap.element is None:
         return None
-    box = None if isinstance(gap.element, str) else box_of(gap.element.bounds)
-    words = {gap.label, gap.element if isinstance(gap.element, str) else gap.element.text} - {"", None}
-    named = [element for element in page.elements if element.label in words]
-    return next((element for element in named or page.elements if element.box == box), named[0] if named else None)
+    text, box = (gap.element, None) if isinstance(gap.element, str) else (gap.element.text, box_of(gap.element.bounds))
+    words = list(filter(None, (gap.label, text)))
+    keys = [*((page, label, box) for label in words), *((page, label) for label in words), (page, box)]
+    return next((elements[key] for key in keys if key in elements), None)
 
 
 def crashes(history: History, collapsed: Collapsed) -> tuple[MapCrash, ...]:

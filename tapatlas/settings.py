@@ -17,7 +17,7 @@ from schemas.waits import Waits
 from viewtree.text.vocabulary import Vocabulary, builtin
 
 Model = TypeVar("Model", bound=BaseModel)
-_PATH_KEYS = ("output", "setup", "storage_state")
+_PATH_KEYS = ("output", "setup", "storage_state", "apk", "baseline")
 
 
 def load_vocabulary(files: Iterable[str | PathLike[str]]) -> Vocabulary:
