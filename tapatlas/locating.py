@@ -42,7 +42,10 @@ def locate(
 ) -> Location:
     """Return what the target, as written on a command line, matches in a saved tree."""
     target = _parse(written)
-    screen = Screen.parse(read_bytes(view, MAX_TREE_BYTES), package, str(view), vocabulary)
+    return locate_on(Screen.parse(read_bytes(view, MAX_TREE_BYTES), package, str(view), vocabulary), target, strict)
+
+
+def locate_on(screen: Screen, target: Target, strict: bool = False) -> Location:
     if isinstance(target, str):
         chosen, by = choose(target, screen, "tap"), parse_target(target).kind
         matches = sorted(
