@@ -26,8 +26,8 @@ def library(later=False, dropped=()):
         ),
         Screen("loans", "Loans", [Text("Nothing is due")], actions=[Icon("Options", "renewals")], tabs=tabs),
         Screen("book", "{}", [Text("About {}"), *row("Reviews", "reviews"), *row("Editions", "editions")]),
-        Screen("settings", "Settings", [*row("Terms", "terms"), *row("Privacy", "privacy"), *row("Sync", "sync")]),
-        Screen("sync", "Sync", [Row("Sync history", "terms"), Row("Imprint")]),
+        Screen("settings", "Settings", [*row("Terms", "terms"), *row("Privacy", "privacy"), *row("Storage", "sync")]),
+        Screen("sync", "Storage", [Row("Storage history", "terms"), Row("Imprint")]),
         *(Screen(name, name.title(), [Text("Last changed in May")]) for name in ("terms", "privacy", "reviews")),
         *(Screen(name, name.title(), [Text(f"Some {name}")]) for name in ("editions", "sort", "renewals")),
         remembers_tab=True,
@@ -64,7 +64,7 @@ WAYS = {
 def test_a_page_assertion_passes_on_its_own_page_and_no_other(known, title, later):
     steps = [step("launch"), *(tap(f"text={words}") for words in WAYS[title])]
     assertions = [check("page", name, id=name) for name in known.pages]
-    result = play(library(later, ["Sync"] * later), steps, assertions, {"waitMs": 0}, known_map=known)
+    result = play(library(later, ["Storage"] * later), steps, assertions, {"waitMs": 0}, known_map=known)
     assert [a.id for a in result.assertions if a.status == "passed"] == [page(known, title)]
 
 

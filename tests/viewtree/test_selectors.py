@@ -263,3 +263,39 @@ def test_links_are_told_apart_by_where_they_lead():
     assert find(selectors_for(before)[1], after).only.node.attrs["href"] == "/users/add/"
     shape = any_item_selector(before.controls[2], before).anyItem
     assert [row.label for row in rows_of(shape, after)] == ["bartholomew"]
+
+
+def test_a_link_is_known_by_its_address_when_its_words_change():
+    before, after = (
+        screen(link(400, words, "/explore", "/explore"), package=SITE) for words in ("Explore", "Discover")
+    )
+    assert find(selectors_for(before)[0], after, "tap").only.label == "Discover"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "heals"),
+    [
+        ("Daily alert", "Daily reminder", True),
+        ("Night theme", "Night", True),
+        ("Export list", "Import list", False),
+        ("Sign in", "Sign up", False),
+        ("Next month", "Previous month", False),
+        ("Level 1", "Level 2", False),
+        ("导出列表", "导入列表", False),
+        ("Shop", "Careers", False),
+        ("Old photos", "Delete photos", False),
+    ],
+)
+def test_a_row_between_the_same_neighbours_heals_only_to_a_rephrasing(old, new, heals):
+    before, after = (screen(row(400, "Sound"), row(600, words), row(800, "Help")) for words in (old, new))
+    winner = clear_winner(candidates(selectors_for(before)[1], after))
+    assert (winner and winner.match.label) == (new if heals else None)
+
+
+@pytest.mark.parametrize(("new_id", "heals"), [("a3c", True), ("share", False)])
+def test_an_icon_in_the_same_place_heals_unless_its_id_names_another(new_id, heals):
+    before, after = (
+        screen(node("android.widget.ImageButton", (900, 80, 1000, 180), clickable="true", id=f"app:id/{name}"))
+        for name in ("settings", new_id)
+    )
+    assert bool(clear_winner(candidates(selectors_for(before)[0], after))) == heals

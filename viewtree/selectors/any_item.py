@@ -6,6 +6,7 @@ from itertools import filterfalse
 
 from schemas.selector import ItemSelector, ItemShape
 from viewtree.safety.guard import Guard
+from viewtree.safety.reading import deed_in
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
@@ -53,7 +54,8 @@ def rows_of(shape: ItemShape, screen: Screen) -> list[Control]:
 def items_of(shape: ItemShape, screen: Screen, guard: Guard) -> list[Control]:
     """Return those of `rows_of` that are wholly in view, and that the guard lets be tapped."""
     whole = (row for row in rows_of(shape, screen) if not _half_hidden(row, shape, screen))
-    return [row for row in whole if guard.decide(row, screen).tap]
+    # Any row will do, so one whose words are even in doubt is passed over.
+    return [row for row in whole if guard.decide(row, screen).tap and not deed_in(row.label, screen.vocabulary)]
 
 
 def _may_be_row(control: Control) -> bool:

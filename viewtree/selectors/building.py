@@ -14,7 +14,9 @@ from viewtree.targets.queries import path_of
 from viewtree.text.rewording import tokens
 from viewtree.text.words import lines
 
-_PLAIN_HREF = re.compile(r'[^"\\\s\x00-\x1f•]{2,200}')  # needs no escape in CSS, and has no masked secret
+_PLAIN_HREF = re.compile(
+    r'(?!javascript:|#!?$)[^"\\\s\x00-\x1f•]{2,200}'
+)  # needs no escape in CSS, and has no masked secret
 _MAX_LOOK_ALIKES = 3
 _MAX_NEIGHBOUR = 60  # characters
 
@@ -52,6 +54,7 @@ class _SelectorBuilder:
         self.screen, self.controls = screen, screen.controls
         self.ids = Counter(control.node.rid for control in self.controls)
         self.labels = Counter(control.label for control in self.controls)
+        self.links = Counter(control.node.href for control in self.controls)
         self.boxes = Counter(control.box for control in self.controls)
         self.words = {c.label: frozenset(tokens(c.label)) for c in self.controls if c.kind != "field"}
         self.order = {label: place for place, label in enumerate(self.words)}
@@ -74,7 +77,9 @@ class _SelectorBuilder:
         if node.test_id and node.test_id != node.rid:
             fields["dataTestId"] = node.test_id
         href = node.href
-        if href and self.labels[control.label] > 1 and _PLAIN_HREF.fullmatch(href) and "{" not in node.route:
+        # A link's address outlasts its words, unless it is shared or has a query, which can change with each visit.
+        is_telling = self.labels[control.label] > 1 or (self.links[href] == 1 and "?" not in href)
+        if is_telling and _PLAIN_HREF.fullmatch(href) and "{" not in node.route:
             fields["cssSelector"] = f'[href="{href}"]'
         if self.boxes[node.box] > 1:
             fields["xPath"] = path_of(node, self.screen)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from schemas.selector import Selector
+from viewtree.platforms.common import short_id
 from viewtree.screen.screen import Screen
 from viewtree.selectors.fields import ControlMatch, FieldMatcher
 from viewtree.selectors.matching import (
@@ -17,36 +18,42 @@ from viewtree.selectors.matching import (
     newly_harmful,
     shared_neighbours,
 )
-from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness
-from viewtree.text.words import has_figures
+from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, is_quoted_in, is_rephrased
+from viewtree.text.words import has_figures, lines, without_figures
 
 THRESHOLD = 0.75
 NEAR_CERTAIN = 0.92
 MARGIN = 0.1
 
 _WORDS, _ID, _OTHER_ID, _KIND, _NEIGHBOURS, _POSITION = 0.55, 0.2, 0.08, 0.1, 0.08, 0.07
-_NEWLY_EXTENDED = 0.8  # the selector names its look-alikes, and these longer or shorter words are none of them
+_CORROBORATED = 0.8  # the selector names its look-alikes, and these changed words are none of them
+_SAME_PLACE = 0.6
+_MINIFIED = 3  # an id of so few characters was made by a build tool, and says nothing
 _SLACK = 4  # pixels
 _FAR = 0.5  # of the screen's height
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A control that a selector might heal to."""
+
     match: ControlMatch
     score: float  # from 0 to 1
     objection: str = ""  # why it is not to be taken, whatever its score
 
 
 def candidates(selector: Selector, screen: Screen, use: Use = "tap", by_place: bool = True) -> list[Candidate]:
-    """Every control, likeliest first."""
+    """Return every control, likeliest first; for the selector of a plain text, every text too."""
     matcher = FieldMatcher(selector, screen)
     nodes = dict.fromkeys([*(control.node for control in screen.controls), *(tab for _, tab in screen.selected_tabs)])
+    if selector.tagName and selector.role in (None, "text") and selector.rect:
+        nodes |= dict.fromkeys(node for _, node in screen.texts)
     found = [Candidate(m, _score(matcher, m, by_place), _objection(matcher, m, use)) for m in map(matcher.match, nodes)]
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
 def clear_winner(ranked: Sequence[Candidate], at_least: float = THRESHOLD) -> Candidate | None:
-    """The best, if it is good enough and well ahead of the runner-up."""
+    """Return the best, if it is good enough and well ahead of the runner-up."""
     allowed = [candidate for candidate in ranked if not candidate.objection]
     if not allowed or allowed[0].score < at_least:
         return None
@@ -90,34 +97,66 @@ def _score(matcher: FieldMatcher, match: ControlMatch, by_place: bool) -> float:
     selector = matcher.selector
     old_id = selector.id or selector.dataTestId or selector.name
     ids = _id_likeness(old_id, match) if old_id else 0
+    around = shared_neighbours(selector, match, EXTENDED)
+    kind = (matcher.has_tag(match.subject) + matcher.has_role(match.subject)) / 2
+    # Only a recorded selector says enough of a control's place and company for them to stand in for its name.
+    in_place = by_place and kind == 1 and bool(selector.tagName) and _overlap(selector, match) >= _SAME_PLACE
     evidence: list[tuple[float, float]] = []
     if selector.words:
-        words = agreement(selector, match) or 0
+        words = _words_evidence(selector, match, in_place, around)
         vouched = ids >= TOUCHED_UP and id_is_its_own(selector, match)
-        if words == EXTENDED and selector.neighbours:
-            words = _NEWLY_EXTENDED
         evidence.append((_WORDS, max(words, EXTENDED) if vouched else words))
         if old_id:
             evidence.append((_ID if ids >= EXTENDED else _OTHER_ID, ids))
-    elif old_id:
-        evidence.append((_WORDS, ids))
     else:
-        # Only its surroundings can tell one bare icon from another.
-        bare_between = not match.label and shared_neighbours(selector, match) == 1 and _same_column(selector, match)
-        evidence.append((_WORDS, TOUCHED_UP * bare_between))
+        evidence.append((_WORDS, max(ids, _icon_evidence(selector, match, in_place, around))))
     if selector.tagName or selector.role:
-        evidence.append((_KIND, (matcher.has_tag(match.subject) + matcher.has_role(match.subject)) / 2))
+        evidence.append((_KIND, kind))
     if selector.neighbours:
-        evidence.append((_NEIGHBOURS, shared_neighbours(selector, match)))
+        evidence.append((_NEIGHBOURS, around))
     if selector.rect and by_place:
         distance = math.dist(box_of(selector.rect).center, match.subject.box.center)
         evidence.append((_POSITION, max(0, 1 - distance / (_FAR * max(match.screen.frame.bottom, 1)))))
     return round(sum(weight * value for weight, value in evidence) / sum(weight for weight, _ in evidence), 3)
 
 
+def _words_evidence(selector: Selector, match: ControlMatch, in_place: bool, around: float) -> float:
+    """The likeness of the words, raised where the control's surroundings rule out that it is another."""
+    alike, old, new = agreement(selector, match) or 0, selector.words[0], match.label
+    if alike >= TOUCHED_UP:
+        return alike
+    if match.control is None and in_place and without_figures(old) == without_figures(new):
+        return TOUCHED_UP  # a text whose figures have moved on. On a control, they can tell one row from the next
+    if not selector.neighbours:
+        return alike
+    if is_quoted_in(old, new):
+        return TOUCHED_UP
+    return _CORROBORATED if alike == EXTENDED or (in_place and around == 1 and is_rephrased(old, new)) else alike
+
+
+def _icon_evidence(selector: Selector, match: ControlMatch, in_place: bool, around: float) -> float:
+    """Only its place and its surroundings can tell one bare icon from another, unless their ids do."""
+    old_id, node = selector.id or selector.dataTestId or selector.name, match.subject
+    if old_id and len(node.short_id) > _MINIFIED and len(short_id(old_id)) > _MINIFIED:
+        return 0
+    if node in match.screen.containers:  # in a list only its column stays
+        is_alone = bool(old_id) and in_place and not selector.neighbours
+        return TOUCHED_UP * (not match.label and (around == 1 or is_alone) and _same_column(selector, match))
+    is_icon = not any(lines(part.text) for part in node.walk())  # it may have gained a description
+    return TOUCHED_UP * (is_icon and in_place and (not match.label or around > 0))
+
+
 def _id_likeness(old: str, match: ControlMatch) -> float:
     node = match.subject
     return max(id_likeness(old, new) for new in (node.rid, node.test_id, node.name))
+
+
+def _overlap(selector: Selector, match: ControlMatch) -> float:
+    """The share of the larger of the old and the new box that they have in common."""
+    if selector.rect is None:
+        return 0
+    old, new = box_of(selector.rect), match.subject.box
+    return old.clip(new).area / max(old.area, new.area, 1)
 
 
 def _same_column(selector: Selector, match: ControlMatch) -> bool:

@@ -82,10 +82,10 @@ def is_replaced(selector: Selector, match: ControlMatch) -> bool:
     return bool(selector.words) and all(is_broken(words, match.label) for words in selector.words)
 
 
-def shared_neighbours(selector: Selector, match: ControlMatch) -> float:
-    """The share of the controls beside it that the selector names."""
+def shared_neighbours(selector: Selector, match: ControlMatch, at_least: float = TOUCHED_UP) -> float:
+    """Return the share of the controls beside it that the selector names."""
     near = _beside(match)
-    known = sum(any(likeness(old, new) >= TOUCHED_UP for old in selector.neighbours or ()) for new in near)
+    known = sum(any(likeness(old, new) >= at_least for old in selector.neighbours or ()) for new in near)
     return known / len(near) if near else 0
 
 

@@ -15,6 +15,7 @@ SAME = 1.0  # but for case, punctuation and counters
 TOUCHED_UP = 0.9  # a filler word, a plural, a spelling
 EXTENDED = 0.65  # a word was added or dropped, which may have made it another control
 _SWAPPED = 0.45
+_QUOTED_WORDS = 3
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -64,13 +65,39 @@ def likeness(old: str, new: str) -> float:
         return 0.0
     if "".join(a) == "".join(b):
         return SAME
-    if _numbers(a) != _numbers(b) or _NEGATION.findall(fold(old)) != _NEGATION.findall(fold(new)):
+    if _numbers(a) != _numbers(b) or _is_opposed(old, new):
         return 0.0
     bare_a, bare_b = (tokens(_FILLER.sub(" ", fold(text))) for text in (old, new))
     if (bare_a and bare_a == bare_b) or _respelled(a, b):
         return TOUCHED_UP
     shared, (fewer, more) = len(set(a) & set(b)), sorted((len(set(a)), len(set(b))))
     return EXTENDED if shared == fewer and more <= 3 * fewer else _SWAPPED * shared / more
+
+
+def is_quoted_in(old: str, new: str) -> bool:
+    """Return True if a label of several words stands whole in one that is at most about twice as long."""
+    a, b = (_TOKEN.findall(fold(text)) for text in (old, new))
+    is_long = len(fold(old).split()) >= _QUOTED_WORDS and len(b) <= 2 * len(a) + 1
+    return is_long and f" {' '.join(a)} " in f" {' '.join(b)} " and not _is_opposed(old, new)
+
+
+def is_rephrased(old: str, new: str) -> bool:
+    """Return True if two labels share a word, and the words that differ do not look like opposites.
+
+    Opposites tend to share a stem, as `import` and `export` or `upload` and `download` do; synonyms seldom do.
+    """
+    a, b = (set(tokens(_FILLER.sub(" ", fold(text)))) for text in (old, new))
+    if not a & b or _numbers(tokens(old)) != _numbers(tokens(new)) or _is_opposed(old, new):
+        return False
+    if tokens(old)[1:] == tokens(new)[1:]:
+        return False  # the first word is what tells `Show all` from `Hide all`
+    if any(len(word) == 1 and word.isalpha() for word in a ^ b):
+        return False  # in a script without spaces a token is a character, and one swapped character reverses a label
+    return not any(x[:3] == y[:3] or x[-4:] == y[-4:] or len(x + y) < 6 for x in a - b for y in b - a)
+
+
+def _is_opposed(old: str, new: str) -> bool:
+    return is_broken(old, new) or _NEGATION.findall(fold(old)) != _NEGATION.findall(fold(new))
 
 
 @lru_cache(maxsize=1 << 14)
