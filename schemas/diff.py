@@ -67,6 +67,16 @@ class NewCrash(BaseModel):
     stack: str
     page: PageSide | None = Field(description="Of the new crawl; null where the app crashed while it was starting.")
     path: list[str] = Field(description="The controls to use, from the launch to the one that crashes.")
+    pages: list[PageSide] = Field(default_factory=list, description="Every page on which this fault happened.")
+
+
+class DistinctChange(BaseModel):
+    """One change, however many pages show it."""
+
+    change: Change
+    kind: Literal["page", "control", "flow"]
+    what: str = Field(description="The page, control or flow, in words for a person.")
+    pages: list[PageSide] = Field(description="Where a control or a flow changed; of the old crawl.")
 
 
 class MapDiff(BaseModel):
@@ -74,5 +84,6 @@ class MapDiff(BaseModel):
     old: Crawl
     new: Crawl
     counts: dict[str, int] = Field(description="Pages, controls and flows by change, and `crash`. No count is 0.")
+    changes: list[DistinctChange] = Field(default_factory=list, description="`pages` again, with each change once.")
     pages: list[PageChange]
     crashes: list[NewCrash]

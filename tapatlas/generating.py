@@ -1,28 +1,37 @@
 """`tapatlas.generate`."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import get_args
 
 from converter import load
+from schemas.config import May
 from schemas.errors import InputError
 from schemas.files import read_text
+from schemas.outputs import output_folder
+from tapatlas.settings import load_vocabulary
 from testgen.formats import FORMATS
-from testgen.output import write_suite
-from testgen.planning import Cover
-from testgen.rendering import render
+from testgen.output import SuiteFolder
+from testgen.page_keys import PageKeys
+from testgen.planning import Cover, Planner
+from testgen.rendering import format_for, render
 from testgen.review import REVIEW_FILE
+from viewtree.safety.guard import Guard
 
 
 @dataclass(frozen=True)
 class Generation:
-    scenarios: tuple[Path, ...]  # the whole suite, also those that were kept as edited
+    """What `generate` did."""
+
+    scenarios: tuple[Path, ...]  # those of this map, also any that were kept as they are
     review_notes: Path
     kept: tuple[Path, ...]  # edited files, which were left as they are
-    removed: tuple[Path, ...]  # unedited files whose pages are no longer in the map
+    removed: tuple[Path, ...]  # unedited files whose pages are known to be gone
     left_out: int  # scenarios that the format cannot express
     package: str
+    not_renewed: tuple[Path, ...] = ()  # unedited files that were left, since this crawl did not see enough for them
 
 
 def generate(
@@ -33,21 +42,33 @@ def generate(
     format: str = "tapatlas",
     requirements: str | PathLike[str] | None = None,
     force: bool = False,
+    may: str = "open",
+    allow: Sequence[str] = (),
+    vocabulary: Iterable[str | PathLike[str]] = (),
 ) -> Generation:
-    """Writes a suite and its review notes into `out`. Raises `InputError` and `StorageError`."""
+    """Write a suite and its review notes into `out`. Raises `InputError` and `StorageError`."""
     covers: dict[str, Cover] = {name: name for name in get_args(Cover)}
-    for flag, value, choices in (("--cover", cover, covers), ("--format", format, FORMATS)):
+    mays: dict[str, May] = {name: name for name in get_args(May)}
+    for flag, value, choices in (("--cover", cover, covers), ("--format", format, FORMATS), ("--may", may, mays)):
         if value not in choices:
             raise InputError(f"{flag} cannot be {value!r}.", f"Use one of: {', '.join(choices)}.")
     wanted = None if requirements is None else read_text(Path(requirements))
-    app_map, folder = load(Path(dump)), Path(out)
-    rendered = render(app_map, format, covers[cover], wanted)
-    outcome = write_suite(folder, rendered.scenarios | rendered.others, f"{format}/{cover}", force)
+    path = output_folder(out, "--out")
+    folder, app_map = SuiteFolder(path, f"{format}/{cover}"), load(Path(dump), vocabulary=load_vocabulary(vocabulary))
+    form = format_for(format, app_map)
+    planner = Planner(app_map, Guard(mays[may], allow=allow))
+    keys = PageKeys(app_map, planner.described_pages(), planner.stems, folder.record)
+    folder.check_fits(app_map, keys, form.suffix)
+    suite = planner.suite(covers[cover], keys.key_of)
+    rendered = render(app_map, suite, planner.notes, form, wanted)
+    pages = {name: [keys.key_of[page] for page in plan.pages] for name, plan in rendered.scenarios.items()}
+    result = folder.write(rendered.files, pages, app_map, keys, force)
     return Generation(
-        scenarios=tuple(folder / name for name in rendered.scenarios),
-        review_notes=folder / REVIEW_FILE,
-        kept=tuple(folder / name for name in outcome.kept),
-        removed=tuple(folder / name for name in outcome.removed),
-        left_out=rendered.left_out,
+        scenarios=tuple(path / name for name in rendered.scenarios),
+        review_notes=path / REVIEW_FILE,
+        kept=tuple(path / name for name in result.kept),
+        removed=tuple(path / name for name in result.removed),
+        left_out=len(suite.plans) - len(rendered.scenarios),
         package=app_map.package,
+        not_renewed=tuple(path / name for name in result.not_renewed),
     )

@@ -1,70 +1,119 @@
-"""Writes a suite into a folder in which people may have been editing."""
+"""Writes a suite into a folder in which people may have been editing, and which may hold an earlier suite."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from pydantic import ValidationError
 
+from converter import AppMap
 from schemas.errors import InputError
 from schemas.files import cannot_write, read_json, read_text, write_file, write_json
 from schemas.generated import GENERATED_FILE, GENERATED_VERSION, Generated, GeneratedFile
+from testgen.page_keys import PageKeys
 
 
 @dataclass
-class Outcome:
-    """File names."""
+class WriteResult:
+    """The names of the files that were not simply written."""
 
-    written: list[str] = field(default_factory=list)  # new, renewed, or already as they should be
     kept: list[str] = field(default_factory=list)  # edited, or not ours
-    removed: list[str] = field(default_factory=list)  # ours, unedited, and no longer part of the suite
+    removed: list[str] = field(default_factory=list)  # ours and unedited; their pages are gone
+    not_renewed: list[str] = field(default_factory=list)  # ours and unedited; this crawl did not see enough for them
 
 
-def write_suite(folder: Path, files: Mapping[str, str], suite: str, force: bool) -> Outcome:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file.", "Give --out a folder.")
-    record, outcome = _read_record(folder / GENERATED_FILE), Outcome()
-    try:
+class SuiteFolder:
+    """A folder and its record. `suite` names the format and the cover, such as `tapatlas/pages`."""
+
+    def __init__(self, path: Path, suite: str) -> None:
+        self._path, self._suite = path, suite
+        self.record = _read_record(path / GENERATED_FILE)
+        # Only what the folder lists can be removed, so that no name in the record can reach outside it.
+        self._present = sorted(entry.name for entry in path.glob("*") if entry.name in self.record.files)
+
+    def check_fits(self, app_map: AppMap, keys: PageKeys, suffix: str) -> None:
+        """Raise `InputError` if the folder holds a suite of another app, or one in a format with such files."""
+        advice = "Give --out another folder, or delete that suite first. Nothing was changed."
+        scenarios = [name for name in self._present if name[1:2].isdigit()]
+        wanted = self._suite.partition("/")[0]
+        for name in scenarios:
+            if (found := self.record.files[name].suite.partition("/")[0]) != wanted and PurePath(name).suffix == suffix:
+                raise InputError(f"{self._path} holds a suite in the {found} format, not in {wanted}.", advice)
+        if scenarios and not self._is_for(app_map, keys):
+            other = self.record.app or "another app"
+            raise InputError(f"{self._path} holds a suite for {other}, but the dump is of {app_map.package}.", advice)
+
+    def write(
+        self, files: Mapping[str, str], pages: Mapping[str, Sequence[str]], app_map: AppMap, keys: PageKeys, force: bool
+    ) -> WriteResult:
+        """Write the files. `pages` has, for each scenario among them, the keys of the pages that it tests."""
+        record, result, due = self.record, WriteResult(), []
         for name, text in files.items():
-            now, wanted = _digest_of(folder / name), _digest(text)
-            if (
-                now not in (None, wanted)
-                and not force
-                and (name not in record.files or now != record.files[name].sha256)
-            ):
-                outcome.kept.append(name)
+            now, wanted, entry = _digest_of(self._path / name), _digest(text), record.files.get(name)
+            differs = now not in (None, wanted) and not force
+            if differs and not _is_ours(now, entry):
+                result.kept.append(name)
+            elif differs and entry and entry.complete and not app_map.complete and name in pages:
+                result.not_renewed.append(name)
+            else:
+                due += [name] * (now != wanted)
+                record.files[name] = GeneratedFile(
+                    sha256=wanted,
+                    earlier_sha256=(now or "") if now != wanted else "",
+                    suite=self._suite,
+                    pages=list(pages.get(name, ())),
+                    complete=app_map.complete or bool(now == wanted and entry and entry.complete),
+                )
+        record.app, earlier_pages = app_map.package, record.pages
+        record.pages = earlier_pages | keys.recorded_pages()
+        # The record goes first and accepts either text, so after a kill or a full disk no file looks edited.
+        self._save_record()
+        for name in due:
+            write_file(self._path / name, files[name])
+            record.files[name].earlier_sha256 = ""
+        self._remove_stale([name for name in self._present if name not in files], app_map, keys, result)
+        tested = {key for entry in record.files.values() for key in entry.pages}
+        record.pages = {key: page for key, page in earlier_pages.items() if key in tested} | keys.recorded_pages()
+        self._save_record()
+        return result
+
+    def _remove_stale(self, names: Sequence[str], app_map: AppMap, keys: PageKeys, result: WriteResult) -> None:
+        for name in names:
+            entry = self.record.files[name]
+            if entry.suite != self._suite or not name[1:2].isdigit():
                 continue
-            if now != wanted:
-                write_file(folder / name, text)
-            record.files[name] = GeneratedFile(sha256=wanted, suite=suite)
-            outcome.written.append(name)
-        _remove_stale(folder, record, files, suite, outcome)
-    finally:
-        # Also after a failure, or the next run would take what was just written for someone's edits.
-        if outcome.written:
-            write_json(
-                folder / GENERATED_FILE,
-                record.model_dump() | {"files": dict(sorted(record.model_dump()["files"].items()))},
-            )
-    return outcome
+            # A complete crawl's walks take every flow of the pages that it found, so they replace the earlier walks.
+            replaced = keys.recognised if app_map.complete and self._suite.endswith("/flows") else {}
+            if not _is_ours(_digest_of(self._path / name), entry):
+                result.kept.append(name)
+            elif entry.pages and all(key in replaced or keys.is_gone(key) for key in entry.pages):
+                try:
+                    (self._path / name).unlink()
+                except OSError as error:
+                    raise cannot_write(self._path / name, error) from error
+                del self.record.files[name]
+                result.removed.append(name)
+            else:
+                result.not_renewed.append(name)
+
+    def _is_for(self, app_map: AppMap, keys: PageKeys) -> bool:
+        if self.record.app == app_map.package:
+            return True
+        if app_map.url:  # a web app keeps its pages when it moves to another host or port
+            return 3 * len(keys.recognised) >= 2 * max(len(self.record.pages), len(app_map.pages))
+        # A record of the first release does not name its app, but the files do.
+        texts = (_text_of(self._path / name) or "" for name in self._present)
+        return not self.record.app and any(app_map.package in text.replace("'", " ").split() for text in texts)
+
+    def _save_record(self) -> None:
+        record = self.record.model_dump(exclude_defaults=True)
+        sorted_parts = {part: dict(sorted(record.get(part, {}).items())) for part in ("pages", "files")}
+        write_json(self._path / GENERATED_FILE, {"version": GENERATED_VERSION, **record, **sorted_parts})
 
 
-def _remove_stale(folder: Path, record: Generated, files: Mapping[str, str], suite: str, outcome: Outcome) -> None:
-    """Goes by what the folder lists, so that no name in the record can reach outside it."""
-    for path in sorted(folder.iterdir()):
-        entry = record.files.get(path.name)
-        if entry is None or entry.suite != suite or path.name in files:
-            continue
-        if _digest_of(path) != entry.sha256:
-            outcome.kept.append(path.name)
-            continue
-        try:
-            path.unlink()
-        except OSError as error:
-            raise cannot_write(path, error) from error
-        del record.files[path.name]
-        outcome.removed.append(path.name)
+def _is_ours(digest: str | None, entry: GeneratedFile | None) -> bool:
+    return entry is not None and digest in (entry.sha256, entry.earlier_sha256)
 
 
 def _read_record(path: Path) -> Generated:
@@ -79,14 +128,18 @@ def _read_record(path: Path) -> Generated:
     return record
 
 
+def _text_of(path: Path) -> str | None:
+    try:
+        return read_text(path)
+    except InputError:
+        return None  # it counts as edited, and so is kept
+
+
 def _digest_of(path: Path) -> str | None:
-    """Line ends and encoding do not count as edits, since git and Windows change them. None for no file."""
+    """Return None for no file. Line ends and encoding do not count as edits, since git and Windows change them."""
     if not path.exists():
         return None
-    try:
-        return _digest(read_text(path))
-    except InputError:
-        return "unreadable"
+    return "unreadable" if (text := _text_of(path)) is None else _digest(text)
 
 
 def _digest(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A scenario in no format's words. Every export is written from this."""
+"""A suite and its scenarios, independent of any file format. Every format is written from these classes."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,11 +7,12 @@ from schemas.selector import ItemSelector, Selector
 from viewtree.geometry import Box
 
 Attribute = Literal["text", "content-desc", "hint", "resource-id"]
+PartKind = Literal["tabs", "columns", "fields", "controls", "texts", "lists", "views"]
 
 
 @dataclass(frozen=True)
-class Match:
-    """One attribute's value, for tools that take a single strategy."""
+class Locator:
+    """One attribute's value, for tools that find a node by a single strategy."""
 
     attribute: Attribute
     value: str
@@ -20,14 +21,14 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Target:
-    """A control. `selector` is for tools that heal, and `match` for those that do not."""
+class ControlTarget:
+    """A control to act on. `selector` is for tools that heal, and `locator` for those that do not."""
 
     name: str
     selector: Selector | ItemSelector
     box: Box
     point: tuple[int, int]
-    match: Match | None  # None where only its place tells it
+    locator: Locator | None  # None where it has neither words nor an id
     rank: int | None = None  # where there are several matches: which one, from 0, by top edge and then left edge
     order: int | None = None  # the same, in document order
     labelled: bool = True
@@ -38,77 +39,103 @@ class Target:
         return isinstance(self.selector, ItemSelector)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class FixedPart:
+    """Something that a page must show. A part of kind `views` is a node that is known by its id alone."""
+
+    kind: PartKind
+    words: str  # empty for a bare icon, a list or a view
+    locator: Locator | None
+    selector: Selector | ItemSelector | None = None  # None where the words say all
+    whole: bool = True  # else the rest of its line is data
+    scroll_index: int = 0  # the swipes that the crawl needed to see it
+
+
+@dataclass(frozen=True, eq=False)
 class Launch:
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class OpenLink:
     url: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dismiss:
-    """Taps its way past a dialog, if that is there."""
+    """Tap past a dialog, if it is there."""
 
     title: str
-    target: Target
+    target: ControlTarget
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ScrollTo:
-    target: Target
+    target: ControlTarget
     direction: Literal["down", "right"]
     swipes: int  # that the crawl needed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tap:
-    target: Target
-    page: str
+    target: ControlTarget
+    page: str  # empty for a tap that only puts the app into its starting state
     hold: bool = False
     optional: bool = False
+    title: str = ""  # the page's, where that is fixed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Type:
-    target: Target
+    target: ControlTarget
     page: str
     variable: str  # the label that `--input` takes
     secret: bool
     optional: bool = False
+    title: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PressEnter:
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Arrive:
-    """This is the page: all of `present` show, and none of `absent`."""
+    """Check that this is the page: all of `present` show without scrolling, and none of `absent`."""
 
     page: str
     name: str
-    present: tuple[Match, ...]
-    absent: tuple[Match, ...] = ()
+    present: tuple[FixedPart, ...]
+    absent: tuple[Locator, ...] = ()
 
 
 Step = Launch | OpenLink | Dismiss | ScrollTo | Tap | Type | PressEnter | Arrive
 
 
 @dataclass(frozen=True)
+class ControlCheck:
+    """Tap a control of the page on which a scenario ends, and come back. It must not crash the app."""
+
+    target: ControlTarget
+    hold: bool = False
+    has_effect: bool = True  # the crawl saw it do something, so it must again
+    opens: Arrive | None = None
+
+
+@dataclass(frozen=True)
 class Plan:
+    """One scenario: steps from a launch, the page on which they must end, and what is checked there."""
+
     stem: str  # of its file's name
     name: str
-    steps: tuple[Step, ...]  # the last is an `Arrive`
-
-    @property
-    def body_and_arrival(self) -> tuple[tuple[Step, ...], Arrive]:
-        arrival = self.steps[-1]
-        assert isinstance(arrival, Arrive)
-        return self.steps[:-1], arrival
+    steps: tuple[Step, ...]
+    arrival: Arrive
+    content: tuple[FixedPart, ...] = ()  # in reading order
+    controls: tuple[ControlCheck, ...] = ()
+    account: Literal["any", "signed_in", "signed_out"] = "any"  # the state that it needs the app in
+    has_look_alike: bool = False  # another page has the rest of its content, so the arrival must hold to the letter
+    pages: tuple[str, ...] = ()  # those that it is a test of
 
     @property
     def typing(self) -> list[Type]:
@@ -118,12 +145,23 @@ class Plan:
 
 @dataclass(frozen=True)
 class Suite:
+    """The scenarios of one app, and what they share."""
+
     package: str
     platform: str
     url: str
     plans: tuple[Plan, ...]
     dialogs: tuple[Dismiss, ...]  # every dialog that the crawl had to get past, at launch or later
-    viewport: str = ""  # for a web app, the size that it was crawled at, such as `1280x800`
+    size: tuple[int, int] | None = None  # the screen's width and height during the crawl
+    sign_in: Plan | None = None
+
+    @property
+    def viewport(self) -> str:
+        return "{}x{}".format(*self.size) if self.size else ""
+
+    def typing(self, plan: Plan) -> list[Type]:
+        """Return one step for each value that the plan needs, those of its sign-in included."""
+        return [*(self.sign_in.typing if self.sign_in and plan.account == "signed_in" else ()), *plan.typing]
 
 
 @dataclass(frozen=True)

@@ -1,196 +1,172 @@
-"""From a map to plans."""
+"""Plans a suite from a map: which scenarios there are, and what each one checks."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Literal
 
-from converter import AppMap, Element, Flow, Page
+from converter import AppMap, Flow, Page
 from converter.naming import slug
 from converter.routes import Routes
+from schemas.generated import RecordedPage
 from testgen.arrival import Arrivals
-from testgen.plan import Dismiss, Launch, Note, OpenLink, Plan, PressEnter, ScrollTo, Step, Suite, Tap, Target, Type
-from testgen.targets import target_of
+from testgen.assertion_candidates import Grade
+from testgen.content import ContentReader
+from testgen.control_checks import ControlChooser
+from testgen.plan import Arrive, Note, Plan, Suite
+from testgen.saved_trees import SavedTrees
+from testgen.stable_text import StableText
+from testgen.steps import StepBuilder
+from testgen.tap_filter import TapFilter
 from testgen.walks import Walk, covering_walks
-from viewtree.safety.effects import commitment, harm_of
-from viewtree.safety.interruptions import app_dialog
-from viewtree.text.vocabulary import builtin
-from viewtree.text.words import fold
+from viewtree.safety.guard import Guard
 
 Cover = Literal["pages", "flows"]
+SIGN_IN_STEM = "sign_in"
 
 
 class Planner:
-    def __init__(self, app_map: AppMap) -> None:
+    """Builds a suite's plans over the flows that the guard allows. `notes` says what it left out, and why."""
+
+    def __init__(self, app_map: AppMap, guard: Guard | None = None) -> None:
         self._map = app_map
-        self._arrivals = Arrivals(app_map)
-        self._targets: dict[tuple[Element, bool], Target] = {}
-        self.notes: list[Note] = []
-        self._flows = [flow for flow in app_map.flows if self._is_safe(flow)]
-        self._routes = Routes(app_map.pages, self._flows, app_map.starts)
-        self._greetings = self._dialogs_at_start()
-        self._tab_to = {
-            flow.target: flow.element for flow in reversed(self._flows) if flow.element and flow.element.tab
-        }
+        self.stems = {p.id: f"{p.id}_{slug(p.name) or slug(p.component) or 'page'}" for p in app_map.pages.values()}
+        self._trees, self._stable = trees, stable = SavedTrees(app_map), StableText(app_map)
+        self._content = ContentReader(app_map, trees, stable)
+        self.arrivals = Arrivals(app_map, trees, self._content)
+        taps = TapFilter(app_map, trees, guard or Guard())
+        refusals = {flow: taps.flow_refusal(flow) for flow in app_map.flows}
+        self.notes = [Note("no_scenario", flow.id, why) for flow, why in refusals.items() if why and not flow.returns]
+        self._flows = [flow for flow, why in refusals.items() if not why]
+        self.routes = Routes(app_map.pages, self._flows, app_map.starts)
+        self._steps = StepBuilder(app_map, self._flows, trees, stable, self.arrivals)
+        self._controls = ControlChooser(app_map, trees, stable, self.arrivals, taps)
+        ways = ((self.routes.path_to(flow.source or ""), flow) for flow in self._flows if flow.signs_in)
+        self._sign_in: Walk = next(((*way, flow) for way, flow in ways if way is not None), ())
 
-    def suite(self, cover: Cover) -> Suite:
-        plans = list(self._page_plans() if cover == "pages" else self._flow_plans())
-        for page, others in self._arrivals.look_alikes.items():
-            if others:
-                self.notes.append(Note("weak", page, f"its checks would also pass on {', '.join(others)}."))
-        dialogs = [Dismiss(dialog.title, self._target(dialog.element)) for dialog in self._map.dialogs]
-        dialogs += self._greetings.values()
-        return Suite(
-            self._map.package, self._map.platform, self._map.url, tuple(plans), tuple(dialogs), self._viewport()
-        )
+    def suite(self, cover: Cover, stems: Mapping[str, str] | None = None) -> Suite:
+        """Return the suite. `stems` names each page's files, in place of its id and its name."""
+        plans = self._page_plans() if cover == "pages" else self._flow_plans()
+        names, pages = stems or self.stems, self.stems
+        renamed = (replace(p, stem=names[p.arrival.page] + p.stem.removeprefix(pages[p.arrival.page])) for p in plans)
+        return self.suite_of(tuple(renamed))
 
-    def _viewport(self) -> str:
-        views = (view for page in self._map.pages.values() for view in page.views if self._map.url)
-        screen = next(filter(None, (self._arrivals.screen(view.path) for view in views)), None)
+    def described_pages(self) -> dict[str, RecordedPage]:
+        """Return what each page can be recognised by in a later crawl."""
+        described = {}
+        for page in self._map.pages.values():
+            flow, arrival = self._map.routes.tree.get(page.id), self.arrivals.at(page.id, Grade.TAB)
+            label = flow.element.label if flow and flow.element and not flow.element.data else ""
+            parent = (flow.source or "") if flow else ""
+            described[page.id] = RecordedPage(
+                title=" ".join(part.words for part in arrival.present) if arrival else "",
+                shape=page.shape,
+                words=[part.words for part in self._content.parts(page.id) if part.words],
+                parent=parent,
+                opener=self._stable.part(parent, label) if label else "",
+                signed_in=bool(flow and (flow.signed_in or flow.signs_in)),
+            )
+        return described
+
+    def suite_of(self, plans: tuple[Plan, ...]) -> Suite:
+        """Return the plans together with what they share: the app, its dialogs and its sign-in."""
+        views = (view.path for page in self._map.pages.values() for view in page.views)
+        screen = next(filter(None, map(self._trees.screen, views)), None)
         box = max((window.box for window in screen.windows), key=lambda box: box.area) if screen else None
-        return f"{box.width}x{box.height}" if box else ""
+        app, size = self._map, (box.width, box.height) if box else None
+        return Suite(app.package, app.platform, app.url, plans, self._steps.dialogs(), size, self._sign_in_plan())
+
+    def plan_of(self, walk: Walk, arrival: Arrive, check: set[Flow] | None = None) -> Plan:
+        """Return a plan that takes the walk from a launch. The arrival is also checked after each flow in `check`."""
+        page = self._map.pages[arrival.page]
+        steps = self._steps.steps(walk, check or (), self._sign_in[-1] if self._sign_in else None)
+        stem = self.stems[page.id]
+        return Plan(stem, f"Open {page.name}", steps, arrival, account=self._account(walk, page), pages=(page.id,))
 
     def _page_plans(self) -> Iterator[Plan]:
-        for page in self._map.pages.values():
-            path = self._routes.path_to(page.id)
-            if page.id in self._greetings:
-                self.notes.append(Note("no_scenario", page.id, "it is a dialog at launch, which scenarios dismiss."))
-            elif path is None:
-                why = "it was captured by hand" if page.manual else "no usable flow leads to it from a launch or a link"
-                self.notes.append(Note("no_scenario", page.id, f"{why}."))
-            elif arrive := self._arrivals.at(page.id):
-                yield Plan(self._stem(page), f"Open {page.name}", (*self._steps(path), arrive))
-            else:
-                self.notes.append(Note("no_scenario", page.id, "nothing on it could show that a test has arrived."))
+        plans = [plan for page in self._map.pages.values() if (plan := self._page_plan(page))]
+        self._controls.mark_walked([flow for plan in plans if (flow := self.routes.tree[plan.arrival.page])])
+        for plan in plans:
+            checks = self._controls.take(self._map.pages[plan.arrival.page], plan.account == "signed_in")
+            yield replace(plan, controls=tuple(check for check in checks if self._shows(check.target.name, plan)))
+
+    def _page_plan(self, page: Page) -> Plan | None:
+        way, content = self.routes.path_to(page.id), self._content.parts(page.id)
+        arrival = self.arrivals.at(page.id)
+        if page.id in self._steps.greetings:
+            why = "it is a dialog at launch, which scenarios dismiss"
+        elif way is None:
+            why = "it was captured by hand" if page.manual else "no usable flow leads to it from a launch or a link"
+        elif arrival is None and not content:
+            why = "nothing on it could show that a test has arrived"
+        else:
+            plan = self.plan_of(way, arrival or Arrive(page.id, page.name, ()))
+            self._note_weaknesses(plan, way)
+            content = tuple(part for part in content if self._shows(part.words, plan))
+            return replace(plan, content=content, has_look_alike=self.arrivals.shares_content(page.id))
+        self.notes.append(Note("no_scenario", page.id, f"{why}."))
+        return None
 
     def _flow_plans(self) -> Iterator[Plan]:
         walked: set[Flow] = set()
         ends: Counter[str] = Counter()
-        for walk in covering_walks(self._map, self._flows, self._routes):
-            while walk and not self._arrivals.at(walk[-1].target):
+        for walk in covering_walks(self._map, self._flows, self.routes):
+            while walk and not self.arrivals.at(walk[-1].target):
                 walk = walk[:-1]
-            if walked.issuperset(walk):
+            if walked.issuperset(walk) or not (arrival := self.arrivals.at(walk[-1].target)):
                 continue
-            steps = list(self._steps(walk, check=set(walk) - walked | {walk[-1]}))
+            plan = self.plan_of(walk, arrival, set(walk[:-1]) - walked)
             walked.update(walk)
-            page = self._map.pages[walk[-1].target]
-            ends[page.id] += 1
-            stem = f"{self._stem(page)}_walk{ends[page.id]}"
-            yield Plan(stem, f"Walk {', '.join(flow.id for flow in walk)} to {page.name}", tuple(steps))
+            ends[arrival.page] += 1
+            self._note_weaknesses(plan, walk)
+            yield replace(
+                plan,
+                stem=f"{plan.stem}_walk{ends[arrival.page]}",
+                name=f"Walk {', '.join(flow.id for flow in walk)} to {arrival.name}",
+                pages=tuple(flow.target for flow in walk),
+            )
         for flow in self._flows:
             if flow not in walked and flow.source:
                 self.notes.append(Note("no_scenario", flow.id, "its source cannot be reached, or its target checked."))
 
-    def _stem(self, page: Page) -> str:
-        return f"{page.id}_{slug(page.name) or slug(page.component) or 'page'}"
+    def _sign_in_plan(self) -> Plan | None:
+        """Return the shared sign-in. If it can, it ends on what a signed-in app shows in place of the form."""
+        if not self._sign_in:
+            return None
+        *way, flow = walk = self._sign_in
+        later = (other for other in self._flows if way and other.element is way[-1].element and not other.outdated)
+        gated = next((other for other in later if other.target != flow.source), None)
+        if gated and gated.source == flow.target:
+            walk = (*walk, gated)
+        page = self._map.pages[walk[-1].target]
+        is_proof = self.routes.tree.get(page.id) is flow or (gated is not None and gated.target == page.id)
+        arrival = self.arrivals.at(page.id) if is_proof else None
+        fields = (self._trees.target(given.field).locator for given in flow.inputs[-1:])
+        arrival = Arrive(page.id, page.name, arrival.present if arrival else (), tuple(filter(None, fields)))
+        return Plan(SIGN_IN_STEM, "Sign in", self._steps.steps(walk), arrival)
 
-    def _steps(self, walk: Walk, check: set[Flow] | None = None) -> Iterator[Step]:
-        """`check` has the flows after which the arrival is checked."""
-        first_gated = next((flow for flow in walk if flow.signed_in or flow.signs_in), None)
-        if first_gated and first_gated.signed_in and (sign_in := self._sign_in()):
-            yield from self._walk(sign_in, set(), may_be_signed_in=True)
-        yield from self._walk(walk, check or set(), may_be_signed_in=False)
+    def _account(self, walk: Walk, end: Page) -> Literal["any", "signed_in", "signed_out"]:
+        if not self._sign_in:
+            return "any"
+        flow = self._sign_in[-1]
+        if any(step.signs_in or step.signed_in for step in walk) and end.id != flow.source:
+            return "signed_in"
+        # Where a launch opens the form, or once signed in opens another page, nothing before the form shows again.
+        walled = len(self._sign_in) == 1 or flow.target in self._map.starts[1:]
+        by_form = flow.source in (end.id, *(step.source for step in walk))
+        return "signed_out" if by_form or (walled and not flow.returns) or any(s.outdated for s in walk) else "any"
 
-    def _sign_in(self) -> Walk:
-        ways = ((self._routes.path_to(flow.source or ""), flow) for flow in self._flows if flow.signs_in)
-        return next(((*path, flow) for path, flow in ways if path is not None), ())
+    def _shows(self, words: str, plan: Plan) -> bool:
+        """Return False for an offer to sign in or to register, which goes once the suite has signed in."""
+        lists = (self._map.vocabulary[name] for name in ("sign_in", "new_secret"))
+        return not self._sign_in or plan.account != "any" or not any(phrases.find(words) for phrases in lists)
 
-    def _walk(self, walk: Walk, check: set[Flow], may_be_signed_in: bool) -> Iterator[Step]:
-        yield from self._start(walk)
-        for flow, following in zip(walk, (*walk[1:], None), strict=False):
-            # On a phone that is signed in already there is no form, and maybe no way to it either.
-            to_form = may_be_signed_in and following is not None and following.signs_in and not flow.outdated
-            greeting = self._greetings.get(flow.source or "")
-            if greeting is None or flow.label != greeting.target.name:
-                yield from self._take(flow, optional=flow.signs_in or to_form)
-            if flow in check and (arrive := self._arrivals.at(flow.target)):
-                yield arrive
-
-    def _start(self, walk: Walk) -> Iterator[Step]:
-        yield Launch()
-        first = walk[0] if walk else None
-        # A walk that leaves the dialog by another control needs it to stay.
-        yield from (
-            d
-            for page, d in self._greetings.items()
-            if not first or first.source != page or first.label == d.target.name
-        )
-        starts = [self._map.pages[page] for page in self._map.starts if page not in self._greetings]
-        labels = {fold(element.label) for page in starts for element in page.elements}
-        for dialog in self._map.launch_dialogs:
-            # A tap that is meant for a dialog must not land on the start page's own OK.
-            if dialog.element.label and fold(dialog.element.label) not in labels:
-                yield Dismiss(dialog.title, self._target(dialog.element))
-        # An app that remembers its tab starts wherever the last run left it.
-        home = walk[0].source if walk else self._map.starts[0]
-        if tab := self._tab_to.get(home or ""):
-            yield Tap(self._target(tab), "", optional=True)
-
-    def _take(self, flow: Flow, optional: bool) -> Iterator[Step]:
-        if flow.element is None or flow.source is None:
-            yield OpenLink(flow.link)
-            return
-        page = self._map.pages[flow.source]
-        element = flow.element
-        rows_at_once = flow.any_item and any(
-            e.group == element.group and e.view == page.first_view for e in page.elements
-        )
-        for revealer, gesture in () if rows_at_once else flow.lead_up:
-            yield from self._scroll_to(revealer, page, self._target(revealer))
-            yield Tap(self._target(revealer), page.id, gesture == "hold", optional)
-        for given in flow.inputs:
-            yield from self._scroll_to(given.field, page, self._target(given.field))
-            yield Type(self._target(given.field), page.id, given.label, given.secret, optional)
-        if flow.enter:
-            yield PressEnter()
-            return
-        target = self._target(element, flow.any_item)
-        if not rows_at_once:
-            yield from self._scroll_to(element, page, target)
-        yield Tap(target, page.id, flow.gesture == "hold", optional)
-
-    def _scroll_to(self, element: Element, page: Page, target: Target) -> Iterator[ScrollTo]:
-        sideways = [view.path for view in page.views if view.cause == "sideways"]
-        if element.scroll_index and element.view not in sideways and not self._at_top(element, page):
-            yield ScrollTo(target, "down", element.scroll_index)
-        elif element.view in sideways:
-            yield ScrollTo(target, "right", sideways.index(element.view) + 1)
-
-    def _at_top(self, element: Element, page: Page) -> bool:
-        """A toolbar's icon shows at every scroll position, whichever the crawl tried it at."""
-        screen = self._arrivals.screen(page.first_view)
-        return screen is not None and any((c.label, c.box) == (element.label, element.box) for c in screen.controls)
-
-    def _target(self, element: Element, any_item: bool = False) -> Target:
-        if (element, any_item) not in self._targets:
-            self._targets[element, any_item] = target_of(element, self._arrivals.screen(element.view), any_item)
-        return self._targets[element, any_item]
-
-    def _is_safe(self, flow: Flow) -> bool:
-        """Our crawler tapped only what its guard or its user allowed. Another tool's dump promises no such thing."""
-        used: Sequence[Element] = [*(element for element, _ in flow.lead_up), *filter(None, [flow.element])]
-        for element in () if self._map.journaled else used:
-            if harm := self._harm_of(element):
-                self.notes.append(Note("no_scenario", flow.id, f"“{element.name}” may do harm: {harm}."))
-                return False
-        return True
-
-    def _harm_of(self, element: Element) -> str:
-        screen = self._arrivals.screen(element.view)
-        control = next((c for c in screen.controls if c.box == element.box), None) if screen else None
-        if screen and control:
-            return harm_of(control, screen)
-        phrase = commitment(element.label, builtin())
-        return phrase and f"it says “{phrase}”"
-
-    def _dialogs_at_start(self) -> dict[str, Dismiss]:
-        """A crawl can take a first-run dialog for the start page. By page, the way past it that the dump has."""
-        found = {}
-        for page in (self._map.pages[start] for start in self._map.starts):
-            screen = self._arrivals.screen(page.first_view)
-            leaving = [flow for flow in self._flows if flow.source == page.id and flow.element]
-            exits = [flow.element for flow in leaving if self._map.pages[flow.target].shape == "page" and flow.element]
-            if screen and exits and (dialog := app_dialog(screen, builtin())):
-                usual = [element for element in exits if dialog.control and element.box == dialog.control.box]
-                if usual or len(exits) == 1:
-                    found[page.id] = Dismiss(page.title, self._target((usual or exits)[0]))
-        return found
+    def _note_weaknesses(self, plan: Plan, walk: Walk) -> None:
+        page, last = plan.arrival.page, walk[-1] if walk else None
+        notes = []
+        if others := self.arrivals.look_alikes(page):
+            notes.append(f"its checks would also pass on {', '.join(others)}.")
+        tapped = last.element if last and not last.any_item else None
+        if last and tapped and tapped.label and (tapped.data or not self._stable.part(last.source or "", tapped.label)):
+            notes.append(f"the way to it taps “{tapped.label}”, which is data and may change.")
+        self.notes += [note for text in notes if (note := Note("weak", page, text)) not in self.notes[-2:]]

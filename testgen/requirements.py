@@ -12,8 +12,13 @@ from viewtree.text.rewording import tokens
 _NAMES = re.compile(
     r"\*\*(.+?)\*\*|(?<!\w)__(.+?)__(?!\w)|<(?:b|strong)>(.+?)</(?:b|strong)>"
     r"|「(.+?)」|『(.+?)』|“(.+?)”|【(.+?)】|《(.+?)》|\"(.+?)\"|«(.+?)»"
-    r"|‘(.+?)’(?![A-Za-z])|(?<![A-Za-z0-9])'(\S.*?)'(?![A-Za-z])"
+    r"|‘(.+?)’(?![A-Za-z])|(?<![A-Za-z0-9])'(\S[^\n]*?)'(?![A-Za-z])",
+    re.DOTALL,
 )
+# A name can wrap, but only within a paragraph, a list item, a heading or a table's row.
+_BLOCK = re.compile(r"^[ \t]*[#|].*|\S.*(?:\n(?![ \t>]*(?:$|[#|]|[-*+] |\d+[.)、])).*)*", re.MULTILINE)
+_WRAP = re.compile(r"[ \t]*\n[ \t>]*")
+_WRAP_IN_CJK = re.compile(rf"(?<=[\u2e80-\u9fff]){_WRAP.pattern}(?=[\u2e80-\u9fff])")
 _CODE_BLOCK = re.compile(r"^ {0,3}(```|~~~).*?^ {0,3}\1", re.MULTILINE | re.DOTALL)
 _NEAR = 70
 
@@ -26,26 +31,28 @@ class Unreached:
 
 
 def unreached(requirements: str, app_map: AppMap) -> list[Unreached]:
-    """Case, spacing, punctuation and counters do not count; any other difference does."""
+    """Return the quoted or bold names that the map lacks. Case, spacing, punctuation and counters do not count."""
     known = {_key(words): words for words in _copy_of(app_map)}
     text = _CODE_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), requirements)
     found: dict[str, Unreached] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        for name in _names(line):
+    line, counted = 1, 0
+    for block in _BLOCK.finditer(text):
+        for place, name in _names(block[0], block.start()):
+            line, counted = line + text.count("\n", counted, place), place
             if (key := _key(name)) not in known and key not in found:
                 near = process.extractOne(key, list(known), scorer=fuzz.ratio, score_cutoff=_NEAR)
-                found[key] = Unreached(name, number, known[near[0]] if near else "")
+                found[key] = Unreached(name, line, known[near[0]] if near else "")
     return list(found.values())
 
 
-def _names(text: str) -> Iterator[str]:
-    """Of a name that is both bold and quoted, the inner one."""
+def _names(text: str, offset: int) -> Iterator[tuple[int, str]]:
+    """Yield each name with its place in the document. Of one that is both bold and quoted, yield the inner one."""
     for match in _NAMES.finditer(text):
-        name = next(group for group in match.groups() if group is not None)
-        if inner := list(_names(name)):
+        name, place = match[match.lastindex or 0], offset + match.start(match.lastindex or 0)
+        if inner := list(_names(name, place)):
             yield from inner
         elif name.strip():
-            yield name.strip()
+            yield place, _WRAP.sub(" ", _WRAP_IN_CJK.sub("", name)).strip()
 
 
 def _key(words: str) -> str:

@@ -1,40 +1,47 @@
-"""`review_notes.md`: what a person must look at before trusting a generated suite."""
+"""`review_notes.md`: first what a person must decide before trusting a generated suite, then counts of the rest."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from converter import AppMap
+from testgen.formats.base import one_line
 from testgen.formats.markdown import copy, escaped
-from testgen.plan import Note
+from testgen.plan import Note, Suite
 from testgen.requirements import Unreached
+from viewtree.text.words import without_figures
 
 REVIEW_FILE = "review_notes.md"
+_MAX_NAMED = 4  # pages or files on one line
+# Types of `gaps.json` that hide no page, so that nobody need decide about them.
+_ONLY_COUNTED = ("list_sampled", "external_app_blocked", "weak_locator", "never_settled")
 
 
-def review_notes(app_map: AppMap, notes: Sequence[Note], unreached: Sequence[Unreached] | None) -> str:
-    """`unreached` is None where no requirements were given."""
+def review_notes(app_map: AppMap, suite: Suite, notes: Sequence[Note], unreached: Sequence[Unreached] | None) -> str:
+    """Return the notes as Markdown. `unreached` is None where no requirements were given."""
     sections = {
-        "Before you run": list(_state(app_map)),
+        "Before you run": list(_preconditions(app_map, suite)),
+        "Crashes": list(_crashes(app_map)),
         "Navigation gaps": list(_navigation_gaps(app_map)),
         "Named in the requirements, but never reached": [_unreached(name) for name in unreached or ()],
-        "Structural gaps": [
-            f"{gap.type} gap at {_page(app_map, gap.location)}: {escaped(gap.reason)}" for gap in app_map.gaps
-        ],
-        "Not covered by a scenario": _notes(app_map, notes, "no_scenario"),
-        "Weak checks": _notes(app_map, notes, "weak"),
-        "Left out of this format": _left_out(notes),
-        "Inferred flows": list(_inferred(app_map)),
-        "Crashes": list(_crashes(app_map)),
+        "Structural gaps": _by_text(app_map, ((f"{gap.type} gap: {gap.reason}", gap.location) for gap in app_map.gaps)),
+        **{
+            heading: _by_text(app_map, ((note.text, note.subject) for note in notes if note.topic == topic))
+            for heading, topic in (
+                ("Not covered by a scenario", "no_scenario"),
+                ("Weak checks", "weak"),
+                ("Left out of this format", "left_out"),
+            )
+        },
         "Skipped by the crawl": list(_skipped(app_map)),
     }
     lines = [f"# Review notes: {escaped(app_map.url or app_map.package or 'unknown app')}"]
-    for heading, entries in sections.items():
-        if entries:
-            lines += ["", f"## {heading}", "", *(f"- {entry}" for entry in entries)]
+    if not any(sections.values()):
+        lines += ["", "Nothing needs a decision."]
     if unreached is not None and not unreached:
         lines += ["", "Every quoted or bold name in the requirements is in the map."]
-    if not any(sections.values()):
-        lines += ["", "Nothing needs a look."]
+    for heading, entries in (sections | {"In numbers": list(_counts(app_map, suite))}).items():
+        if entries:
+            lines += ["", f"## {heading}", "", *(f"- {entry}" for entry in entries)]
     return "\n".join(lines) + "\n"
 
 
@@ -43,26 +50,36 @@ def _page(app_map: AppMap, page_id: str | None) -> str:
     return f"{page.id} {copy(page.name)}" if page else page_id or "no page"
 
 
-def _state(app_map: AppMap) -> Iterator[str]:
+def _few(names: Iterable[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:_MAX_NAMED]) + (f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else "")
+
+
+def _by_text(app_map: AppMap, entries: Iterable[tuple[str, str]]) -> list[str]:
+    """Return one line for each text, with all the pages, flows or files that it is about."""
+    subjects: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for text, subject in entries:
+        subjects[text][_page(app_map, subject)] = None
+    return [f"{', '.join(names)}: {escaped(text)}" for text, names in subjects.items()]
+
+
+def _preconditions(app_map: AppMap, suite: Suite) -> Iterator[str]:
     if not app_map.complete:
         ending = f" (it ended by: {escaped(app_map.ended_by)})" if app_map.ended_by else ""
         yield f"The crawl is not known to be complete{ending}, so the app may have pages that no scenario opens."
-    if labels := dict.fromkeys(given.label for flow in app_map.flows for given in flow.inputs):
+    if labels := dict.fromkeys(step.variable for plan in suite.plans for step in suite.typing(plan)):
         yield f"Some scenarios type. Give them a value for {', '.join(map(copy, labels))}."
-    if any(flow.signed_in for flow in app_map.flows) and not any(flow.signs_in for flow in app_map.flows):
-        yield "The crawl was signed in by a script, which no scenario repeats. Sign the app in first."
-    for page_id in dict.fromkeys(flow.source for flow in app_map.flows if flow.signs_in):
-        yield f"{_page(app_map, page_id)} is a sign-in form. It opens only while the app is signed out."
+    if suite.sign_in is None and any(flow.signed_in for flow in app_map.flows):
+        yield "The crawl was signed in by a script. Give `run` the same `--setup`, or sign the app in first."
+    if pages := [_page(app_map, plan.arrival.page) for plan in suite.plans if plan.account == "signed_out"]:
+        yield f"These open only while the app is signed out: {_few(pages)}."
 
 
 def _navigation_gaps(app_map: AppMap) -> Iterator[str]:
     for flow in app_map.flows:
         if flow.source is None:
-            how = (
-                f"only the link {escaped(flow.link)}"
-                if flow.link
-                else f"{copy(flow.label)} on a page that the dump lacks"
-            )
+            missing = f"{copy(flow.label)} on a page that the dump lacks"
+            how = f"only the link {escaped(flow.link)}" if flow.link else missing
             yield f"navigation gap: {flow.id} has no source page. It reaches {_page(app_map, flow.target)} by {how}."
 
 
@@ -70,41 +87,48 @@ def _unreached(name: Unreached) -> str:
     return f"{copy(name.name)}, line {name.line}" + (f" (similar: {copy(name.nearest)})" if name.nearest else "")
 
 
-def _notes(app_map: AppMap, notes: Sequence[Note], topic: str) -> list[str]:
-    return [f"{_page(app_map, note.subject)}: {escaped(note.text)}" for note in notes if note.topic == topic]
-
-
-def _left_out(notes: Sequence[Note]) -> list[str]:
-    files: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for note in notes:
-        if note.topic == "left_out":
-            files[note.text][note.subject] = None
-    return [f"{escaped(text)} ({', '.join(names)})" for text, names in files.items()]
-
-
-def _inferred(app_map: AppMap) -> Iterator[str]:
-    for flow in app_map.flows:
-        if flow.inferred:
-            ends = f"{copy(flow.label)} from {_page(app_map, flow.source)} to {_page(app_map, flow.target)}"
-            yield f"{flow.id}: {ends} was not walked; the same tab bar did so on other pages."
-
-
 def _crashes(app_map: AppMap) -> Iterator[str]:
+    faults: dict[str, tuple[str, list[str]]] = {}
     for crash in app_map.crashes:
-        cause = f"{copy(crash.element.name)} on {_page(app_map, crash.page)}" if crash.element else "The launch"
-        yield f"{cause}: {escaped(crash.summary)}"
+        cause = f"{copy(crash.element.name)} on {_page(app_map, crash.page)}" if crash.element else "the launch"
+        faults.setdefault(without_figures(crash.summary), (crash.summary, []))[1].append(cause)
+    for summary, causes in faults.values():
+        yield f"{escaped(summary)}, after {_few(causes)}. No scenario makes that tap."
 
 
 def _skipped(app_map: AppMap) -> Iterator[str]:
-    """One entry for each type, with a line under it for each page and reason."""
-    found: defaultdict[tuple[str, str], defaultdict[tuple[str | None, str], dict[str, None]]]
-    found = defaultdict(lambda: defaultdict(dict))
-    for omission in app_map.omissions:
+    """Yield an entry for each type of gap, with a line under it for each control: its pages, why, and its remedy."""
+    found: defaultdict[str, defaultdict[tuple[str, str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
+    advice = {}
+    for omission in (omission for omission in app_map.omissions if omission.type not in _ONLY_COUNTED):
         label = omission.element.name if omission.element else omission.label
-        found[omission.type, omission.advice][omission.page, omission.reason][label] = None
-    for (kind, advice), places in sorted(found.items()):
-        lines = [f"**{escaped(kind)}**" + (f". Next: {escaped(advice)}" if advice else "")]
-        for (page, reason), labels in places.items():
-            names = ", ".join(copy(label) for label in labels if label)
-            lines.append(f"  - {_page(app_map, page)}{f' > {names}' if names else ''}: {escaped(reason)}")
+        found[omission.type][label, omission.reason, omission.remedy].append(omission.page or "no page")
+        advice[omission.type] = "" if omission.remedy else omission.advice
+    for kind, controls in sorted(found.items()):
+        lines = [f"**{escaped(kind)}**" + (f". Next: {escaped(advice[kind])}" if advice[kind] else "")]
+        for (label, reason, remedy), pages in controls.items():
+            where = _page(app_map, pages[0]) if len(set(pages)) == 1 else _few(pages)
+            line = f"  - {f'{copy(label)} on ' if label else ''}{where}: {escaped(reason)}"
+            lines.append(f"{line} {_code(remedy)}" if remedy else line)
         yield "\n".join(lines)
+
+
+def _code(text: str) -> str:
+    """Return a Markdown code span, whose text can be pasted from the file or from its rendering."""
+    fence = "`"
+    while fence in text:
+        fence += "`"
+    padding = " " * (len(fence) > 1)
+    return f"{fence}{padding}{text if text.isprintable() else one_line(text)}{padding}{fence}"
+
+
+def _counts(app_map: AppMap, suite: Suite) -> Iterator[str]:
+    counts = {
+        "Pages in the map": len(app_map.pages),
+        "Fixed parts of pages that are checked": sum(len(plan.content) for plan in suite.plans),
+        "Controls that are tapped besides those on the way": sum(len(plan.controls) for plan in suite.plans),
+        "Inferred flows, whose tab or link was walked from other pages": sum(flow.inferred for flow in app_map.flows),
+    }
+    gaps = Counter(omission.type for omission in app_map.omissions if omission.type in _ONLY_COUNTED)
+    counts |= {f"Entries of type {escaped(kind)} in gaps.json": count for kind, count in sorted(gaps.items())}
+    yield from (f"{what}: {count}" for what, count in counts.items() if count)

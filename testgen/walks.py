@@ -1,4 +1,4 @@
-"""Which flows each scenario walks."""
+"""Chooses the walks of `--cover flows`: few scenarios that between them take every flow."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ _MAX_WALK = 12  # flows; a longer scenario is hard to read, and one failure hide
 
 
 def covering_walks(app_map: AppMap, flows: Sequence[Flow], routes: Routes) -> Iterator[Walk]:
-    """Few walks from a launch that between them take every flow that can be reached. The deepest go first."""
+    """Yield few walks from a launch that between them take every flow that can be reached. The deepest go first."""
     leaving = defaultdict(list)
     for flow in sorted(flows, key=cost):
         leaving[flow.source].append(flow)
@@ -30,7 +30,7 @@ def covering_walks(app_map: AppMap, flows: Sequence[Flow], routes: Routes) -> It
 
 
 def _approach(flow: Flow, routes: Routes) -> Walk | None:
-    """A flow that returns is taken after coming from its target, where the map has such a way."""
+    """Return a walk that ends with the flow. One that goes back is taken after coming from its target, if possible."""
     if flow.source is None:
         return (flow,) if flow.link else None
     if flow.returns:
@@ -42,7 +42,7 @@ def _approach(flow: Flow, routes: Routes) -> Walk | None:
 
 
 def _onward(walk: Walk, leaving: dict[str | None, list[Flow]], left: set[Flow], app_map: AppMap) -> Walk:
-    """The nearest flow that is still to be walked, at most two known steps away."""
+    """Return a way to the nearest flow that is still to be walked, at most two known steps away."""
     ways: list[Walk] = [()]
     seen = {walk[-1].target}
     for way in ways:
@@ -65,7 +65,7 @@ def _can_follow(walk: Walk, flow: Flow, app_map: AppMap) -> bool:
 
 
 def _beneath(walk: Walk, app_map: AppMap) -> str | None:
-    """The page that Back would show after this walk."""
+    """Return the page that Back would show after this walk."""
     stack = [walk[0].source]
     for flow in walk:
         if flow.element and flow.element.tab:

@@ -5,55 +5,58 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from converter import AppMap, Crash, Element, Flow, Page
+import networkx as nx
+
+from converter import AppMap, Element, Flow, MapCrash, Page
 from schemas.diff import Change, ControlChange, Crawl, FlowChange, MapDiff, NewCrash, PageChange
-from testgen.diff.controls import Pairs
-from testgen.diff.pairing import Pairing
-from testgen.diff.side import Side
-from testgen.steady import tells_time
+from testgen.diff.grouping import distinct_changes
+from testgen.diff.pairing import PagePairing
+from testgen.diff.release import Release
 from viewtree.text.words import without_figures
 
+_UNCUT = ""  # stands for every way in that may still be open; no page has this id
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 
 
 @dataclass
-class Direction:
-    """Looks from one map for its pages, controls and flows in the other. Additions are losses the other way round."""
+class Comparison:
+    """Looks in `there` for the pages, controls and flows of `here`. Run both ways, it finds removals and additions."""
 
-    here: Side
-    there: Side
+    here: Release
+    there: Release
     pages: Mapping[str, str]
-    controls: Pairs
+    controls: Mapping[Element, Element]
     fixed: set[Element]  # the controls of both maps that are not data
     gone: Change  # it is not in the other release
     unseen: Change  # the other crawl cannot tell
 
     def lost_pages(self) -> dict[str, Change]:
-        """A page may well exist if some way to it was not seen to be cut."""
-        targets = {flow.target for flows in self.here.leaving.values() for flow in flows if flow.source}
-        open_ways = [flow for source in (None, *self.pages) for flow in self.here.leaving[source]]
-        queue = [flow.target for flow in open_ways if flow.source is None or self.lost_flow(flow) == self.unseen]
-        queue += [page for page in self.here.map.pages if page not in targets or page in self.here.map.starts]
-        queue += [
-            page for page in self.here.map.pages if page not in self.here.map.index.looks
-        ]  # no tree to know it by
-        unseen = set()
-        for page in queue:
-            if page not in self.pages and page not in unseen:
-                unseen.add(page)
-                queue += [flow.target for flow in self.here.leaving[page]]
-        return {p: self.unseen if p in unseen else self.gone for p in self.here.map.pages if p not in self.pages}
+        """Return each page that the other map lacks. It is gone only if every way to it was seen to be cut."""
+        lost = [page for page in self.here.map.pages if page not in self.pages]
+        flows = [flow for flows in self.here.leaving.values() for flow in flows]
+        led_to = {flow.target for flow in flows if flow.source}.difference(self.here.map.starts)
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_node(_UNCUT)
+        graph.add_edges_from((_UNCUT, page) for page in lost if page not in led_to or page not in self.here.indexed)
+        for flow in (flow for flow in flows if flow.target not in self.pages):
+            if flow.source is not None and flow.source not in self.pages:
+                graph.add_edge(flow.source, flow.target)
+            elif flow.source is None or self.lost_flow(flow) == self.unseen:
+                graph.add_edge(_UNCUT, flow.target)
+        unseen = nx.descendants(graph, _UNCUT)
+        return {page: self.unseen if page in unseen else self.gone for page in lost}
 
     def lost_control(self, page: Page, element: Element) -> Change | None:
         if element in self.controls or element not in self.fixed:
             return None
-        if self.here.is_passing(page, element):
+        if self.here.is_transient(page, element):
             return self.unseen if self.here.flows_of(element) else None
         other = self.there.map.pages[self.pages[page.id]]
         looked_past = other.scrolled_to_end or any(view.scroll_index > element.scroll_index for view in other.views)
         return self.gone if looked_past and not (page.damage or other.damage) else self.unseen
 
     def twin(self, flow: Flow) -> Flow | None:
+        """Return the other map's flow from the same control to the same page."""
         other = self.controls.get(flow.element) if flow.element else None
         if other:
             candidates = self.there.flows_of(other, flow.gesture)
@@ -73,7 +76,7 @@ class Direction:
             return self.gone
         if attempt is None or (flow.inputs and attempt.outcome != "page"):
             return self.unseen
-        if attempt.outcome == "page" and attempt.target not in self.there.map.index.looks:
+        if attempt.outcome == "page" and attempt.target not in self.there.indexed:
             return self.unseen
         # One crawl was signed in and the other was not.
         known = {self.pages.get(f.target) for f in self.here.flows_of(flow.element, flow.gesture)}
@@ -81,13 +84,14 @@ class Direction:
 
 
 def compare(old_map: AppMap, new_map: AppMap) -> MapDiff:
-    old, new = Side(old_map), Side(new_map)
-    pairing = Pairing(old, new)
+    """Return what changed from one map to the other."""
+    old, new = Release(old_map), Release(new_map)
+    pairing = PagePairing(old, new)
     controls = {a: b for pair in pairing.pages.items() for a, b in pairing.controls(*pair).items()}
-    fixed = {element for pair in pairing.pages.items() for side in pairing.fixed_controls(*pair) for element in side}
-    forth = Direction(old, new, pairing.pages, controls, fixed, "removed", "not_reached")
+    fixed = {element for a, b in pairing.pages.items() for element in _fixed_controls(old, a, new, b)}
+    forth = Comparison(old, new, pairing.pages, controls, fixed, "removed", "not_reached")
     pages_back, controls_back = {b: a for a, b in pairing.pages.items()}, {b: a for a, b in controls.items()}
-    back = Direction(new, old, pages_back, controls_back, fixed, "added", "newly_reached")
+    back = Comparison(new, old, pages_back, controls_back, fixed, "added", "newly_reached")
     lost = forth.lost_pages()
     pages = []
     for page in old_map.pages.values():
@@ -96,22 +100,36 @@ def compare(old_map: AppMap, new_map: AppMap) -> MapDiff:
         elif change := _page_change(page, forth, back):
             pages.append(change)
     pages += [PageChange(change=change, old=None, new=new.page_side(p)) for p, change in back.lost_pages().items()]
-    crashes = [_new_crash(crash, new) for crash in new_map.crashes if not _was_known(crash, forth, back)]
+    crashes = _new_crashes([crash for crash in new_map.crashes if not _was_known(crash, forth, back)], new)
     changes = [part.change for page in pages for parts in ([page], page.controls, page.flows) for part in parts]
     counts = Counter([*(change for change in changes if change != "changed"), *["crash"] * len(crashes)])
     return MapDiff(
-        old=_crawl(old_map), new=_crawl(new_map), counts=dict(sorted(counts.items())), pages=pages, crashes=crashes
+        old=_crawl(old_map),
+        new=_crawl(new_map),
+        counts=dict(sorted(counts.items())),
+        changes=distinct_changes(pages),
+        pages=pages,
+        crashes=crashes,
     )
 
 
-def _page_change(a: Page, forth: Direction, back: Direction) -> PageChange | None:
+def _fixed_controls(old: Release, a: str, new: Release, b: str) -> list[Element]:
+    """Return the controls of a pair of pages that are not data.
+
+    A list that one crawl knows for data is data in the other too, unless most of its rows are the same in both.
+    """
+    sides = old.map.pages[a].elements, new.map.pages[b].elements
+    data = {element.group for elements in sides for element in elements if element.data}
+    before, after = ({(e.group, e.label) for e in elements if e.group in data} for elements in sides)
+    shared, rows = Counter(group for group, _ in before & after), Counter(group for group, _ in before | after)
+    unsure = {group for group in data if 2 * shared[group] <= rows[group]}
+    return [e for e in (*old.without_data(a), *new.without_data(b)) if e.group not in unsure]
+
+
+def _page_change(a: Page, forth: Comparison, back: Comparison) -> PageChange | None:
     b = forth.there.map.pages[forth.pages[a.id]]
     controls, flows = list(_control_changes(a, b, forth, back)), list(_flow_changes(a, b, forth, back))
-    varies = any(
-        page.any_title or tells_time(page.title) or side.items[page.id].are_in(page.title)
-        for side, page in ((forth.here, a), (back.here, b))
-    )
-    retitled = not varies and _reworded(a.title, b.title)
+    retitled = forth.here.has_fixed_title(a) and back.here.has_fixed_title(b) and _reworded(a.title, b.title)
     if not (retitled or controls or flows):
         return None
     sides = forth.here.page_side(a.id), back.here.page_side(b.id)
@@ -121,11 +139,11 @@ def _page_change(a: Page, forth: Direction, back: Direction) -> PageChange | Non
 
 
 def _reworded(old: str, new: str) -> bool:
-    """A count that moved on is no rewording; one that appeared is."""
+    """Return True if the words differ. A count that changed is no difference, but one that appeared is."""
     return _FIGURE.sub("#", old) != _FIGURE.sub("#", new)
 
 
-def _control_changes(a: Page, b: Page, forth: Direction, back: Direction) -> Iterator[ControlChange]:
+def _control_changes(a: Page, b: Page, forth: Comparison, back: Comparison) -> Iterator[ControlChange]:
     old, new = forth.here, back.here
     for element in a.elements:
         was = old.control_side(a, element)
@@ -141,8 +159,11 @@ def _control_changes(a: Page, b: Page, forth: Direction, back: Direction) -> Ite
             yield ControlChange(change=change, old=None, new=new.control_side(b, element))
 
 
-def _went_dead(element: Element, other: Element, forth: Direction) -> bool:
-    """A change within the page does not count as life, since a ticker can pass for one; nor does a form left empty."""
+def _went_dead(element: Element, other: Element, forth: Comparison) -> bool:
+    """Return True if the control used to open a page or an app, and now does nothing.
+
+    A change within the page is no evidence, since a ticker can cause one. Nor is a form that was left empty.
+    """
     for gesture in ("tap", "hold"):
         before, now = forth.here.attempt(element, gesture), forth.there.attempt(other, gesture)
         typed = any(flow.inputs for flow in forth.here.flows_of(element, gesture))
@@ -151,7 +172,7 @@ def _went_dead(element: Element, other: Element, forth: Direction) -> bool:
     return False
 
 
-def _flow_changes(a: Page, b: Page, forth: Direction, back: Direction) -> Iterator[FlowChange]:
+def _flow_changes(a: Page, b: Page, forth: Comparison, back: Comparison) -> Iterator[FlowChange]:
     old, new = forth.here, back.here
     for flow in old.leaving[a.id]:
         twin = forth.twin(flow)
@@ -170,8 +191,8 @@ def _flow_changes(a: Page, b: Page, forth: Direction, back: Direction) -> Iterat
             yield FlowChange(change=change, gesture=flow.gesture, old=None, new=new.flow_side(flow))
 
 
-def _was_known(crash: Crash, forth: Direction, back: Direction) -> bool:
-    """The same fault at the same control. Where the pages cannot be matched, the fault alone decides."""
+def _was_known(crash: MapCrash, forth: Comparison, back: Comparison) -> bool:
+    """Return True if the old crawl has this fault at this control, or anywhere if the page has no pair."""
     alike = [old for old in forth.here.map.crashes if without_figures(old.summary) == without_figures(crash.summary)]
     if crash.page is None or crash.page not in back.pages:
         return any(old.page not in forth.pages for old in alike)
@@ -181,12 +202,19 @@ def _was_known(crash: Crash, forth: Direction, back: Direction) -> bool:
     return any(old.element and forth.controls.get(old.element) is crash.element for old in on_page)
 
 
-def _new_crash(crash: Crash, side: Side) -> NewCrash:
-    way = side.map.path_to(crash.page) if crash.page else None
-    path = [*(flow.label or flow.link for flow in way or ()), *([crash.element.name] if crash.element else [])]
-    return NewCrash(
-        summary=crash.summary, stack=crash.stack, page=side.page_side(crash.page) if crash.page else None, path=path
-    )
+def _new_crashes(crashes: list[MapCrash], release: Release) -> list[NewCrash]:
+    """Return one entry for each fault, with the first way to it and every page on which it happened."""
+    by_fault: dict[str, list[MapCrash]] = {}
+    for crash in crashes:
+        by_fault.setdefault(without_figures(crash.summary), []).append(crash)
+    found = []
+    for first, *others in by_fault.values():
+        way = release.map.path_to(first.page) if first.page else None
+        path = [*(flow.label or flow.link for flow in way or ()), *([first.element.name] if first.element else [])]
+        pages = [release.page_side(page) for page in dict.fromkeys(c.page for c in (first, *others)) if page]
+        page = pages[0] if first.page else None
+        found.append(NewCrash(summary=first.summary, stack=first.stack, page=page, path=path, pages=pages))
+    return found
 
 
 def _crawl(app_map: AppMap) -> Crawl:

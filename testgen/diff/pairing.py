@@ -1,43 +1,50 @@
-"""Which page of one crawl is which in the other: by what it is, never by its number."""
+"""Pairs the pages of two crawls, and their controls, by what they are and never by their numbers."""
 
-from collections.abc import Hashable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from converter import Element, Flow, Page
-from testgen.diff.controls import Pairs, pair_controls
-from testgen.diff.side import Side
-from viewtree.identity.template import jaccard
-from viewtree.text.rewording import EXTENDED, likeness
+from converter import AppMap, Element, Flow
+from testgen.diff.release import Release
+from viewtree.screen.same_control import ControlFacts, pair_controls
 
-_SAME_CONTROLS = 0.5
+_SIMILAR = 0.5  # the least `PageIndex.overlap` of two pages that the same control opens
 
 
-class Pairing:
-    def __init__(self, old: Side, new: Side) -> None:
-        self.old, self.new = old, new
-        self.pages: dict[str, str] = {}  # old to new
+def pair_pages(old: AppMap, new: AppMap) -> dict[str, str]:
+    """Return the id in the new map of each page of the old map that it has too."""
+    return PagePairing(Release(old), Release(new)).pages
+
+
+class PagePairing:
+    """Asks `PageIndex` which pages are the same, and `pair_controls` which controls are. `pages` maps old to new."""
+
+    def __init__(self, old: Release, new: Release) -> None:
+        self._old, self._new = old, new
+        self.pages: dict[str, str] = {}
         self._taken: set[str] = set()
-        self._pair_by_identity()
-        self._pair_by_ways_in()
-
-    def controls(self, old_id: str, new_id: str) -> Pairs:
-        old, new = self.fixed_controls(old_id, new_id)
-
-        def old_leads(element: Element) -> Hashable:
-            return frozenset(self.pages[page] for page in self.old.opened_by(element) if page in self.pages)
-
-        def new_leads(element: Element) -> Hashable:
-            return frozenset(self._taken.intersection(self.new.opened_by(element)))
-
-        return pair_controls(old, new, old_leads, new_leads)
-
-    def fixed_controls(self, old_id: str, new_id: str) -> tuple[list[Element], list[Element]]:
-        """What is not data. A list that either crawl knows for data is data in both."""
-        sides = ((self.old, self.old.map.pages[old_id]), (self.new, self.new.map.pages[new_id]))
-        data = {element.group for _, page in sides for element in page.elements if element.data}
-        old, new = (
-            [e for e in page.elements if e.group not in data and not side.is_data(page, e)] for side, page in sides
+        before, after = old.map.index, new.map.index
+        self._pair_best(
+            [(a, b) for b in after.pages for a in before.matches(after.first(b))]
+            + [(a, b) for a in before.pages for b in after.matches(before.first(a))]
         )
-        return old, new
+        self._pair_by_openers()
+        self._pair_best([(a, b) for b in after.pages if b not in self._taken for a in before.fits(after.first(b))])
+        self._pair_by_openers()
+
+    def controls(self, old_id: str, new_id: str) -> dict[Element, Element]:
+        """Return each control of the old page that the new page has too, with that one. Data is left out."""
+        old, new = self._old.without_data(old_id), self._new.without_data(new_id)
+        # One crawl may take for data what the other takes for fixed, so those are still looked among.
+        every_old, every_new = self._old.map.pages[old_id].elements, self._new.map.pages[new_id].elements
+        kept_old, kept_new = {e.label for e in old}, {e.label for e in new}
+        old += [e for e in every_old if e.label in kept_new and self._old.is_data(old_id, e)]
+        new += [e for e in every_new if e.label in kept_old and self._new.is_data(new_id, e)]
+        pairs = pair_controls(
+            _facts(old, lambda e: frozenset(self.pages[p] for p in self._old.opened_by(e) if p in self.pages)),
+            _facts(new, lambda e: frozenset(self._taken.intersection(self._new.opened_by(e)))),
+            released=True,
+        )
+        return {old[a]: new[b] for a, b in pairs.items()}
 
     def _pair(self, old_id: str, new_id: str) -> bool:
         free = old_id not in self.pages and new_id not in self._taken
@@ -46,53 +53,58 @@ class Pairing:
             self._taken.add(new_id)
         return free
 
-    def _pair_by_identity(self) -> None:
-        """Of look-alikes, those that the same control opens go together."""
-        old, new = self.old.map.index, self.new.map.index
-        couples = dict.fromkeys((a, b) for b in new.pages for a in old.matches(new.first(b)))
-        couples |= dict.fromkeys((a, b) for a in old.pages for b in new.matches(old.first(a)))
+    def _pair_best(self, couples: Sequence[tuple[str, str]]) -> None:
+        """Pair the most similar first. Of equally similar pages, those that the same controls open go together."""
 
         def strength(couple: tuple[str, str]) -> tuple[float, list[bool]]:
             a, b = couple
-            ways = (reversed(side.map.path_to(page) or ()) for side, page in ((self.old, a), (self.new, b)))
-            return round(old.overlap(a, new.first(b)), 1), [x.label == y.label for x, y in zip(*ways, strict=False)]
+            ways = (reversed(side.map.path_to(page) or ()) for side, page in ((self._old, a), (self._new, b)))
+            return round(self._overlap(a, b), 1), [x.label == y.label for x, y in zip(*ways, strict=False)]
 
-        for a, b in sorted(couples, key=strength, reverse=True):
+        for a, b in sorted(dict.fromkeys(couples), key=strength, reverse=True):
             self._pair(a, b)
 
-    def _pair_by_ways_in(self) -> None:
-        """A page whose title or controls were reworded is still the one that the same control opens."""
-        for starts in zip(self.old.map.starts[:1], self.new.map.starts[:1], strict=False):
-            if self._resemble(*starts):
+    def _pair_by_openers(self) -> None:
+        """Pair pages that changed too much to be recognised, but are similar and are opened by the same control."""
+        for starts in zip(self._old.map.starts[:1], self._new.map.starts[:1], strict=False):
+            if self._are_similar(*starts):
                 self._pair(*starts)
         queue = list(self.pages.items())
         for old_id, new_id in queue:
-            if all(flow.target in self.pages for flow in self.old.leaving[old_id]):
-                continue
-            for a, b in self._like_flows(old_id, new_id):
-                if a.target not in self.pages and self._resemble(a.target, b.target) and self._pair(a.target, b.target):
-                    queue.append((a.target, b.target))
+            if any(flow.target not in self.pages for flow in self._old.leaving[old_id]):
+                for a, b in self._same_flows(old_id, new_id):
+                    if self._are_similar(a.target, b.target) and self._pair(a.target, b.target):
+                        queue.append((a.target, b.target))
 
-    def _like_flows(self, old_id: str, new_id: str) -> Iterator[tuple[Flow, Flow]]:
+    def _same_flows(self, old_id: str, new_id: str) -> Iterator[tuple[Flow, Flow]]:
         controls = self.controls(old_id, new_id)
-        for a in self.old.leaving[old_id]:
-            for b in self.new.leaving[new_id]:
-                same_control = (a.any_item and b.any_item) or (a.element and controls.get(a.element) is b.element)
-                if same_control and a.gesture == b.gesture:
-                    yield a, b
+        any_item = [flow for flow in self._new.leaving[new_id] if flow.any_item]
+        for a in self._old.leaving[old_id]:
+            twin = controls.get(a.element) if a.element else None
+            others = any_item if a.any_item else self._new.flows_of(twin) if twin else []
+            yield from ((a, b) for b in others if a.gesture == b.gesture and a.target not in self.pages)
 
-    def _resemble(self, old_id: str, new_id: str) -> bool:
-        a, b = self.old.map.pages[old_id], self.new.map.pages[new_id]
-        if a.shape != b.shape:
+    def _are_similar(self, old_id: str, new_id: str) -> bool:
+        a, b = self._old.map.pages[old_id], self._new.map.pages[new_id]
+        if a.shape != b.shape or old_id not in self._old.indexed or new_id not in self._new.indexed:
             return False
-        if a.title and b.title and likeness(a.title, b.title) >= EXTENDED:
-            return True
-        old, new = self.fixed_controls(old_id, new_id)
-        shared = 2 * len(self.controls(old_id, new_id)) / max(len(old) + len(new), 1)
-        return (
-            shared >= _SAME_CONTROLS if len(old) > 1 or not a.title else jaccard(_body(a), _body(b)) >= _SAME_CONTROLS
+        return bool(a.title and a.title == b.title) or self._overlap(old_id, new_id) >= _SIMILAR
+
+    def _overlap(self, old_id: str, new_id: str) -> float:
+        return self._old.map.index.overlap(old_id, self._new.map.index.first(new_id))
+
+
+def _facts(elements: Sequence[Element], leads_to: Callable[[Element], Hashable]) -> list[ControlFacts]:
+    ids = Counter(element.resource_id for element in elements)
+    return [
+        ControlFacts(
+            e.label,
+            e.resource_id,
+            e.cls,
+            e.kind,
+            e.box,
+            sole_id=bool(e.resource_id) and ids[e.resource_id] == 1,
+            leads_to=leads_to(e),
         )
-
-
-def _body(page: Page) -> frozenset[str]:
-    return frozenset(text.text for text in page.texts) - {page.title}
+        for e in elements
+    ]

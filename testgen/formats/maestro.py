@@ -1,14 +1,27 @@
 """Maestro flows. Its selectors are regular expressions, and `${...}` in any string is JavaScript."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
 
-from testgen.formats.base import Format, Inexpressible, Written, by_place, one_line, variable_name
+from testgen.formats.base import (
+    Format,
+    Inexpressible,
+    Written,
+    by_place,
+    located_parts,
+    one_line,
+    present_locators,
+    variable_name,
+)
+from testgen.formats.yaml_text import OneLine, yaml_text
 from testgen.plan import (
     Arrive,
+    ControlTarget,
     Dismiss,
     Launch,
-    Match,
+    Locator,
     OpenLink,
     Plan,
     PressEnter,
@@ -16,70 +29,129 @@ from testgen.plan import (
     Step,
     Suite,
     Tap,
-    Target,
     Type,
 )
 
+Size = tuple[int, int] | None
+
+_SIGN_IN_FILE = "shared/sign_in.yaml"  # `maestro test FOLDER` does not run what lies in a folder beneath
 _SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")
+_EMOJI = re.compile("\\.\\.[.\u200d\ufe0f]*")  # a dump has dots where Maestro sees the emoji itself
+_SPARE_SWIPES = 10
 
 
 def write(plan: Plan, suite: Suite) -> Written:
     left_out: list[str] = []
-    app = f"url: {_plain(suite.url)}" if suite.platform == "web" else f"appId: {_plain(suite.package)}"
+    body = yaml_text([{"runFlow": _SIGN_IN_FILE}]) if plan.account == "signed_in" else ""
+    for step, following in _with_next([*plan.steps, plan.arrival]):
+        text, lacks = _step_text(step, isinstance(following, PressEnter), suite.size)
+        body += text
+        left_out += lacks
+    checks = [
+        _scroll_down(locator) if part.scroll_index else {"assertVisible": _fields(locator)}
+        for locator, part in located_parts(plan, left_out)
+    ]
+    return Written(_header(plan, suite) + body + (yaml_text(checks) if checks else ""), left_out)
+
+
+def support(suite: Suite) -> dict[str, str]:
+    """Return the shared sign-in. It does nothing on a phone that is signed in, where the form does not open."""
+    if suite.sign_in is None or not (typing := suite.sign_in.typing):
+        return {}
+    steps = suite.sign_in.steps
+    form = next(place for place, step in enumerate(steps) if isinstance(step, Type))
+    way = [command for step in steps[:form] for command in _commands(step, False, suite.size, [], optional=True)]
+    fill = [
+        command
+        for step, following in _with_next(steps[form:])
+        for command in _commands(step, isinstance(following, PressEnter), suite.size, [])
+    ]
+    field = typing[0].target.locator
+    gone = [{"assertNotVisible": _fields(locator)} for locator in suite.sign_in.arrival.absent]
+    flow = {**({"when": {"visible": _fields(field)}} if field else {}), "commands": fill + gone}
+    return {_SIGN_IN_FILE: _header(suite.sign_in, suite) + yaml_text([*way, {"runFlow": flow}])}
+
+
+def _with_next(steps: Sequence[Step]) -> Iterator[tuple[Step, Step | None]]:
+    return zip(steps, [*steps[1:], None], strict=True)
+
+
+def _header(plan: Plan, suite: Suite) -> str:
+    needs = " ".join(f"-e {variable_name(step.variable)}=..." for step in suite.typing(plan))
     # A name is only shown, so the script in it can simply be broken up.
-    lines = [app, f"name: {_quoted(one_line(plan.name).replace('${', '$ {'))}", "---"]
-    if plan.typing:
-        lines.insert(0, "# Needs: " + " ".join(f"-e {variable_name(step.variable)}=..." for step in plan.typing))
-    lines += [f"- {command}" for step in plan.steps for command in _commands(step, left_out)]
-    return Written("\n".join(lines) + "\n", left_out)
+    header = yaml_text({"appId": _plain(suite.package), "name": one_line(plan.name).replace("${", "$ {")})
+    return f"# Needs: {needs}\n" * bool(needs) + f"{header}---\n"
 
 
-def _commands(step: Step, left_out: list[str]) -> Iterator[str]:
+@lru_cache(maxsize=1 << 12)
+def _step_text(step: Step, enter_follows: bool, size: Size) -> tuple[str, list[str]]:
+    """Return a step's YAML and what it lacks. Many flows repeat a step, and writing YAML is slow."""
+    left_out: list[str] = []
+    commands = list(_commands(step, enter_follows, size, left_out))
+    return yaml_text(commands) if commands else "", left_out
+
+
+def _commands(
+    step: Step, enter_follows: bool, size: Size, left_out: list[str], optional: bool = False
+) -> Iterator[Any]:
     match step:
         case Launch():
             yield "launchApp"
         case OpenLink():
-            yield f"openLink: {_plain(step.url)}"
-        case Dismiss() | Tap(optional=True) if step.target.match is None:
+            yield {"openLink": _plain(step.url)}
+        case Dismiss() | Tap(optional=True) if step.target.locator is None:
             left_out.append(f"the tap on “{step.target.name}”, if it shows: it has neither words nor an id")
         case Dismiss():
-            yield f"tapOn: {_selector(step.target, left_out, optional=True)}"
+            yield {"tapOn": _selector(step.target, left_out, optional=True)}
         case ScrollTo():
-            if step.target.match is None:
-                raise Inexpressible(f"“{step.target.name}” has neither words nor an id to scroll to")
-            element = _braced(_fields(step.target.match))
-            yield f"scrollUntilVisible: {{element: {element}, direction: {step.direction.upper()}}}"
+            yield _scroll(step, size)
         case Tap():
-            yield f"{'longPressOn' if step.hold else 'tapOn'}: {_selector(step.target, left_out, step.optional)}"
+            yield {"longPressOn" if step.hold else "tapOn": _selector(step.target, left_out, step.optional or optional)}
         case Type():
-            if step.optional:
-                left_out.append("skipping the sign-in when it is not needed: start this flow signed out")
-            yield f"tapOn: {_selector(step.target, left_out)}"
-            yield "eraseText"
-            yield f"inputText: '${{{variable_name(step.variable)}}}'"
+            yield {"tapOn": _selector(step.target, left_out)}
+            yield from ("eraseText", {"inputText": f"${{{variable_name(step.variable)}}}"})
+            if not enter_follows:
+                yield "hideKeyboard"  # Maestro taps an element's centre even where the keyboard covers it
         case PressEnter():
-            yield "pressKey: 'Enter'"
+            yield {"pressKey": "Enter"}
         case Arrive():
-            yield from (f"assertNotVisible: {_braced(_fields(match))}" for match in step.absent)
-            yield from (f"assertVisible: {_braced(_fields(match))}" for match in step.present)
+            yield from ({"assertNotVisible": _fields(locator)} for locator in step.absent)
+            yield from ({"assertVisible": _fields(locator)} for locator in present_locators(step))
 
 
-def _selector(target: Target, left_out: list[str], optional: bool = False) -> str:
-    if target.match is None:
+def _scroll(step: ScrollTo, size: Size) -> dict[str, Any]:
+    """Maestro's own sideways scroll swipes at the screen's centre, so a strip is swiped at its own height."""
+    locator = step.target.locator
+    if locator is None:
+        raise Inexpressible(f"“{step.target.name}” has neither words nor an id to scroll to")
+    if step.direction == "down" or size is None:
+        return _scroll_down(locator)
+    height = round(100 * step.target.point[1] / size[1])
+    swipe = {"swipe": OneLine(start=f"75%, {height}%", end=f"25%, {height}%", duration=1000)}
+    return {
+        "repeat": {"times": step.swipes + _SPARE_SWIPES, "while": {"notVisible": _fields(locator)}, "commands": [swipe]}
+    }
+
+
+def _scroll_down(locator: Locator) -> dict[str, Any]:
+    return {"scrollUntilVisible": OneLine(element=_fields(locator), direction="DOWN")}
+
+
+def _selector(target: ControlTarget, left_out: list[str], optional: bool = False) -> OneLine:
+    if target.locator is None:
         left_out.append(by_place(target))
-        return "{{point: '{},{}'}}".format(*target.point)
-    index = [] if target.rank is None else [f"index: {target.rank}"]
-    return _braced([*_fields(target.match), *index, *(["optional: true"] if optional else [])])
+        return OneLine(point="{},{}".format(*target.point))
+    index = {} if target.rank is None else {"index": target.rank}
+    return OneLine(_fields(target.locator) | index | ({"optional": True} if optional else {}))
 
 
-def _fields(match: Match) -> list[str]:
-    pattern = "".join(map(_regex_char, match.value))
-    key = "id" if match.attribute == "resource-id" else "text"
-    field = f"{key}: {_quoted(pattern if match.whole else f'.*{pattern}.*')}"
-    if not match.selected:
-        return [field]
+def _fields(locator: Locator) -> OneLine:
+    pattern = ".+".join("".join(map(_regex_char, piece)) for piece in _EMOJI.split(locator.value))
+    field = {"id" if locator.attribute == "resource-id" else "text": pattern if locator.whole else f".*{pattern}.*"}
+    if not locator.selected:
+        return OneLine(field)
     # Fields hold on one node, and the selected one may be the tab round the words.
-    return ["selected: true", field if match.selected == "itself" else f"containsDescendants: [{_braced([field])}]"]
+    return OneLine(selected=True, **(field if locator.selected == "itself" else {"containsDescendants": [field]}))
 
 
 def _regex_char(char: str) -> str:
@@ -89,16 +161,8 @@ def _regex_char(char: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """A string that is no regular expression."""
-    return _quoted(one_line(text).replace("${", "\\${"))
+    """Return a string that is no regular expression, with any script in it defused."""
+    return one_line(text).replace("${", "\\${")
 
 
-def _quoted(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
-def _braced(fields: list[str]) -> str:
-    return "{" + ", ".join(fields) + "}"
-
-
-FORMAT = Format(".yaml", write, "maestro test {folder}", platforms=("android", "web"))
+FORMAT = Format(".yaml", write, "maestro test {folder}", support=support)

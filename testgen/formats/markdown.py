@@ -5,9 +5,12 @@ import re
 from testgen.formats.base import Format, Written, one_line
 from testgen.plan import (
     Arrive,
+    ControlCheck,
+    ControlTarget,
     Dismiss,
+    FixedPart,
     Launch,
-    Match,
+    Locator,
     OpenLink,
     Plan,
     PressEnter,
@@ -15,15 +18,15 @@ from testgen.plan import (
     Step,
     Suite,
     Tap,
-    Target,
     Type,
 )
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#(?=#*$)")
+_HEADINGS = {kind: kind.capitalize() for kind in ("texts", "tabs", "columns", "fields", "controls", "lists")}
 
 
 def escaped(text: str) -> str:
-    """An app's text, as Markdown that shows just that text on one line."""
+    """Return an app's text as Markdown that shows just that text on one line."""
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
@@ -32,13 +35,31 @@ def copy(text: str) -> str:
 
 
 def write(plan: Plan, suite: Suite) -> Written:
-    steps, arrival = plan.body_and_arrival
+    arrival = plan.arrival
     lines = [f"# {arrival.page}: {escaped(plan.name)}", "", f"App: {escaped(suite.url or suite.package)}", ""]
+    if suite.sign_in and plan.account != "any":
+        first = f"[sign in]({suite.sign_in.stem}.md)" if plan.account == "signed_in" else "sign out"
+        lines += [f"First {first}, unless that is done.", ""]
     if plan.typing:
         lines += ["You need: " + ", ".join(f"a value for {copy(step.variable)}" for step in plan.typing), ""]
-    lines += ["## Steps", "", *(f"{number}. {_sentence(step)}" for number, step in enumerate(steps, 1))]
+    lines += ["## Steps", "", *(f"{number}. {_sentence(step)}" for number, step in enumerate(plan.steps, 1))]
     lines += ["", "## Expected", "", *(f"- {check}." for check in _checks(arrival))]
+    for kind, heading in _HEADINGS.items():
+        if things := [_thing(part) for part in plan.content if part.kind == kind]:
+            lines.append(f"- {heading}: {', '.join(things)}.")
+    if plan.controls:
+        lines += ["", "## Controls to try, each from this page", "", *map(_control_line, plan.controls)]
     return Written("\n".join(lines) + "\n")
+
+
+def support(suite: Suite) -> dict[str, str]:
+    return {f"{suite.sign_in.stem}.md": write(suite.sign_in, suite).text} if suite.sign_in else {}
+
+
+def _control_line(check: ControlCheck) -> str:
+    result = "something happens" if check.has_effect else "the app does not crash"
+    result = f"{copy(check.opens.name)} opens" if check.opens else result
+    return f"- {'Long-press' if check.hold else 'Tap'} {_name(check.target)}: {result}."
 
 
 def _sentence(step: Step) -> str:
@@ -63,25 +84,27 @@ def _sentence(step: Step) -> str:
             return f"Check: {'; '.join(_checks(step))}."
 
 
-def _name(target: Target) -> str:
+def _name(target: ControlTarget) -> str:
     if target.any_item:
         return "any item of the list" + (f", such as {copy(target.name)}" if target.labelled else "")
     return copy(target.name) if target.labelled else "the icon at {}, {}".format(*target.point)
 
 
 def _checks(arrive: Arrive) -> list[str]:
-    shown = [f"{_thing(match)} {'is selected' if match.selected else 'shows'}" for match in arrive.present]
-    return shown + [f"{_thing(match)} does not show" for match in arrive.absent]
+    shown = [f"The tab {_thing(p)} is selected" if p.kind == "tabs" else f"{_thing(p)} shows" for p in arrive.present]
+    return shown + [f"{_located(locator)} does not show" for locator in arrive.absent]
 
 
-def _thing(match: Match) -> str:
-    if match.attribute == "resource-id":
-        return f"The view with the id {escaped(match.value)}"
-    return (
-        f"The tab {copy(match.value)}"
-        if match.selected
-        else f"{'' if match.whole else 'Text with '}{copy(match.value)}"
-    )
+def _thing(part: FixedPart) -> str:
+    if part.kind == "lists":
+        return "a list with at least one row"
+    if part.words:
+        return f"{'' if part.whole else 'text with '}{copy(part.words)}"
+    return _located(part.locator) if part.locator else "an icon"
 
 
-FORMAT = Format(".md", write, "", platforms=("android", "web"))
+def _located(locator: Locator) -> str:
+    return f"the view {escaped(locator.value)}" if locator.attribute == "resource-id" else copy(locator.value)
+
+
+FORMAT = Format(".md", write, "", ("android", "web"), support)

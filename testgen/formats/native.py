@@ -1,19 +1,22 @@
 """Scenarios for `tapatlas run`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
-import yaml
-
 from schemas.scenario import SCENARIO_VERSION, VARIABLE, literal
-from schemas.selector import MAX_INNER_TEXT
+from schemas.selector import MAX_INNER_TEXT, ItemSelector
 from testgen.formats.base import Format, Written, variable_name
 from testgen.formats.xpaths import xpath_of
+from testgen.formats.yaml_text import OneLine, yaml_text
 from testgen.plan import (
     Arrive,
+    ControlCheck,
+    ControlTarget,
     Dismiss,
+    FixedPart,
     Launch,
-    Match,
+    Locator,
     OpenLink,
     Plan,
     PressEnter,
@@ -21,47 +24,40 @@ from testgen.plan import (
     Step,
     Suite,
     Tap,
-    Target,
     Type,
 )
 
-_ONE_LINE = ("rect", "neighbours", "notText", "childIds", "secrets")
-
-
-class _Line(dict[str, Any]):
-    """A mapping that is written on one line."""
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-def _text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if text.isprintable() else '"')
-
-
-_Dumper.add_representer(str, _text)
-_Dumper.add_representer(_Line, lambda dumper, line: dumper.represent_mapping("tag:yaml.org,2002:map", line, True))
-_Dumper.add_representer(tuple, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
+_ONE_LINE = ("rect", "neighbours", "notText", "childIds")
+_CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls", "lists")
 
 
 def write(plan: Plan, suite: Suite) -> Written:
-    steps, arrival = plan.body_and_arrival
-    app = (
-        {"platform": "web", "url": suite.url, "viewport": suite.viewport}
-        if suite.platform == "web"
-        else {"package": suite.package}
-    )
-    secrets = tuple(_variable(step) for step in plan.typing if step.secret)
-    scenario = {
-        "formatVersion": SCENARIO_VERSION,
-        "meta": {"name": plan.name, **{key: value for key, value in app.items() if value}},
-        "config": {"stopOnError": True, "dismissDialogs": True, **({"secrets": secrets} if secrets else {})},
-        "steps": [command for step in steps for command in _commands(step)],
-        "assertions": list(_checks(arrival)),
+    web = {"platform": "web", "url": suite.url, "viewport": suite.viewport}
+    app = web if suite.platform == "web" else {"package": suite.package}
+    config = {
+        "stopOnError": True,
+        "dismissDialogs": True,
+        "setup": f"{suite.sign_in.stem}.yaml" if suite.sign_in and plan.account != "any" else None,
+        "signedOut": plan.account == "signed_out",
+        "secrets": tuple(_variable(step) for step in plan.typing if step.secret),
     }
-    return Written(yaml.dump(scenario, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 20))
+    head = {"formatVersion": SCENARIO_VERSION, "meta": _given(name=plan.name, **app), "config": _given(**config)}
+    tail = _given(assertions=list(_assertions(plan)), controls=[_control_test(check) for check in plan.controls])
+    return Written(f"{yaml_text(head)}steps:\n{''.join(map(_step_text, plan.steps))}{yaml_text(tail) if tail else ''}")
+
+
+def support(suite: Suite) -> dict[str, str]:
+    return {f"{suite.sign_in.stem}.yaml": write(suite.sign_in, suite).text} if suite.sign_in else {}
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+@lru_cache(maxsize=1 << 12)
+def _step_text(step: Step) -> str:
+    """Every scenario behind a page repeats the way to it, and writing YAML is slow, so each step is written once."""
+    return yaml_text(list(_commands(step)))
 
 
 def _commands(step: Step) -> Iterator[dict[str, Any]]:
@@ -69,48 +65,43 @@ def _commands(step: Step) -> Iterator[dict[str, Any]]:
         case Launch():
             yield {"command": "launch"}
         case OpenLink():
-            yield {"command": "navigate", "args": _Line(to=literal(step.url))}
-        case Dismiss():
-            yield {"command": "tap", "optional": True, "args": _Line(target=_brief(step.target))}
+            yield {"command": "navigate", "args": OneLine(to=literal(step.url))}
+        case Dismiss() | Tap(page=""):
+            yield {"command": "tap", "optional": True, "args": OneLine(target=_brief(step.target))}
         case ScrollTo() if step.target.labelled and not step.target.any_item:
             # Optional, so that a reworded row is left for the next step to heal.
-            args = _Line(direction=step.direction, until=_brief(step.target), times=step.swipes + 10)
+            args = OneLine(direction=step.direction, until=_brief(step.target), times=step.swipes + 10)
             yield {"command": "scroll", "optional": True, "args": args}
         case ScrollTo():
-            yield {"command": "scroll", "args": _Line(direction=step.direction, times=step.swipes)}
-        case Tap() if not step.page:
-            yield {"command": "tap", "optional": True, "args": _Line(target=_brief(step.target))}
+            yield {"command": "scroll", "args": OneLine(direction=step.direction, times=step.swipes)}
         case Tap():
-            yield {
-                "command": "longPress" if step.hold else "tap",
-                **_where(step),
-                "args": {"target": _full(step.target)},
-            }
+            command = "longPress" if step.hold else "tap"
+            yield {"command": command, **_where(step), "args": {"target": _full(step.target)}}
         case Type():
             typed = {"name": "type", "target": _full(step.target), "value": f"{{{{{_variable(step)}}}}}"}
             yield {"command": "act", **_where(step), "args": typed}
         case PressEnter():
-            yield {"command": "key", "args": _Line(key="enter")}
+            yield {"command": "key", "args": OneLine(key="enter")}
         case Arrive():
-            yield from ({"command": "assert", "args": check} for check in _checks(step))
+            yield from ({"command": "assert", "args": check} for check in _arrival_checks(step))
 
 
 def _where(step: Tap | Type) -> dict[str, Any]:
-    return {"page": step.page, **({"optional": True} if step.optional else {})}
+    return _given(page=step.page, pageTitle=literal(step.title), optional=step.optional)
 
 
 def _variable(step: Type) -> str:
-    """The label itself, so that the crawl's own `--input` serves."""
+    """Return the label itself where it can name a variable, so that the crawl's own `--input` serves."""
     found = VARIABLE.fullmatch(f"{{{{{step.variable}}}}}")
     return step.variable if found and found["name"] == step.variable else variable_name(step.variable)
 
 
-def _full(target: Target) -> Any:
+def _full(target: ControlTarget) -> Any:
     return _escaped(target.selector.model_dump(exclude_none=True))
 
 
-def _brief(target: Target) -> Any:
-    """An optional step never heals, so it has no use for what healing needs."""
+def _brief(target: ControlTarget) -> Any:
+    """Return the words alone: an optional step never heals, so it has no use for the other fields."""
     fields = _full(target)
     words = {key: fields[key] for key in ("innerText", "ariaLabel") if key in fields}
     return words | ({"role": "tab"} if fields.get("role") == "tab" else {}) if words else fields
@@ -121,26 +112,67 @@ def _escaped(value: Any, key: str = "") -> Any:
         fields = {name: _escaped(inner, name) for name, inner in value.items()}
         if len(fields.get("innerText", "")) > MAX_INNER_TEXT:
             del fields["innerText"]  # escaping its braces took it over the limit
-        return _Line(fields) if key in _ONE_LINE else fields
+        return OneLine(fields) if key in _ONE_LINE else fields
     if isinstance(value, tuple):
         return tuple(map(_escaped, value))
     return literal(value) if isinstance(value, str) else value
 
 
-def _checks(arrive: Arrive) -> Iterator[_Line]:
-    """Absences first: they wait for the page before to go."""
-    for kind, matches in (("notVisible", arrive.absent), ("visible", arrive.present)):
-        yield from (_Line(type=kind, target=_escaped(_check_target(match))) for match in matches)
+def _assertions(plan: Plan) -> Iterator[dict[str, Any]]:
+    """Yield the content block. A heal in it could pass on a look-alike page, so there the arrival is checked too."""
+    arrival = plan.arrival
+    if not plan.content:
+        yield from _arrival_checks(arrival)
+        return
+    if plan.has_look_alike:
+        yield from (_visibility("notVisible", locator) for locator in arrival.absent)
+        exact = (part for part in arrival.present if part.kind in ("texts", "views"))
+        yield from (_visibility("visible", part.locator) for part in exact if part.locator)
+    tabs = {part.words: part for part in arrival.present if part.kind == "tabs"}
+    yield _content(arrival, [tabs.get(part.words, part) if part.kind == "tabs" else part for part in plan.content])
 
 
-def _check_target(match: Match) -> str | dict[str, str]:
-    if match.selected or (match.attribute == "hint" and not match.whole):
-        return f"xpath={xpath_of(match)}"
-    if match.attribute == "resource-id":
-        return f"id={match.value}"
-    if not match.whole:
-        return f"text={match.value}"
-    return {{"text": "innerText", "content-desc": "ariaLabel", "hint": "placeholder"}[match.attribute]: match.value}
+def _arrival_checks(arrive: Arrive) -> Iterator[OneLine]:
+    """Yield the absences first, since they wait for the page before to go."""
+    yield from (_visibility("notVisible", locator) for locator in arrive.absent)
+    yield from (_visibility("visible", p.locator) for p in arrive.present if p.kind == "views" and p.locator)
+    if parts := [part for part in arrive.present if part.kind != "views"]:
+        yield OneLine(_content(arrive, parts))
 
 
-FORMAT = Format(".yaml", write, "tapatlas run {folder} --map {dump}", platforms=("android", "web"))
+def _content(arrive: Arrive, parts: Sequence[FixedPart]) -> dict[str, Any]:
+    block: dict[str, list[Any]] = {key: [] for key in _CONTENT_KEYS}
+    for part in parts:
+        block["selectedTabs" if part.locator and part.locator.selected else part.kind].append(_part(part))
+    return _given(type="content", target=literal(arrive.name), page=arrive.page, **block)
+
+
+def _part(part: FixedPart) -> Any:
+    if part.selector is None:
+        return literal(part.words) if part.whole else OneLine(contains=literal(part.words))
+    described = part.selector.anyItem if isinstance(part.selector, ItemSelector) else part.selector
+    return OneLine(_escaped(described.model_dump(exclude_none=True)))
+
+
+def _control_test(check: ControlCheck) -> dict[str, Any]:
+    return _given(
+        target=OneLine(_full(check.target)),
+        hold=check.hold,
+        expect=None if check.has_effect else "noCrash",
+        opens=list(_arrival_checks(check.opens)) if check.opens else None,
+    )
+
+
+def _visibility(kind: str, locator: Locator) -> OneLine:
+    target: str | dict[str, str]
+    if locator.attribute == "resource-id":
+        target = f"id={locator.value}"
+    elif locator.whole:
+        field = {"text": "innerText", "content-desc": "ariaLabel", "hint": "placeholder"}[locator.attribute]
+        target = {field: locator.value}
+    else:
+        target = f"xpath={xpath_of(locator)}" if locator.attribute == "hint" else f"text={locator.value}"
+    return OneLine(type=kind, target=_escaped(target))
+
+
+FORMAT = Format(".yaml", write, "tapatlas run {folder} --map {dump}", ("android", "web"), support)

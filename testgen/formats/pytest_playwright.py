@@ -1,15 +1,26 @@
 """pytest-playwright files, which need nothing of ours."""
 
 from collections.abc import Iterator
-from importlib import resources
+from dataclasses import replace
 
 from schemas.selector import ItemSelector
-from testgen.formats.base import Format, Inexpressible, Written, by_place, variable_name
+from testgen.formats.base import (
+    Format,
+    Inexpressible,
+    Written,
+    by_place,
+    located_parts,
+    present_locators,
+    variable_name,
+)
+from testgen.formats.pytest_files import support_files, test_text
 from testgen.plan import (
     Arrive,
+    ControlTarget,
     Dismiss,
+    FixedPart,
     Launch,
-    Match,
+    Locator,
     OpenLink,
     Plan,
     PressEnter,
@@ -17,7 +28,6 @@ from testgen.plan import (
     Step,
     Suite,
     Tap,
-    Target,
     Type,
 )
 
@@ -37,26 +47,30 @@ _BY_ATTRIBUTE = {"text": "text", "content-desc": "label", "hint": "placeholder",
 
 def write(plan: Plan, suite: Suite) -> Written:
     left_out: list[str] = []
-    lines = [f"def test_{plan.stem.replace('-', '_')}(app):", f"    {plan.name!r}"]
-    lines += [f"    app.{call}" for step in plan.steps for call in _calls(step, left_out)]
-    return Written("\n".join(lines) + "\n", left_out)
+    # Playwright can find a field by its label and a row by its link, which a tree's locator cannot.
+    plan = replace(plan, content=tuple(_findable(part) for part in plan.content))
+    checks = [f"dict({_part(locator, part)})" for locator, part in located_parts(plan, left_out)]
+    return Written(test_text(plan, _calls, checks, left_out), left_out)
 
 
 def support(suite: Suite) -> dict[str, str]:
-    template = resources.files(__package__).joinpath("templates", "playwright_conftest.py.txt").read_text("utf-8")
-    dialogs = [
-        f"    ({'' if dialog.target.name == dialog.title else dialog.title!r}, dict({named})),\n"
-        for dialog in suite.dialogs
-        if (named := _named(dialog.target))
-    ]
-    facts = (
-        f"URL = {suite.url!r}\nVIEWPORT = {suite.viewport!r}\n"
-        f"# Each dialog's title, and what to click.\nDIALOGS = [\n{''.join(dialogs)}]"
-    )
-    return {
-        "conftest.py": template.replace("# FACTS", facts),
-        "pytest.ini": "[pytest]\npython_files = p[0-9]*.py m[0-9]*.py test_*.py\n",
-    }
+    dialogs = [(dialog, named) for dialog in suite.dialogs if (named := _named(dialog.target))]
+    facts = {"URL": suite.url, "VIEWPORT": suite.viewport}
+    return support_files("playwright_conftest.py.txt", suite, facts, dialogs, _calls)
+
+
+def _findable(part: FixedPart) -> FixedPart:
+    if isinstance(part.selector, ItemSelector) and part.selector.anyItem.route:
+        return replace(part, locator=Locator("text", part.selector.anyItem.route))
+    if part.kind == "fields" and part.words and part.locator is None:
+        return replace(part, locator=Locator("content-desc", part.words, part.whole))
+    return part
+
+
+def _part(locator: Locator, part: FixedPart) -> str:
+    if part.kind == "lists" and locator.attribute == "text":
+        return f"route={locator.value!r}"
+    return _check(locator) + ", tag='th,[role=columnheader]'" * (part.kind == "columns")
 
 
 def _calls(step: Step, left_out: list[str]) -> Iterator[str]:
@@ -77,8 +91,8 @@ def _calls(step: Step, left_out: list[str]) -> Iterator[str]:
         case PressEnter():
             yield "press_enter()"
         case Arrive():
-            yield from (f"expect_no({_check(match)})" for match in step.absent)
-            yield from (f"expect({_check(match)})" for match in step.present)
+            yield from (f"expect_no({_check(locator)})" for locator in step.absent)
+            yield from (f"expect({_check(locator)})" for locator in present_locators(step))
 
 
 def _where(step: Tap | Type, left_out: list[str]) -> str:
@@ -94,8 +108,8 @@ def _where(step: Tap | Type, left_out: list[str]) -> str:
     return named + (f", near={target.point}" if twins else "") + optional
 
 
-def _named(target: Target) -> str:
-    """The field that is likeliest to last. A field's words can change with its value, so its id goes first."""
+def _named(target: ControlTarget) -> str:
+    """Return the argument that is likeliest to last. A field's words can change with its value, so its id leads."""
     if isinstance(target.selector, ItemSelector):
         return ""
     selector = target.selector
@@ -107,7 +121,7 @@ def _named(target: Target) -> str:
     return f"{_KEYWORDS[field]}={getattr(selector, field)!r}" + (f", tag={selector.tagName!r}" if worded else "")
 
 
-def _any_item(selector: ItemSelector, target: Target, left_out: list[str]) -> str:
+def _any_item(selector: ItemSelector, target: ControlTarget, left_out: list[str]) -> str:
     shape = selector.anyItem
     if shape.route:
         return f"route={shape.route!r}, first=True"
@@ -117,9 +131,9 @@ def _any_item(selector: ItemSelector, target: Target, left_out: list[str]) -> st
     return f"text={shape.example!r}, near={target.point}"
 
 
-def _check(match: Match) -> str:
-    flags = ("" if match.whole else ", whole=False") + (", selected=True" if match.selected else "")
-    return f"{_BY_ATTRIBUTE[match.attribute]}={match.value!r}{flags}"
+def _check(locator: Locator) -> str:
+    flags = ("" if locator.whole else ", whole=False") + (", selected=True" if locator.selected else "")
+    return f"{_BY_ATTRIBUTE[locator.attribute]}={locator.value!r}{flags}"
 
 
 FORMAT = Format(".py", write, "pytest {folder}", platforms=("web",), support=support)

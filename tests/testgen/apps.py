@@ -3,10 +3,14 @@
 import atexit
 import shutil
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
-from device.virtual import Button, Feed, Field, Icon, Phone, Row, Screen, Spec, Switch, Text, Ticker
+import tapatlas
+from converter import load
+from device.virtual import Button, Feed, Field, Icon, Phone, Row, Screen, Spec, Switch, Text, Ticker, VirtualDevice
 from tests.crawler.crawls import crawled
 
 INPUTS = {"Name": "ada", "Password": "open-sesame"}
@@ -69,6 +73,32 @@ def first_crawl(build):
     atexit.register(shutil.rmtree, folder)
     spec = build()
     return crawled(Phone(spec), folder / "dump", inputs=spec.inputs)
+
+
+def without(spec, screen, *labels):
+    def kept(own):
+        return replace(own, body=[item for item in own.body if item.label not in labels])
+
+    return replace(spec, screens=[kept(own) if own.name == screen else own for own in spec.screens])
+
+
+def suite_of(build, folder, **options):
+    """Each file, by the true name of the screen that it should end on."""
+    crawl = first_crawl(build)
+    app_map = load(crawl.dump)
+    files = tapatlas.generate(crawl.dump, folder, **options).scenarios
+    return [(crawl.screen(app_map.pages[file.name[:5]].folder), file) for file in files]
+
+
+def run_suite(files, phone, **options):
+    """There is no map to route by."""
+    with tempfile.TemporaryDirectory() as output, mock.patch("device.android.connect", lambda *_: VirtualDevice(phone)):
+        return tapatlas.run_suite(files, package=phone.app.package, inputs=INPUTS, output=output, **options)
+
+
+def run(file, phone, **options):
+    """The screen that it ended on, or None if it failed."""
+    return None if run_suite([file], phone, **options).failures else phone.screen
 
 
 def crawl_of(build, tmp_path):

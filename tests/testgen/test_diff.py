@@ -2,10 +2,12 @@
 
 import pytest
 
-from device.virtual import Phone
+from device.virtual import Icon, Phone, Row, Screen, Switch, Text
+from tapatlas.cli.main import main
 from tapatlas.diffing import diff
+from testgen.diff.text import diff_lines
 from tests.converter.dumps import step, tree, write_page
-from tests.crawler.crawls import crawled
+from tests.crawler.crawls import crawled, phone_with
 from tests.testgen.apps import INPUTS, first_crawl, next_shop, shop
 
 
@@ -78,3 +80,40 @@ def test_a_control_that_now_leads_elsewhere(tmp_path):
         write_page(tmp_path / name, 2, target, [step("More", 0)])
     result = diff(tmp_path / "a", tmp_path / "b")
     assert (pages(result, "removed"), pages(result, "added")) == (["Help"], ["Offers"])
+
+
+def status_of(*arguments):
+    with pytest.raises(SystemExit) as ending:
+        main(["diff", *map(str, arguments)])
+    return ending.value.code
+
+
+def test_any_fails_on_a_crawl_that_was_cut_short(old, tmp_path, capsys):
+    short = crawled(Phone(shop()), tmp_path, max_pages=3).dump
+    assert [status_of(old, new, "--fail-on", gate) for new, gate in ((old, "any"), (short, "any"))] == [0, 1]
+    assert status_of(old, short, "--fail-on", "removed") == 0
+    assert "the comparison is partial" in capsys.readouterr().err
+
+
+def test_the_page_does_not_overwrite_a_file_of_the_users(old, tmp_path):
+    (tmp_path / "notes.html").write_text("mine")
+    assert status_of(old, old, "--html", tmp_path / "notes.html") == 2
+    assert status_of(old, old, "--html", f"{tmp_path / 'pages'}/") == 0
+    assert ((tmp_path / "notes.html").read_text(), (tmp_path / "pages/report.html").is_file()) == ("mine", True)
+
+
+def test_a_change_that_many_pages_share_is_one_line(tmp_path):
+    def app(later):
+        icons = [Icon("Help", "help", wording="Help centre" * later), Icon("Details", "crash" if later else "")]
+        rooms = [
+            Screen(name, name, [Switch(f"{name} light"), Switch(extra)], actions=icons)
+            for name, extra in (("Attic", "Fan"), ("Barn", "Gate"), ("Cellar", "Pump"))
+        ]
+        home = Screen("home", "Home", [Row(room.name, room.name) for room in rooms], actions=icons)
+        return phone_with(home, *rooms, Screen("help", "Questions", [Text("Ask us")]))
+
+    result = diff(*(crawled(app(later), tmp_path / str(later)).dump for later in (False, True)))
+    crash, reworded, _, summary = diff_lines(result)
+    assert " on 4 pages: p0001, " in crash
+    assert reworded.split(" on 4 pages")[0].split(None, 1) == ["reworded", 'control "Help" -> "Help centre"']
+    assert summary == "1 crash, 1 reworded"

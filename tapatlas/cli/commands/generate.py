@@ -26,11 +26,21 @@ def generate(
         ),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite files that were edited.")] = False,
+    may: Annotated[
+        str, typer.Option("--may", metavar="change|destroy", help="Also write the taps that `crawl --may` unlocks.")
+    ] = "open",
+    allow: Annotated[
+        list[str] | None, typer.Option("--allow", metavar="TARGET", help="Write taps on this control in any case.")
+    ] = None,
+    vocabulary: Annotated[
+        list[Path] | None, typer.Option("--vocabulary", metavar="FILE", help="More words for the app's language.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Write a regression suite from a crawl, and notes on what a person must check.
 
-    A file that you have edited is kept, unless you give --force.
+    Each page's scenario checks the page's fixed content and taps its harmless controls. A file that you have edited
+    is kept, unless you give --force.
 
     \b
     Examples:
@@ -40,10 +50,27 @@ def generate(
     from tapatlas import generating
     from testgen.formats import FORMATS
 
-    done = generating.generate(dump, out, cover=cover, format=format_name, requirements=requirements, force=force)
+    done = generating.generate(
+        dump,
+        out,
+        cover=cover,
+        format=format_name,
+        requirements=requirements,
+        force=force,
+        may=may,
+        allow=allow or (),
+        vocabulary=vocabulary or (),
+    )
     if done.kept:
         note(*(f"warning: {path} was edited, so it is kept as it is." for path in done.kept))
         note("--force overwrites edited files; it deletes none.")
+    if done.not_renewed:
+        names = ", ".join(path.name for path in done.not_renewed[:5]) + ", ..." * (len(done.not_renewed) > 5)
+        note(
+            f"warning: {counted(len(done.not_renewed), 'earlier scenario')} stayed unchanged, because this crawl was "
+            f"cut short or did not reach the page: {names}",
+            "Crawl further and generate again, or delete the files of pages that you know are gone.",
+        )
     if as_json:
         say_json(
             {
@@ -56,7 +83,7 @@ def generate(
     if done.left_out:
         say(f"Left out {counted(done.left_out, 'scenario')} that the {format_name} format cannot express.")
     if done.removed:
-        say(f"Removed {counted(len(done.removed), 'file')} that the map no longer calls for.")
+        say(f"Removed {counted(len(done.removed), 'file')} for pages or flows that are gone from the app.")
     if (usage := FORMATS[format_name].usage) and done.scenarios:
-        names = {"folder": out, "first": done.scenarios[0], "dump": dump, "package": done.package}
-        say(f"Next: {command_line(*(word.format_map(names) for word in usage.split()))}")
+        blanks = {"folder": out, "first": done.scenarios[0], "dump": dump, "package": done.package}
+        say(f"Next: {command_line(*(word.format_map(blanks) for word in usage.split()))}")

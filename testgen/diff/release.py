@@ -1,18 +1,21 @@
-"""One of the two maps, indexed for the questions that a diff asks of it."""
+"""One of the two maps that are compared."""
 
 from collections import defaultdict
 
 from converter import AppMap, Attempt, Element, Flow, Page
 from schemas.diff import ControlSide, FlowSide, PageSide
 from schemas.journal import Gesture
-from testgen.items import item_words
-from testgen.steady import tells_time
+from testgen.stable_text import StableText
+from viewtree.text.words import has_letters
 
 
-class Side:
+class Release:
+    """A map, with its flows and attempts indexed by page and by control."""
+
     def __init__(self, app_map: AppMap) -> None:
         self.map = app_map
-        self.items = item_words(app_map)
+        self.indexed = set(app_map.index.pages)  # the pages that have a tree to be recognised by
+        self._stable = StableText(app_map)
         self.leaving: defaultdict[str | None, list[Flow]] = defaultdict(list)
         self._flows: defaultdict[Element | None, list[Flow]] = defaultdict(list)
         # Where Back led depends on how the crawl got there, not on the release.
@@ -32,12 +35,18 @@ class Side:
         found = self._attempts.get((element, gesture))
         return found if found and found.outcome != "unreachable" else None
 
-    def is_data(self, page: Page, element: Element) -> bool:
-        """It is an item, or repeats one, or is a date: tomorrow it reads otherwise whatever the release."""
-        return element.data or tells_time(element.label) or self.items[page.id].is_one(element.label)
+    def is_data(self, page_id: str, element: Element) -> bool:
+        """Return True if the control is a row of data or is labelled with data, and so changes with no release."""
+        return element.data or (has_letters(element.label) and not self._stable.part(page_id, element.label))
 
-    def is_passing(self, page: Page, element: Element) -> bool:
-        """Seen in one state of the page only, which another crawl need not have met."""
+    def without_data(self, page_id: str) -> list[Element]:
+        return [element for element in self.map.pages[page_id].elements if not self.is_data(page_id, element)]
+
+    def has_fixed_title(self, page: Page) -> bool:
+        return not page.any_title and (not page.title or bool(self._stable.part(page.id, page.title)))
+
+    def is_transient(self, page: Page, element: Element) -> bool:
+        """Return True if the control was seen in only one state of its page, which another crawl may not meet."""
         own = (view for view in page.views if view.path == element.view and view.path.startswith(f"{page.folder}/"))
         return all(view.cause == "variant" for view in own)
 

@@ -1,0 +1,78 @@
+"""Chooses the controls that each page's scenario taps, and what each must do."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
+
+from converter import AppMap, Attempt, Element, Flow, Page
+from testgen.arrival import Arrivals
+from testgen.assertion_candidates import Grade
+from testgen.plan import Arrive, ControlCheck
+from testgen.saved_trees import SavedTrees
+from testgen.stable_text import StableText
+from testgen.tap_filter import TapFilter
+
+
+class ControlChooser:
+    """Gives each harmless control that the crawl tried to one scenario, unless some scenario's way takes it already."""
+
+    def __init__(
+        self, app_map: AppMap, trees: SavedTrees, stable: StableText, arrivals: Arrivals, taps: TapFilter
+    ) -> None:
+        self._map, self._trees, self._stable, self._arrivals, self._taps = app_map, trees, stable, arrivals, taps
+        self._attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
+        for attempt in app_map.attempts:
+            if attempt.outcome not in ("crash", "unreachable") and attempt.element.kind != "field":
+                self._attempts[attempt.page].append(attempt)
+        self._flows: defaultdict[tuple[Element | None, str], list[Flow]] = defaultdict(list)
+        for flow in app_map.flows:
+            self._flows[flow.element, flow.gesture].append(flow)
+        self._forms = {flow.source for flow in app_map.flows if flow.signs_in}
+        self._used: set[Hashable] = set()
+
+    def mark_walked(self, flows: Collection[Flow]) -> None:
+        """Note that scenarios take these flows on their way, so that their controls need no other check."""
+        for flow in flows:
+            if flow.element and flow.source:
+                self._used.add(self._key(Attempt(flow.source, flow.element, flow.gesture, "page", flow.target)))
+
+    def take(self, page: Page, signed_in: bool) -> Iterator[ControlCheck]:
+        """Yield the checks of the page's controls that no earlier page has taken, from the top down."""
+        base = {view.path for view in page.views if view.cause != "variant"}
+        for attempt in sorted(self._attempts[page.id], key=lambda a: (a.element.scroll_index, a.element.box.top)):
+            element, flows = attempt.element, self._flows[attempt.element, attempt.gesture]
+            if self._key(attempt) in self._used or not self._lasts(page, element, base):
+                continue
+            if any(flow.inputs or flow.lead_up for flow in flows) or self._taps.refusal(element, page):
+                continue
+            self._used.add(self._key(attempt))
+            target = self._trees.target(element, element.data)
+            # A form that the crawl had filled in is empty now, and may then do nothing.
+            fields = any(other.kind == "field" for other in page.elements)
+            has_effect = attempt.outcome != "nothing" and not (attempt.outcome == "same" and (fields or page.restless))
+            yield ControlCheck(target, attempt.gesture == "hold", has_effect, self._opens(flows, signed_in))
+
+    def _lasts(self, page: Page, element: Element, base: Collection[str]) -> bool:
+        """Return True if a scenario that has just arrived will find the control, whatever the data."""
+        if element.data:
+            return bool(element.any_item_json)
+        if element.view not in base:
+            screen = self._trees.screen(page.first_view)
+            if not screen or all((c.label, c.box) != (element.label, element.box) for c in screen.controls):
+                return False
+        return not element.label or bool(self._stable.part(page.id, element.label))
+
+    def _key(self, attempt: Attempt) -> Hashable:
+        """Return what is equal for the rows of one list, and for a tab or a link that many pages share."""
+        element = attempt.element
+        control = self._trees.control(element)
+        if element.data:
+            return attempt.page, element.group, attempt.gesture
+        if element.tab or (control and control.route):
+            return element.label or element.box, attempt.gesture, attempt.target
+        return element, attempt.gesture
+
+    def _opens(self, flows: list[Flow], signed_in: bool) -> Arrive | None:
+        """Return None where the page that opens depends on the way here, or on being signed in."""
+        if len(flows) != 1 or flows[0].returns or flows[0].outdated or flows[0].target in self._forms:
+            return None
+        return self._arrivals.at(flows[0].target, Grade.TEXT) if signed_in or not flows[0].signed_in else None

@@ -1,0 +1,50 @@
+"""Asks the guard about each tap that a generated scenario would make."""
+
+from converter import AppMap, Element, Flow, Page
+from testgen.saved_trees import SavedTrees
+from viewtree.node import Node
+from viewtree.safety.guard import Guard
+from viewtree.safety.interruptions import find_interruption
+from viewtree.safety.policy import Place
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+
+
+class TapFilter:
+    """A dump may come from another tool or from a bolder crawl, and a suite repeats its taps at every run."""
+
+    def __init__(self, app_map: AppMap, trees: SavedTrees, guard: Guard) -> None:
+        self._map, self._trees, self._guard = app_map, trees, guard
+        self._opened_by = {flow.target: flow.label for flow in reversed(app_map.flows) if not flow.returns}
+
+    def refusal(self, element: Element, page: Page) -> str:
+        """Return why the control must not be tapped, or an empty string if it may be."""
+        place = Place(page.activity, self._opened_by.get(page.id, ""), element.effect)
+        decision = self._guard.decide(*self._on_screen(element), place)
+        return "" if decision.tap else f"“{element.name}” may do harm: {decision.why}."
+
+    def flow_refusal(self, flow: Flow) -> str:
+        """Return why the flow must not be taken, or an empty string."""
+        if flow.element is None or flow.source is None or self._passes_launch_dialog(flow.element, flow.source):
+            return ""
+        if flow.enter and not flow.signs_in and not self._guard.may_press_enter(*self._on_screen(flow.element)):
+            return f"Enter in “{flow.element.name}” may send or save something."
+        taps = (*(element for element, _ in flow.lead_up), flow.element)
+        return next(filter(None, (self.refusal(element, self._map.pages[flow.source]) for element in taps)), "")
+
+    def _passes_launch_dialog(self, element: Element, page_id: str) -> bool:
+        if page_id not in self._map.starts or self._map.pages[page_id].shape == "page":
+            return False
+        control, screen = self._on_screen(element)
+        dialog = find_interruption(screen, self._guard, "launch")
+        return dialog is not None and dialog.control is control
+
+    def _on_screen(self, element: Element) -> tuple[Control, Screen]:
+        """Return the element as a control of its screen. One that no saved tree shows stands alone on an empty one."""
+        screen, control = self._trees.screen(element.view), self._trees.control(element)
+        if screen and control:
+            return control, screen
+        node = Node({}, element.cls, element.box, None, 0)
+        node.rid, node.text = element.resource_id, element.label
+        control = Control(node, element.label, element.words, element.kind, element.point, True, False, False, None)
+        return control, Screen([], self._map.package, self._map.vocabulary)
