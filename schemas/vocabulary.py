@@ -67,6 +67,7 @@ class VocabularyFile(BaseModel):
     returning: list[Phrase] = Field(default_factory=list)
     secret: list[Phrase] = Field(default_factory=list)
     reveal: list[Phrase] = Field(default_factory=list)
+    undo: list[Phrase] = Field(default_factory=list)
     locale: list[Phrase] = Field(default_factory=list)
 
     @model_validator(mode="before")

@@ -83,6 +83,8 @@ class Effects:
             # With no field on the page there is nothing to store or send yet, so Create or Reply opens an editor.
             bare = reader.says("editor", label) and not structure.is_text_button(control)
             return Meaning("editor", said.words) if bare or said.kind == "change" else said
+        if said.kind == "reach" and reader.says("sign_in", label, "first") and not structure.form:
+            return Meaning("editor", said.words)  # "Log in or join"
         if control.route and reader.says("new_secret", label):  # a link that says "Reset password" opens the form
             return Meaning("harmless", fold(label))
         return said

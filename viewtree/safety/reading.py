@@ -50,6 +50,8 @@ class Reader:
     def of(cls, screen: Screen, strings: StringTable | None = None, usual: str = "") -> "Reader":
         """`usual` is the language of the app's other screens, if that is known."""
         lines = [line for control in screen.controls for line in control.words[:3]]
+        # The system describes Back in the phone's language, which may not be the app's.
+        lines = [line for line in lines if not screen.vocabulary["back"].is_all_of(line)] or lines
         return cls([*lines, *(line for line, _ in screen.texts)], screen.vocabulary, strings, usual)
 
     @property

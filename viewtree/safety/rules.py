@@ -16,7 +16,7 @@ from viewtree.screen.roles import label_of
 from viewtree.screen.screen import Screen
 from viewtree.screen.tabs import first_words
 from viewtree.targets.queries import path_of
-from viewtree.targets.strings import Target, parse_target
+from viewtree.targets.strings import TargetString, parse_target
 from viewtree.text.phrases import UNSPACED, plain
 from viewtree.text.words import as_read, fold, id_words, without_running
 
@@ -27,7 +27,7 @@ _SHORT = 40  # characters that a printed rule keeps of a long text, before its â
 
 @dataclass(frozen=True)
 class _Parsed:
-    target: Target | None  # None for `icon=`
+    target: TargetString | None  # None for `icon=`
     row: str = ""
     nth: int = 0
     title: str = ""
@@ -121,7 +121,7 @@ def _named(rule: _Parsed, screen: Screen, strict: bool) -> list[Control]:
     return found[rule.nth - 1 : rule.nth] if rule.nth else found
 
 
-def _by_target(target: Target, screen: Screen, strict: bool) -> list[Control]:
+def _by_target(target: TargetString, screen: Screen, strict: bool) -> list[Control]:
     by_words = target.kind in ("text", "accessibility")
     if strict and by_words:
         return [c for c in screen.controls if any(_is_whole(target.value, line) for line in _lines(c, screen))]

@@ -66,8 +66,8 @@ class Structure:
 
     def is_data_row(self, control: Control) -> bool:
         """Return True for a song, a message or a headline: a row like its neighbours, which show data."""
-        if control.group in self._data_groups:
-            return _shows_data(control)
+        if control.group in self._data_groups:  # in a menu a long label is still a command
+            return _shows_data(control) and (self._screen.shape == "page" or len(control.words) > 1)
         wide = control.container is not None and control.box.width * 2 > self._frame.width
         return wide and control.node.role != "button" and _has_part(control, _CONTENT)
 
@@ -113,6 +113,9 @@ class Structure:
             return False
         at_end = control.box.center[0] > self._frame.left + 0.7 * self._frame.width
         last = self.form[-1].box
+        below = (other for other in self._screen.controls if other.box.top >= last.bottom)
+        if not control.label and any(self.is_text_button(c) and c.box.width * 2 > self._frame.width for c in below):
+            return at_end and last.top < control.box.center[1] < last.bottom  # the form has a button with words
         return (at_end and self.in_toolbar(control)) or (
             control.box.center[1] > (last.top if at_end or control.label else last.bottom)
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from viewtree.text.phrases import STRUCK, UNSPACED, Found, Where, length_of, plain
+from viewtree.text.phrases import STRUCK, Found, Where, length_of, plain
 from viewtree.text.vocabulary import Language
 from viewtree.text.words import as_read
 
@@ -20,8 +20,10 @@ _PRICE = re.compile(
     r"[$€£¥₹₽₩]\s?\d|\b\d\dp\b|\d\s?(?:[元円원€₽$]|\w?[币幣]|积分|钻石|руб|(?i:coins|credits|gems|points|usd|eur)\b)"
 )
 _CLAUSES = re.compile(r"[.!?;:,](?!\w)|[;:,+·•|/()。、—]| - ")
-_COUNT = re.compile(r"\(\d+\+?\)|(?<=[^\W\d])\d[\d.,]+[kK万]?$")
+_COUNT = re.compile(r"\(\d+\+?\)|(?<=[^\W\d])\d[\d.,]+[kK万]?$|(?<=[\u3040-\u9fff]) ?\d+$")
+_FILE_NAME = re.compile(r"[\w()-]+\.[a-z]\w{1,3}")
 _HYPHENATED = re.compile(r"(?i)^([a-z]+)-(?=[a-z])")
+_SYLLABLES = re.compile("[\u3040-\u9fff]")  # of the scripts that put no space between words
 _NUMBERED = re.compile(r"#? ?\d")
 
 
@@ -56,7 +58,7 @@ def has_price(text: str) -> bool:
 
 def is_prose(text: str) -> bool:
     """Return True for a text that is longer than a command."""
-    return len(plain(text).split()) + len(UNSPACED.findall(text)) / 2 > 8
+    return len(as_read(text).split()) + len(_SYLLABLES.findall(text)) / 2 > 8 or len(text) > 70
 
 
 @lru_cache(maxsize=1 << 14)
@@ -66,6 +68,8 @@ def read_label(label: str, language: Language) -> Meaning:
         return Meaning("harm", found)
     if language["harmless_whole"].is_all_of(label):
         return Meaning("harmless", plain(label))
+    if _FILE_NAME.fullmatch(label):
+        return Meaning("noun")
     text = _COUNT.sub("", as_read(label))
     compound = _HYPHENATED.match(text)
     if compound and language["ambiguous"].is_all_of(compound[1]) and not language["verb_forms"].find(text):

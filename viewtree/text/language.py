@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -15,28 +15,35 @@ _SCRIPT_NAMES = {"HIRAGANA": "KANA", "KATAKANA": "KANA", "KATAKANA-HIRAGANA": "K
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff\uac00-\ud7af]+")
 _ADDRESS = re.compile(r"\S*(?:@|://)\S*")
 _MAX_WORDS = 24  # of one line
+_KNOWN_SHARE = 0.2  # of a screen's words; a related language has a few by chance
+_SURE_SHARE = 0.5  # the same, in an app whose other screens are in a language without a file
+_ENOUGH_LINES = 4
 _FOREIGN_WEIGHT = 2  # far fewer words of the other languages are listed, so each says more
 
 
 class ScreenLanguages:
-    """The language of each line of one screen. A label is too short to tell alone, so all the lines vote."""
+    """The language of each line of one screen. A label is too short to tell alone, so all the lines vote.
+
+    `usual` is the language of the app's other screens. It decides where few words do, as in a list of names.
+    """
 
     def __init__(self, lines: Iterable[str], usual: str = "") -> None:
-        """`usual` is the language of the app's other screens. It decides where no word does, as in a list of names."""
-        self._usual = usual
-        distinct = set(lines)
+        distinct, self._usual = set(lines), usual
         self._scripts = Counter(script for line in distinct for script in scripts_of(line))
-        self._votes: dict[str, Counter[str]] = {script: Counter() for script in SHARING_A_SCRIPT}
-        for line in distinct:
-            for script in scripts_of(line) & SHARING_A_SCRIPT.keys():
-                self._votes[script].update(_votes(line, script))
+        self._elected = {
+            script: _elect([line for line in distinct if _words(line, script)], script) for script in SHARING_A_SCRIPT
+        }
 
     @property
     def main(self) -> str:
-        """The language of most lines; `UNREAD` if it has no file, and empty if no word tells."""
+        """The language of most lines, by this screen alone: `UNREAD` if it has no file, empty if too little tells."""
         script = max(sorted(self._scripts), key=self._scripts.__getitem__, default="")
-        tells = script and (script not in self._votes or self._votes[script])
-        return self._of_script(script) if tells else ""
+        if script not in SHARING_A_SCRIPT:
+            return script and self._of_script(script)
+        code, share = self._elected[script]
+        if share >= _KNOWN_SHARE:
+            return code
+        return UNREAD if code == UNREAD or self._scripts[script] >= _ENOUGH_LINES else ""
 
     def of(self, line: str) -> list[str]:
         """Return a language for each script that the line uses."""
@@ -53,7 +60,9 @@ class ScreenLanguages:
         if known and not any(code in codes for codes in known if code != UNREAD):
             # Apps leave labels untranslated, so a line is in another language if that has every word of it.
             for other in SHARING_A_SCRIPT[script]:
-                if all(other in codes and (UNREAD not in codes or code != UNREAD) for codes in known):
+                if all(_is_listed(word, other) for word in _words(line, script)) and (
+                    code != UNREAD or UNREAD not in known[0]
+                ):
                     return other
         if not known:  # it has only words that many languages take from English
             return "en" if code == UNREAD and script == "LATIN" else code
@@ -64,8 +73,11 @@ class ScreenLanguages:
             return "ja" if self._scripts["KANA"] * 4 >= self._scripts["CJK"] > 0 else "zh"
         if script not in SHARING_A_SCRIPT:
             return {"KANA": "ja", "HANGUL": "ko"}.get(script, UNREAD)
-        if votes := self._votes[script]:
-            return max((*SHARING_A_SCRIPT[script], UNREAD), key=lambda code: round(votes[code], 6))
+        code, share = self._elected[script]
+        if share >= (_SURE_SHARE if self._usual == UNREAD else _KNOWN_SHARE):
+            return code
+        if code == UNREAD and self._usual not in LANGUAGES:
+            return UNREAD
         if self._usual in SHARING_A_SCRIPT[script]:
             return self._usual
         beside = (
@@ -106,23 +118,39 @@ def _words(line: str, script: str) -> tuple[str, ...]:
     return tuple(word for word in words if _script(word[0]) == script and word not in _borrowed())
 
 
-@lru_cache(maxsize=1 << 14)
-def _votes(line: str, script: str) -> dict[str, float]:
-    """Return one vote at most, so that a long post counts for no more than a button."""
-    words = _words(line, script)
-    votes: dict[str, float] = {}
-    for codes in (_languages_with(word, script) for word in words):
-        for code in codes:
-            weight = _FOREIGN_WEIGHT if codes == (UNREAD,) else 1
-            votes[code] = votes.get(code, 0) + weight / len(codes) / len(words)
-    return votes
+def _elect(lines: list[str], script: str) -> tuple[str, float]:
+    """Return the likeliest language of some lines, and the share of their words that it has.
+
+    Each line has one vote, so that a long post counts for no more than a button.
+    """
+    votes, known = dict.fromkeys((*SHARING_A_SCRIPT[script], UNREAD), 0.0), defaultdict[str, float](float)
+    for line in sorted(lines):
+        words = _words(line, script)
+        for word in words:
+            codes = _languages_with(word, script)
+            for code in codes:
+                weight = _FOREIGN_WEIGHT if codes == (UNREAD,) else 1 if _is_listed(word, code) else 0.5
+                votes[code] += weight / len(codes) / len(words)
+                known[code] += weight / len(words) / len(lines)
+    best = max(votes, key=votes.__getitem__)
+    plain_sentence = not votes[UNREAD] and any(_is_sentence_of(best, _words(line, script)) for line in lines)
+    return best, max(known[best], _KNOWN_SHARE * plain_sentence)
+
+
+def _is_sentence_of(code: str, words: tuple[str, ...]) -> bool:
+    """Return True for three words or more that the language mostly lists. One such line outweighs many names."""
+    return len(words) >= 3 and 2 * sum(len(word) > 2 and _is_listed(word, code) for word in words) > len(words)
+
+
+def _is_listed(word: str, code: str) -> bool:
+    return not _lexicon(code)[0].isdisjoint((word, word.removesuffix("s")))
 
 
 @lru_cache(maxsize=1 << 14)
 def _languages_with(word: str, script: str) -> tuple[str, ...]:
     """Return the languages that list the word; failing that, those whose words are spelt or end like it."""
     codes = (*SHARING_A_SCRIPT[script], UNREAD)
-    if listed := tuple(code for code in codes if {word, word.removesuffix("s")} & _lexicon(code)[0]):
+    if listed := tuple(code for code in codes if _is_listed(word, code)):
         return listed
     alike = tuple(code for code in codes if _lexicon(code)[1].is_all_of(word))
     return (UNREAD,) if UNREAD in alike else alike
