@@ -43,7 +43,9 @@ class Guard:
         if avoided:
             return Decision(evidence.effect, f"the rule {avoided} names it", False, gap="avoided")
         if allowed:
-            return Decision(evidence.effect, f"the rule {allowed} allows it", True, restore=evidence.restorable)
+            return Decision(
+                evidence.effect, f"the rule {allowed} allows it", True, restore=evidence.restorable, allowed=True
+            )
         return apply_policy(evidence, self._may, place)
 
     def _read(self, screen: Screen) -> Effects:

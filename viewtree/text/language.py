@@ -134,7 +134,14 @@ def _elect(lines: list[str], script: str) -> tuple[str, float]:
                 known[code] += weight / len(words) / len(lines)
     best = max(votes, key=votes.__getitem__)
     plain_sentence = not votes[UNREAD] and any(_is_sentence_of(best, _words(line, script)) for line in lines)
+    if known[best] < _KNOWN_SHARE and script == "LATIN" and not votes[UNREAD] and _only_names(lines):
+        return "en", _KNOWN_SHARE
     return best, max(known[best], _KNOWN_SHARE * plain_sentence)
+
+
+def _only_names(lines: list[str]) -> bool:
+    unknown = (word for line in lines for word in _WORD.findall(line) if not _is_listed(word.lower(), "en"))
+    return all(word.isascii() and not word.islower() for word in unknown)
 
 
 def _is_sentence_of(code: str, words: tuple[str, ...]) -> bool:
