@@ -1,15 +1,17 @@
 """Collapses the folders that show one screen into a canonical page."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from converter.contents import Contents
 from converter.elements import Mention
 from converter.folders import Folder
 from converter.model import Element, Page
+from converter.moves import Move, click_path_moves
 from converter.parallel import in_order
-from converter.reading import Reader, Reading
+from converter.reading import FolderReading, Reader
 from schemas.history import History
+from viewtree.identity.behaviour import LIKELY, UNLIKELY, ListRow, ListShape, Opened, item_pages
 from viewtree.identity.index import PageIndex
 
 
@@ -24,62 +26,106 @@ class Collapsed:
 
 
 class Collapser:
-    """A journal's word on which pages are distinct is final. Other folders are compared with the pages before them."""
+    """Decides which page each folder belongs to.
 
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._result = Collapsed()
-        self._contents: dict[str, Contents] = {}
-        self._duplicates: dict[str, list[Page]] = {}
+    A journal's word on which pages are distinct is final. Any other folder is compared with the pages before it, as
+    the crawler would have done, with the last step of its click path as the way there.
+    """
+
+    def __init__(self, history: History, index: PageIndex | None = None) -> None:
+        self._history, self._index = history, PageIndex() if index is None else index
+        self._readings: dict[str, FolderReading] = {}  # by folder
+        self._id_of: dict[str, str] = {}
+        self._opened: defaultdict[tuple[str, str], list[tuple[Element, str]]] = defaultdict(list)  # by folder and group
 
     def collapse(self, folders: Sequence[Folder], reader: Reader) -> Collapsed:
-        history, result = self._history, self._result
+        self.assign(folders, reader)
+        return self._result(folders)
+
+    def assign(self, folders: Sequence[Folder], reader: Reader) -> dict[str, str]:
+        """Return the id of each folder's canonical page."""
+        history = self._history
         named = [folder for folder in folders if folder.name in history.pages]
         named.sort(key=lambda folder: history.canonical(folder.name) != folder.name)
         ids: dict[str, str] = {}
         for reading in in_order(reader.read, named):
             self._add(reading, ids.setdefault(history.canonical(reading.page.folder), reading.page.id))
         self._learn_data()
-        for reading in in_order(reader.read, [folder for folder in folders if folder.name not in history.pages]):
-            known = result.index.recognise(reading.signs[0]) if reading.has_first_tree else None
-            self._add(reading, known or reading.page.id)
-        result.pages = {folder.id: self._whole(folder.id) for folder in folders if folder.id in result.pages}
-        return result
+        others = [folder for folder in folders if folder.name not in history.pages]
+        ways = {move.target: move for move in reversed(list(click_path_moves(folders, history)))} if others else {}
+        for reading in in_order(reader.read, others):
+            self._place(reading, ways.get(reading.page.folder))
+        return self._id_of
 
-    def _add(self, reading: Reading, page_id: str) -> None:
-        result, page, contents = self._result, reading.page, reading.contents
-        for sign in reading.signs:
-            result.index.add(page_id, sign)
-        if page_id == page.id:
-            result.pages[page_id], self._contents[page_id], mentioned = page, contents, contents.mentioned
-        else:
-            self._duplicates.setdefault(page_id, []).append(page)
-            mentioned = self._contents[page_id].absorb(contents)
-        result.id_of[page.folder] = page_id
-        result.elements.update(((page.folder, mention), element) for mention, element in mentioned.items())
-        result.has_resource_ids |= any(sign.ids or sign.list_ids for sign in reading.signs)
-        if reading.package:
-            result.packages.append(reading.package)
+    def _add(self, reading: FolderReading, page: str) -> None:
+        self._readings[reading.page.folder], self._id_of[reading.page.folder] = reading, page
+        for template in reading.signs:
+            self._index.add(page, template)
 
     def _learn_data(self) -> None:
-        index, id_of = self._result.index, self._result.id_of
         for learned in self._history.lists:
-            if (page := id_of.get(learned.page, "")) in index.looks:
-                index.learn_list(page, learned.group)
+            if (page := self._id_of.get(learned.page, "")) in self._index and learned.gesture == "tap":
+                self._index.learn_list(page, learned.group)
         for item in self._history.data_pages:
-            if (page := id_of.get(item.page, "")) in index.looks:
-                index.learn_data_page(page, item.words, item.any_title)
+            if (page := self._id_of.get(item.page, "")) in self._index:
+                self._index.learn_data_page(page, item.words, item.any_title, item.paths)
 
-    def _whole(self, page_id: str) -> Page:
-        page, contents = self._result.pages[page_id], self._contents.pop(page_id)
-        duplicates = tuple(self._duplicates.get(page_id, ()))
-        looks = self._result.index.looks.get(page_id)
+    def _place(self, reading: FolderReading, way: Move | None) -> None:
+        parent = self._readings.get(way.sources[0]) if way and len(way.sources) == 1 else None
+        control = parent.contents.mentioned.get(way.control) if parent and way and way.control else None
+        if parent is None or control is None or not reading.has_first_tree:
+            known = self._index.recognise(reading.signs[0]) if reading.has_first_tree else None
+            self._add(reading, known or reading.page.id)
+            return
+        rows = [ListRow(row.words) for row in parent.contents.elements if row.group == control.group]
+        shape, opened = ListShape.of(rows), self._opened[parent.page.folder, control.group]
+        doubts = {self._id_of[folder]: LIKELY for _, folder in opened if shape.has_figures}
+        if control.kind == "button" and len(rows) < 3:
+            doubts[self._id_of[parent.page.folder]] = UNLIKELY
+        self._add(reading, self._index.recognise(reading.signs[0], doubts, control.words) or reading.page.id)
+        opened.append((control, reading.page.folder))
+        if shape.has_figures:
+            self._merge_items(shape, opened[-3:])
+
+    def _merge_items(self, shape: ListShape, opened: Sequence[tuple[Element, str]]) -> None:
+        siblings = [Opened(self._id_of[f], ListRow(row.words), self._readings[f].signs[0]) for row, f in opened]
+        for item in item_pages(shape, siblings):
+            first, *rest = item.pages
+            for page in rest:
+                self._index.merge(page, first)
+            if rest:
+                self._id_of |= {folder: first for folder, page in self._id_of.items() if page in rest}
+            self._index.learn_data_page(first, item.words, item.any_title)
+
+    def _result(self, folders: Sequence[Folder]) -> Collapsed:
+        result = Collapsed(id_of=self._id_of, index=self._index)
+        readings = self._readings.values()
+        canonical = {
+            reading.page.id: reading for reading in readings if self._id_of[reading.page.folder] == reading.page.id
+        }
+        duplicates: defaultdict[str, list[Page]] = defaultdict(list)
+        for reading in readings:
+            page, contents = reading.page, reading.contents
+            home = canonical[self._id_of[page.folder]]
+            mentioned = contents.mentioned if home is reading else home.contents.absorb(contents)
+            if home is not reading:
+                duplicates[home.page.id].append(page)
+            result.elements.update(((page.folder, mention), element) for mention, element in mentioned.items())
+            if reading.package:
+                result.packages.append(reading.package)
+        result.has_resource_ids = any(template.has_ids for reading in readings for template in reading.signs)
+        result.pages = {f.id: self._whole(canonical[f.id], duplicates[f.id]) for f in folders if f.id in canonical}
+        return result
+
+    def _whole(self, reading: FolderReading, duplicates: Sequence[Page]) -> Page:
+        page = reading.page
+        known = self._index[page.id] if reading.signs else None
         return replace(
             page,
             views=(*page.views, *(view for duplicate in duplicates for view in duplicate.views)),
-            elements=tuple(contents.elements),
-            texts=tuple(contents.texts.values()),
-            duplicates=duplicates,
-            data_words=frozenset(looks.data_words if looks else ()),
-            any_title=bool(looks and looks.any_title),
+            elements=tuple(reading.contents.elements),
+            texts=tuple(reading.contents.texts.values()),
+            duplicates=tuple(duplicates),
+            data_words=frozenset(known.data_words if known else ()),
+            any_title=bool(known and known.any_title),
         )

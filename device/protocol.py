@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import dataclass
-from typing import Protocol
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from viewtree.geometry import Point
 from viewtree.node import Node
 
 KEYS = ("back", "home", "enter", "tab", "delete", "escape", "search", "menu", "up", "down", "left", "right")
+ACTIVITY_LINK = "activity:"
 
 
 class Clock(Protocol):
@@ -68,6 +70,12 @@ class Device(Protocol):
     def hierarchy(self) -> str:
         """One dump of every window, as served. It may be empty or half drawn."""
 
+    def await_idle(self, seconds: float) -> bool:
+        """Waits until the app has finished what the last input started, and returns True: one dump is then final.
+
+        Returns False when the time is up, or at once where the driver cannot tell, as on a phone.
+        """
+
     def foreground(self) -> Foreground: ...
 
     def screenshot(self) -> bytes | None:
@@ -94,7 +102,8 @@ class Device(Protocol):
     def launch(self) -> None:
         """Stops the app and starts it at its launcher activity or start URL, keeping its data."""
 
-    def open_link(self, url: str) -> None: ...
+    def open_link(self, url: str) -> None:
+        """A URL or a deep link. On Android also `ACTIVITY_LINK` and the name of an exported activity."""
 
     def clear_data(self) -> None: ...
 
@@ -118,3 +127,11 @@ class Device(Protocol):
 
     def close(self) -> None:
         """Restores what was changed on the device, and leaves the app on its screen."""
+
+
+@runtime_checkable
+class PackageSource(Protocol):
+    """A device from which the app's package can be copied."""
+
+    def pull_package(self, folder: Path) -> list[Path]:
+        """Copies the package's files into the folder. It may be called from another thread."""

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from device.protocol import Device, Foreground
+from device.protocol import Crash, Device, Foreground
 from navigation.readback import took_text
 from navigation.secrets import MASK, Secrets
 from navigation.snapshot import Snapshot
@@ -17,6 +17,7 @@ from viewtree.geometry import Point
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import system_dialog
+from viewtree.safety.names import read_address
 from viewtree.screen.controls import Control
 from viewtree.screen.same_control import find_again, refs_of
 from viewtree.screen.swipes import Direction as Direction
@@ -49,6 +50,7 @@ class DeviceSession:
         self.watcher = Watcher(device, self.waits, self.vocabulary, self.secrets)
         self.counts = self.watcher.counts
         self._snapshot: Snapshot | None = None
+        self._blocks_writes = False
         self._reactions: deque[float] = deque(maxlen=15)
 
     @property
@@ -88,7 +90,47 @@ class DeviceSession:
         front = self.watcher.read(self.device.foreground)
         if self.secrets.mask(front.address) != front.address:  # a form that is sent by GET puts its password there
             return replace(front, address="", activity=self.secrets.mask(front.activity))
-        return front
+        # Opening such an address again could repeat what it does.
+        return (
+            replace(front, address="") if front.address and read_address(front.address, self.vocabulary).acts else front
+        )
+
+    def app_version(self) -> str:
+        return self.watcher.read(self.device.app_version)
+
+    def keep_awake(self) -> None:
+        self.watcher.read(self.device.keep_awake)
+
+    def clear_data(self) -> None:
+        self.counts["data_clears"] += 1
+        self.watcher.read(self.device.clear_data)
+
+    def take_toast(self) -> str:
+        """Return the latest toast since the last call, with secrets masked."""
+        return self.secrets.mask(self.watcher.read(self.device.take_toast) or "")
+
+    def take_crashes(self, suspected: bool) -> list[Crash]:
+        """Return the app's crashes since the last call, with secrets masked."""
+        crashes = self.watcher.read(lambda: self.device.take_crashes(suspected))
+        return [Crash(self.secrets.mask(crash.summary), self.secrets.mask(crash.stack)) for crash in crashes]
+
+    def start_blocking_writes(self) -> bool:
+        """Have requests that would change data stopped from now on. Return False if the driver cannot."""
+        self._blocks_writes = self.device.block_writes(True)
+        return self._blocks_writes
+
+    def without_writes(self, act: Callable[[], object], unless: bool = False) -> list[str]:
+        """Call `act`, and return the requests that were stopped meanwhile. With `unless`, none is stopped."""
+        if not self._blocks_writes:
+            act()
+            return []
+        self.device.take_blocked_writes()
+        self.device.block_writes(not unless)
+        try:
+            act()
+        finally:
+            self.device.block_writes(True)
+        return [self.secrets.mask(request) for request in self.device.take_blocked_writes()]
 
     def screenshot(self) -> bytes | None:
         """None where the screen may not be captured, or shows a secret."""
@@ -162,7 +204,7 @@ class DeviceSession:
         found = find_again(ref, screen.controls)
         return None if found and screen.keyboard and screen.keyboard.holds(found.point) else found
 
-    def type_into(self, field: Control, text: str) -> bool:
+    def type_into(self, field: Control, text: str, secret: bool = False) -> bool:
         """Replace the field's text. Return False if it did not take; a password cannot be checked.
 
         The keyboard stays up, since closing it can close a list of suggestions too.
@@ -173,10 +215,11 @@ class DeviceSession:
         before, shown = self.snapshot.screen, self.secrets.mask(text)
         self.counts["typed"] += 1
         self.watcher.read(
-            lambda: self.device.set_text(target.node, text, shown != text)
+            lambda: self.device.set_text(target.node, text, secret or shown != text)
         )  # it replaces, so twice is as once
         typed = self.await_change(self.react, lambda now: took_text(target, before, now.screen, shown)).changed
-        if not self.snapshot.screen.keyboard:  # it can come late, and would then take the next tap
+        # A keyboard can come late, and would then take the next tap.
+        if not self.snapshot.screen.keyboard and not self.watcher.look_when_idle():
             self.await_change(
                 self.react, lambda now: now.screen.keyboard is not None or now.screen.title != before.title
             )
@@ -196,13 +239,17 @@ class DeviceSession:
                 self.watcher.recover(fault)
                 if self.await_change(self.react, differs).changed:
                     return self.snapshot
+        if idle := self.watcher.look_when_idle():
+            before = self.snapshot
+            self._snapshot = replace(idle, changed=differs(idle) if differs else idle.layout != before.layout)
+            return self._snapshot
         clock.sleep(pause)
         return self.await_change(max(self.react - pause, 0), differs, since=clock.now() - pause)
 
     def _open(self, name: str, send: Callable[[], None]) -> Snapshot:
         self.counts[name] += 1
         self.watcher.read(send)
-        self._snapshot = self.watcher.look()
+        self._snapshot = self.watcher.look_when_idle() or self.watcher.look()
         if not self._snapshot.in_app and not self._snapshot.screen.nodes:
             self.await_change(self.waits.load, lambda now: now.in_app or system_dialog(now.screen) is not None)
         self._snapshot = self.watcher.settle(self._snapshot)

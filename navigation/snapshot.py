@@ -15,6 +15,7 @@ class Snapshot:
     screen: Screen
     changed: bool = True  # whether the last input changed anything
     restless: bool = False  # it never stood still, or never stopped loading
+    final: bool = False  # the device knows that the app has finished what the last input started
     unreadable: str = ""  # why no dump of this screen could be had; `screen` is then empty
 
     @property

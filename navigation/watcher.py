@@ -68,6 +68,16 @@ class Watcher:
                     return Snapshot(xml, screen)
             clock.sleep(self.waits.poll)
 
+    def look_when_idle(self) -> Snapshot | None:
+        """Return the settled screen, on a device that can tell when the app has finished. None on any other."""
+        if not self.read(lambda: self.device.await_idle(self.waits.settle)):
+            return None
+        snapshot = self.look()
+        if self._loading(snapshot):
+            return None
+        self._settled.add(snapshot.digest)
+        return replace(snapshot, final=True)
+
     def _unreadable(self, cause: str) -> Snapshot:
         return Snapshot("", Screen([], self.device.package, self.vocabulary), unreadable=cause)
 
@@ -97,7 +107,7 @@ class Watcher:
                 steady_since = clock.now()
             elif not loading and clock.now() - steady_since >= waits.hold:
                 self._settled.add(snapshot.digest)
-        return snapshot
+        return replace(snapshot, final=True)
 
     def await_change(self, differs: Callable[[Snapshot], bool], seconds: float) -> tuple[Snapshot, bool]:
         """Polls until `differs` holds or the time is up. The last dump is begun just as the time is up."""

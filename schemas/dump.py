@@ -7,7 +7,18 @@ from pydantic import BaseModel, ConfigDict, Field
 DUMP_VERSION = 1
 INDEX_FILE, GAPS_FILE, STATS_FILE = "index.json", "gaps.json", "crawl_stats.json"
 DECISIONS_FILE, META_FILE = "crawl_decisions.jsonl", "meta.json"
+APK_FILE = "apk.json"
 VIEW_FILE, SCREENSHOT_FILE = "view.xml", "screenshot.png"
+# The types of gap behind which no page of the app can lie.
+HIDE_NO_PAGE = {
+    "weak_locator",
+    "external_app_blocked",
+    "list_sampled",
+    "never_settled",
+    "entry_opened_nothing",
+    "crash",
+    "crash_on_entry",
+}
 
 
 class DumpModel(BaseModel):
@@ -71,11 +82,7 @@ class PageMeta(DumpModel):
 class CrawlGap(DumpModel):
     """An entry of `gaps.json`: something that the crawl left out, for a person to read."""
 
-    type: str = Field(
-        description="input_required, destructive_action_skipped, weak_locator, external_app_blocked, "
-        "target_not_found_after_replay, avoided, setting_skipped, list_sampled, bare_tree, never_settled, "
-        "budget_reached, launch_blocked, sign_in_failed or crash"
-    )
+    type: str = Field(description="One of the types that docs/crawling.md lists, such as input_required or crash.")
     page_id: str | None = None
     label: str | None = None
     element: Element | str | None = None
@@ -98,6 +105,20 @@ class CrawlDecision(DumpModel):
     format_version: int = Field(DUMP_VERSION, alias="_format_version")
 
 
+class Suggestion(DumpModel):
+    """An option that would let the crawl try more."""
+
+    option: str = Field(description="As it is typed in a shell.")
+    controls: int = Field(description="How many untried controls it opens.")
+
+
+class Coverage(DumpModel):
+    """The app's own activities, as its package declares them."""
+
+    reached: list[str]
+    never_reached: list[str]
+
+
 class CrawlStats(DumpModel):
     """`crawl_stats.json`, which is also what a crawl returns and prints with `--json`."""
 
@@ -106,7 +127,7 @@ class CrawlStats(DumpModel):
     terminated_by: str = Field(
         "", description="normal, max_pages, max_minutes, interrupted, device_lost, error or manual"
     )
-    complete: bool = Field(False, description="Nothing was left to try, and no page was bare or out of reach.")
+    complete: bool = Field(False, description="Nothing that could lead to another page was left untried.")
     pages_committed: int = 0
     queue_remaining_at_end: int = 0
     seconds: float = 0.0
@@ -114,5 +135,14 @@ class CrawlStats(DumpModel):
     gaps: dict[str, int] = Field(default_factory=dict, description="How many there are of each type.")
     crashes: list[str] = Field(default_factory=list)
     may_have_changed: list[str] = Field(default_factory=list)
+    left: dict[str, int] = Field(default_factory=dict, description="The gaps that could hide pages, by type.")
+    would_open: list[Suggestion] = Field(default_factory=list, description="The options that would open most.")
+    remedies: list[str] = Field(
+        default_factory=list, description="An --allow for each skipped control that could lead on."
+    )
+    warnings: list[str] = Field(default_factory=list, description="What to read first, such as a failed sign-in.")
+    activities: Coverage | None = Field(None, description="Null where the app's package could not be read.")
+    package_not_read: str = Field("", description="Why the app's package could not be read.")
+    entry_crashes: list[str] = Field(default_factory=list, description="On starts that no tap makes.")
     unused_rules: list[str] = Field(default_factory=list)
     unused_inputs: list[str] = Field(default_factory=list)

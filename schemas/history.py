@@ -1,41 +1,71 @@
-"""What a crawl's journal says, sorted by kind. Pages are named by their folders."""
+"""The one reader of a crawl's journal: what its events add up to. Pages are named by their folders."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from schemas import journal
-from schemas.journal import ControlRef, Event
+from schemas.config import Rule
+from schemas.journal import ControlRef, Event, Gesture
+
+_RULE_IN_REASON = re.compile(r"the rule (.+?)(?: on .+)? names it", re.DOTALL)
+
+
+@dataclass
+class ControlRecord:
+    """What is known of one control now. A later event has outdated an earlier one."""
+
+    moves: dict[Gesture, journal.Moved] = field(default_factory=dict)
+    skip: journal.Skipped | None = None
 
 
 @dataclass
 class History:
-    """Empty for a dump without a journal."""
+    """A journal's events so far, sorted by kind. It is empty for a dump without a journal."""
 
-    started: journal.Started | None = None
-    ended: journal.Ended | None = None  # None unless the last run ended in good order
+    started: journal.Started | None = None  # the latest run
+    ended: journal.Ended | None = None  # None unless the latest run ended in good order
+    seconds: float = 0.0  # of all runs
+    avoid: tuple[Rule, ...] = ()
     pages: dict[str, journal.PageFound] = field(default_factory=dict)
+    views: defaultdict[str, list[journal.ViewSaved]] = field(default_factory=lambda: defaultdict(list))
+    seen: defaultdict[str, list[str]] = field(
+        default_factory=lambda: defaultdict(list)
+    )  # trees that only teach identity
     entries: list[tuple[str, str]] = field(default_factory=list)  # a page and the link that opened it, or none
+    failed_entries: dict[str, journal.EntryFailed] = field(default_factory=dict)
     moves: list[journal.Moved] = field(default_factory=list)
+    sign_ins: list[journal.SignInTried] = field(default_factory=list)
     first_signed_in: int | None = None  # the index of the first move after a sign-in
-    skips: list[journal.Skipped] = field(default_factory=list)
+    choices: list[journal.Chose] = field(default_factory=list)
     crashes: list[journal.Crashed] = field(default_factory=list)
     interruptions: list[journal.Interrupted] = field(default_factory=list)
     lists: list[journal.ListLearned] = field(default_factory=list)
     data_pages: list[journal.DataPage] = field(default_factory=list)
+    scrolled: dict[str, journal.Scrolled] = field(default_factory=dict)
     scrolled_to_end: dict[str, bool] = field(default_factory=dict)
     revealed: dict[int, list[str]] = field(default_factory=dict)  # by a move's index, the trees that it brought about
+    observed: dict[tuple[str, str], journal.Effect | None] = field(default_factory=dict)  # by a control's words and id
+    _controls: dict[tuple[str, ControlRef], ControlRecord] = field(default_factory=dict)
     _merged: dict[str, str] = field(default_factory=dict)
+    _stayed: dict[str, int | None] = field(default_factory=dict)  # each page's latest move, if it changed the page
+
+    @property
+    def skips(self) -> list[journal.Skipped]:
+        return [record.skip for record in self._controls.values() if record.skip]
 
     def canonical(self, page: str) -> str:
         while page in self._merged:
             page = self._merged[page]
         return page
 
-    def merge(self, page: str, into: str) -> None:
-        page, into = self.canonical(page), self.canonical(into)
-        if page != into:
-            self._merged[page] = into
+    def record_of(self, page: str, control: ControlRef) -> ControlRecord:
+        return self._controls.setdefault((page, control), ControlRecord())
+
+    def opener_of(self, view: journal.ViewSaved) -> int | None:
+        """Return the index of the move whose change to the page this tree shows. A section can go on below the fold."""
+        return self._stayed.get(view.page) if view.cause == "variant" or view.page in self.scrolled else None
 
     def data_groups(self) -> dict[str, set[str]]:
         groups = defaultdict(set)
@@ -43,46 +73,79 @@ class History:
             groups[self.canonical(learned.page)].add(learned.group)
         return groups
 
+    def apply(self, event: Event) -> None:
+        match event:
+            case journal.Started():
+                self.started, self.ended = event, None
+                self.avoid = event.avoid if event.version > 1 else self.avoid
+            case journal.Ended():
+                self.ended, self.seconds = event, self.seconds + event.seconds
+            case journal.PageFound():
+                self.pages[event.page] = event
+                if event.entry in ("launch", "link"):
+                    self.entries.append((event.page, event.link))
+            case journal.Named() if found := self.pages.get(event.page):
+                self.pages[event.page] = found.model_copy(update={"id": event.id, "name": event.name})
+            case journal.Entered():
+                self.entries.append((event.page, event.link))
+            case journal.EntryFailed():
+                self.failed_entries[event.link] = event
+            case journal.ViewSaved():
+                self.views[event.page].append(event)
+                if (opener := self.opener_of(event)) is not None:
+                    self.revealed.setdefault(opener, []).append(event.view)
+            case journal.Seen():
+                self.seen[event.page].append(event.view)
+            case journal.Moved() | journal.Skipped() | journal.Reopened():
+                self._update(self.record_of(event.page, event.control), event)
+            case journal.Merged() if (page := self.canonical(event.page)) != (into := self.canonical(event.into)):
+                self._merged[page] = into
+            case journal.Split():
+                self._redirect(event)
+            case journal.Scrolled():
+                self.scrolled[event.page], self.scrolled_to_end[event.page] = event, event.to_end
+            case journal.SignInTried():
+                self.sign_ins.append(event)
+                if event.succeeded and self.first_signed_in is None:
+                    self.first_signed_in = len(self.moves)
+            case journal.ListLearned():
+                self.lists.append(event)
+            case journal.DataPage():
+                self.data_pages.append(event)
+            case journal.Chose():
+                self.choices.append(event)
+            case journal.Interrupted():
+                self.interruptions.append(event)
+            case journal.Crashed():
+                self.crashes.append(event)
+
+    def _update(self, record: ControlRecord, event: journal.Moved | journal.Skipped | journal.Reopened) -> None:
+        if isinstance(event, journal.Moved):
+            self._stayed[event.page] = len(self.moves) if event.outcome == "same" and not event.typed else None
+            self.moves.append(event)
+            record.moves[event.gesture] = event
+            record.skip = record.skip if event.enter else None
+        elif isinstance(event, journal.Skipped):
+            record.skip = event
+            if event.observed:
+                self.observed[event.control.label, event.control.resource_id] = event.effect
+            # Version 1 did not store its rules, but for the reasons of the skips that they caused.
+            if self.started and self.started.version == 1 and (rule := _RULE_IN_REASON.fullmatch(event.reason)):
+                self.avoid = tuple(dict.fromkeys([*self.avoid, Rule(target=rule[1])]))
+        else:
+            record.moves.pop(event.gesture, None)
+            record.skip = None
+
+    def _redirect(self, split: journal.Split) -> None:
+        """The move that was thought to open the old page had opened the new one all along."""
+        way_in = next((move for move in reversed(self.moves) if move.target == split.new), None)
+        for place, move in enumerate(self.moves):
+            if way_in and move.model_copy(update={"target": split.new}) == way_in:
+                self.moves[place] = way_in
+
 
 def digest(events: Iterable[Event]) -> History:
     history = History()
-    skips: dict[tuple[str, ControlRef], journal.Skipped] = {}
-    stayed: dict[str, int | None] = {}  # each page's latest move, if that changed it in place
     for event in events:
-        match event:
-            case journal.Started():
-                history.started, history.ended = event, None
-            case journal.Ended():
-                history.ended = event
-            case journal.PageFound():
-                history.pages[event.page] = event
-                if event.entry in ("launch", "link"):
-                    history.entries.append((event.page, event.link))
-            case journal.Entered():
-                history.entries.append((event.page, event.link))
-            case journal.ViewSaved() if (opener := stayed.get(event.page)) is not None:
-                # A section that a tap opened can go on below the fold.
-                if event.cause == "variant" or event.page in history.scrolled_to_end:
-                    history.revealed.setdefault(opener, []).append(event.view)
-            case journal.Moved():
-                stayed[event.page] = len(history.moves) if event.outcome == "same" and not event.typed else None
-                history.moves.append(event)
-                skips.pop((event.page, event.control), None)
-            case journal.Skipped():
-                skips[event.page, event.control] = event
-            case journal.Merged():
-                history.merge(event.page, event.into)
-            case journal.ListLearned():
-                history.lists.append(event)
-            case journal.DataPage():
-                history.data_pages.append(event)
-            case journal.Scrolled():
-                history.scrolled_to_end[event.page] = event.to_end
-            case journal.Interrupted():
-                history.interruptions.append(event)
-            case journal.Crashed():
-                history.crashes.append(event)
-            case journal.SignInTried(succeeded=True) if history.first_signed_in is None:
-                history.first_signed_in = len(history.moves)
-    history.skips = list(skips.values())
+        history.apply(event)
     return history

@@ -10,12 +10,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from schemas.config import May, Rule
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
 from schemas.vocabulary import VocabularyFile
 
 JOURNAL_FILE = "crawl_journal.jsonl"
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
 MAX_JOURNAL_BYTES = 256 * MEGABYTE
 
 Gesture = Literal["tap", "hold"]
@@ -62,6 +63,11 @@ class Started(Record):
     platform: str = "android"
     url: str = ""
     vocabulary: tuple[VocabularyFile, ...] = Field((), description="The files given with --vocabulary.")
+    may: May = "open"
+    avoid: tuple[Rule, ...] = Field((), description="Every --avoid in force, those of earlier runs too.")
+    exclude: tuple[str, ...] = Field((), description="Every --exclude in force.")
+    dropped: tuple[str, ...] = Field((), description="What --drop-avoid named.")
+    baseline: str = Field("", description="The dump whose pages give these their ids and names.")
 
 
 class PageFound(Record):
@@ -90,6 +96,33 @@ class ViewSaved(Record):
     view: str
     cause: Literal["scroll", "sideways", "variant"]
     scroll_index: int = 0
+
+
+class Seen(Record):
+    """A tree that was recognised as this page, but differs from its others. It has no control that they lack."""
+
+    event: Literal["seen"] = "seen"
+    page: str
+    view: str
+
+
+class Named(Record):
+    """The page's short id and name in the map, as the baseline has them. A new page gets only an id."""
+
+    event: Literal["named"] = "named"
+    page: str
+    id: str
+    name: str = ""
+
+
+class EntryFailed(Record):
+    """A link or an activity that the app declares opened no page, or was left alone. `gap` is as in `gaps.json`."""
+
+    event: Literal["entry_failed"] = "entry_failed"
+    link: str
+    gap: str
+    reason: str
+    stack: str = ""
 
 
 class Entered(Record):
@@ -126,6 +159,9 @@ class Skipped(Record):
     reason: str
     effect: Effect | None = Field(None, description="What the guard took a tap on it to do.")
     remedy: str = Field("", description="The option that would have it tried, as it is typed in a shell.")
+    may: May | None = Field(None, description="The least --may that would have it tried.")
+    unread: bool = Field(False, description="Its words are in a language that has no vocabulary.")
+    observed: bool = Field(False, description="It was tapped once, and `effect` is what that was seen to do.")
 
 
 class ListLearned(Record):
@@ -145,6 +181,7 @@ class DataPage(Record):
     page: str
     words: tuple[str, ...] = ()
     any_title: bool = Field(False, description="Its title is data too.")
+    paths: tuple[str, ...] = Field((), description="On the web, the paths of the items that it stands for.")
 
 
 class Merged(Record):
@@ -153,6 +190,14 @@ class Merged(Record):
     event: Literal["merged"] = "merged"
     page: str
     into: str
+
+
+class Split(Record):
+    """A screen that was taken for `page` is the page `new`: the same control leads elsewhere from it."""
+
+    event: Literal["split"] = "split"
+    page: str
+    new: str
 
 
 class Scrolled(Record):
@@ -198,6 +243,7 @@ class SignInTried(Record):
     event: Literal["sign_in"] = "sign_in"
     page: str
     succeeded: bool
+    reason: str = Field("", description="Why it failed.")
 
 
 class Reopened(Record):
@@ -219,12 +265,16 @@ Event = Annotated[
     Started
     | PageFound
     | ViewSaved
+    | Seen
+    | Named
     | Entered
+    | EntryFailed
     | Moved
     | Skipped
     | ListLearned
     | DataPage
     | Merged
+    | Split
     | Scrolled
     | Interrupted
     | Crashed

@@ -8,14 +8,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from crawler.actions.manual import Prompt
 from crawler.crawl import Hooks
 from crawler.crawl import crawl as crawl_devices
-from crawler.dispatch import Progress
-from crawler.manual import Prompt
+from crawler.planning.scheduler import Progress
 from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
-from schemas.errors import TapatlasError
-from tapatlas.devices import App, open_device, serials
+from schemas.errors import InputError, TapatlasError
+from tapatlas.baseline import baseline_names, check_baseline
+from tapatlas.devices import AppTarget, open_device, serials
 from tapatlas.report import write_report
 from tapatlas.settings import load_config, load_vocabulary
 
@@ -43,12 +44,18 @@ def crawl(
 
 
 def run_crawl(config: CrawlConfig, hooks: Hooks) -> CrawlStats:
-    app = App(config.package, config.url, config.viewport, config.storage_state, config.browser, config.adb_path)
+    app = AppTarget(config.package, config.url, config.viewport, config.storage_state, config.browser, config.adb_path)
     vocabulary = load_vocabulary(config.vocabulary)
     if config.setup:
         from tapatlas.running import setup_script
 
-        hooks.setup = setup_script(config.setup, config.inputs)
+        script = setup_script(config.setup, config.inputs)
+        hooks.setup, hooks.setup_secrets, hooks.setup_inputs = script, script.secrets, list(config.inputs)
+    if config.baseline:
+        check_baseline(config.baseline)
+    if config.apk and not config.apk.exists():
+        raise InputError(f"There is no file or folder {config.apk}.", "Give --apk the app's package, or leave it out.")
+    hooks.name_pages = baseline_names
     openers = [partial(open_device, app, serial) for serial in serials(app, config.devices, config.all_devices)]
     hooks.on_closed = partial(_report, config.output)
     return crawl_devices(config, openers, hooks, vocabulary)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from crawler.dispatch import Progress
+from crawler.planning.scheduler import Progress
 from device.virtual import INSTANT, Phone, SkippingClock, serve
 from device.virtual.demo import PACKAGE, demo_app
 from schemas.dump import CrawlStats

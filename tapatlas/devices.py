@@ -27,9 +27,6 @@ class AppTarget:
             )
 
 
-App = AppTarget  # until its importers have switched
-
-
 def serials(app: AppTarget, named: Sequence[str] = (), every: bool = False) -> list[str | None]:
     """One entry for each device to open. None stands for the only phone there is."""
     if every and app.package:

@@ -2,7 +2,16 @@
 
 _GAP_TITLES = {
     "destructive_action_skipped": "Skipped as destructive",
-    "setting_skipped": "Settings left alone",
+    "setting_skipped": "Skipped because they change something",
+    "unknown_effect_skipped": "Skipped because their effect is unknown",
+    "disabled_control": "Buttons that stayed disabled",
+    "covered_control": "Controls that stayed covered",
+    "not_swiped": "Pagers that were not swiped",
+    "unreadable_page": "Controls that open a page with no readable dump",
+    "launch_blocked": "A start page with no way on",
+    "excluded": "Links outside --include, or under --exclude",
+    "entry_skipped": "Declared links that may act",
+    "entry_opened_nothing": "Declared entries that opened no page",
     "avoided": "Avoided by a rule",
     "input_required": "Fields that need an --input",
     "sign_in_failed": "Sign-ins that failed",
@@ -12,7 +21,7 @@ _GAP_TITLES = {
     "target_not_found_after_replay": "Not found again",
     "bare_tree": "Pages with a bare tree",
     "never_settled": "Pages that never stood still",
-    "budget_reached": "Cut short before all was tried",
+    "budget_reached": "Left untried by a budget",
 }
 
 

@@ -11,7 +11,7 @@ from device.android import apps, fields, problems, pulling, screen, settings
 from device.android.adb import AdbLink, open_link
 from device.android.automation import Automation
 from device.android.crashes import CrashLog
-from device.protocol import Clock, Crash, Foreground, SystemClock
+from device.protocol import ACTIVITY_LINK, Clock, Crash, Foreground, SystemClock
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
@@ -119,7 +119,10 @@ class AndroidDevice:
         self._starter.restart()
 
     def open_link(self, url: str) -> None:
-        self._starter.open_link(url)
+        if url.startswith(ACTIVITY_LINK):
+            self.start_activity(url.removeprefix(ACTIVITY_LINK))
+        else:
+            self._starter.open_link(url)
 
     def start_activity(self, name: str) -> None:
         """Open an exported activity by its full class name. Raises `InputError` if the phone refuses."""
@@ -136,6 +139,9 @@ class AndroidDevice:
 
     def take_crashes(self, suspected: bool) -> list[Crash]:
         return self._crashes.take() if suspected else []
+
+    def await_idle(self, seconds: float) -> bool:
+        return False
 
     def block_writes(self, blocked: bool) -> bool:
         return False

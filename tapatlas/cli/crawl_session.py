@@ -12,6 +12,7 @@ from tapatlas.cli.interrupts import INTERRUPTED, Interrupts
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.crawling import run_crawl
 from tapatlas.report.rendering import REPORT_FILE, is_report
+from viewtree.platforms.android import SYSTEM_UI, is_home_screen
 
 _ASK = "Go to a page and press Enter to capture it. Type a description first if you like, or q to finish."
 
@@ -54,7 +55,7 @@ def _no_app(config: CrawlConfig) -> InputError:
         front = app_in_front(serial, config.adb_path)
     except DeviceError as error:
         return InputError("No app was given.", f"{either} The phone could not be asked for its app: {error}")
-    if not front or "launcher" in front.lower() or front.endswith((".home", ".systemui")):
+    if not front or is_home_screen(front) or front == SYSTEM_UI:
         return InputError(
             "No app was given, and none is open on the phone.",
             f"{either} `tapatlas doctor` lists the installed apps.",

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from crawler.summary import INCOMPLETE
 from schemas.dump import GAPS_FILE, CrawlStats
 from tapatlas.cli.terminal import command_line
 from tapatlas.wording import counted, duration, gap_title
 
 _ENDINGS = {
-    "normal": "Finished: nothing is left to try, but part of the app may be missing from the map.",
+    "normal": "The crawl has ended, but part of the app may be missing from the map.",
     "max_pages": "Stopped at --max-pages. Run the same command with a larger one to go on.",
     "max_minutes": "Stopped at --max-minutes. Run the same command again to go on.",
     "interrupted": "Interrupted. Run the same command again to go on.",
@@ -24,19 +23,28 @@ def summary(stats: CrawlStats, dump: Path) -> list[str]:
         figures.append(counted(dead, "dead control"))
     if stats.queue_remaining_at_end:
         figures.append(f"{counted(stats.queue_remaining_at_end, 'control')} untried")
-    counts = {kind: f"{count:4}  {gap_title(kind)}" for kind, count in stats.gaps.items() if kind != "crash"}
+    left = [f"{count:4}  {gap_title(kind)}" for kind, count in stats.left.items()]
+    others = [
+        f"{n:4}  {gap_title(k)}" for k, n in stats.gaps.items() if k not in stats.left and not k.startswith("crash")
+    ]
     return [
+        *stats.warnings,
         "The crawl is complete: nothing is left to try." if stats.complete else _ENDINGS[stats.terminated_by],
         f"{stats.package}: {', '.join(figures)}, in {duration(stats.seconds)}.",
-        *_section("Why the map may lack pages:", [line for kind, line in counts.items() if kind in INCOMPLETE]),
+        *_coverage(stats),
+        *_section("Not tried, though they could lead to more pages:", left),
         *_section(
-            f"Left out (each is in {dump / GAPS_FILE}):",
-            [line for kind, line in counts.items() if kind not in INCOMPLETE],
+            "What would open most:", [f"{one.option}  ({counted(one.controls, 'control')})" for one in stats.would_open]
         ),
+        *_section(
+            "To have a skipped control tapped, add its line:", stats.remedies, f"{dump / GAPS_FILE} has them all"
+        ),
+        *_section(f"Also left out (each is in {dump / GAPS_FILE}):", others),
+        *_section("Activities never reached:", stats.activities.never_reached if stats.activities else ()),
+        *_section("Crashes on a start that no tap makes:", stats.entry_crashes),
         *_section(f"Crashes (the stacks are in {dump / 'crashes'}):", stats.crashes),
         *_section("May have changed in the app:", stats.may_have_changed),
         *_section("Rules that never matched:", stats.unused_rules),
-        *_section("Inputs that matched no field:", stats.unused_inputs),
     ]
 
 
@@ -44,6 +52,15 @@ def next_steps(dump: Path, report: Path | None) -> list[str]:
     return ["", *([f"See the map: {report}"] if report else []), f"Next: {command_line('tapatlas', 'convert', dump)}"]
 
 
-def _section(heading: str, lines: Sequence[str]) -> list[str]:
-    more = [f"and {len(lines) - _LISTED} more; --json lists them all"] if len(lines) > _LISTED else []
+def _coverage(stats: CrawlStats) -> list[str]:
+    if stats.activities:
+        reached, never = len(stats.activities.reached), len(stats.activities.never_reached)
+        return [f"It reached {reached} of the app's {reached + never} activities."]
+    return [f"The app's package was not read, so its links were not tried: {stats.package_not_read}"] * bool(
+        stats.package_not_read
+    )
+
+
+def _section(heading: str, lines: Sequence[str], rest: str = "--json lists them all") -> list[str]:
+    more = [f"and {len(lines) - _LISTED} more; {rest}"] if len(lines) > _LISTED else []
     return ["", heading, *(f"  {line}" for line in [*lines[:_LISTED], *more])] if lines else []

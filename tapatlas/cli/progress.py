@@ -11,7 +11,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from crawler.dispatch import Progress
+from crawler.planning.scheduler import Progress
 from tapatlas.cli import terminal
 from tapatlas.wording import counted, duration
 

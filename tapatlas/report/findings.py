@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from converter import AppMap, Element, Omission
-from crawler.summary import INCOMPLETE
+from schemas.dump import HIDE_NO_PAGE
 from tapatlas.wording import gap_title
 
 _UNLABELLED = "A screen reader has nothing to say for these. Give each a content description."
@@ -67,7 +67,7 @@ def _listed_already(omission: Omission, app_map: AppMap) -> bool:
 def _omitted(omissions: Iterable[Omission]) -> list[Group]:
     groups: dict[str, Group] = {}
     for o in omissions:
-        tone = "warn" if o.type in INCOMPLETE else "plain"
+        tone = "plain" if o.type in HIDE_NO_PAGE else "warn"
         group = groups.setdefault(o.type, Group(o.type, tone, gap_title(o.type), o.advice, []))
         group.items.append(_finding(o.page, o.element, o.reason, o.label))
     return sorted(groups.values(), key=lambda group: (group.tone != "warn", group.kind))

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from crawler.dispatch import Progress
+from crawler.planning.scheduler import Progress
 from device.virtual import INSTANT, Button, Choice, Phone, Row, Screen, Spec, Text, VirtualDevice, serve
 from schemas.errors import DeviceError
 from tapatlas.cli.main import main

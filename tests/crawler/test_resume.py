@@ -9,8 +9,8 @@ from unittest import mock
 import pytest
 from hypothesis import Phase, given, settings, strategies
 
-from crawler import folder
 from crawler.crawl import Hooks, crawl
+from crawler.model import folder
 from device.virtual import Choice, Drop, Feed, Phone, Row, Screen, Spec, Text, VirtualDevice
 from device.virtual.log import Log
 from schemas.config import CrawlConfig

@@ -1,169 +1,228 @@
-"""Which known page is this screen? The crawler, the converter, the executor and diff all ask here."""
+"""Which known page is this screen? The crawler, the converter, the executor and `diff` all ask here."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
-from viewtree.identity.template import (
-    BLANK,
-    Template,
-    jaccard,
-    same_screen,
-    same_template,
-    substance,
-    without_groups,
-    without_words,
-)
+from viewtree.identity.data import tells_time
+from viewtree.identity.similarity import WEIGHTS, in_old_words, may_be_same, shared_share, similarity
+from viewtree.identity.template import ITEM, Template
+from viewtree.text.words import has_letters, without_figures, without_running
 
-_MAX_LOOKS = 60
-_CROWD = 64  # pages with one title, or with none
-_FEW = 8
+_MAX_TEMPLATES = 40  # of one page
+_MAX_CANDIDATES = 12
+_RARE = 8  # a word or an id is looked up in the first few pages that showed it
+_UNKNOWN_ITEM = 0.6  # taken off the score of a page of data for a title that no known item explains
+_RELEASE_DOUBT = 0.7  # a release drops and adds things, so differences count for less
+_TIE = 0.1
 
 
 @dataclass
-class Looks:
-    """All the ways in which one page has looked, and which parts of it are data."""
+class PageTemplates:
+    """The ways in which one page has looked, and which parts of it are known to be data."""
 
-    first: Template
-    seen: list[Template] = field(default_factory=list)
+    seen: list[Template]  # the first is its unscrolled tree
     data_groups: set[str] = field(default_factory=set)
-    data_words: set[str] = field(default_factory=set)
-    any_title: bool = False
+    data_words: set[str] = field(default_factory=set)  # it shows one item, and these were the items' own words
+    any_title: bool = False  # its title is an item's too
 
 
 class PageIndex:
-    """A signature with an empty activity matches pages of any activity."""
+    """The known pages of one app. Each screen belongs to one page at most, so "the same page" is transitive."""
 
-    def __init__(self) -> None:
-        self.looks: dict[str, Looks] = {}
-        self.feeds: set[str] = set()  # the kinds of row that hold data on some page
-        self._by_title: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    def __init__(self, weights: Mapping[str, float] = WEIGHTS) -> None:
+        self._weights = weights
+        self._pages: dict[str, PageTemplates] = {}
+        self._exact: dict[Template, str] = {}
+        self._showing: defaultdict[str, list[str]] = defaultdict(list)
         self._any_title: dict[str, None] = {}
-        self._by_words: defaultdict[str, list[str]] = defaultdict(list)  # the first few pages that showed them
+        self._item_paths: dict[str, str] = {}  # the path of an item's page, and that of the page which stands for it
+        self._activities: set[str] = set()
 
-    def add(self, page: str, sign: Template) -> None:
-        """The first look of a page should be its unscrolled one."""
-        looks = self.looks.setdefault(page, Looks(sign))
-        if sign not in looks.seen:
-            looks.seen.append(sign)
-            if len(looks.seen) > _MAX_LOOKS:
-                del looks.seen[_MAX_LOOKS // 2]
-            self._by_title[sign.title][page] = None
-            for words in sign.content:
-                if len(pages := self._by_words[words]) < _FEW and page not in pages:
-                    pages.append(page)
+    def __contains__(self, page: object) -> bool:
+        return page in self._pages
+
+    def __getitem__(self, page: str) -> PageTemplates:
+        return self._pages[page]
 
     @property
     def pages(self) -> list[str]:
-        return list(self.looks)
+        return list(self._pages)
 
     def first(self, page: str) -> Template:
         """Return the template of the page's first, unscrolled tree."""
-        return self.looks[page].first
+        return self._pages[page].seen[0]
+
+    def add(self, page: str, template: Template) -> None:
+        seen = self._pages.setdefault(page, PageTemplates([])).seen
+        self._exact.setdefault(template, page)
+        self._activities.add(template.activity)
+        if template in seen:
+            return
+        seen.append(template)
+        if len(seen) > _MAX_TEMPLATES:
+            del seen[_MAX_TEMPLATES // 2]
+        for token in _tokens(template):
+            if len(pages := self._showing[token]) < _RARE and page not in pages:
+                pages.append(page)
+
+    def remove(self, page: str, template: Template) -> None:
+        """Forget that the page looked like this, since it has proved to be another page."""
+        seen = self._pages[page].seen
+        seen[1:] = [other for other in seen[1:] if other != template]
+        self._exact.pop(template, None)
 
     def learn_list(self, page: str, group: str) -> None:
-        self.looks[page].data_groups.add(group)
-        self.feeds.add(group)
+        self._pages[page].data_groups.add(group)
 
-    def learn_data_page(self, page: str, words: Iterable[str], any_title: bool) -> None:
-        looks = self.looks[page]
-        looks.data_words.update(words)
+    def learn_data_page(self, page: str, words: Iterable[str], any_title: bool, paths: Iterable[str] = ()) -> None:
+        """Note that the page shows one item of data. On the web, `paths` are those of the other items."""
+        known = self._pages[page]
+        known.data_words.update(words)
+        self._item_paths |= {path: known.seen[0].activity for path in paths if path != known.seen[0].activity}
         if any_title:
-            looks.any_title = True
-            self._any_title[page] = None
+            known.any_title, self._any_title[page] = True, None
 
     def merge(self, page: str, into: str) -> None:
-        gone = self.looks.pop(page)
-        for sign in gone.seen:
-            self.add(into, sign)
-        self.looks[into].data_groups |= gone.data_groups
+        gone = self._pages.pop(page)
+        self._any_title.pop(page, None)
+        self._exact |= {template: into for template, owner in self._exact.items() if owner == page}
+        for template in gone.seen:
+            self.add(into, template)
+        self._pages[into].data_groups |= gone.data_groups
         self.learn_data_page(into, gone.data_words, gone.any_title)
 
-    def recognise(self, sign: Template) -> str | None:
-        """The page that it is. Of several, the one that shares most with it; then the oldest."""
-        return max(self.matches(sign), key=lambda page: self.overlap(page, sign), default=None)
+    def common_path(self, path: str) -> str:
+        """Return the path with the part that names an item as it is for the item that stands for all of them."""
+        head = path if self._item_paths else ""
+        while head and head not in self._item_paths:
+            head = head.rpartition("/")[0]
+        return self._item_paths[head] + path[len(head) :] if head else path
 
-    def matches(self, sign: Template, item: Iterable[str] = ()) -> list[str]:
-        """A page that has shown this very title goes before one that takes any. `item` is data that it may show."""
-        titled = [page for page in self._namesakes(sign) if page in self.looks and self._seen_as(page, sign, item)]
-        return titled or [page for page in self._any_title if page in self.looks and self.fills(page, sign)]
+    def has_seen(self, template: Template) -> bool:
+        return template in self._exact
 
-    def fits(self, sign: Template) -> dict[str, float]:
-        """Return the pages that the screen could be in this or a later release, best first, each with its score."""
-        from viewtree.identity.recognition import Recogniser
+    def recognise(
+        self, template: Template, doubts: Mapping[str, float] | None = None, item: Iterable[str] = ()
+    ) -> str | None:
+        """Return the page that the screen is, or None for a new one.
 
-        return Recogniser(self).fits(sign)
+        `doubts` has, for the pages that the way there speaks for or against, the factor of `similarity`. `item` has
+        the words of the items of data that the screen may be showing.
+        """
+        if exact := self._exact.get(template):
+            return exact
+        doubts, item = doubts or {}, tuple(item)
+        pages = dict.fromkeys([*self._candidates(template), *(page for page in doubts if page in self._pages)])
+        scores = {page: self.score(page, template, doubts.get(page, 1.0), item) for page in pages}
+        # Among those that pass, the likest wins whatever was expected.
+        passing = [page for page, score in scores.items() if score >= 0]
+        return max(passing, key=lambda page: self.score(page, template, 1.0, item)) if passing else None
 
-    def is_page(self, page: str, sign: Template) -> bool:
+    def score(self, page: str, template: Template, doubt: float = 1.0, item: Iterable[str] = ()) -> float:
+        """Return the screen's similarity to the likest of the page's templates, with the page's data left out."""
+        known = self._pages[page]
+        words, unknown = known.data_words.union(item) if known.data_words else set(), False
+        other = self._without_data(known, template, words)
+        if known.any_title and other.title != (title := known.seen[0].without_words(words).title):
+            # The title has the page's form, with an item in it that has not been seen.
+            form = "(.+)".join(map(re.escape, title.split(ITEM))) if ITEM in title else "(.*)"
+            if found := re.fullmatch(form, template.title):
+                words, unknown = words.union(found.groups()), True
+                other = self._without_data(known, template, words)
+        best = -float("inf")
+        for seen in known.seen:
+            mine = self._without_data(known, seen, words)
+            if may_be_same(mine, other):
+                retitled = unknown and seen.title != template.title
+                score = similarity(replace(mine, title=other.title) if retitled else mine, other, doubt, self._weights)
+                best = max(best, score - retitled * doubt * (_UNKNOWN_ITEM + self._title_credit(other)))
+        return best
+
+    def fits(self, template: Template) -> dict[str, float]:
+        """Return the pages that the screen could be in this or a later release, best first, each with its score.
+
+        Controls may have been reworded, ids renamed and rows dropped, but the title must be one that the page can have.
+        """
+        if template.activity not in self._activities and self.common_path(template.activity) not in self._activities:
+            template = replace(template, activity="")  # renamed, so it says nothing
+        scores = {}
+        for page in self._candidates(template):
+            known = self._pages[page]
+            titles = {seen.title for seen in known.seen}
+            if known.any_title or template.title in titles or len(titles) > 1:
+                forms = {template, in_old_words(template, known.seen)}
+                scores[page] = max(self.score(page, form, _RELEASE_DOUBT) for form in forms)
+        return dict(sorted(((page, s) for page, s in scores.items() if s >= 0), key=lambda pair: -pair[1]))
+
+    def matches(self, template: Template) -> list[str]:  # to go
+        return list(self.fits(template))
+
+    def overlap(self, page: str, template: Template) -> float:  # to go
+        return self.score(page, template)
+
+    @property
+    def looks(self) -> dict[str, PageTemplates]:  # to go
+        return self._pages
+
+    def is_page(self, page: str, template: Template) -> bool:
         """Return True if the screen is that page, and no other page fits it clearly better."""
-        from viewtree.identity.recognition import Recogniser
+        fits = self.fits(template)
+        return page in fits and max(fits.values()) - fits[page] <= _TIE
 
-        return Recogniser(self).is_page(page, sign)
+    def is_fixed(self, page: str, line: str) -> bool:
+        """Return True if a line on the page is its own copy, and False if it is data that may read otherwise next time.
 
-    def accepts(self, page: str, sign: Template) -> bool:
-        return self._seen_as(page, sign) or (self.looks[page].any_title and self.fills(page, sign))
-
-    def overlap(self, page: str, sign: Template) -> float:
-        """From 0 to 1: how much of its content is that of the page's nearest look, data aside."""
-        return max(jaccard(known.content, other.content) for known, other in self._pairs(page, sign))
-
-    def fills(self, page: str, sign: Template) -> bool:
-        """Whether the screen is this page of data, filled with an item that has not been seen."""
-        looks = self.looks[page]
-        known, other = (without_groups(s, looks.data_groups) for s in _comparable(looks.first, sign))
-        if (known.shape, known.tabs) != (other.shape, other.tabs):
+        Data is a date or a bare figure, part of a list of items, an item's own words, or what differed between visits.
+        """
+        known, name = self._pages[page], without_figures(line)
+        if tells_time(line) or not has_letters(line):
             return False
-        template = without_words(known, looks.data_words).title
-        parts = template.split(BLANK) if BLANK in template else ["", ""]
-        item = re.fullmatch("(.+)".join(map(re.escape, parts[:2])) + ".*" * (len(parts) > 2), other.title)
-        if item is None:
+        seen = [template.without_rows(known.data_groups) for template in known.seen]
+        probe = replace(seen[0], title=name).without_words(known.data_words)
+        if ITEM in probe.title or any(name in template.items for template in seen):
             return False
-        # Each item's page may list the others, so the words of all are blanked in both.
-        words = {*looks.data_words, *item.groups(), *([] if BLANK in template else [known.title])}
-        known, other = without_words(known, words), without_words(other, words)
-        own = substance(known)
-        if known.activity != other.activity:  # one fragment can live in several activities, but a path is one page's
-            if not own or known.activity.startswith("/") or known.content != other.content:
-                return False
-            other = replace(other, activity=known.activity)
-        # Two pages that list the same items are not thereby one page.
-        bare = without_groups(known, self.feeds), without_groups(other, self.feeds)
-        if not same_template(known, (), other, ()) or jaccard(*map(substance, bare)) < 0.75:
-            return False
-        # With any title allowed, something else must show that it is this page.
-        same_texts = bool(known.texts) and jaccard(known.texts, other.texts) >= 0.75
-        return same_texts or len(own) > 1 or (bool(own) and (any(parts) or known.content == other.content))
+        if without_running(line) in {template.title for template in seen}:
+            return not known.any_title and len({template.title for template in seen} - {""}) == 1
+        showing = [template for template in seen if name in template.content]
+        lacking = [template for template in seen if name not in template.content]
+        return not any(_would_show(name, one, other) for one in showing for other in lacking)
 
-    def _namesakes(self, sign: Template) -> Iterable[str]:
-        """The pages with this title. Of a crowd, the few that share most words with it, or a large map takes hours."""
-        pages = self._by_title.get(sign.title, {})
-        if len(pages) <= _CROWD:
-            return pages
-        shared = Counter(
-            page for words in sorted(sign.content) for page in self._by_words.get(words, ()) if page in pages
-        )
-        return [page for page, _ in shared.most_common(_FEW)] if shared else islice(pages, _FEW)
+    def _title_credit(self, template: Template) -> float:
+        """A title that was only made to agree is no evidence, but for the fixed words round the item."""
+        return self._weights["same title"] if template.title and ITEM not in template.title else 0.0
 
-    def _seen_as(self, page: str, sign: Template, item: Iterable[str] = ()) -> bool:
-        words = self.looks[page].data_words
-        words = words and words.union(item)
-        return any(
-            same_screen(known, other)
-            or (bool(words) and same_screen(*(without_words(s, words) for s in (known, other))))
-            for known, other in self._pairs(page, sign)
-            if known.title == other.title
-        )
+    def _without_data(self, known: PageTemplates, template: Template, words: set[str]) -> Template:
+        if (path := self.common_path(template.activity)) != template.activity:
+            template = replace(template, activity=path)
+        return template.without_rows(known.data_groups).without_words(words)
 
-    def _pairs(self, page: str, sign: Template) -> Iterator[tuple[Template, Template]]:
-        looks = self.looks[page]
-        other = without_groups(sign, looks.data_groups)
-        for known in looks.seen:
-            yield _comparable(without_groups(known, looks.data_groups), other)
+    def _candidates(self, template: Template) -> Iterable[str]:
+        """Return the known pages that share most words and ids with it. Comparing with all is slow on a large map."""
+        if len(self._pages) <= _MAX_CANDIDATES:
+            return self._pages
+        shared: Counter[str] = Counter()
+        for token in sorted(_tokens(replace(template, activity=self.common_path(template.activity)))):
+            for page in (pages := self._showing.get(token, ())):
+                shared[page] += 1 + (_RARE - len(pages)) * (_RARE if token.startswith(ITEM) else 1)
+        ranked = (page for page, _ in shared.most_common() if page in self._pages)
+        likest = [page for page in ranked if self._may_be(page, template)][:_MAX_CANDIDATES]
+        return dict.fromkeys([*likest, *(page for page in self._any_title if self._may_be(page, template))])
+
+    def _may_be(self, page: str, template: Template) -> bool:
+        return bool(self._item_paths) or any(may_be_same(seen, template) for seen in self._pages[page].seen)
 
 
-def _comparable(known: Template, other: Template) -> tuple[Template, Template]:
-    if known.activity and other.activity:
-        return known, other
-    return replace(known, activity=""), replace(other, activity="")
+def _tokens(template: Template) -> set[str]:
+    name = f"{ITEM}{template.title}{sorted(template.tabs)}"
+    return {name, name + template.activity, template.activity, *template.content, *template.layout}
+
+
+def _would_show(name: str, one: Template, other: Template) -> bool:
+    """Return True if `other` would have the line too, were it fixed: it is not merely scrolled elsewhere."""
+    return (
+        not (one.scrolls and other.scrolls)
+        or name in one.controls
+        or (one.rows == other.rows and shared_share(one, other) < 1 and bool(one.rows))
+    )

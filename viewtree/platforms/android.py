@@ -6,9 +6,9 @@ from functools import lru_cache
 from viewtree.node import Axis, Node, WindowKind
 from viewtree.platforms.common import is_generated, is_system_id, read_common, short_id
 
-_SYSTEM_UI = "com.android.systemui"
+SYSTEM_UI = "com.android.systemui"
 _KEYBOARD = re.compile(r"inputmethod|\bime\b|keyboard|honeyboard|swiftkey|sogou|baidu\.input|iflytek|wetype|\.input\b")
-_HOME_SCREEN = re.compile(r"launcher|\.home$")
+_HOME_SCREEN = re.compile(r"(?i)launcher|\.home$")
 _DIALOG_IDS = {"design_bottom_sheet", "parentPanel", "touch_outside"}
 _LISTS = ("RecyclerView", "ListView", "GridView", "ScrollView")
 _ROLES = (
@@ -106,4 +106,4 @@ def _window_kind(nodes: list[Node]) -> WindowKind:
     package = nodes[0].package
     if _KEYBOARD.search(package) or any(node.keys_area for node in nodes):
         return "keyboard"
-    return "system" if package == _SYSTEM_UI else "app"
+    return "system" if package == SYSTEM_UI else "app"

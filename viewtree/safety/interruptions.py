@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from viewtree.platforms.android_prompts import prompt_in
-from viewtree.safety.effects import commitment, has_price
 from viewtree.safety.guard import Guard
+from viewtree.safety.reading import deed_in
+from viewtree.safety.wording import has_price
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.words import id_words
@@ -60,7 +61,7 @@ def system_dialog(screen: Screen) -> Interruption | None:
     return None
 
 
-def advert(screen: Screen, _vocabulary: object = None) -> Interruption | None:
+def advert(screen: Screen) -> Interruption | None:
     """Return a splash screen with a Skip on it. After an input, Skip is a control like any other."""
     if len(screen.controls) > _FEW_CONTROLS:
         return None
@@ -107,7 +108,7 @@ def _way_out(screen: Screen, guard: Guard, moment: Moment) -> Control | None:
     if moment != "launch" or len(screen.controls) != 1 or not buttons or _threatens(screen):
         return None
     lone = buttons[0]
-    harmless = not commitment(lone.label, words) or _agrees(lone, screen)
+    harmless = not deed_in(lone.label, words) or _agrees(lone, screen)
     return lone if harmless and _permitted(lone, screen, guard) else None
 
 
@@ -115,7 +116,7 @@ def _consent(screen: Screen) -> Control | None:
     """The answer that accepts terms which bar the launch."""
     words = screen.vocabulary
     buttons = [control for control in screen.controls if control.kind == "button"]
-    safe = [c for c in buttons if not any(commitment(line, words, may_begin=False) for line in c.words)]
+    safe = [c for c in buttons if not any(deed_in(words["agreement"].struck_from(line), words) for line in c.words)]
     agreements = [control for control in safe if _agrees(control, screen)]
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
     others = [control.label for control in buttons if control not in agreements]
@@ -129,7 +130,7 @@ def _consent(screen: Screen) -> Control | None:
     sells = any(has_price(line) or words["nag"].find(line) for n in screen.nodes if (line := n.text or n.desc))
     if len(buttons) != 2 or len(stays) != 1 or sells or _threatens(screen):
         return None
-    return stays[0] if words["consent"].is_all_of(stays[0].label) or not commitment(stays[0].label, words) else None
+    return stays[0] if words["consent"].is_all_of(stays[0].label) or not deed_in(stays[0].label, words) else None
 
 
 def _agrees(control: Control, screen: Screen) -> bool:
@@ -138,7 +139,7 @@ def _agrees(control: Control, screen: Screen) -> bool:
 
 
 def _threatens(screen: Screen) -> bool:
-    return any(commitment(line, screen.vocabulary, may_begin=False) for line, _ in screen.texts)
+    return any(deed_in(line, screen.vocabulary, prose=True) for line, _ in screen.texts)
 
 
 def _permitted(control: Control | None, screen: Screen, guard: Guard) -> bool:
@@ -154,7 +155,3 @@ def _looks_uninvited(screen: Screen) -> bool:
 # To go once their callers use `find_interruption`.
 def app_dialog(screen: Screen, _vocabulary: object, at_launch: bool = False) -> Interruption | None:
     return find_interruption(screen, Guard(), "launch" if at_launch else "lost")
-
-
-def looks_uninvited(screen: Screen, _vocabulary: object) -> bool:
-    return screen.shape == "dialog" and _looks_uninvited(screen)

@@ -1,9 +1,17 @@
 """A screen's fields, and whether they make a form that signs in."""
 
+import re
+from functools import lru_cache
+
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import id_words
+
+_CODE = re.compile(
+    r"\b(?:otp|totp|2fa|mfa|(?:verification|sms|security|login|sign in|one time) code)\b|^code$"
+    r"|[验驗][证證][码碼]|認証コード|인증 ?번호"
+)
 
 
 def fields(screen: Screen) -> list[Control]:
@@ -24,39 +32,57 @@ def takes_secret(control: Control, vocabulary: Vocabulary) -> bool:
     return control.kind == "field" and (control.password or any(map(vocabulary["secret"].find, names)))
 
 
+def names_a_code(label: str) -> bool:
+    """Return True if a field's name asks for a one-time code, which a test account often has fixed."""
+    return _CODE.search(id_words(label)) is not None
+
+
 def is_sign_in(screen: Screen) -> bool:
     return sign_in_button(screen) is not None
 
 
-def signs_in_by_code(screen: Screen) -> bool:
-    """Two fields or more above a Sign in, as for a number and its code. A test account's code often never changes."""
-    vocabulary = screen.vocabulary
-    boxes = [control.box for control in fields(screen)]
-    if len(boxes) < 2:
-        return False
-    return any(c.box.top >= boxes[-1].center[1] and vocabulary["sign_in"].is_all_of(c.label) for c in screen.controls)
-
-
+@lru_cache(maxsize=256)
 def sign_in_button(screen: Screen) -> Control | None:
-    """The button of a form that signs in. One that registers or changes a password has none."""
-    vocabulary = screen.vocabulary
-    secrets = [control for control in screen.controls if takes_secret(control, vocabulary)]
-    signs_in, makes_secret = vocabulary["sign_in"].find, vocabulary["new_secret"].find
-    titled = bool(signs_in(screen.title))
-    if len(secrets) != 1 or makes_secret(secrets[0].label) or (makes_secret(screen.title) and not titled):
+    """Return the button of a form that signs in: by a password, by a code, or as the step that asks for the name.
+
+    It may be disabled until the fields are filled. A form that registers or changes a password has none.
+    """
+    words, boxes = screen.vocabulary, fields(screen)
+    signs_in, makes_secret = words["sign_in"].find, words["new_secret"].find
+    secrets = [control for control in boxes if takes_secret(control, words)]
+    last = secrets[0] if secrets else boxes[-1] if boxes else None
+    if last is None or len(secrets) > 1 or makes_secret(last.label):
         return None
-    below = [c for c in screen.controls if c.kind == "button" and c.label and c.box.top >= secrets[0].box.center[1]]
-    below = [c for c in below if not vocabulary["returning"].find(c.label) and not vocabulary["reveal"].find(c.label)]
+    titled = bool(signs_in(screen.title))
+    if makes_secret(screen.title) and not titled:
+        return None
+    buttons = sorted((*screen.controls, *screen.blocked), key=lambda control: control.node.order)
+    below = [c for c in buttons if c.kind == "button" and c.label and c.box.top >= last.box.center[1]]
+    below = [c for c in below if not words["returning"].find(c.label) and not words["reveal"].find(c.label)]
     named = [c for c in below if signs_in(c.label) or makes_secret(c.label)]
     # Each kind of form links to the other, so its own button tells which it is: the nearest wide one, as a rule.
     wide = [c for c in below if c.box.width * 2 > screen.frame.width]
-    whole = [c for c in named if vocabulary["sign_in"].is_all_of(c.label)]
+    whole = [c for c in named if words["sign_in"].is_all_of(c.label)]
     own = next(iter(wide or named or below), None)
     if own is None or (makes_secret(own.label) and not signs_in(own.label)):
         return None
-    words = [*(line for line, _ in screen.texts), *(control.label for control in screen.controls)]
-    offers_sign_up = any(vocabulary["new_secret"].is_all_of(c.label) for c in named) and not any(map(signs_in, words))
-    returning = len(fields(screen)) <= 2 and (offers_sign_up or any(map(vocabulary["returning"].find, words)))
-    if signs_in(own.label) or titled or returning:
-        return next(iter(whole), own)
-    return None
+    if not secrets:
+        return _without_password(screen, boxes, below, whole, titled)
+    lines = [*(line for line, _ in screen.texts), *(control.label for control in screen.controls)]
+    offers_sign_up = any(words["new_secret"].is_all_of(c.label) for c in named) and not any(map(signs_in, lines))
+    returning = len(boxes) <= 2 and (offers_sign_up or any(map(words["returning"].find, lines)))
+    return next(iter(whole), own) if signs_in(own.label) or titled or returning else None
+
+
+def _without_password(
+    screen: Screen, boxes: list[Control], below: list[Control], whole: list[Control], titled: bool
+) -> Control | None:
+    """A number and its code above a Sign in; or one field on a page that is headed so. A search box is neither."""
+    words = screen.vocabulary
+    if len(boxes) > 3 or any(words["search"].find(box.label) for box in boxes):
+        return None
+    near = [c for c in whole if not c.route and c.box.top - boxes[-1].box.bottom < screen.frame.height / 3]
+    if near and (len(boxes) > 1 or titled or near[0] is below[0]):
+        return near[0]
+    onward = (c for c in below if words["next"].is_all_of(c.label) or words["submit"].is_all_of(c.label))
+    return next(onward, None) if titled else None

@@ -40,12 +40,15 @@ def strips(screen: Screen) -> list[Node]:
         return not large or (rows < 2 and not screen.tab_bars)
 
     marked = [*screen.scrollers("sideways"), *filter(safe, screen.scrollers("pager"))]
-    return marked or (screen.nodes[:1] if may_be_slide(screen) and not screen.controls else [])
+    return marked or (screen.nodes[:1] if _may_be_slide(screen) else [])
 
 
-def may_be_slide(screen: Screen) -> bool:
+def _may_be_slide(screen: Screen) -> bool:
     """Return True for a page of a few words and no list. An intro can handle swipes without being marked scrollable."""
-    return screen.shape == "page" and bool(screen.texts) and not any(axis == "down" for axis in screen.lists.values())
+    frame, controls = screen.frame, screen.controls
+    has_toolbar = any(control.box.bottom < frame.top + frame.height / 6 for control in controls)
+    is_plain = len(controls) < 2 and not has_toolbar and "down" not in screen.lists.values()
+    return screen.shape == "page" and bool(screen.texts) and is_plain
 
 
 def stroke(

@@ -18,6 +18,24 @@ def crawl(
     ] = None,
     avoid: Annotated[list[str] | None, typer.Option(metavar="TARGET", help="Never tap this, as text=Archive.")] = None,
     allow: Annotated[list[str] | None, typer.Option(metavar="TARGET", help="Tap this despite the guard.")] = None,
+    drop_avoid: Annotated[
+        list[str] | None, typer.Option(metavar="RULE", help="Drop an --avoid or --exclude that the dump remembers.")
+    ] = None,
+    may: Annotated[
+        str | None,
+        typer.Option(metavar="change|destroy", help="Also tap what changes, or destroys, data. Last of all."),
+    ] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="Follow only links under this path.")
+    ] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="PATH", help="Follow no link under this path.")] = None,
+    apk: Annotated[Path | None, typer.Option(metavar="FILE", help="The app's package; by default the phone's.")] = None,
+    start_activities: Annotated[
+        bool, typer.Option("--start-activities", help="Also start the exported activities that no tap reached.")
+    ] = False,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="DUMP", help="An earlier crawl, whose pages keep their ids and names.")
+    ] = None,
     vocabulary: Annotated[list[Path] | None, typer.Option(help="A TOML file of words for another language.")] = None,
     setup: Annotated[Path | None, typer.Option(metavar="SCENARIO", help="A scripted sign-in.")] = None,
     deep_link: Annotated[list[str] | None, typer.Option(metavar="URL", help="Another place to start from.")] = None,
@@ -59,6 +77,13 @@ def crawl(
         inputs=labelled(inputs or []),
         avoid=avoid,
         allow=allow,
+        drop_avoid=drop_avoid,
+        may=may,
+        include=include,
+        exclude=exclude,
+        apk=apk,
+        start_activities=start_activities or None,
+        baseline=baseline,
         vocabulary=vocabulary,
         setup=setup,
         deep_links=deep_link,

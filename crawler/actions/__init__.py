@@ -1,0 +1,1 @@
+"""What is done on one phone: recognise the page, try a control, travel, fill a form, recover."""

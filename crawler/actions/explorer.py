@@ -1,0 +1,205 @@
+"""One phone's share of a crawl: take a page, try its controls, take the next."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable
+
+from crawler.actions.entries import EntryOpener
+from crawler.actions.form_filler import FormFiller
+from crawler.actions.navigator import Navigator
+from crawler.actions.prober import Prober
+from crawler.actions.recognizer import PageRecognizer
+from crawler.actions.recovery import Recovery
+from crawler.actions.scrolling import Scroller
+from crawler.actions.sign_in import SignIn
+from crawler.model.graph import PageGraph
+from crawler.model.journal import Journal
+from crawler.model.page import CrawledPage
+from crawler.planning.choices import to_restore
+from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe
+from crawler.planning.router import Router
+from crawler.planning.scheduler import Scheduler, Stop
+from navigation.session import DeviceSession
+from schemas.journal import Moved
+from viewtree.screen.forms import is_sign_in
+
+_MAX_TRIES = 3
+_MAX_BOXES = 3  # an app may ask for several ticks before it lets the user go on
+_IDLE_POLL = 0.2
+
+
+class Explorer:
+    """Does the scheduler's tasks on one phone until none is left, then puts back the choices that it changed."""
+
+    def __init__(
+        self,
+        session: DeviceSession,
+        journal: Journal,
+        graph: PageGraph,
+        scheduler: Scheduler,
+        router: Router,
+        recognizer: PageRecognizer,
+        recovery: Recovery,
+        prober: Prober,
+        forms: FormFiller,
+        sign_in: SignIn,
+        navigator: Navigator,
+        entries: EntryOpener,
+        max_scrolls: int,
+    ) -> None:
+        self._session, self._journal, self._graph, self._scheduler = session, journal, graph, scheduler
+        self._router, self._recognizer, self._recovery, self._prober = router, recognizer, recovery, prober
+        self._forms, self._sign_in, self._navigator, self._entries = forms, sign_in, navigator, entries
+        self._max_scrolls = max_scrolls
+        self._started = session.device.clock.now()
+        self._tries: Counter[Probe] = Counter()
+        self._as_first_seen: set[CrawledPage] = set()  # opened afresh, and not changed by any tap since
+        self._visited: dict[CrawledPage, None] = dict.fromkeys(page for page in graph if page.changed_choices)
+
+    @property
+    def seconds(self) -> float:
+        return self._session.device.clock.now() - self._started
+
+    def run(self, links: list[str], before_task: Callable[[], None], declared: Callable[[], list[str]]) -> None:
+        """`links` are the user's. `declared` gives the app's own, which are opened once the taps are done."""
+        with contextlib.suppress(Stop):  # the scheduler has the reason
+            self._start(links)
+            while True:
+                before_task()
+                task = self._scheduler.next_task(self._router)
+                if task == "done":
+                    break
+                try:
+                    self._do(task, declared)
+                finally:
+                    self._scheduler.release(task)
+        # A way to a page can lead through a choice, so some are put back a second time.
+        for page in list(self._visited):
+            self._restore_choices(self._graph[page.name])
+
+    def _start(self, links: list[str]) -> None:
+        self._scheduler.claim(self)
+        try:
+            self._recovery.launch()
+            self._entries.open_given([link for link in links if self._scheduler.claim(link)])
+        finally:
+            for task in (self, *links):
+                self._scheduler.release(task)
+
+    def _do(self, task: object, declared: Callable[[], list[str]]) -> None:
+        if isinstance(task, CrawledPage):
+            self._visit(task)
+        elif task == "sign in":
+            form = self._scheduler.sign_in_form()
+            if not self._navigator.sign_in(form) and form:
+                self._scheduler.give_up(form, self._router)
+        elif task == "entries":
+            for link in declared():
+                self._scheduler.check(self.seconds, None)
+                self._entries.open_declared(link)
+        else:
+            self._journal.await_others(_IDLE_POLL)
+
+    def _visit(self, page: CrawledPage) -> None:
+        scheduler = self._scheduler
+        scroller = Scroller(self._session, self._journal, self._recognizer, page, self._max_scrolls)
+        within_share = True
+        while self._graph[page.name] is page and within_share:
+            self._journal.record(*inferred_moves(self._graph, page))
+            if not scheduler.has_work(page):
+                break
+            scheduler.check(started := self.seconds, page)
+            self._visited[page] = None
+            if self._router.here is not page and not self._navigator.go_to(page):
+                scheduler.give_up(page, self._router)
+                break
+            if self._graph[page.name] is page:
+                self._do_next(page, scroller)
+            self._sign_in.again()
+            within_share = scheduler.spend(page, self.seconds - started)
+        self._restore_choices(self._graph[page.name])
+
+    def _do_next(self, page: CrawledPage, scroller: Scroller) -> None:
+        """Try what is in view, then what is further down, then what was passed or is half hidden, then the form."""
+        scheduler, screen = self._scheduler, self._session.snapshot.screen
+        groups = {probe.control.ref.group for probe in scheduler.probes(page)}
+        self._recognizer.save_new_rows(page, groups - {known.ref.group for known in page.locate(screen)})
+        probes, in_view = scheduler.probes(page), page.locate(screen)
+        more_below = scheduler.has_more_below(page)
+        stays = scheduler.has_form(page) or scheduler.has_disabled(page)
+        # A section that is open stays so until what it shows has been tried.
+        ready = [
+            p for p in probes if p.control in in_view and not p.control.cut and not in_view[p.control].node.expanded
+        ]
+        ready = [p for p in ready if not ((more_below or stays) and leaves_page(page, p.control))]
+        probe = next_probe(self._graph, page, sorted(ready, key=lambda p: in_view[p.control].node.order))
+        if probe is None and not more_below:
+            probe = next_probe(self._graph, page, [p for p in probes if not (stays and leaves_page(page, p.control))])
+        if probe:
+            self._try(page, probe)
+        elif more_below:
+            if not scroller.advance():
+                self._recovery.return_to_known_page(page)
+        elif scheduler.has_form(page):
+            scheduler.note_tried(page, "form")
+            self._forms.send(page)
+        else:
+            scheduler.note_tried(page, "disabled")
+            self._enable_buttons(page)
+
+    def _try(self, page: CrawledPage, probe: Probe) -> None:
+        self._tries[probe] += 1
+        if self._tries[probe] <= _MAX_TRIES and self._prober.try_control(page, probe):
+            move, here = probe.control.moves.get(probe.gesture), self._router.here
+            if move is None or move.outcome != "nothing":
+                self._as_first_seen.discard(page)
+            if here and here is not page and here.floating:
+                self._close_notice(here)
+        elif page not in self._as_first_seen and self._tries[probe] < _MAX_TRIES:
+            # A tap, or another way in, may have left the page in a state that lacks the control.
+            self._as_first_seen.add(page)
+            self._navigator.open_afresh(page)
+        else:
+            self._journal.record(
+                Moved(page=page.name, control=probe.control.ref, gesture=probe.gesture, outcome="unreachable")
+            )
+            self._recovery.return_to_known_page(page)
+
+    def _close_notice(self, notice: CrawledPage) -> None:
+        """A notice's one button is the way back anyway, so tapping it now spares a visit."""
+        left = self._scheduler.probes(notice) if self._scheduler.within_depth(notice) else []
+        if len(left) == 1 and leaves_page(notice, left[0].control) and self._scheduler.claim(notice):
+            try:
+                self._prober.try_control(notice, left[0])
+            finally:
+                self._scheduler.release(notice)
+
+    def _enable_buttons(self, page: CrawledPage) -> None:
+        """A disabled button may wait for its page's data, or for a box to be ticked."""
+        session, labels = self._session, {ref.label for ref, why in page.blocked.items() if why == "disabled"}
+
+        def is_enabled() -> bool:
+            return any(control.label in labels for control in session.snapshot.screen.controls)
+
+        if not is_enabled() and not session.snapshot.final:
+            session.await_change(session.waits.settle, lambda now: any(c.label in labels for c in now.screen.controls))
+        boxes = [
+            known for known, c in page.locate(session.snapshot.screen).items() if c.kind == "toggle" and not c.checked
+        ]
+        for box in boxes[:_MAX_BOXES] if not is_sign_in(page.screen) else ():
+            if is_enabled() or not self._prober.tick(page, box, True):
+                break
+        if self._recognizer.identify(page) is page:
+            self._recognizer.save_variant(page)
+        else:
+            self._recovery.return_to_known_page(page)
+
+    def _restore_choices(self, page: CrawledPage) -> None:
+        for _ in range(len(page.changed_choices)):
+            known = to_restore(self._graph, page)
+            if known is None or page in self._scheduler.out_of_reach or not self._navigator.go_to(page):
+                return
+            if known.ref.kind != "toggle":
+                self._prober.try_control(page, Probe(known), self._graph.target(known.moves.get("tap")))
+            for box in [k for k in page.groups[known.ref.group] if k.ref.kind == "toggle" and k.moves]:
+                self._prober.tick(page, box, box.checked)

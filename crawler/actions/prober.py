@@ -1,0 +1,207 @@
+"""Finds one control on one phone, and tries it under the guard."""
+
+import shlex
+from collections.abc import Callable
+
+from crawler.actions.outcomes import OutcomeRecorder, SentInput
+from crawler.actions.recognizer import PageRecognizer
+from crawler.actions.recovery import Recovery
+from crawler.actions.scrolling import scroll_to
+from crawler.model.journal import Journal
+from crawler.model.page import CrawledPage, KnownControl
+from crawler.planning.frontier import Probe
+from crawler.planning.router import Router
+from crawler.planning.triage import Triage
+from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
+from schemas.journal import Effect, Typed
+from viewtree.identity.similarity import similarity
+from viewtree.identity.template import template_of
+from viewtree.safety.policy import Decision
+from viewtree.safety.rules import target_for
+from viewtree.screen.controls import Control
+from viewtree.screen.forms import sign_in_button
+from viewtree.screen.screen import Screen
+
+
+class Prober:
+    """Sends every tap and long press of a crawl's controls. The guard is asked each time, on the live screen."""
+
+    def __init__(
+        self,
+        session: DeviceSession,
+        journal: Journal,
+        triage: Triage,
+        router: Router,
+        recognizer: PageRecognizer,
+        recovery: Recovery,
+        outcomes: OutcomeRecorder,
+        max_scrolls: int,
+    ) -> None:
+        self._session, self._journal, self._triage, self._router = session, journal, triage, router
+        self._recognizer, self._recovery, self._outcomes = recognizer, recovery, outcomes
+        self._max_swipes = max(max_scrolls, 1) + 2
+
+    def find(self, page: CrawledPage, probe: Probe) -> Control | None:
+        """Return the control, in view and clear of the keyboard. Any safe row stands in for a row of data."""
+        known, session = probe.control, self._session
+
+        def find(screen: Screen) -> Control | None:
+            rows = (c for c in screen.controls if c.group == known.ref.group and not c.cut)
+            stand_ins = (c for c in rows if self._triage.decide(page, c, screen).tap)
+            is_data = (known.ref.group, probe.gesture) in page.lists
+            return page.locate(screen).get(known) or (next(stand_ins, None) if is_data else None)
+
+        def look() -> Control | None:
+            before = session.snapshot
+            control = scroll_to(session, page, known, find, self._max_swipes)
+            if control and session.snapshot is not before:
+                self._recognizer.claim(page)
+            return control
+
+        control = look()
+        for step in (self._await_enabled, self._reveal, self._reopen):
+            if control is None and step(page, known):
+                control = look()
+        return session.uncover(control) if control else None
+
+    def try_control(
+        self, page: CrawledPage, probe: Probe, expected: CrawledPage | None = None, typed: tuple[Typed, ...] = ()
+    ) -> bool:
+        """Try the probe and record what it did. Return False if the control was not there."""
+        control = self.find(page, probe)
+        if control is None:
+            return False
+        before = self._session.snapshot
+        decision = self._triage.decide(page, control, before.screen)
+        if not decision.tap:
+            self._journal.record(self._triage.skip(page, probe.control.ref, control, before.screen, decision))
+            return True
+        if control.kind == "choice":
+            self._outcomes.note_choice(page, probe)  # first, so that a kill cannot hide a changed setting
+        self._recovery.report_crashes(False, page)  # what the page raised by itself is not this control's doing
+        may_write = (
+            decision.last
+            or getattr(decision, "allowed", False)
+            or (bool(typed) and control is sign_in_button(before.screen))
+        )
+        stopped = self._session.without_writes(lambda: self._send(control, probe, bool(typed)), unless=may_write)
+        sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision)
+        if stopped and not self._opened_something(page, before):
+            self._note_effect(sent, control, "commits", f"its tap sent {stopped[0]}, which was stopped")
+            self._reopen(page, probe.control)
+            self._recovery.return_to_known_page(page)
+        elif not may_write and (undo := _undo_offered(before.screen, self._session.snapshot.screen)):
+            self._note_effect(sent, control, "changes", f"its tap brought up “{undo.label}”, which was then tapped")
+            self._session.tap(undo.point)
+            self._recovery.return_to_known_page(page)
+        else:
+            self._outcomes.record(sent)
+        return True
+
+    def tick(self, page: CrawledPage, known: KnownControl, checked: bool) -> bool:
+        """Set a check box that only enables a button of its page. Return False if it is not to be had or touched."""
+        control = self.find(page, Probe(known))
+        before = self._session.snapshot
+        decision = self._triage.decide(page, control, before.screen) if control else None
+        if control is None or decision is None or not _is_harmless_box(control, decision, before.screen):
+            return False
+        if checked:
+            self._outcomes.note_choice(page, Probe(known), restored=False)
+        if control.checked != checked:
+            self._session.without_writes(lambda: self._session.tap(control.point))
+            self._recognizer.claim(page)
+        if not checked:
+            self._outcomes.note_choice(page, Probe(known), restored=True)
+        elif not known.moves:
+            self._journal.record(
+                SentInput(page, Probe(known), control.words, before, decision=decision).as_move("same")
+            )
+        return True
+
+    def _send(self, control: Control, probe: Probe, sends_form: bool) -> None:
+        session = self._session
+        before, started = session.snapshot, session.device.clock.now()
+        if control.kind == "field":
+            session.tap(control.point, lambda now: now.layout != before.layout or now.screen.keyboard is not None)
+        else:
+            (session.long_press if probe.gesture == "hold" else session.tap)(control.point)
+        self._outwait_noise(before, started)
+        if sends_form and not session.snapshot.changed:
+            session.await_change(session.waits.settle)  # a form's answer comes from a server
+
+    def _outwait_noise(self, before: Snapshot, started: float) -> None:
+        """A carousel can turn just after a tap whose own effect is still to come."""
+        session, marks = self._session, [control.checked for control in before.screen.controls]
+        while (now := session.snapshot).changed and now.in_app and not now.screen.keyboard and not now.final:
+            left = started + session.react - session.device.clock.now()
+            if left <= 0 or marks != [control.checked for control in now.screen.controls]:
+                return
+            if similarity(template_of(before.screen), template_of(now.screen)) < 0:
+                return
+            session.await_change(left)
+
+    def _opened_something(self, page: CrawledPage, before: Snapshot) -> bool:
+        """A tap can open a page or a menu and also have a write stopped, such as a read mark."""
+        now = self._session.snapshot
+        is_menu = now.screen.shape != before.screen.shape and len(now.screen.controls) > 3
+        return now.in_app and (is_menu or self._recognizer.front().activity != page.found.activity)
+
+    def _note_effect(self, sent: SentInput, control: Control, effect: Effect, reason: str) -> None:
+        gap, may = ("destructive_action_skipped", "destroy") if effect == "commits" else ("setting_skipped", "change")
+        remedy = f"--allow {shlex.quote(target_for(control, sent.before.screen))}"
+        seen = {"effect": effect, "may": may, "remedy": remedy, "observed": True}
+        self._journal.record(sent.as_skip(gap, reason).model_copy(update=seen))
+
+    def _await_enabled(self, _page: CrawledPage, known: KnownControl) -> bool:
+        """Wait for a button that is enabled once its page's data has come."""
+        is_disabled: Callable[[Snapshot], bool] = lambda now: any(  # noqa: E731
+            control.blocked == "disabled" and control.label == known.ref.label for control in now.screen.blocked
+        )
+        if known.revealed_by or not is_disabled(self._session.snapshot):
+            return False
+        return self._session.await_change(self._session.waits.settle, lambda now: not is_disabled(now)).changed
+
+    def _reveal(self, page: CrawledPage, known: KnownControl) -> bool:
+        """Tap again what made a control show. Return True if that left the page in front."""
+        opener = known.revealed_by
+        if opener and opener.ref.kind == "toggle" and self.tick(page, opener, True):
+            return True
+        control = self.find(page, Probe(opener)) if opener else None
+        if control is None or not self._triage.decide(page, control, self._session.snapshot.screen).tap:
+            return False
+        if not control.node.expanded:
+            self._session.tap(control.point)
+        return self._recognizer.identify(page) is page
+
+    def _reopen(self, page: CrawledPage, _known: KnownControl) -> bool:
+        """A filter or a closed section can hide a control that the page has when it is opened afresh."""
+        if not page.found.address or page.floating:
+            return False
+        self._session.open_link(page.found.address)
+        self._router.reset(page)
+        return self._recognizer.identify(page) is page
+
+
+def _undo_offered(before: Screen, after: Screen) -> Control | None:
+    """Return the Undo of a bar that the tap has brought up at the foot of its page."""
+    words, low = after.vocabulary["undo"], after.frame.at(0, 0.6)[1]
+    if any(words.is_all_of(control.label) for control in before.controls) or after.title != before.title:
+        return None
+    return next((c for c in after.controls if c.box.top > low and c.node.text and words.is_all_of(c.label)), None)
+
+
+def _is_harmless_box(control: Control, decision: Decision, screen: Screen) -> bool:
+    """A check box is part of a form, whereas a switch acts at once. One that accepts terms binds the user."""
+    words = screen.vocabulary
+    lines = (
+        *control.words,
+        *(
+            line
+            for line, node in screen.texts
+            if node.box.top < control.box.bottom and node.box.bottom > control.box.top
+        ),
+    )
+    binds = any(words[name].find(line) for line in lines for name in ("terms", "agreement"))
+    is_box = any(node.role == "checkbox" for node in control.node.walk())
+    return is_box and not binds and (decision.tap or decision.may == "change")

@@ -1,0 +1,140 @@
+"""Signs one phone in: with the inputs, one form after another, or with the user's set-up script."""
+
+import logging
+from collections.abc import Callable
+
+from crawler.actions.form_filler import FormFiller
+from crawler.actions.prober import Prober
+from crawler.actions.recognizer import PageRecognizer
+from crawler.actions.recovery import Recovery
+from crawler.model.graph import PageGraph
+from crawler.model.journal import Journal
+from crawler.model.page import CrawledPage
+from crawler.planning.frontier import Probe
+from crawler.planning.router import Router
+from crawler.planning.sign_in import SignInPlan, is_wall
+from navigation.session import DeviceSession
+from schemas.errors import DeviceError, TapatlasError
+from schemas.journal import Reopened, SignInTried, Typed
+from viewtree.screen.forms import fields, is_sign_in, sign_in_button
+from viewtree.screen.screen import Screen
+
+log = logging.getLogger(__name__)
+SetupScript = Callable[[DeviceSession], None]
+
+
+class SignIn:
+    """However the credentials are sent, a sign-in has worked when no page asks for one any more."""
+
+    def __init__(
+        self,
+        session: DeviceSession,
+        journal: Journal,
+        graph: PageGraph,
+        plan: SignInPlan,
+        router: Router,
+        recognizer: PageRecognizer,
+        recovery: Recovery,
+        prober: Prober,
+        forms: FormFiller,
+        script: SetupScript | None,
+    ) -> None:
+        self._session, self._journal, self._graph, self._plan, self._router = session, journal, graph, plan, router
+        self._recognizer, self._recovery, self._prober, self._forms = recognizer, recovery, prober, forms
+        self._script = script
+        self._signed_in = False  # on this phone, in this run
+
+    def again(self) -> bool:
+        """Sign in if the page in front asks for it: each phone does so itself, and a session can lapse between runs."""
+        here = self._router.here
+        if here is None or self._signed_in or not self._graph.signed_in or not is_wall(here):
+            return False
+        if self._script:
+            self.by_script()
+            return True
+        while here and self._plan.fits(here, again=True) and not self._signed_in:
+            self.by_form(here)
+            here = None if self._router.here is here else self._router.here
+        return self._signed_in
+
+    def by_form(self, page: CrawledPage) -> None:
+        """Fill and send the form in front, once."""
+        typed = self._forms.fill(page)
+        before = self._session.snapshot.screen
+        self._session.take_toast()
+        if not (reason := self._send(page, typed)):
+            message = self._message(before)
+            here = self._router.here
+            if (
+                here
+                and here is not page
+                and here.floating
+                and not is_sign_in(here.screen)
+                and self._session.back().changed
+            ):
+                here = self._recovery.return_to_known_page(page)
+            if here and here is not page and not is_sign_in(here.screen):
+                self._router.forget(page)
+                self.note_success(page.name)
+                return
+            if here and here is not page and self._plan.fits(here, again=True):
+                self._plan.note_step(page)
+                return
+            said = f"the app said “{message}”" if message else "the app showed the form again; check the values"
+            reason = said if here is page else self._unfilled((), "the next form asks for") or said
+        self._plan.note_failure(page)
+        self._journal.record(SignInTried(page=page.name, succeeded=False, reason=reason))
+        log.warning("Signing in on “%s” failed: %s.", page.label, reason)
+
+    def by_script(self) -> TapatlasError | None:
+        """Run the set-up script after a launch, and return its failure. It may have signed in all the same."""
+        session, failure = self._session, None
+        self._recovery.launch()
+        try:
+            session.without_writes(lambda: self._script and self._script(session), unless=True)
+        except DeviceError:
+            raise
+        except TapatlasError as error:
+            failure = error
+        session.settle()
+        if failure or not self._recovery.clear_system().in_app:
+            self._recovery.launch()
+        else:
+            self._router.reset(self._recognizer.enter("launch"), "setup")
+        self._signed_in = True
+        return failure
+
+    def note_success(self, page: str = "") -> None:
+        """Controls that ran into the sign-in page now lead elsewhere, so they are to be tried again."""
+        self._signed_in = True
+        self._router.forget_failures()
+        if not self._graph.signed_in:
+            again = self._plan.turned_away()
+            reopened = (Reopened(page=source.name, control=p.control.ref, gesture=p.gesture) for source, p in again)
+            self._journal.record(*reopened, SignInTried(page=page, succeeded=True))
+
+    def _send(self, page: CrawledPage, typed: tuple[Typed, ...]) -> str:
+        """Tap the form's button. Return why that could not be done, or nothing."""
+        snapshot = self._session.snapshot
+        button = sign_in_button(snapshot.screen)
+        if any(control.password for control in fields(page.screen)) and not any(field.secret for field in typed):
+            return "the password field did not take its value"
+        if button is None or button.blocked or not typed:
+            box = "; if a box must be ticked first, script that with --setup"
+            return self._unfilled(typed, "the form also asks for") or f"the form's button stayed disabled{box}"
+        if button not in page.locate(snapshot.screen).values():  # it was disabled until the fields were filled
+            self._journal.add_view(page, snapshot, None, "variant")
+        known = next(known for known, control in page.locate(snapshot.screen).items() if control is button)
+        self._prober.try_control(page, Probe(known), typed=typed)
+        refused = known.skip and known.skip.gap != "input_required"
+        return f"“{button.label}” was not tapped, since {known.skip.reason}" if refused and known.skip else ""
+
+    def _message(self, before: Screen) -> str:
+        """Return what the app has put on the screen, or in a toast, since the form was filled."""
+        screen, old = self._session.snapshot.screen, {line for line, _ in before.texts}
+        new = [line for line, _ in screen.texts if line not in old]
+        return self._session.take_toast() or max(new[:4], key=len, default="")[:200]
+
+    def _unfilled(self, typed: tuple[Typed, ...], lead: str) -> str:
+        empty = fields(self._session.snapshot.screen)[len(typed) :]
+        return f"{lead} “{empty[-1].label or empty[-1].node.short_id}”, which no --input names" if empty else ""

@@ -1,0 +1,1 @@
+"""The journal and the page graph that it builds: the only state that phones share, and the only lock."""

@@ -1,0 +1,1 @@
+"""Decisions, with no I/O: which control is next, what a screen is, and which phone takes which page."""

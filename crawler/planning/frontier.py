@@ -1,0 +1,111 @@
+"""What is left to try on a page, and in which order."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crawler.model.graph import PageGraph
+from crawler.model.page import CrawledPage, KnownControl
+from crawler.planning.choices import is_original
+from crawler.planning.sampling import tried_rows
+from schemas.journal import Gesture, Moved
+from viewtree.screen.swipes import panes, strips
+
+_TAB_WITNESSES = 2
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One gesture on one control."""
+
+    control: KnownControl
+    gesture: Gesture = "tap"
+
+
+def pending(graph: PageGraph, page: CrawledPage) -> list[Probe]:
+    """Return the probes that have not been tried, skipped, or made needless by what others did."""
+    return [
+        Probe(known, gesture)
+        for known in page.controls
+        if known.skip is None or (known.ref.kind == "field" and known.skip.gap == "input_required")
+        for gesture in known.gestures
+        if gesture not in known.moves and (known.ref.group, gesture) not in page.lists
+        if not page.was_passed(known) and not graph.goes_up(page, known)
+    ]
+
+
+def needs_scrolling(page: CrawledPage, max_scrolls: int) -> bool:
+    if page.scrolled:
+        return not page.scrolled.to_end and not page.scrolled.endless and page.scrolled.count < max_scrolls
+    return max_scrolls > 0 and bool(panes(page.screen) or strips(page.screen))
+
+
+def leaves_page(page: CrawledPage, known: KnownControl) -> bool:
+    """Return True for a tab or a Cancel, after which Back does not return to where the page was scrolled."""
+    return known.tab or page.screen.vocabulary["refusal"].is_all_of(known.ref.label)
+
+
+def next_probe(graph: PageGraph, page: CrawledPage, probes: Iterable[Probe]) -> Probe | None:
+    """Return the probe to try first. OK goes before any choice; the first choice, Cancel and the tabs go last."""
+    paths = {other.found.activity for other in graph}
+
+    def rank(probe: Probe) -> int:
+        known = probe.control
+        if leaves_page(page, known):
+            return 5
+        if known.ref.kind == "choice" or page.floating:
+            if is_original(graph, page, known):
+                return 4
+            if known.ref.kind == "choice":
+                return 3
+        if page.screen.vocabulary["assent"].is_all_of(known.ref.label):
+            return 0
+        return 1 if known.link and graph.index.common_path(known.ref.route) not in paths else 2  # likely to be new
+
+    ranks = {probe: rank(probe) for probe in probes}
+    first = min(ranks, key=ranks.__getitem__, default=None)
+    if first is None or len(tried_rows(page, first.control.ref.group, first.gesture)) != 2:
+        return first
+    # If two rows agree but this is a menu after all, its last row is the likeliest to show it.
+    kind = first.control.ref.group, first.gesture, ranks[first]
+    return [probe for probe in ranks if (probe.control.ref.group, probe.gesture, ranks[probe]) == kind][-1]
+
+
+def inferred_moves(graph: PageGraph, page: CrawledPage) -> list[Moved]:
+    """Return the moves of tabs and links that other pages share, which need not be tapped on each."""
+    moves = []
+    for known in (probe.control for probe in pending(graph, page) if probe.gesture == "tap"):
+        target, confirmed = tab_target(graph, page, known) if known.tab else (None, False)
+        if not confirmed:
+            target = graph.linked_page(known.link) if known.link else None
+            target = target if target and target.depth <= page.depth + 1 else None  # a shorter way is walked
+        if target and (target is not page or known.link):
+            outcome, name = ("same", "") if target is page else ("page", target.name)
+            moves.append(Moved(page=page.name, control=known.ref, outcome=outcome, target=name, inferred=True))
+    return moves
+
+
+def tab_target(graph: PageGraph, page: CrawledPage, tab: KnownControl) -> tuple[CrawledPage | None, bool]:
+    """Return where a tab should lead, judged by other pages with the same bar, and whether enough have shown it."""
+    bar, name = _bar(page), _tab_name(tab)
+    peers = [other for other in graph if other is not page and not other.floating and _bar(other) == bar]
+    seen = [
+        graph.target(move)
+        for other in peers
+        for twin, move in graph.moves(other)
+        if twin.tab and move.gesture == "tap" and not move.inferred and move.outcome == "page"
+        if _tab_name(twin) == name
+    ]
+    if seen:
+        return seen[0], len(seen) >= _TAB_WITNESSES and all(target is seen[0] for target in seen)
+    showing = (other for other in peers if any(words == tab.ref.label for words, _ in other.screen.selected_tabs))
+    return next(showing, None), False
+
+
+def _bar(page: CrawledPage) -> tuple[str, frozenset[object]]:
+    names = {known.ref.label for known in page.controls if known.tab}
+    names |= {words for words, _ in page.screen.selected_tabs}
+    return page.found.activity, frozenset(name for name in names if not name.startswith("tab "))
+
+
+def _tab_name(tab: KnownControl) -> object:
+    return tab.ref.label or tab.ref.bounds

@@ -1,0 +1,140 @@
+"""Puts what a crawl has seen taps do to `viewtree.identity`, and turns its answers into journal events."""
+
+from dataclasses import dataclass
+
+from crawler.model.graph import PageGraph
+from crawler.model.page import CrawledPage
+from crawler.planning.frontier import Probe, pending
+from crawler.planning.sampling import tried_rows
+from schemas.journal import DataPage, Event, Gesture, Merged
+from viewtree.identity.behaviour import (
+    EXPECTED,
+    LIKELY,
+    LONG_LIST,
+    UNLIKELY,
+    ListRow,
+    Opened,
+    item_pages,
+    opened_a_folder,
+    shown_words,
+)
+from viewtree.identity.template import Template
+from viewtree.platforms.common import is_path
+
+_LONGEST_WIZARD = 8
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A first try of a probe on `source`. `words` are those of the control that was really tapped."""
+
+    source: CrawledPage
+    probe: Probe
+    words: tuple[str, ...]
+    before: Template
+    below: CrawledPage | None  # the page that Back would lead to
+
+
+def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str, float]:
+    """Return, for each page that the way here speaks for or against, how much its differences count."""
+    source, known = graph[arrival.source.name], arrival.probe.control
+    group, words = known.ref.group, source.screen.vocabulary
+    is_data = source.is_data(group)
+    others = (graph.target(move) for row, move in graph.moves(source) if row is not known and not row.tab)
+    doubts = {page.name: UNLIKELY for page in others if page and page.depth > source.depth and not is_data}
+    if is_data or arrival.probe.gesture == "hold":
+        siblings = (graph.target(move) for _, move in tried_rows(source, group, arrival.probe.gesture))
+        doubts |= {page.name: LIKELY for page in siblings if page}
+    if known.link and (linked := graph.linked_page((known.link[0], ""))):
+        doubts[linked.name] = LIKELY
+    if arrival.below and words.is_plain_answer(known.ref.label):
+        doubts[arrival.below.name] = LIKELY if words["assent"].is_all_of(known.ref.label) else EXPECTED
+    doubts[source.name] = EXPECTED if _stays(graph, arrival, now) else 1.0 if is_data else UNLIKELY
+    return doubts
+
+
+def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:
+    """Return True if the tap was of a kind that changes its page, and does not open another."""
+    source, known = arrival.source, arrival.probe.control
+    in_section = known.discloses or bool(known.tab and known.revealed_by and known.revealed_by.discloses)
+    if known.ref.kind in ("toggle", "choice", "slider") or in_section or known.ref.route == source.found.activity != "":
+        return True
+    if arrival.words and opened_a_folder(arrival.words[0], known.ref.group, arrival.before, now):
+        return True
+    # A button that swaps the content time after time is Refresh or Shuffle, unless it is a wizard's Next.
+    label = known.ref.label
+    repeats = sum(label != "" and move.control.label == label for move in graph.path(source)[1][-_LONGEST_WIZARD:])
+    return repeats >= (_LONGEST_WIZARD if source.screen.vocabulary["next"].is_all_of(label) else 1) and _same_title(
+        graph, source
+    )
+
+
+def _same_title(graph: PageGraph, page: CrawledPage) -> bool:
+    return page.via is not None and graph[page.via.page].screen.title == page.screen.title
+
+
+def item_shown(page: CrawledPage, template: Template, carried: tuple[str, ...]) -> list[Event]:
+    """A new page that repeats the words of a row of data tapped on the way shows that item."""
+    shown = shown_words(carried, template)
+    any_title = template.without_words(shown).title != template.title
+    return [DataPage(page=page.name, words=shown, any_title=any_title)] if shown else []
+
+
+def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) -> list[Event]:
+    """Return the events that make one page of those which this list's rows opened with another item in each."""
+    opened = [
+        Opened(page.name, ListRow(row.words, row.ref.route), _template(graph, page), _leads(graph, page))
+        for row, move in tried_rows(source, group, gesture)
+        if (page := graph.target(move)) and page is not source and page.depth > 0 and not row.tab
+    ]
+    events: list[Event] = []
+    for item in item_pages(source.shape_of(group), opened):
+        first, *rest = sorted((graph[name] for name in item.pages), key=lambda page: (page.depth, page.name))
+        known = graph.index[first.name]
+        if rest or not known.data_words.issuperset(item.words):
+            paths = {page.found.activity for page in rest} - {first.found.activity}
+            if paths and is_path(first.found.activity) and len(opened) == sum(o.page in item.pages for o in opened):
+                paths |= {
+                    row.ref.route for row in source.groups[group] if row.ref.route.count("/") == min(paths).count("/")
+                }
+            events += [Merged(page=page.name, into=first.name) for page in rest]
+            paths = {path.rstrip("/") for path in paths if is_path(path)}
+            events.append(
+                DataPage(page=first.name, words=item.words, any_title=item.any_title, paths=tuple(sorted(paths)))
+            )
+    return events
+
+
+def earlier_items(graph: PageGraph, page: CrawledPage) -> list[Event]:
+    """Return the merges of pages that other lists opened before `page` was known to show any item."""
+    if not graph.index[page.name].any_title:
+        return []
+    items = (other for other in graph if other is not page and other.via and _opened_by_data(graph, other))
+    twins = [
+        other
+        for other in items
+        if graph.index.score(page.name, _template(graph, other), 1.0, _row_words(graph, other)) >= 0
+    ]
+    first, *rest = sorted([page, *twins], key=lambda twin: (twin.depth, twin.name))
+    return [Merged(page=twin.name, into=first.name) for twin in rest]
+
+
+def _opened_by_data(graph: PageGraph, page: CrawledPage) -> bool:
+    return page.via is not None and graph[page.via.page].is_data(page.via.control.group)
+
+
+def _row_words(graph: PageGraph, page: CrawledPage) -> tuple[str, ...]:
+    opener = graph.opener(page)
+    return opener.words if opener else ()
+
+
+def _template(graph: PageGraph, page: CrawledPage) -> Template:
+    return graph.index.first(page.name).without_rows(graph.index[page.name].data_groups)
+
+
+def _leads(graph: PageGraph, page: CrawledPage) -> frozenset[str] | None:
+    """Return the pages that the page's own lists of data open. None while one of them is still to be tried."""
+    groups = {group for group in page.groups if page.is_data(group) or page.shape_of(group).count >= LONG_LIST}
+    targets = (graph.target(move) for group in groups for _, move in tried_rows(page, group, "tap"))
+    untried = any(probe.control.ref.group in groups and probe.gesture == "tap" for probe in pending(graph, page))
+    return None if untried else frozenset(target.name for target in targets if target)

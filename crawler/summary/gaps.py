@@ -1,0 +1,174 @@
+"""What a crawl left out, for `gaps.json`. No I/O."""
+
+import math
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crawler.model.graph import PageGraph
+from crawler.model.meta import click_path, element, step
+from crawler.model.page import CrawledPage
+from crawler.planning.frontier import needs_scrolling, pending
+from crawler.planning.scheduler import Scheduler
+from schemas import journal
+from schemas.dump import HIDE_NO_PAGE, CrawlGap, PathStep
+from viewtree.screen.swipes import strips
+
+_ADVICE = {
+    "input_required": "Give a value with --input 'LABEL=VALUE'. For a code or a captcha, sign in by hand first.",
+    "destructive_action_skipped": "If it is safe on this account, name it with --allow.",
+    "setting_skipped": "If it may be changed, name it with --allow, or add --may change.",
+    "unknown_effect_skipped": "If it only opens something, name it with --allow.",
+    "avoided": "Name the rule with --drop-avoid to have it tried.",
+    "excluded": "Change --include, or name the --exclude with --drop-avoid, to have it followed.",
+    "disabled_control": "Meet its condition by hand, and capture what it opens with --manual.",
+    "covered_control": "Capture what it opens with --manual.",
+    "not_swiped": "Swipe to its other pages by hand, and capture them with --manual.",
+    "weak_locator": "Give the control a content description.",
+    "external_app_blocked": "Nothing: other apps are never tapped.",
+    "target_not_found_after_replay": "Go there by hand and capture it with --manual.",
+    "list_sampled": "Nothing, unless the rows open different pages; capture those with --manual.",
+    "bare_tree": "The page draws itself. Capture what lies behind it with --manual or --deep-link.",
+    "unreadable_page": "Reach what lies behind that page with --deep-link.",
+    "never_settled": "Check the screenshot. If the page was still loading, raise waits.load in the config file.",
+    "budget_reached": "Run the same command with a larger budget.",
+    "sign_in_failed": "Put that right, then run the same command again.",
+    "launch_blocked": "Get past it by hand once, or name its button with --allow.",
+    "entry_skipped": "If it is safe on this account, give it as a --deep-link.",
+    "entry_opened_nothing": "Nothing, unless it needs parameters; then give it in full as a --deep-link.",
+    "crash": "The stack is under crashes/.",
+    "crash_on_entry": "No tap leads here, but another app could send this. The stack is under crashes/.",
+}
+
+
+class Gap(NamedTuple):
+    """Something that was left out. `skip` is the journal's event, for a control that was skipped."""
+
+    type: str
+    page: CrawledPage | None
+    control: journal.ControlRef | None
+    reason: str
+    skip: journal.Skipped | None = None
+    untried: int = 1  # how many controls it stands for
+
+    @property
+    def may_hide_pages(self) -> bool:
+        """False where nothing lies behind it: a switch, an option, or an answer that only closes its dialog."""
+        if self.type in HIDE_NO_PAGE:
+            return False
+        if self.skip is None or self.control is None or self.page is None:
+            return True
+        is_answer = self.page.floating and self.page.screen.vocabulary.is_plain_answer(self.control.label)
+        return self.control.kind in ("button", "field") and not is_answer
+
+
+def find_gaps(graph: PageGraph, scheduler: Scheduler) -> list[Gap]:
+    return [gap for page in graph for gap in (*_page_gaps(graph, scheduler, page), *_control_gaps(graph, page))]
+
+
+def written_gaps(graph: PageGraph, gaps: list[Gap]) -> list[CrawlGap]:
+    """Return the entries of `gaps.json`: these gaps, then the entries that opened no page, then the crashes."""
+    written = [
+        CrawlGap(
+            type=gap.type,
+            page_id=gap.page.name,
+            label=(gap.control.label or gap.control.resource_id or gap.control.cls) if gap.control else gap.page.label,
+            element=element(gap.control) if gap.control else None,
+            click_path=click_path(graph, gap.page),
+            reason=gap.reason,
+            suggested_resolution=_ADVICE.get(gap.type),
+            effect=gap.skip.effect if gap.skip else None,
+            remedy=gap.skip.remedy or None if gap.skip else None,
+        )
+        for gap in gaps
+        if gap.page
+    ]
+    for entry in graph.history.failed_entries.values():
+        if entry.link not in graph.links:
+            remedy = f"--deep-link {shlex.quote(entry.link)}" if entry.gap == "entry_skipped" else None
+            advice = _ADVICE[entry.gap]
+            written.append(
+                CrawlGap(
+                    type=entry.gap, label=entry.link, reason=entry.reason, suggested_resolution=advice, remedy=remedy
+                )
+            )
+    return written + [
+        CrawlGap(
+            type="crash",
+            page_id=crash.page or None,
+            label=crash.control.label if crash.control else None,
+            element=element(crash.control, crash.gesture) if crash.control else None,
+            click_path=crash_path(graph, crash),
+            reason=crash.summary,
+            suggested_resolution=_ADVICE["crash"],
+        )
+        for crash in graph.history.crashes
+    ]
+
+
+def crash_path(graph: PageGraph, crash: journal.Crashed) -> list[PathStep]:
+    if not crash.page:
+        return []
+    page = graph[crash.page]
+    return [*click_path(graph, page), *([step(page, crash.control, crash.gesture)] if crash.control else [])]
+
+
+def _page_gaps(graph: PageGraph, scheduler: Scheduler, page: CrawledPage) -> Iterator[Gap]:
+    def gap(kind: str, reason: str, control: journal.ControlRef | None = None, untried: int = 1) -> Gap:
+        return Gap(kind, page, control, reason, untried=untried)
+
+    screen, left = page.screen, len(pending(graph, page))
+    if screen.bare:
+        yield gap("bare_tree", "the view tree shows nothing of this page's content")
+    elif page.found.restless:
+        yield gap("never_settled", "the page never stood still, or never finished loading")
+    if len(graph) == 1 and not left and not screen.bare and not graph.signed_in:
+        yield gap(
+            "launch_blocked", f"the app opens on this {screen.shape}, and nothing that was tried leads on from it"
+        )
+    if page in scheduler.out_of_reach and left:
+        yield gap(
+            "target_not_found_after_replay",
+            f"no known way leads here any more; {left} controls are untried",
+            untried=left,
+        )
+    elif page.depth != math.inf and (left or (not page.scrolled and needs_scrolling(page, 1))):
+        why = "the crawl stopped" if scheduler.within_depth(page) else "it lies at --max-depth"
+        what = f"{left} controls are untried because {why}" if left else "the page was not scrolled"
+        yield gap("budget_reached", what, untried=left)
+    if page.scrolled and page.scrolled.endless:
+        yield gap("list_sampled", "the list did not end, and showed nothing but data")
+    elif page.scrolled and not page.scrolled.to_end:
+        yield gap("budget_reached", "the page goes on past --max-scrolls")
+    if not screen.tab_bars and any(pager not in strips(screen) for pager in screen.scrollers("pager")):
+        yield gap("not_swiped", "a pager holds its rows, and a sideways swipe could delete one")
+    for group, gesture in page.lists:
+        rows = page.groups[group]
+        if (tried := sum(gesture in row.moves for row in rows)) < len(rows):
+            verb = "tapped" if gesture == "tap" else "pressed and held"
+            yield gap("list_sampled", f"{tried} of this list's {len(rows)} rows were {verb}, as a sample", rows[0].ref)
+    failures = [tried for tried in graph.history.sign_ins if tried.page and graph[tried.page] is page]
+    if failures and not graph.signed_in:
+        yield gap("sign_in_failed", failures[-1].reason or "the form was still there after it was sent")
+
+
+def _control_gaps(graph: PageGraph, page: CrawledPage) -> Iterator[Gap]:
+    for known in page.controls:
+        ref, is_data = known.ref, page.is_data(known.ref.group)
+        sent = (
+            any(field.field == ref for _, move in graph.moves(page) for field in move.typed)
+            if ref.kind == "field"
+            else False
+        )
+        if known.skip and not sent:
+            yield Gap(known.skip.gap, page, ref, known.skip.reason, known.skip)
+        if not ref.label and not ref.resource_id and not is_data:
+            yield Gap("weak_locator", page, ref, "it has no text, description or id, so only its place can find it")
+        for move in known.moves.values():
+            if move.outcome == "external":
+                yield Gap("external_app_blocked", page, ref, f"it leaves the app for {move.target or 'another'}")
+            elif move.outcome == "unreachable" and not is_data:
+                yield Gap("target_not_found_after_replay", page, ref, "it was not on the page when its turn came")
+    for ref, why in page.blocked.items():
+        reason = "it was disabled whenever the page was seen" if why == "disabled" else "something was drawn over it"
+        yield Gap(f"{why}_control", page, ref, reason)

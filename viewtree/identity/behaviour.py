@@ -1,0 +1,173 @@
+"""What taps say about identity. One tree cannot tell which of its words are data; the ways to it and from it can."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from viewtree.identity.data import gives_facts, has_figure, is_prose
+from viewtree.identity.similarity import may_be_same, shared_share, similarity
+from viewtree.identity.template import FIELD, ITEM, Template
+from viewtree.platforms.common import is_path
+from viewtree.text.urls import ANY_ID
+from viewtree.text.words import without_running
+
+# The `doubt` with which a screen is compared to a page, by what the way there says about that page.
+EXPECTED = 0.3  # a known move or Back leads there, or the input was one that stays on its page
+LIKELY = 0.6  # another row of the same list of data opened it
+UNLIKELY = 2.0  # a button that may open a page was tapped on it, or another button of the same menu opens it
+
+LONG_LIST = 12
+_SEVERAL_ROWS = 6
+_SAMPLE = 3
+_MOST = 0.8
+_ENOUGH = 3  # points of evidence, in `_points`
+_SIBLINGS = 0.7  # added to the similarity of two pages that rows of one list opened
+
+
+class ListRow(NamedTuple):
+    words: tuple[str, ...]
+    route: str = ""
+
+
+@dataclass(frozen=True)
+class ListShape:
+    """How much a list looks like data before any of its rows is tried."""
+
+    count: int
+    has_figures: bool  # each row has one, as those of some menus have too
+    is_data: bool  # each gives several facts, reads like a headline, or links to an id
+
+    @classmethod
+    def of(cls, rows: Sequence[ListRow]) -> "ListShape":
+        items = sum(gives_facts(row.words) or any(map(is_prose, row.words[:1])) or ANY_ID in row.route for row in rows)
+        figures = sum(has_figure(row.words[1:]) for row in rows)
+        most = max(0.75 * len(rows), 2)
+        return cls(len(rows), figures >= max(most, _SAMPLE) or items >= most, items >= most)
+
+    @property
+    def sample(self) -> int:
+        """How many rows must open one page before the others are taken to do the same."""
+        return 2 if self.has_figures else _SAMPLE if self.count >= LONG_LIST else max(self.count, _SAMPLE)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A page that a row opened. `template` is without the rows of its own lists of data."""
+
+    page: str
+    row: ListRow
+    template: Template
+    leads: frozenset[str] | None = frozenset()  # the pages that its lists open; None until they have been tried
+
+
+class ItemPage(NamedTuple):
+    """Pages that are one page with another item in it, oldest first, and what that says about the page."""
+
+    pages: tuple[str, ...]
+    words: tuple[str, ...]
+    any_title: bool
+
+
+def item_pages(shape: ListShape, opened: Sequence[Opened]) -> list[ItemPage]:
+    """Return the pages that differ only in the item that they show, of those that one list's rows have opened.
+
+    Rows that are plainly data may open several kinds of page, so any two that are alike are one. Other rows may be
+    a menu whose pages happen to share a layout, so nearly all of a sample must agree.
+    """
+    clusters: list[list[Opened]] = []
+    for this in opened:
+        alike = (c for c in clusters if any(_alike(other, this, shape) for other in c))
+        if cluster := next(alike, None):
+            cluster.append(this)
+        else:
+            clusters.append([this])
+    found = []
+    for cluster in (cluster for cluster in clusters if len(cluster) > 1):
+        whole_list = len(cluster) == shape.count and all(map(_quotes, cluster))
+        agreed = (len(cluster) >= shape.sample or whole_list) and len(cluster) >= _MOST * len(opened)
+        if shape.is_data or (agreed and _points(shape, cluster) >= _ENOUGH):
+            pages = tuple(sorted({member.page for member in cluster}))
+            words = dict.fromkeys(
+                word for member in cluster for word in shown_words(_own(member, cluster), member.template)
+            )
+            titles = dict.fromkeys(member.template.title for member in cluster)
+            any_title = len(titles) > 1 or any(
+                _masked(member, cluster).title != member.template.title for member in cluster
+            )
+            if len(pages) > 1 or words:
+                found.append(ItemPage(pages, tuple(words or titles), any_title))
+    return found
+
+
+def shown_words(words: Sequence[str], template: Template) -> tuple[str, ...]:
+    """Return those of an item's words that a screen repeats."""
+    masked = ((word, template.without_words([word])) for word in words)
+    return tuple(word for word, other in masked if any(ITEM in line for line in (other.title, *other.content)))
+
+
+def opened_a_folder(name: str, group: str, before: Template, after: Template) -> bool:
+    """Return True if the title and the kind of list have stayed, and a path now names the row that was tapped."""
+    name = name.strip("/\\>› ")
+    was, now = (template.without_words([name]).content for template in (before, after))
+    names_it = any(ITEM in line and line != ITEM and line not in was for line in now)
+    return names_it and before.title == after.title and group in before.list_layout & after.list_layout
+
+
+def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:
+    if a.page == b.page:
+        return True
+    trusted = shape.is_data or shape.count >= LONG_LIST or (_quotes(a) and _quotes(b))
+    if (a.leads is None or b.leads is None) and not trusted:
+        return False  # Albums and Artists look like two genres until their own rows have been tried
+    if a.leads and b.leads and a.leads.isdisjoint(b.leads):
+        return False
+    one, other = _masked(a, (a, b)), _masked(b, (a, b))
+    if not may_be_same(one, other) or _keeps_menu(a, b):
+        return False
+    if shape.has_figures:  # each item may have a text of its own, and a title that its row did not show
+        one, other = (replace(t, title=ITEM, channels=frozenset(), texts=one.texts & other.texts) for t in (one, other))
+        return similarity(one, other, LIKELY if shape.is_data else 1.0) + _SIBLINGS >= 0 and _share_controls(one, other)
+    return similarity(one, other) + _SIBLINGS >= 0 and shared_share(one, other) >= 0.75
+
+
+def _share_controls(a: Template, b: Template) -> bool:
+    """Where there are no ids to compare, only their controls tell two kinds of item apart."""
+    return len(a.layout & b.layout) >= 10 or shared_share(a, b) >= 0.5
+
+
+def _points(shape: ListShape, cluster: Sequence[Opened]) -> int:
+    """Terms and Privacy are one layout too, so pages with little of their own need rows that look more like data."""
+    first = _masked(cluster[0], cluster)
+    has_controls = any(name != ITEM and not name.startswith(FIELD) for name in first.controls | first.row_names)
+    return (
+        shape.has_figures * (1 + all(map(_quotes, cluster)))
+        + 2 * (shape.count >= _SEVERAL_ROWS)
+        + 3 * has_controls
+        + bool(first.texts or any(member.template.texts for member in cluster))
+        + 2 * (cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog")
+    )
+
+
+def _own(opened: Opened, others: Sequence[Opened]) -> tuple[str, ...]:
+    """The row's words, and on the web the parts of its path that the other rows' paths lack."""
+    paths = [set(other.template.activity.split("/")) for other in others if is_path(other.template.activity)]
+    parts = set(opened.template.activity.split("/")) - set.intersection(*paths) if paths else ()
+    return *opened.row.words, *sorted(parts)
+
+
+def _masked(opened: Opened, others: Sequence[Opened]) -> Template:
+    """Each item's page may list the others, so the words of all are masked in each."""
+    template = opened.template.without_words(word for other in others for word in _own(other, others))
+    depths = {other.template.activity.count("/") for other in others}
+    return replace(template, activity="") if is_path(template.activity) and len(depths) == 1 else template
+
+
+def _quotes(opened: Opened) -> bool:
+    """Return True if the page repeats the row's words somewhere besides its title."""
+    return any(ITEM in line for line in opened.template.without_words(opened.row.words[:1]).texts)
+
+
+def _keeps_menu(*opened: Opened) -> bool:
+    """Rows that stay on each page that they open are a navigation bar, and its buttons prove no template."""
+    names = {without_running(word) for one in opened for word in one.row.words[:1]}
+    return len(names) > 1 and all(names <= one.template.controls | one.template.row_names for one in opened)
