@@ -80,11 +80,7 @@ class Prober:
         if control.kind == "choice":
             self._outcomes.note_choice(page, probe)  # first, so that a kill cannot hide a changed setting
         self._recovery.report_crashes(False, page)  # what the page raised by itself is not this control's doing
-        may_write = (
-            decision.last
-            or getattr(decision, "allowed", False)
-            or (bool(typed) and control is sign_in_button(before.screen))
-        )
+        may_write = decision.last or decision.allowed or (bool(typed) and control is sign_in_button(before.screen))
         stopped = self._session.without_writes(lambda: self._send(control, probe, bool(typed)), unless=may_write)
         sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision)
         if stopped and not self._opened_something(page, before):

@@ -66,7 +66,7 @@ def _quiet_rows_to_agree(page: CrawledPage, rows: list[KnownControl], gesture: G
         return 2
     # Among a few options each is tried, since one of them may be "Custom…".
     many_choices = len(rows) > LONG_LIST and (page.floating or rows[0].ref.kind == "choice")
-    return _SAMPLE if many_choices or page.shape_of(rows[0].ref.group).has_figures or _are_cells(rows) else None
+    return _SAMPLE if many_choices or page.shape_of(rows[0].ref.group).is_data or _are_cells(rows) else None
 
 
 def _have_one_name(rows: list[KnownControl]) -> bool:

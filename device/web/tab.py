@@ -18,9 +18,7 @@ from device.web.writes import WriteBlocker
 from schemas.errors import DeviceError, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
-from viewtree.safety.names import read_address
 from viewtree.text.urls import origin_of, route_of, without_secrets
-from viewtree.text.vocabulary import builtin
 
 log = logging.getLogger(__name__)
 ERROR_PAGE = "error page"
@@ -31,12 +29,6 @@ _RESTLESS_SECONDS = 2.0  # a page that still moves by then may never stop
 _OFF_PAGE = (-1, -1)
 _SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
 _BLANK = "about:blank"
-
-
-def _safe_to_repeat(url: str) -> bool:
-    """Return False for an address that holds a secret or reads like an action, as `/logout` does."""
-    acts = read_address(url, builtin()).acts
-    return not acts and without_secrets(url) == url
 
 
 class Tab:
@@ -120,7 +112,7 @@ class Tab:
         url = self.page.url
         if "#" in url and not self.traffic.navigating:  # a document that is being left does not answer
             url = await self._scripts.evaluate(f"{STATE}?.pageAddress()") or url
-        repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and _safe_to_repeat(url)
+        repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and without_secrets(url) == url
         return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
 
     async def screenshot(self) -> bytes | None:

@@ -9,7 +9,7 @@ from viewtree.identity.similarity import may_be_same, shared_share, similarity
 from viewtree.identity.template import FIELD, ITEM, Template
 from viewtree.platforms.common import is_path
 from viewtree.text.urls import ANY_ID
-from viewtree.text.words import without_running
+from viewtree.text.words import has_letters, without_running
 
 # The `doubt` with which a screen is compared to a page, by what the way there says about that page.
 EXPECTED = 0.3  # a known move or Back leads there, or the input was one that stays on its page
@@ -163,8 +163,9 @@ def _masked(opened: Opened, others: Sequence[Opened]) -> Template:
 
 
 def _quotes(opened: Opened) -> bool:
-    """Return True if the page repeats the row's words somewhere besides its title."""
-    return any(ITEM in line for line in opened.template.without_words(opened.row.words[:1]).texts)
+    """Return True if the page repeats the row's words in a text, or amid fixed words of its title."""
+    masked = opened.template.without_words(opened.row.words[:1])
+    return any(ITEM in line for line in masked.texts) or (ITEM in masked.title and has_letters(masked.title))
 
 
 def _keeps_menu(*opened: Opened) -> bool:
