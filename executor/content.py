@@ -51,7 +51,7 @@ def check_content(
             return content.compare(whole=False).holds
 
         if scrolls and context.snapshot.in_app:
-            context.sweep(lambda screen: is_complete(screen) or None, _MAX_SWIPES)
+            context.sweep(lambda screen: is_complete(screen) or None, _MAX_SWIPES, turns_pages=False)
         elif context.snapshot.in_app:
             content.add(context.snapshot.screen)
         return content.compare()

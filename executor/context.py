@@ -16,6 +16,7 @@ from schemas.scenario import Config
 from viewtree.identity.template import template_of
 from viewtree.safety.interruptions import Interruption, Moment, find_interruption
 from viewtree.screen.screen import Screen
+from viewtree.screen.swipes import Direction
 
 T = TypeVar("T")
 
@@ -163,11 +164,14 @@ class RunContext:
         digest = self.snapshot.digest
         return self.session.await_change(seconds, lambda now: now.digest != digest).changed
 
-    def sweep(self, look: Callable[[Screen], T | None], limit: int = 10) -> T | None:
-        """Return what `look` finds as the keyboard is closed and the page is scrolled down, up and sideways."""
-        found = look(self.snapshot.screen)
-        return found or (
-            seek(self.session, look, ("down", "up", "right", "left"), limit)
-            if self.session.close_keyboard().in_app
-            else None
-        )
+    def sweep(self, look: Callable[[Screen], T | None], limit: int = 10, turns_pages: bool = True) -> T | None:
+        """Return what `look` finds as the keyboard is closed and the page is scrolled down, up and sideways.
+
+        Without `turns_pages`, no sideways swipe is made where it could turn a pager to another page.
+        """
+        if found := look(self.snapshot.screen):
+            return found
+        screen = self.session.close_keyboard().screen
+        sideways = turns_pages or (screen.scrollers("sideways") and not screen.scrollers("pager"))
+        directions: tuple[Direction, ...] = ("down", "up", "right", "left") if sideways else ("down", "up")
+        return seek(self.session, look, directions, limit) if self.snapshot.in_app else None

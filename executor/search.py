@@ -133,11 +133,8 @@ class Search:
 
     def _healed(self) -> Located:
         # The rows of a list are as often under the fold as late, and no wait moves a control from under a bar.
-        screen = self.context.snapshot.screen
-        is_near = self.selector is None or any(
-            match.control is None and not match.takes_taps and match.node.enabled and screen.bars_over(match.node)
-            for match in find(self.selector, screen, by_place=False).matches
-        )
+        covered = (c.label for c in self.context.snapshot.screen.blocked if c.blocked == "covered")
+        is_near = self.selector is None or not set(self.selector.words).isdisjoint(covered)
         early = self._scroll() if is_near and not self._obstructed(self.context.snapshot) else None
         if found := early or self._retry() or self._scroll() or self._held():
             return found
@@ -186,7 +183,9 @@ class Search:
         """Stage 2's best candidate, which was held back until the exact control had failed to turn up."""
         if self._twins or self.selector is None:
             return None
-        pick, note = self._shortlist.pick(self.context.healing.model, self.context.snapshot.screen.title)
+        pick, note = self._shortlist.pick(
+            self.context.healing.model, self.context.snapshot.screen.title, self.session.guard
+        )
         self._note(2, "missed", note)
         return self._sweep(pick) if pick else None
 

@@ -9,6 +9,7 @@ from executor.masking import masked
 from executor.model import Model, ModelUnavailable
 from navigation.secrets import Secrets
 from schemas.selector import Selector
+from viewtree.safety.guard import Guard
 from viewtree.screen.roles import role_of
 from viewtree.screen.screen import Screen
 from viewtree.selectors.fields import ControlMatch
@@ -37,13 +38,15 @@ class Shortlist:
     def objects_to(self, match: ControlMatch) -> bool:
         return not any(candidate.match.subject is match.subject for _, candidate in self._keyed(match.screen))
 
-    def pick(self, model: Model | None, title: str) -> tuple[Pick | None, str]:
+    def pick(self, model: Model | None, title: str, guard: Guard) -> tuple[Pick | None, str]:
         """Return a function that finds the chosen control on a view of the page, or why none was chosen."""
         ranked = sorted(self._best.values(), key=lambda candidate: -candidate.score)
         trouble = ""
-        if self.selector and ranked and model and model.name:
+        # A model can pick anything, so it is offered only what the guard allows or the selector's words ask for.
+        options = [c for c in ranked if c.score >= THRESHOLD or self.use == "type" or _is_allowed(c.match, guard)]
+        if self.selector and options and model and model.name:
             try:
-                return self._models_pick(model, self.selector, title, ranked[:_MAX_OPTIONS])
+                return self._models_pick(model, self.selector, title, options[:_MAX_OPTIONS])
             except ModelUnavailable as error:
                 trouble = f"; {error}"
         if winner := clear_winner(ranked):
@@ -86,6 +89,10 @@ class Shortlist:
             if not candidate.objection:
                 seen[kind] += 1
                 yield (*kind, seen[kind]), candidate
+
+
+def _is_allowed(match: ControlMatch, guard: Guard) -> bool:
+    return match.control is None or guard.decide(match.control, match.screen).tap
 
 
 def wanted_facts(selector: Selector, secrets: Secrets) -> dict[str, Any]:

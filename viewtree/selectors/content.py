@@ -78,8 +78,12 @@ class PageContent:
         self._heals, self._others = heals, set(map(spelled, others))
         self._items: dict[tuple[object, ...], ShownItem] = {}
         self._views = 0
+        self._latest: Screen | None = None
 
     def add(self, screen: Screen) -> None:
+        if screen is self._latest:
+            return
+        self._latest = screen
         seen: Counter[tuple[object, ...]] = Counter()
         items = {}
         for item in _items_on(screen):
