@@ -104,7 +104,7 @@ def _presence(target: Target, snapshot: Snapshot) -> str:
     is_bare = isinstance(target, str) and parse_target(target).value == target
     if exact_matches(target, screen) or (is_bare and string_matches(f"text={target}", screen)):
         return "Target still visible"
-    if snapshot.unreadable:
+    if snapshot.unreadable or (snapshot.in_app and screen.bare):
         return "The screen cannot be read"
     if system_dialog(screen):
         return "A system dialog hides the app"

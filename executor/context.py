@@ -33,9 +33,6 @@ class HealingOptions:
     model: Model | None = None
 
 
-Aids = HealingOptions
-
-
 class RunContext:
     """What one run has done and seen so far. Its trees are not masked: `secrets` masks whatever is written."""
 

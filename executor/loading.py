@@ -33,6 +33,7 @@ from viewtree.targets.strings import parse_target
 SUFFIXES = (".yaml", ".yml", ".json")
 _OUR_OTHER_FILES = re.compile(r"(?:result|suite|benchmark|ui_elements|selector-cache)\.json")
 
+_HEAD_BYTES = 256
 SCREEN_CHECKS = ("visible", "notVisible", "text", "checked")  # those whose target is on the screen
 
 
@@ -147,9 +148,12 @@ def warnings(script: Script) -> Iterator[ScenarioFault]:
 
 def _is_scenario(file: Path, folder: Path) -> bool:
     hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-    return (
-        file.suffix.lower() in SUFFIXES and not hidden and not _OUR_OTHER_FILES.fullmatch(file.name) and file.is_file()
-    )
+    if hidden or file.suffix.lower() not in SUFFIXES or not file.is_file():
+        return False
+    if not _OUR_OTHER_FILES.fullmatch(file.name):
+        return True
+    with file.open("rb") as content:  # a scenario may have such a name too
+        return b'"meta"' in content.read(_HEAD_BYTES).replace(b"\0", b"")
 
 
 def _without_empty_sections(data: Any) -> Any:

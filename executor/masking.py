@@ -40,6 +40,7 @@ _NOT_APP_TEXT = frozenset(
         "path",
     ]
 )
+_TARGETS = ("target", "write_instead", "selector")  # in these, even an `id` is the app's
 
 
 def masked(record: T, secrets: Secrets) -> T:
@@ -53,6 +54,8 @@ def with_strings(data: T, change: Callable[[str], str], kept: Collection[str] = 
     def changed(value: Any, key: str = "") -> Any:
         if key in kept:
             return value
+        if kept and key in _TARGETS:
+            return with_strings(value, change)
         if isinstance(value, BaseModel):
             return value.model_copy(update={k: changed(getattr(value, k), k) for k in value.model_fields_set})
         if isinstance(value, dict):

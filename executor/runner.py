@@ -11,7 +11,6 @@ from executor.assertions import CheckOutcome, evaluate
 from executor.context import RunContext
 from executor.determinism import signature
 from executor.job import Job
-from executor.job import prepare as prepare
 from executor.loading import SCREEN_CHECKS, target_of
 from executor.located import StepFailure, Target, as_written, nearest
 from executor.masking import masked

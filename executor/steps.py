@@ -208,7 +208,11 @@ class StepExecutor:
             for _ in range(args.times or (_MAX_SWIPES if until else 1)):
                 if there:
                     break
-                snapshot = self._session.scroll(container, args.direction)
+                lists = self._context.snapshot.screen.lists  # the list as it is now, with the rows that it has now
+                now = next(
+                    (node for node in lists if (node.box, node.cls) == (container.box, container.cls)), container
+                )
+                snapshot = self._session.scroll(now, args.direction)
                 there = arrived(snapshot, True)
                 if not snapshot.changed:
                     break

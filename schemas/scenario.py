@@ -166,7 +166,7 @@ class Check(Part):
 
     type: Text = Field(examples=list(ASSERTION_TYPES))
     target: AnyTarget = Field(
-        description="For `toast`, words of the toast. For `page`, the id of a page of the map. For `content`, the "
+        description="For `toast`, words of the toast. For `page`, a page's id or title. For `content`, the "
         "page's name, for messages."
     )
     value: str | bool | None = Field(default=None, description="For `text`, the text. For `checked`, true or false.")

@@ -1,6 +1,6 @@
 """A crawl's map, in the form that the executor asks for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import converter
@@ -32,6 +32,9 @@ def load_known_map(path: Path, vocabulary: Vocabulary | None = None) -> KnownMap
     }
     parts = ((page.id, part) for page in app.pages.values() for part in (page, *page.duplicates))
     aliases = {name: page for page, part in parts for name in (part.id, part.folder)}
+    titles = Counter(page.title for page in app.pages.values())
+    aliases = {page.title: page.id for page in app.pages.values() if titles[page.title] == 1} | aliases
+    aliases.pop("", None)
     return KnownMap(pages, app.index, aliases, app.vocabulary, str(dump.resolve()))
 
 

@@ -142,6 +142,7 @@ def test_a_folder_gives_its_scenarios_and_no_stray_file(tmp_path):
     for name in ("b.yml", "a.yaml", "more/c.json", "notes.md", "._a.yaml", "artifacts/run_1/result.json"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    assert [file.name for file in scenario_files([tmp_path])] == ["a.yaml", "b.yml", "c.json"]
+    (tmp_path / "suite.json").write_text(JSON, "utf-8")
+    assert [file.name for file in scenario_files([tmp_path])] == ["a.yaml", "b.yml", "c.json", "suite.json"]
     with pytest.raises(InputError, match="holds no scenario"):
         scenario_files([tmp_path / "artifacts"])

@@ -9,6 +9,7 @@ from device.virtual import (
     Button,
     Counter,
     Field,
+    Picture,
     Row,
     Screen,
     Switch,
@@ -151,6 +152,16 @@ def test_secrets_are_compared_by_value_and_masked_where_written(tmp_path):
     assert [assertion.status for assertion in result.assertions] == ["passed", "failed", "failed"]
     written = b"".join(file.read_bytes() for file in tmp_path.rglob("*.*")) + str(device.phone.log.logcat).encode()
     assert b"Using" in written and b"first-key" not in written.lower() and b"other-key" not in written
+
+
+def test_nothing_is_called_absent_on_a_screen_that_the_tree_does_not_show():
+    device = app(Button("Play", "game"), more=[Screen("game", "", [Text("Game over")], "canvas")])
+    assert not play(device, [tap("text=Play")], [check("notVisible", "text=Game over")], QUICK).passed
+
+
+def test_a_scroll_step_goes_past_an_item_that_fills_the_list():
+    device = VirtualDevice(app(Picture("Chart"), Row("Sources", "done")).phone, painted=True)
+    assert play(device, [step("scroll", until="text=Sources")]).passed
 
 
 def test_a_bare_target_is_not_absent_while_its_text_shows():

@@ -68,6 +68,19 @@ def test_a_page_assertion_passes_on_its_own_page_and_no_other(known, title, late
     assert [a.id for a in result.assertions if a.status == "passed"] == [page(known, title)]
 
 
+def test_a_page_assertion_takes_a_title_and_names_the_page_that_shows(known):
+    result = play(library(), [step("launch")], [check("page", "Books"), check("page", "Loans")], QUICK, known_map=known)
+    assert (
+        not result.assertions[0].details and "(Loans), but the app shows p0001 (Books)" in result.assertions[1].details
+    )
+
+
+def test_a_missing_part_has_its_place_in_the_map(known):
+    content = check("content", "Settings", page=page(known, "Settings"), controls=["Terms", "Privacy"])
+    (part,) = play(library(dropped=["Privacy"]), [tap("text=Settings")], [content], QUICK, known_map=known).missing
+    assert (part.words, part.page) == ("Privacy", content["page"]) and part.box
+
+
 def test_a_page_assertion_is_refused_without_its_page(known):
     with pytest.raises(InvalidScenario, match="needs a map"):
         play(library(), [step("launch")], [check("page", "p0001")])

@@ -87,6 +87,3 @@ def _query(kind: str, value: str) -> Query:
 def _nodes(screen: Screen) -> list[Node]:
     nodes = (node for window in active_windows(screen) for node in window.walk())
     return [node for node in nodes if node.visible]
-
-
-Target = TargetString
