@@ -144,7 +144,7 @@ def test_no_secret_goes_to_the_model(endpoint):
     endpoint.answer = choosing()
     steps = [tap({"innerText": "Use {{token}}"}), type_in({"placeholder": "Key"}, "{{token}}")]
     play(
-        home(Row("Copy tok-123456")),
+        home(Row("Token tok-123456")),
         steps,
         config=QUICK,
         inputs={"token": "tok-123456"},
