@@ -4,19 +4,21 @@ from dataclasses import dataclass
 
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
-from crawler.planning.frontier import Probe, pending
+from crawler.planning.frontier import Probe, needs_scrolling, pending
 from crawler.planning.sampling import tried_rows
 from schemas.journal import DataPage, Event, Gesture, Merged
 from viewtree.identity.behaviour import (
     EXPECTED,
     LIKELY,
     LONG_LIST,
+    SWAPPED,
     UNLIKELY,
     ListRow,
     Opened,
     item_pages,
     opened_a_folder,
     shown_words,
+    turned_a_tab,
 )
 from viewtree.identity.template import Template
 from viewtree.platforms.common import is_path
@@ -49,7 +51,12 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
         doubts[linked.name] = LIKELY
     if arrival.below and words.is_plain_answer(known.ref.label):
         doubts[arrival.below.name] = LIKELY if words["assent"].is_all_of(known.ref.label) else EXPECTED
-    doubts[source.name] = EXPECTED if _stays(graph, arrival, now) else 1.0 if is_data else UNLIKELY
+    if _stays(graph, arrival, now):
+        doubts[source.name] = EXPECTED
+    elif not is_data:
+        # A link that keeps its path only filters or sorts.
+        swapped = not known.link and turned_a_tab(known.ref.label, arrival.before, now)
+        doubts |= dict.fromkeys([source.name, *(doubts if swapped else ())], SWAPPED if swapped else UNLIKELY)
     return doubts
 
 
@@ -88,7 +95,8 @@ def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) 
         if (page := graph.target(move)) and page is not source and page.depth > 0 and not row.tab
     ]
     events: list[Event] = []
-    for item in item_pages(source.shape_of(group), opened):
+    rows_left = any((probe.control.ref.group, probe.gesture) == (group, gesture) for probe in pending(graph, source))
+    for item in item_pages(source.shape_of(group), opened, rows_left or needs_scrolling(source, 1)):
         first, *rest = sorted((graph[name] for name in item.pages), key=lambda page: (page.depth, page.name))
         known = graph.index[first.name]
         if rest or not known.data_words.issuperset(item.words):

@@ -121,26 +121,26 @@ def rules_app():
             "home",
             "Home",
             [Row("Other", "other"), Row("Clear view", "clear")],
-            actions=[Icon("Sync", "synced")],
+            actions=[Icon("Stats", "synced")],
             activity="Main",
         ),
-        Screen("other", "Other", actions=[Icon("Sync", "synced")], activity="Second"),
+        Screen("other", "Other", actions=[Icon("Stats", "synced")], activity="Second"),
         Screen("synced", "Synced"),
         Screen("clear", "A clear view"),
     )
 
 
 def test_rules_override_the_guard_and_unused_ones_are_reported(tmp_path):
-    run = crawled(rules_app(), tmp_path, avoid=["Sync", "text=Archve"], allow=["text=Clear view"])
+    run = crawled(rules_app(), tmp_path, avoid=["Stats", "text=Archve"], allow=["text=Clear view"])
     assert run.screens == ["clear", "home", "other"]
-    assert run.skipped("avoided") == ["Sync", "Sync"]
+    assert run.skipped("avoided") == ["Stats", "Stats"]
     assert run.stats.unused_rules == ["--avoid text=Archve"]
 
 
 @pytest.mark.parametrize("where", [{"activity": "Main"}, {"title": "home"}])
 def test_a_rule_can_hold_in_one_place_only(tmp_path, where):
-    run = crawled(rules_app(), tmp_path, avoid=[Rule(target="id=action_sync", **where)])
-    assert [screen for screen, control in run.phone.taps if control == "Sync"] == ["other"]
+    run = crawled(rules_app(), tmp_path, avoid=[Rule(target="id=action_stats", **where)])
+    assert [screen for screen, control in run.phone.taps if control == "Stats"] == ["other"]
 
 
 def test_a_malformed_rule_is_refused_before_the_first_tap(tmp_path):

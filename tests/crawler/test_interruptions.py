@@ -189,7 +189,7 @@ def test_a_restart_on_a_remembered_page_with_no_known_way_out_loses_nothing(tmp_
     run = crawled(
         phone_with(
             Screen("home", "Home", [Row("Pension", "pension")], tabs=tabs),
-            Screen("personal", "Services", [Button("For firms", "=firms"), Row("Births", "births")], tabs=tabs),
+            Screen("personal", "Services", [Button("View firms", "=firms"), Row("Births", "births")], tabs=tabs),
             Screen("firms", "For firms", [Text("Choose an office")], tabs=tabs),
             Screen("pension", "Pension", [Row("Statement", "statement")]),
             *(Screen(name, name.title(), [Text(name)]) for name in ("births", "statement")),

@@ -10,7 +10,12 @@ from tests.crawler.test_pages import FRUIT, TOOLKITS
 def lists_of(kinds, **more):
     """For each name, a page that is nothing but a list, and the page that its rows open."""
     pages = [
-        Screen(name, name, [Feed(kind, "|".join(f"{name[::-1]} {x}" for x in ("a", "b", "c", "d")), kind)], **more)
+        Screen(
+            name,
+            name,
+            [Feed(kind, "|".join(f"Item {name[::-1]} {x}" for x in ("one", "two", "three", "four")), kind)],
+            **more,
+        )
         for name, kind in kinds.items()
     ]
     return pages + [
@@ -57,7 +62,7 @@ def test_folders_that_all_list_the_same_kind_of_item_are_one_page(tmp_path, tool
 def test_a_list_is_tried_even_when_the_item_in_front_has_other_rows(tmp_path, toolkit):
     names = FRUIT.split("|")
     shelves = [
-        Screen(name, name, [Text(f"Grown as {name}"), Row("Care", "care"), *shelf.body], actions=[Icon("Cast")])
+        Screen(name, name, [Text(f"Grown as {name}"), Row("Care", "care"), *shelf.body], actions=[Icon("Help")])
         for name, shelf in zip(names, lists_of(dict.fromkeys(names, "sort")), strict=False)
     ]
     run = crawled(
@@ -96,7 +101,7 @@ def test_a_menu_with_counts_whose_pages_list_the_same_items_is_still_a_menu(tmp_
 def test_a_few_rows_that_each_give_several_facts_are_data(tmp_path, toolkit, names):
     run = crawled(
         phone_with(
-            Screen("home", "Damage", [Row(name, name, f"Door · {len(name)} cm") for name in names]),
+            Screen("home", "Your damage report", [Row(name, name, f"Door · {len(name)} cm") for name in names]),
             *(Screen(name, name, [Text("You will not pay for this")]) for name in names),
             toolkit=toolkit,
         ),
@@ -125,9 +130,9 @@ def test_three_alike_pages_in_a_short_menu_of_other_things_stay_apart(tmp_path, 
     sports = ["Running", "Walking", "Cycling"]
     run = crawled(
         phone_with(
-            Screen("home", "Sport", [Row(name, name) for name in [*sports, "Watch"]]),
+            Screen("home", "Sport", [Row(name, name) for name in [*sports, "Clock"]]),
             *(Screen(name, name, [Text(f"{len(name)} km"), Row("Routes", "browser")]) for name in sports),
-            Screen("Watch", "Watch", [Switch("Vibrate")]),
+            Screen("Clock", "Clock", [Switch("Vibrate")]),
             toolkit=toolkit,
         ),
         tmp_path,

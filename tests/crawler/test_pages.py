@@ -45,8 +45,8 @@ def test_paths_are_shortest_and_every_move_is_kept(tmp_path):
         phone_with(
             Screen("home", "Home", [Row("Long way", "middle"), Row("Short way", "goal")]),
             Screen("middle", "Middle", [Row("Onward", "goal")]),
-            Screen("goal", "Goal", [Row("Hold me", hold="menu")]),
-            Screen("menu", "", [Row("Rename", "back")], "menu"),
+            Screen("goal", "Goal", [Row("Notes", hold="menu")]),
+            Screen("menu", "", [Row("Details", "back")], "menu"),
         ),
         tmp_path,
     )
@@ -223,8 +223,8 @@ def test_a_drawer_hides_the_page_under_it(tmp_path):
 
 
 def test_a_button_ninety_levels_deep_is_in_the_map(tmp_path):
-    run = crawled(phone_with(Screen("home", "Home", [Button("Deep", "b", depth=90)]), Screen("b", "B")), tmp_path)
-    assert run.path_to("b") == ["Deep"]
+    run = crawled(phone_with(Screen("home", "Home", [Button("Details", "b", depth=90)]), Screen("b", "B")), tmp_path)
+    assert run.path_to("b") == ["Details"]
 
 
 def test_a_slow_phone_loses_nothing(tmp_path):

@@ -71,7 +71,8 @@ def test_a_crawl_killed_at_any_write_resumes(nth, part):
         run = crawled(phone, dump)
         assert run.screens == ["home", "item", "photos", "theme"]
         assert run.path_to("photos")[1:] == ["Photos"]
-        assert (phone.harm, phone.app.saved.values.get("theme", "Light"), run.stats.complete) == ([], "Light", True)
+        assert (phone.harm, phone.app.saved.values.get("theme", "Light")) == ([], "Light")
+        assert run.stats.left == {"destructive_action_skipped": 1}
 
 
 def test_after_ctrl_c_the_dump_converts_and_no_work_is_repeated(tmp_path):
@@ -106,7 +107,7 @@ def test_a_finished_crawl_leaves_the_phone_alone_and_an_allow_reopens_one_contro
         Screen("view", "View"),
     )
     crawled(phone, tmp_path)
-    assert crawled(phone, tmp_path).stats.complete
+    assert crawled(phone, tmp_path).stats.terminated_by == "normal"
     assert phone.launches == 1
     assert crawled(phone, tmp_path, allow=["text=Clear view"]).tapped == ["Help", "Clear view"]
 

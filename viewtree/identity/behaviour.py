@@ -1,5 +1,6 @@
 """What taps say about identity. One tree cannot tell which of its words are data; the ways to it and from it can."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,18 +10,20 @@ from viewtree.identity.similarity import may_be_same, shared_share, similarity
 from viewtree.identity.template import FIELD, ITEM, Template
 from viewtree.platforms.common import is_path
 from viewtree.text.urls import ANY_ID
-from viewtree.text.words import has_letters, without_running
+from viewtree.text.words import has_letters, without_figures, without_running
 
 # The `doubt` with which a screen is compared to a page, by what the way there says about that page.
 EXPECTED = 0.3  # a known move or Back leads there, or the input was one that stays on its page
 LIKELY = 0.6  # another row of the same list of data opened it
 UNLIKELY = 2.0  # a button that may open a page was tapped on it, or another button of the same menu opens it
+SWAPPED = 6.0  # a button that works like a tab was tapped on it, though none is marked as selected
 
 LONG_LIST = 12
 _SEVERAL_ROWS = 6
 _SAMPLE = 3
 _MOST = 0.8
 _ENOUGH = 3  # points of evidence, in `_points`
+_PATH = re.compile(rf"[/\\>›] ?{ITEM}")
 _SIBLINGS = 0.7  # added to the similarity of two pages that rows of one list opened
 
 
@@ -68,7 +71,7 @@ class ItemPage(NamedTuple):
     any_title: bool
 
 
-def item_pages(shape: ListShape, opened: Sequence[Opened]) -> list[ItemPage]:
+def item_pages(shape: ListShape, opened: Sequence[Opened], rows_left: bool = True) -> list[ItemPage]:
     """Return the pages that differ only in the item that they show, of those that one list's rows have opened.
 
     Rows that are plainly data may open several kinds of page, so any two that are alike are one. Other rows may be
@@ -84,7 +87,8 @@ def item_pages(shape: ListShape, opened: Sequence[Opened]) -> list[ItemPage]:
     found = []
     for cluster in (cluster for cluster in clusters if len(cluster) > 1):
         whole_list = len(cluster) == shape.count and all(map(_quotes, cluster))
-        agreed = (len(cluster) >= shape.sample or whole_list) and len(cluster) >= _MOST * len(opened)
+        sample = shape.sample if rows_left else min(shape.sample, _SAMPLE)
+        agreed = (len(cluster) >= sample or whole_list) and len(cluster) >= _MOST * len(opened)
         if shape.is_data or (agreed and _points(shape, cluster) >= _ENOUGH):
             pages = tuple(sorted({member.page for member in cluster}))
             words = dict.fromkeys(
@@ -109,8 +113,16 @@ def opened_a_folder(name: str, group: str, before: Template, after: Template) ->
     """Return True if the title and the kind of list have stayed, and a path now names the row that was tapped."""
     name = name.strip("/\\>› ")
     was, now = (template.without_words([name]).content for template in (before, after))
-    names_it = any(ITEM in line and line != ITEM and line not in was for line in now)
+    names_it = any(_PATH.search(line) and line not in was for line in now)
     return names_it and before.title == after.title and group in before.list_layout & after.list_layout
+
+
+def turned_a_tab(name: str, before: Template, after: Template) -> bool:
+    """Return True if one of a set of buttons that all stay has swapped both a heading and the list under it."""
+    stayed = (before.controls | before.row_names) & (after.controls | after.row_names)
+    other_list = (before.items, before.rows) != (after.items, after.rows)
+    other_text = bool(before.texts - after.texts and after.texts - before.texts)
+    return len(stayed) > 1 and without_figures(name) in stayed and other_list and other_text
 
 
 def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:

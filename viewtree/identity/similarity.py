@@ -71,7 +71,7 @@ def evidence(a: Template, b: Template) -> dict[str, float]:
         "controls replaced": controls.share_replaced(1),
         "rows replaced": 0 if scrolled else rows.share_replaced(1),
         "no row in common": scrolled and unrelated_rows,
-        "text replaced": is_mere_text and texts.share_replaced(1),
+        "text replaced": texts.share_replaced(1) * (1 if is_mere_text else 0.25),
         "words added": added / (shared_words + other_words + 2),
     }
 
