@@ -100,6 +100,7 @@ class RunContext:
     def new_crashes(self) -> list[str]:
         """Return the app's crashes since the last call, and add them to `crashes`."""
         found = [crash.summary for crash in self.session.watcher.read(lambda: self.session.device.take_crashes(True))]
+        found = [summary for summary in found if not any(known in summary for known in self.config.knownCrashes)]
         self.crashes += found
         return found
 

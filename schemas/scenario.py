@@ -79,6 +79,9 @@ class Config(Part):
         "step or an assertion looks for.",
     )
     map: Text | None = Field(default=None, description="A dump, as a path from this file. --map overrides it.")
+    knownCrashes: list[Text] = Field(
+        default=[], description="Words of crashes that fail no run, such as a script error that a site always has."
+    )
     secrets: list[str] = Field(default_factory=list, description="Variables to mask, whatever their names.")
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from device.protocol import Crash
 from device.virtual import (
     Button,
     Counter,
@@ -46,6 +47,13 @@ def test_a_crash_at_the_last_tap_fails(crash, assertions, expect):
 def test_a_crash_that_follows_its_tap_by_two_seconds_fails():
     doomed = Screen("doomed", "Export", [Text("Writing"), Button("Help")], lasts=2, then="silent crash")
     assert play(app(Button("Export", "doomed"), more=[doomed]), [tap("text=Export")]).crashes
+
+
+@pytest.mark.parametrize(("known", "passes"), [(["analytics"], True), (["other"], False)])
+def test_a_known_crash_that_leaves_the_app_alive_can_be_passed_over(monkeypatch, known, passes):
+    device = app(Row("About", "done"))
+    monkeypatch.setattr(device, "take_crashes", lambda _: [Crash("Uncaught TypeError: analytics is undefined", "")])
+    assert play(device, [tap("text=About")], config={"knownCrashes": known}).passed == passes
 
 
 def test_another_app_in_front_fails_unless_the_step_allows_it():
