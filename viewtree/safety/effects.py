@@ -13,6 +13,7 @@ from viewtree.screen.controls import Control
 from viewtree.screen.forms import sign_in_button, takes_secret
 from viewtree.screen.screen import Screen
 from viewtree.text.language import is_foreign, scripts_of
+from viewtree.text.urls import ANY_ID
 from viewtree.text.words import as_read, fold, id_words
 
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.\w+")
@@ -85,14 +86,20 @@ class Effects:
             return Meaning("editor", said.words) if bare or said.kind == "change" else said
         if said.kind == "reach" and reader.says("sign_in", label, "first") and not structure.form:
             return Meaning("editor", said.words)  # "Log in or join"
-        if control.route and reader.says("new_secret", label):  # a link that says "Reset password" opens the form
+        to_section = control.route and ANY_ID not in control.route and "?" not in control.node.href
+        if to_section and said.ambiguous and said.kind != "destroy":  # a link to /transfer opens the form
+            return Meaning("noun")
+        if control.route and reader.says("new_secret", label):  # and so does one that says "Reset password"
             return Meaning("harmless", fold(label))
         return said
 
     def _backs_out(self, control: Control) -> bool:
         if not _has_words(control):
             return id_words(control.node.own_id).endswith(("close", "cancel"))
-        return self._reader.says("refusal", control.label) or self._reader.says("back", control.label)
+        reader, label = self._reader, control.label
+        if not (reader.says("refusal", label) or reader.says("back", label)):
+            return False
+        return not (reader.entries(label) and reader.read(label).commits)  # one word can be both Cancel and Revoke
 
     def _commitment(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
         """Return the worst deed that the control's words, names or address tell of, or the question that it answers."""

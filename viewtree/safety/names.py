@@ -71,5 +71,6 @@ def names_a_page(name: str, english: Language) -> bool:
 def read_address(url: str, vocabulary: Vocabulary) -> Meaning:
     """Return what loading a URL may do, as `/logout` and `?do=delete` show. A path's nouns, as in `/post/1`, do not."""
     languages = map(vocabulary.language, ("en", "de", "fr", "es", "pt"))
-    meanings = (read_label(piece, language) for language in languages for piece in possible_verbs(url))
-    return worst(one for one in meanings if one.acts and one.kind != "verbs" and not one.ambiguous)
+    meanings = [(read_label(piece, language), language) for language in languages for piece in possible_verbs(url)]
+    deeds = (one for one, language in meanings if not language["editor"].is_all_of(one.words))  # `/create` is a form
+    return worst(one for one in deeds if one.acts and one.kind != "verbs" and not one.ambiguous)

@@ -1,6 +1,7 @@
 """Reads each line of a screen in the language that it is in, or through the app's own string tables."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from viewtree.safety.names import names_a_page, read_name
@@ -80,8 +81,7 @@ class Reader:
 
     def says(self, name: str, line: str, where: Where = "whole") -> bool:
         """Return True if the line has a phrase of that list. OK and other borrowed words count in any language."""
-        versions = self._versions_of(line)
-        return any(words[name].find(text, where) for text, one in versions for words in (one, self.english) if words)
+        return any(_says(name, text, where, one, self.english) for text, one in self._versions_of(line))
 
     def entries(self, line: str) -> Sequence[StringEntry]:
         """Return the app's string resources that have this text."""
@@ -109,6 +109,11 @@ class Reader:
         if whole and all(_known_text(entry) or names_a_page(entry.name, self.english) for entry in whole):
             shown = [(text, one) for text, one in shown if one]
         return list(dict.fromkeys([*shown, *translated]))
+
+
+@lru_cache(maxsize=1 << 15)
+def _says(name: str, text: str, where: Where, *languages: Language | None) -> bool:
+    return any(language[name].find(text, where) for language in languages if language)
 
 
 def _known_text(entry: StringEntry) -> tuple[str, str] | None:

@@ -8,6 +8,7 @@ from viewtree.safety.wording import has_price, is_prose
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import fields
 from viewtree.screen.screen import Screen
+from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_figures, has_letters, id_words
 
 _VALUE_ROLES = ("wheel", "slider", "spinbutton")
@@ -66,6 +67,8 @@ class Structure:
 
     def is_data_row(self, control: Control) -> bool:
         """Return True for a song, a message or a headline: a row like its neighbours, which show data."""
+        if ANY_ID in control.route and "?" not in control.node.href:  # one of several titles that link to items
+            return len({other.label for other in self._screen.controls if other.route == control.route}) > 1
         if control.group in self._data_groups:  # in a menu a long label is still a command
             return _shows_data(control) and (self._screen.shape == "page" or len(control.words) > 1)
         wide = control.container is not None and control.box.width * 2 > self._frame.width
@@ -112,6 +115,8 @@ class Structure:
         if not self.form or self.is_up_button(control):
             return False
         at_end = control.box.center[0] > self._frame.left + 0.7 * self._frame.width
+        if self.in_toolbar(control) and not control.label and all(f.node.text in ("", f.node.hint) for f in self.form):
+            return False  # as often a close or a menu, and empty fields have nothing to store
         last = self.form[-1].box
         below = (other for other in self._screen.controls if other.box.top >= last.bottom)
         if not control.label and any(self.is_text_button(c) and c.box.width * 2 > self._frame.width for c in below):

@@ -104,7 +104,8 @@ def read_data(label: str, language: Language) -> Meaning:
     if meaning.acts and meaning.kind != "verbs" and not is_prose(label):
         rest = plain(_COUNT.sub("", as_read(label))).replace(meaning.words, " ").strip()
         on_a_thing = language["nouns"].find(rest) or language["topic"].find(rest)
-        if not rest or has_price(label) or (on_a_thing and not meaning.ambiguous):
+        at_once = not rest or language["verb_forms"].is_all_of(label) or language["lead_in"].is_all_of(rest)
+        if at_once or has_price(label) or (on_a_thing and not meaning.ambiguous):
             return meaning
     return Meaning("noun")
 
@@ -128,9 +129,9 @@ def read_description(line: str, language: Language) -> Meaning:
 @lru_cache(maxsize=1 << 14)
 def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
     """Return what agreeing to a line would do. Unless it `asks`, only a warning in it counts."""
-    text = language["harmless"].struck_from(line)
-    found = [Meaning(name, words) for name in ("harm", "warning") if (words := language[name].find(text))]
+    found = [Meaning(name, words) for name in ("harm", "warning") if (words := language[name].find(line))]
     if asks:
+        text = language["harmless"].struck_from(line)
         found.append(_deed_anywhere(text, language, nouns_too=language.verb_position != "first"))
         commands = [read_label(part, language) for part in (line, language["lead_in"].after(line))]
         is_question = as_read(line).endswith("?")
@@ -167,7 +168,9 @@ def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> M
             return Meaning("change", changed, ambiguous=True)
         if STRUCK in clause:
             return Meaning("harmless")
-        return Meaning("noun") if about or language["nouns"].find(clause) else NOTHING
+        where = "anywhere" if language.verb_position == "anywhere" else where
+        in_verbs_place = any(language["nouns"].find(text, where) for text in (clause, clause.removesuffix("s")))
+        return Meaning("noun") if about or in_verbs_place else NOTHING
     if verb is NOTHING and elsewhere.ambiguous and clause.endswith(elsewhere.words):
         return elsewhere._replace(as_noun=True)
     return worst((verb, elsewhere))

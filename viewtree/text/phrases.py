@@ -12,7 +12,7 @@ UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]") 
 STRUCK = "#"  # what `struck_from` leaves
 _PUNCTUATION = re.compile(r"[^\w'&#?]+|_")
 _SPACED_OUT = re.compile(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")
-_LETTER = r"[^\W\u3040-\u9fff\uac00-\ud7af]"
+_SCRIPT_EDGE = re.compile(r"(?<=[\u3040-\ud7af])(?=[a-z])|(?<=[a-z])(?=[\u3040-\ud7af])")
 _WILDCARD = re.compile(r"(\.\.\.|\*)")
 
 Where = Literal["anywhere", "first", "last", "whole"]
@@ -28,7 +28,8 @@ class Found(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def plain(text: str) -> str:
     """Return the text folded, with punctuation as spaces, and `删 除` closed up."""
-    return _SPACED_OUT.sub("", " ".join(_PUNCTUATION.sub(" ", fold(text).replace("ё", "е")).split()))
+    words = " ".join(_PUNCTUATION.sub(" ", fold(text).replace("ё", "е")).split())
+    return words if words.isascii() else _SCRIPT_EDGE.sub(" ", _SPACED_OUT.sub("", words))
 
 
 class Phrases:
@@ -39,14 +40,17 @@ class Phrases:
         self._by_start: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for phrase in self.phrases:
             letters = max(map(plain, _WILDCARD.split(phrase)), key=len)
-            self._by_start[letters[:2]].append((letters, phrase))
+            self._by_start[letters[:3]].append((letters, phrase))
+        self._starts = frozenset(self._by_start)
 
     def matches(self, text: str, where: Where = "anywhere") -> list[Found]:
         """Return each phrase that stands at that place in the text, the longest first."""
         words = plain(text) if where in ("anywhere", "first") else plain(text).rstrip("? ")
+        if not (starts := self._starts & _pieces(words)):
+            return []
         found = [
             Found(phrase, match[0])
-            for start in self._by_start.keys() & _pieces(words)
+            for start in starts
             for letters, phrase in self._by_start[start]
             if letters in words and (match := _pattern(phrase, where).search(words))
         ]
@@ -83,9 +87,9 @@ def length_of(phrase: str) -> int:
     return len(phrase) - 3 * phrase.count("...") - phrase.count("*")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1 << 10)
 def _pieces(words: str) -> frozenset[str]:
-    return frozenset((*words, *(words[i : i + 2] for i in range(len(words)))))
+    return frozenset(words[i : i + size] for size in (1, 2, 3) for i in range(len(words)))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -98,7 +102,7 @@ def _pattern(phrase: str, where: Where) -> re.Pattern[str]:
         pattern = "".join({"...": "\0", "*": r"\w*"}.get(token) or _literal(token) for token in tokens).strip()
         pattern = pattern.replace(" \0 ", r"(?: \S+){0,3} ").replace(" \0", r"(?: \S+){1,3}")
         pattern = pattern.replace("\0 ", r"(?:\S+ ){1,3}").replace("\0", r"\w*")
-        pattern = f"(?<!{_LETTER}){pattern}" + ("" if phrase.endswith("'") else f"(?!{_LETTER})")
+        pattern = rf"(?<!\w){pattern}" + ("" if phrase.endswith("'") else r"(?!\w)")
     return re.compile("^" * (where in ("first", "whole")) + pattern + "$" * (where in ("last", "whole")))
 
 
