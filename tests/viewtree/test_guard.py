@@ -121,6 +121,12 @@ class TestStructure:
         )
         assert (decide(screen, "Unlock").tap, decide(screen, "a", Guard("destroy")).tap) == (True, False)
 
+    def test_a_form_that_signs_in_by_code_or_in_two_steps_is_left_to_the_crawler(self):
+        by_code = page(field(500, "手机号"), field(700, "验证码"), button("同意协议并登录", 900))
+        first_step = page(label("Sign in", 100), field(500, "Email"), button("Continue", 900), label("Lost it?", 1200))
+        assert decide(by_code, "同意协议并登录").tap
+        assert decide(first_step, "Continue").tap
+
     @pytest.mark.parametrize(
         ("title", "marked", "tap"), [("Theme", "checked", True), ("Theme", "", False), ("Region", "checked", False)]
     )

@@ -2,22 +2,19 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property
 
+from viewtree.safety.accounts import Access
 from viewtree.safety.names import names_a_page, names_of, read_address, read_name
 from viewtree.safety.policy import Evidence, Place
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure, sets_a_value
 from viewtree.safety.wording import NOTHING, Meaning, has_price, is_prose, read_data, read_description, worst
 from viewtree.screen.controls import Control
-from viewtree.screen.forms import sign_in_button, takes_secret
 from viewtree.screen.screen import Screen
 from viewtree.text.language import is_foreign, scripts_of
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import as_read, fold, id_words
 
-_EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.\w+")
-_MANY_OPTIONS = 4
 _MAX_QUESTION = 8  # lines or answers; a sheet with more is content or a menu
 _UNREAD = Evidence("unknown", "its words are in a language that has no vocabulary", unread=True)
 
@@ -31,6 +28,7 @@ class Effects:
 
     def __init__(self, screen: Screen, reader: Reader) -> None:
         self._screen, self._structure, self._reader = screen, Structure(screen), reader
+        self._access = Access(screen, reader)
 
     def of(self, control: Control, place: Place) -> Evidence:
         evidence = self._judge(control, place)
@@ -46,9 +44,9 @@ class Effects:
             return Evidence("changes", "it is part of a slider or a wheel")
         if control.kind == "field":
             return Evidence("opens", "it is a field")
-        if self._reveals_secret(control):
+        if self._access.reveals_secret(control):
             return Evidence("changes", "it may show a password", never=True)
-        if control is self._sign_in:
+        if self._access.signs_in(control):
             return Evidence("opens", "it signs in")
         said = self._said(control)
         return (
@@ -168,7 +166,7 @@ class Effects:
         return any(reader.says("terms", line, "anywhere") for line, _ in self._screen.texts)
 
     def _setting(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
-        if self._picks_locale(control, place):
+        if self._access.picks_locale(control, place.opened_by) and not self._backs_out(control):
             return Evidence("changes", "it may choose a language, a region or an account", never=True)
         if control.kind not in ("toggle", "choice"):
             return None
@@ -188,8 +186,7 @@ class Effects:
             return Evidence("commits", f"it sends a {method.upper()} request")
         if self._backs_out(control):
             return None
-        below_secret = any(secret.box.top < control.box.top for secret in self._secrets)
-        if below_secret and not self._sign_in and not is_prose(label) and reader.says("new_secret", label, "anywhere"):
+        if self._access.sets_secret(control):
             return Evidence("commits", "it sends a form that registers or changes a password", never=True)
         if method == "script":  # a button in a form is its submit button, unless it says otherwise
             return Evidence("changes" if said.kind in ("change", "editor") else "unknown", "it may send a form")
@@ -199,7 +196,7 @@ class Effects:
         if finishes and self._screen.shape == "dialog":
             finishes = reader.read(self._screen.title).kind in ("editor", "change")
         stores = said.kind == "editor" and (structure.is_text_button(control) or said.words == fold(label))
-        if finishes or (stores and not self._sign_in):
+        if finishes or (stores and not self._access.password_button):
             return Evidence("changes", "it stores what the form holds")
         return None
 
@@ -287,47 +284,6 @@ class Effects:
             return Evidence("unknown", "it has no words, and sits where a row's delete or like sits")
         return Evidence("opens", "it has no words, and does not sit where a submit or a delete would")
 
-    @cached_property
-    def _secrets(self) -> list[Control]:
-        return [control for control in self._screen.controls if takes_secret(control, self._screen.vocabulary)]
-
-    @cached_property
-    def _sign_in(self) -> Control | None:
-        """The button that signs in. A password may also be asked for to confirm a deed, and that button is none."""
-        button = sign_in_button(self._screen) if self._secrets else None
-        if button is None or self._reader.says("sign_in", button.label):
-            return button
-        return None if self._reader.read(button.label).kind in ("destroy", "pay") else button
-
-    def _reveals_secret(self, control: Control) -> bool:
-        """Return True for the eye at the end of a password field, whether or not it has words."""
-        if not self._secrets:
-            return False
-        named = any(map(self._screen.vocabulary["reveal"].find, (*control.words, id_words(control.node.rid))))
-        beside = any(secret.box.top <= control.box.center[1] < secret.box.bottom for secret in self._secrets)
-        return named or (beside and control.box.width < 2 * control.box.height and control is not self._sign_in)
-
-    @cached_property
-    def _language_groups(self) -> set[str]:
-        """The lists whose rows are names of languages."""
-        is_name = self._screen.vocabulary["language_names"].is_all_of
-        rows: dict[str, list[bool]] = {}
-        for control in self._screen.controls:
-            rows.setdefault(control.group, []).append(is_name(control.label))
-        return {group for group, named in rows.items() if sum(named) >= min(2, len(named))}
-
-    def _picks_locale(self, control: Control, place: Place) -> bool:
-        screen = self._screen
-        if screen.vocabulary.is_plain_answer(control.label) or self._backs_out(control):
-            return False
-        options = screen.shape == "dialog" or control.kind == "choice"
-        if control.group in self._language_groups or (options and any(map(_EMAIL.search, control.words))):
-            return True
-        if not any(self._reader.says("locale", heading, "anywhere") for heading in (screen.title, place.opened_by)):
-            return False
-        rows = [other for other in screen.controls if other.group == control.group]
-        return options or len(rows) >= _MANY_OPTIONS or (len(rows) > 1 and all(len(c.words) == 1 for c in rows[1:]))
-
 
 def _has_words(control: Control) -> bool:
     """Return False for a bare icon, and for one with only a count or a letter on it."""
@@ -337,20 +293,3 @@ def _has_words(control: Control) -> bool:
 def _may_be_setting(row: Control) -> bool:
     """Return True for a short title over a size, which is how "Clear cache" looks in any language."""
     return not is_prose(row.label) and any(re.search(r"(?i)\d\s?[kmgкмг][bбo]\b", line) for line in row.words)
-
-
-# Until their callers have moved.
-from viewtree.safety.reading import deed_in  # noqa: E402
-from viewtree.text.vocabulary import Vocabulary  # noqa: E402
-
-__all__ = ["Effects", "commitment", "harm_of", "has_price"]
-
-
-def commitment(text: str, vocabulary: Vocabulary, may_begin: bool = True) -> str:
-    meaning = Reader([text], vocabulary).read(text)
-    return "" if meaning.ambiguous and not may_begin else deed_in(text, vocabulary, prose=is_prose(text))
-
-
-def harm_of(control: Control, screen: Screen, vocabulary: Vocabulary | None = None) -> str:
-    evidence = Effects(screen, Reader.of(screen)).of(control, Place())
-    return evidence.why if evidence.effect == "commits" else ""

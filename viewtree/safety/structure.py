@@ -115,15 +115,19 @@ class Structure:
         if not self.form or self.is_up_button(control):
             return False
         at_end = control.box.center[0] > self._frame.left + 0.7 * self._frame.width
-        if self.in_toolbar(control) and not control.label and all(f.node.text in ("", f.node.hint) for f in self.form):
-            return False  # as often a close or a menu, and empty fields have nothing to store
         last = self.form[-1].box
-        below = (other for other in self._screen.controls if other.box.top >= last.bottom)
-        if not control.label and any(self.is_text_button(c) and c.box.width * 2 > self._frame.width for c in below):
-            return at_end and last.top < control.box.center[1] < last.bottom  # the form has a button with words
-        return (at_end and self.in_toolbar(control)) or (
-            control.box.center[1] > (last.top if at_end or control.label else last.bottom)
-        )
+        if not control.label and self._has_worded_submit:
+            return at_end and last.top < control.box.center[1] < last.bottom
+        if self.in_toolbar(control):  # a bare icon there is as often a close, and empty fields have nothing to store
+            return at_end and any(control.label or field.node.text not in ("", field.node.hint) for field in self.form)
+        return control.box.center[1] > (last.top if at_end or control.label else last.bottom)
+
+    @cached_property
+    def _has_worded_submit(self) -> bool:
+        """True if a wide button, enabled or not, or one that signs in stands below the form."""
+        below = [node for node in self._screen.nodes if node.box.top >= self.form[-1].box.bottom and node.text]
+        signs_in = self._screen.vocabulary["sign_in"].is_all_of
+        return any(signs_in(n.text) or (n.role == "button" and n.box.width * 2 > self._frame.width) for n in below)
 
     def is_row_action(self, control: Control) -> bool:
         """Return True for an icon where a row has its delete or its like: at its end, or in a bar of icons in it."""

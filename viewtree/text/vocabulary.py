@@ -6,9 +6,7 @@ from functools import cache, cached_property
 from importlib import resources
 
 from schemas.vocabulary import VocabularyFile
-from viewtree.text.phrases import Phrases, plain
-
-__all__ = ["LANGUAGES", "Language", "Vocabulary", "builtin", "language_file", "plain"]
+from viewtree.text.phrases import Phrases
 
 LANGUAGES = ("en", "zh", "zh-TW", "ja", "ko", "de", "fr", "es", "pt", "ru")
 
