@@ -5,12 +5,9 @@ from converter.loading import load
 from converter.model import Attempt, Dialog, Element, Flow, MapCrash, Omission, Page, Text, TypedField, View
 from converter.validation import MapFault, validate
 
-Crash = MapCrash  # until testgen has switched
-
 __all__ = [
     "AppMap",
     "Attempt",
-    "Crash",
     "Dialog",
     "Element",
     "Flow",

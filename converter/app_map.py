@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from converter.model import Attempt, Dialog, Flow, MapCrash, Omission, Page
 from converter.trees import read_screen
+from schemas.config import Rule
 from schemas.ui_elements import PartialCrawl, UiGap
 from viewtree.identity.index import PageIndex
 from viewtree.screen.screen import Screen
@@ -39,6 +40,7 @@ class AppMap:
     complete: bool = False
     ended_by: str = ""  # empty where the crawl was killed, or did not say
     partial: PartialCrawl | None = None  # None if the crawl was complete, or the dump does not say
+    avoid: tuple[Rule, ...] = ()  # the --avoid rules in force, which a generated test must respect too
     journaled: bool = False  # every move was recorded, not only each page's first
 
     @property

@@ -40,6 +40,7 @@ class Folder:
     activity: str = ""
     description: str = ""
     views: list[View] = field(default_factory=list)
+    seen: list[str] = field(default_factory=list)  # its other trees, which the journal may name as the same page
     paths: list[tuple[ClickPath, str]] = field(default_factory=list)  # each with the folder, or variant, that it led to
     damage: list[str] = field(default_factory=list)
 
@@ -79,6 +80,9 @@ def read_folder(dump: Path, folder: Folder, with_paths: bool) -> Folder:
     lines = (meta.activity_info.resumed_activity, meta.activity_info.current_focus) if meta.activity_info else ()
     folder.package, folder.activity = next(filter(None, (component(line or "") for line in lines)), ("", ""))
     folder.views = _views(folder.name, meta, files)
+    shown = {view.path for view in folder.views}
+    paths = (f"{folder.name}/{name}" for name in sorted(files) if name.endswith(".xml"))
+    folder.seen = [path for path in paths if path not in shown]
     if meta.click_path != "manual":
         folder.paths.append((click_path(meta.click_path), folder.name))
     if with_paths:

@@ -81,6 +81,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         complete=complete,
         ended_by=ended_by,
         partial=partial,
+        avoid=history.avoid,
         journaled=started is not None,
     )
 

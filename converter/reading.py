@@ -7,7 +7,7 @@ from typing import NamedTuple
 from converter.contents import Contents, gather
 from converter.elements import Mention, Tree, Usage, record_of
 from converter.folders import Folder, describe
-from converter.model import Page
+from converter.model import Page, View
 from converter.page_names import clues_of
 from converter.rows import regroup_cut_rows
 from converter.trees import read_tree
@@ -40,9 +40,11 @@ class Reader:
 
     def read(self, folder: Folder) -> FolderReading:
         found = self._history.pages.get(folder.name)
-        trees, damage = self._trees(folder)
+        trees, damage = self._trees(folder, folder.views)
+        seen = [View(path) for path in folder.seen if path in self._history.seen.get(folder.name, ())]
+        more_trees, more_damage = self._trees(folder, seen)  # these only teach which screens are this page
         activity = (found.activity if found else "") or folder.activity
-        signs = [template_of(tree.screen, activity) for tree in trees]
+        signs = [template_of(tree.screen, activity) for tree in (*trees, *more_trees)]
         groups, to_end = self._data_groups(folder, trees), self._scrolled_to_end(folder, trees)
         regroup_cut_rows(trees, groups, to_end)
         contents = gather(trees, self._mentions.get(folder.name, {}), groups)
@@ -64,17 +66,17 @@ class Reader:
             bare=bool(trees) and screen.bare,
             restless=bool(found and found.restless),
             scrolled_to_end=to_end,
-            damage=(*folder.damage, *damage),
+            damage=(*folder.damage, *damage, *more_damage),
         )
         return FolderReading(
             page, contents, signs, bool(trees) and trees[0].view.cause == "top", folder.package or screen.package
         )
 
-    def _trees(self, folder: Folder) -> tuple[list[Tree], list[str]]:
+    def _trees(self, folder: Folder, views: Sequence[View]) -> tuple[list[Tree], list[str]]:
         """Return the folder's trees that can be read, and why the others cannot."""
         trees, damage = [], []
         package = self._history.started.package if self._history.started else folder.package
-        for view in folder.views:
+        for view in views:
             try:
                 screen = read_tree(self._dump / view.path, view.path, package, self._vocabulary)
             except InputError as error:
@@ -102,6 +104,3 @@ class Reader:
             return self._history.scrolled_to_end[folder.name]
         scrolled = folder.name not in self._history.pages and any(tree.view.scroll_index for tree in trees)
         return scrolled or not any(tree.screen.scrollers("down") for tree in trees[:1])
-
-
-Reading = FolderReading  # until pages.py has switched

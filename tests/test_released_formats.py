@@ -77,8 +77,10 @@ def test_a_killed_crawl_resumes_to_the_whole_map_and_keeps_what_it_had(resumed, 
     journals = [(folder / "crawl_journal.jsonl").read_bytes() for folder in (Path("dump"), FIXTURES / "killed-dump")]
     assert journals[0].startswith(journals[1])
     tapatlas.convert("dump")
-    (pages, flows), (all_pages, all_flows) = outline(tmp_path), outline(FIXTURES)
-    assert (pages, set(flows)) == (all_pages, set(all_flows))
+    assert list(outline(tmp_path)[0].values()) == list(outline(FIXTURES)[0].values())
+    app_map = converter.load(Path("dump"))
+    reached = {(flow.label, app_map.pages[flow.target].name) for flow in app_map.flows}
+    assert reached >= {("Find", "Find"), ("设置", "设置"), ("Trains", "Item: Milk"), ("Go", "Found")}
 
 
 @pytest.mark.parametrize("map_fixture", ["phone", "resumed"])

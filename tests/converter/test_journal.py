@@ -4,10 +4,12 @@ import shutil
 
 import converter
 from schemas import journal as j
+from schemas.config import Rule
 from schemas.vocabulary import VocabularyFile
 from tapatlas.settings import load_vocabulary
 from tests.converter.dumps import converted, edges, gaps, ref, step, tree, write_journal, write_page
 from tests.viewtree.trees import APP, label, node
+from viewtree.identity.template import template_of
 from viewtree.screen.screen import Screen
 
 HOME, SECOND, THIRD = (f"page_{number:04}_Main" for number in (1, 2, 3))
@@ -198,3 +200,15 @@ def test_every_screen_has_the_words_of_the_crawl_and_of_the_caller(tmp_path):
     app_map = converter.load(tmp_path, load_vocabulary([tmp_path / "words.toml"]))
     words = app_map.screen(app_map.pages["p0001"].first_view).vocabulary
     assert [words["back"].is_all_of(word) for word in ("Back", "Name", "Help", "Orders")] == [True, True, True, False]
+
+
+def test_a_tree_that_was_only_seen_teaches_identity_and_adds_no_element(tmp_path):
+    write_pages(tmp_path)
+    (tmp_path / HOME / "seen_1.xml").write_text(other := tree("Welcome", "Tour", "Tips"), "utf-8")
+    started = j.Started(package=APP, avoid=(Rule(target="Sync"),))
+    write_journal(tmp_path, started, OPENING[1], j.Seen(page=HOME, view=f"{HOME}/seen_1.xml"))
+    app_map = converter.load(tmp_path)
+    home = app_map.pages["p0001"]
+    assert app_map.index.recognise(template_of(Screen.parse(other), home.activity)) == "p0001"
+    assert (len(home.views), [e.label for e in home.elements]) == (1, ["Account", "Orders", "Help"])
+    assert app_map.avoid == started.avoid
