@@ -7,7 +7,7 @@ from typing import Literal
 
 from viewtree.platforms.android_prompts import prompt_in
 from viewtree.safety.guard import Guard
-from viewtree.safety.reading import deed_in
+from viewtree.safety.reading import Reader, deed_in
 from viewtree.safety.wording import has_price
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -116,7 +116,12 @@ def _consent(screen: Screen) -> Control | None:
     """The answer that accepts terms which bar the launch."""
     words = screen.vocabulary
     buttons = [control for control in screen.controls if control.kind == "button"]
-    safe = [c for c in buttons if not any(deed_in(words["agreement"].struck_from(line), words) for line in c.words)]
+    safe = [
+        control
+        for control in buttons
+        if words["consent"].is_all_of(control.label)
+        or not any(deed_in(words["agreement"].struck_from(line), words) for line in control.words)
+    ]
     agreements = [control for control in safe if _agrees(control, screen)]
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
     others = [control.label for control in buttons if control not in agreements]
@@ -139,7 +144,8 @@ def _agrees(control: Control, screen: Screen) -> bool:
 
 
 def _threatens(screen: Screen) -> bool:
-    return any(deed_in(line, screen.vocabulary, prose=True) for line, _ in screen.texts)
+    reader = Reader.of(screen)
+    return any(reader.read_question(line, asks=True).commits for line, _ in screen.texts)
 
 
 def _permitted(control: Control | None, screen: Screen, guard: Guard) -> bool:
