@@ -82,6 +82,9 @@ class TestPolicy:
         screen = dialog(label(question, 850), button("Cancel", 1400), button("OK", 1400, left=600))
         assert decide(screen, "OK", Guard("destroy")).tap is tap
 
+    def test_an_unknown_control_beside_a_price_is_never_unlocked(self):
+        assert not decide(page(UP, label("Only $5", 400), button("Zap", 600)), "Zap", Guard("destroy")).tap
+
     def test_an_ok_inherits_the_deed_that_opened_its_dialog(self):
         screen = dialog(label("This takes a moment.", 850), button("Cancel", 1400), button("OK", 1400, left=600))
         assert (decide(screen, "OK").tap, decide(screen, "OK", opened_by="Erase phone").tap) == (True, False)
@@ -89,9 +92,9 @@ class TestPolicy:
 
 class TestStructure:
     def test_titles_in_a_list_of_data_open_but_commands_among_them_do_not(self):
-        titles = ["Delete Me", "Order 1", "Pay gap widens again", "Clear cache", "Buy now"]
+        titles = ["Delete Me", "Order 1", "Pay gap widens again", "Clear cache", "Buy now", "Erase old takes"]
         screen = page(listed(*(row(300 + 150 * i, title, f"3:1{i}") for i, title in enumerate(titles))))
-        assert [decide(screen, title).tap for title in titles] == [True, True, True, False, False]
+        assert [decide(screen, title).tap for title in titles] == [True, True, True, False, False, False]
 
     def test_an_unknown_verb_leads_on_only_from_a_welcome_page_with_nothing_at_stake(self):
         def tapped(*others):

@@ -1,6 +1,5 @@
 """What will a tap on this control do? The one place where that is judged."""
 
-import re
 from dataclasses import replace
 
 from viewtree.safety.accounts import Access
@@ -32,6 +31,8 @@ class Effects:
 
     def of(self, control: Control, place: Place) -> Evidence:
         evidence = self._judge(control, place)
+        if evidence.effect == "unknown" and self._structure.sells:
+            evidence = replace(evidence, never=True)  # it may pay
         if place.observed in (None, evidence.effect) or evidence.effect == "commits":
             return evidence
         if place.observed == "opens":  # a question that it opened once does not make Save harmless
@@ -114,7 +115,7 @@ class Effects:
             found += [] if is_value else [(told, f"it says “{told.words}”")]
         address = read_address(control.node.href, screen.vocabulary) if control.node.href else NOTHING
         found.append((address, f"its address says “{address.words}”"))
-        if said.kind != "harmless" and not data:
+        if said.kind != "harmless":
             named = self._named(control)
             found.append((named, f"its id says “{named.words}”"))
         if question := self._question(control, place):
@@ -132,7 +133,9 @@ class Effects:
     def _named(self, control: Control) -> Meaning:
         bare = not _has_words(control)
         unread = not bare and self._reader.read(control.label).kind == "unread"
-        as_command = unread or (bare and control.box.width * 3 < self._screen.frame.width)
+        as_command = (unread and not self._structure.is_data_row(control)) or (
+            bare and control.box.width * 3 < self._screen.frame.width
+        )
         names = names_of(control, self._screen, bare)
         return worst(read_name(name, self._reader.english, as_command) for name in names)
 
@@ -254,7 +257,7 @@ class Effects:
         own = sum(other.node.rid == control.node.rid for other in screen.controls) == 1
         if own and any(names_a_page(name, self._reader.english) for name in names_of(control, screen, False)):
             return Evidence("opens", f"its id is {control.node.short_id}")
-        if structure.is_data_row(control) and not _may_be_setting(control):
+        if structure.is_data_row(control):
             return Evidence("opens", "it is a row in a list of data")
         if len(screen.controls) == 1 and self._is_safe_way_in(control):
             return Evidence("opens", "it is the only way on from a welcome page")
@@ -288,8 +291,3 @@ class Effects:
 def _has_words(control: Control) -> bool:
     """Return False for a bare icon, and for one with only a count or a letter on it."""
     return bool(scripts_of(control.label))
-
-
-def _may_be_setting(row: Control) -> bool:
-    """Return True for a short title over a size, which is how "Clear cache" looks in any language."""
-    return not is_prose(row.label) and any(re.search(r"(?i)\d\s?[kmgкмг][bбo]\b", line) for line in row.words)

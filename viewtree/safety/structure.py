@@ -16,6 +16,7 @@ _DATA_PARTS = re.compile(
     r"\b(?:artist|author|sender|album|duration|avatar|cover|thumb\w*|snippet|timestamp|publisher)\b"
 )
 _CONTENT = re.compile(r"\b(?:article|story|headline|episode|song|track)\b")
+_SIZE = re.compile(r"(?i)\d[\d.,]*\s?[kmgкмг]?[bбo]\b")  # beside a row, the sign of Clear cache in any language
 _TOOLBAR = 0.14  # of the screen's longer side
 _LIST_OF_DATA = 3  # rows
 
@@ -149,7 +150,7 @@ class Structure:
 
 
 def _shows_data(row: Control) -> bool:
-    if is_prose(row.label) or any(has_figures(line) and not is_prose(line) for line in row.words[1:]):
+    if is_prose(row.label) or any(has_figures(_SIZE.sub("", line)) and not is_prose(line) for line in row.words[1:]):
         return True
     return _has_part(row, _DATA_PARTS) or _has_part(row, _CONTENT)
 

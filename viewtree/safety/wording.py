@@ -97,7 +97,7 @@ def read_label(label: str, language: Language) -> Meaning:
 
 @lru_cache(maxsize=1 << 14)
 def read_data(label: str, language: Language) -> Meaning:
-    """Return what a row in a list of data does. A title is no command, unless it acts on a thing of the app."""
+    """Return what a row in a list of data does. "Delete Me" is a title; "Delete Cache" is still a command."""
     meaning = read_label(label, language)
     if meaning.kind == "harm":
         return meaning
@@ -105,7 +105,8 @@ def read_data(label: str, language: Language) -> Meaning:
         rest = plain(_COUNT.sub("", as_read(label))).replace(meaning.words, " ").strip()
         on_a_thing = language["nouns"].find(rest) or language["topic"].find(rest)
         at_once = not rest or language["verb_forms"].is_all_of(label) or language["lead_in"].is_all_of(rest)
-        if at_once or has_price(label) or (on_a_thing and not meaning.ambiguous):
+        commands = _verb(plain(label), language, _verb_end(language)).commits and not label.istitle()
+        if at_once or has_price(label) or ((on_a_thing or commands) and not meaning.ambiguous):
             return meaning
     return Meaning("noun")
 
