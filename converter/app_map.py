@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from converter.model import Attempt, Dialog, Flow, MapCrash, Omission, Page
 from converter.trees import read_screen
 from schemas.config import Rule
+from schemas.dump import CrawlStats
+from schemas.journal import EntryFailed
 from schemas.ui_elements import PartialCrawl, UiGap
 from viewtree.identity.index import PageIndex
 from viewtree.screen.screen import Screen
@@ -41,6 +43,8 @@ class AppMap:
     ended_by: str = ""  # empty where the crawl was killed, or did not say
     partial: PartialCrawl | None = None  # None if the crawl was complete, or the dump does not say
     avoid: tuple[Rule, ...] = ()  # the --avoid rules in force, which a generated test must respect too
+    stats: CrawlStats | None = None  # None if `crawl_stats.json` is missing, damaged, or stale after a kill
+    failed_entries: tuple[EntryFailed, ...] = ()  # links and activities that could not be opened
     journaled: bool = False  # every move was recorded, not only each page's first
 
     @property

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -121,12 +121,22 @@ def _dismissing_element(dump: Path, met: Interrupted, package: str, vocabulary: 
     return sighted_element(sighting, 0, selector_for(sighting.control, sighting.tree.screen))
 
 
-def ending(dump: Path, history: History) -> tuple[str, bool, PartialCrawl | None]:
+class Ending(NamedTuple):
+    """How a crawl ended. See the fields of `AppMap` that have these names."""
+
+    ended_by: str
+    complete: bool
+    partial: PartialCrawl | None
+    stats: CrawlStats | None
+
+
+def ending(dump: Path, history: History) -> Ending:
     """Return why the crawl ended, whether it is known to be complete, and what is missing if it is known not to be."""
     if not history.ended and (
         history.started or ((dump / CHECKPOINT_FILE).exists() and not (dump / STATS_FILE).exists())
     ):
-        return "", False, PartialCrawl(ended_by="", untried=None, reason="The crawl was killed, or is still running.")
+        killed = PartialCrawl(ended_by="", untried=None, reason="The crawl was killed, or is still running.")
+        return Ending("", False, killed, None)
     raw = _read_optional(dump, STATS_FILE)
     try:
         stats = CrawlStats.model_validate(raw or {})
@@ -138,12 +148,13 @@ def ending(dump: Path, history: History) -> tuple[str, bool, PartialCrawl | None
     complete = reason == "normal" and not stats.queue_remaining_at_end
     if "complete" in stats.model_fields_set:
         complete = stats.complete and current
+    counts = stats if current and stats.model_fields_set else None
     if complete or not reason:
-        return reason, complete, None
+        return Ending(reason, complete, None, counts)
     untried = stats.queue_remaining_at_end if current else None
     left = f", with {untried} of the controls that it found still to try" if untried else ""
     why = _ENDINGS.get(reason, f"The crawl ended early ({reason})")
-    return reason, False, PartialCrawl(ended_by=reason, untried=untried, reason=f"{why}{left}.")
+    return Ending(reason, False, PartialCrawl(ended_by=reason, untried=untried, reason=f"{why}{left}."), counts)
 
 
 def _read_optional(dump: Path, name: str) -> Any:

@@ -58,7 +58,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     starts = _starts(folders, history, collapsed.id_of)
     all_flows = flows(placed, collapsed, history, starts, vocabulary)
     package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
-    ended_by, complete, partial = findings.ending(dump, history)
+    ended_by, complete, partial, stats = findings.ending(dump, history)
     found = (history.pages.get(page.folder) for page in collapsed.pages.values())
     baseline_names = {collapsed.id_of[page.page]: page.name for page in found if page}
     return AppMap(
@@ -82,6 +82,8 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         ended_by=ended_by,
         partial=partial,
         avoid=history.avoid,
+        stats=stats,
+        failed_entries=tuple(history.failed_entries.values()),
         journaled=started is not None,
     )
 

@@ -50,13 +50,14 @@ def outline(folder):
 
 def test_the_map_is_valid_and_the_dump_converts_to_it(phone, tmp_path):
     assert converter.validate(Path("dump/ui_elements.json")) == []
-    assert tapatlas.convert("dump").pages == 6
+    assert tapatlas.convert("dump").pages == converter.load(Path("dump")).stats.pages_committed == 6
     assert outline(tmp_path) == outline(FIXTURES)
 
 
 def test_the_crawl_resumes_as_finished(phone):
     stats = tapatlas.crawl(config="crawl.toml")
-    assert (stats.pages_committed, stats.complete, len(stats.crashes), phone.taps) == (6, True, 1, [])
+    assert (stats.pages_committed, stats.terminated_by, len(stats.crashes), phone.taps) == (6, "normal", 1, [])
+    assert stats.left == {"destructive_action_skipped": 2, "avoided": 1}  # only what the first release skipped too
 
 
 @pytest.fixture
