@@ -13,7 +13,8 @@ from converter.rows import regroup_cut_rows
 from converter.trees import read_tree
 from schemas.errors import InputError
 from schemas.history import History
-from viewtree.identity.template import Template, data_groups, template_of
+from viewtree.identity.data import data_groups
+from viewtree.identity.template import Template, template_of
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
 

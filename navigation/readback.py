@@ -3,7 +3,7 @@
 import re
 
 from viewtree.screen.controls import Control
-from viewtree.screen.refs import find_again, refs_of
+from viewtree.screen.same_control import find_again, refs_of
 from viewtree.screen.screen import Screen
 from viewtree.text.rewording import as_dumped
 from viewtree.text.words import fold

@@ -150,8 +150,8 @@ class OutcomeRecorder:
         return differs and not varies and not walled and self._session.snapshot.screen.shape == expected.screen.shape
 
     def _land(self, sent: SentInput, item: tuple[str, ...]) -> tuple[CrawledPage, bool]:
-        before = template_of(sent.before.screen, sent.page.found.activity)
-        arrival = Arrival(sent.page, sent.probe, sent.words, before, self._router.below)
+        screens = sent.before.screen, self._session.snapshot.screen
+        arrival = Arrival(sent.page, sent.probe, sent.words, *screens, self._router.below)
         return self._recognizer.land(arrival, sent.as_move("page"), item)
 
     def _arrive(self, sent: SentInput, target: CrawledPage, item: tuple[str, ...]) -> None:

@@ -20,8 +20,9 @@ from viewtree.identity.behaviour import (
     shown_words,
     turned_a_tab,
 )
-from viewtree.identity.template import Template
+from viewtree.identity.template import Template, template_of
 from viewtree.platforms.common import is_path
+from viewtree.screen.screen import Screen
 
 _LONGEST_WIZARD = 8
 
@@ -33,7 +34,8 @@ class Arrival:
     source: CrawledPage
     probe: Probe
     words: tuple[str, ...]
-    before: Template
+    before: Screen
+    after: Screen
     below: CrawledPage | None  # the page that Back would lead to
 
 
@@ -55,7 +57,7 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
         doubts[source.name] = EXPECTED
     elif not is_data:
         # A link that keeps its path only filters or sorts.
-        swapped = not known.link and turned_a_tab(known.ref.label, arrival.before, now)
+        swapped = not known.link and turned_a_tab(known.ref.label, arrival.before, arrival.after)
         doubts |= dict.fromkeys([source.name, *(doubts if swapped else ())], SWAPPED if swapped else UNLIKELY)
     return doubts
 
@@ -66,7 +68,8 @@ def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:
     in_section = known.discloses or bool(known.tab and known.revealed_by and known.revealed_by.discloses)
     if known.ref.kind in ("toggle", "choice", "slider") or in_section or known.ref.route == source.found.activity != "":
         return True
-    if arrival.words and opened_a_folder(arrival.words[0], known.ref.group, arrival.before, now):
+    before = template_of(arrival.before, source.found.activity)
+    if arrival.words and opened_a_folder(arrival.words[0], known.ref.group, before, now):
         return True
     # A button that swaps the content time after time is Refresh or Shuffle, unless it is a wizard's Next.
     label = known.ref.label

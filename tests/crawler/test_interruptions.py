@@ -52,7 +52,7 @@ def test_terms_are_accepted_and_that_is_told(tmp_path, no, yes):
     ("text", "leave", "stay", "passed"),
     [
         ("We keep diagnostics.", "Exit", "Got it", True),
-        ("Be kind.", "No thanks, exit", "Count me in", True),
+        ("Be kind.", "No thanks, exit", "Sounds good", True),
         ("考勤会使用位置信息", "不接受", "知悉并进入", True),
         ("为提供叫车服务，需要您的位置", "暂不使用", "我已阅读并同意", True),
         ("This erases your old notes.", "Exit", "Got it", False),

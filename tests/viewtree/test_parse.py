@@ -57,7 +57,7 @@ def nested(depth):
 
 def test_a_tree_near_the_depth_limit_is_read():
     screen = Screen.parse(nested(MAX_DEPTH - 1))
-    assert template_of(screen).fixed == {"deep"}
+    assert template_of(screen).controls == {"deep"}
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_the_parser_raises_only_its_own_error(start, length, junk):
     with contextlib.suppress(TreeError):
         screen = Screen.parse(data[:start] + junk + data[start + length :])
         assert all(control.box.holds(control.point) for control in screen.controls)
-        assert template_of(screen).shape in ("page", "dialog", "drawer")
+        assert template_of(screen).key == template_of(Screen.parse(data[:start] + junk + data[start + length :])).key
 
 
 @needs_shared

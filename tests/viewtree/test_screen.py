@@ -1,5 +1,6 @@
 from tests.viewtree.trees import APP, button, dialog, label, node, page, row, window, xml
-from viewtree.identity.template import same_screen, template_of
+from viewtree.identity.index import PageIndex
+from viewtree.identity.template import template_of
 from viewtree.screen.screen import Screen
 
 LIST = (0, 250, 1080, 2400)
@@ -74,8 +75,33 @@ def settings(title, *rows, tab="", scrolls=True):
     return template_of(page(label(title, 120), body, node((0, 2250, 1080, 2400), *tabs if tab else ())))
 
 
+def same_screen(first, second):
+    index = PageIndex()
+    index.add("first", first)
+    return index.recognise(second) == "first"
+
+
 def test_scrolling_and_counters_leave_a_screen_the_same():
-    assert same_screen(settings("Inbox (3)", "Sound", "Display"), settings("Inbox (12)", "Storage", "About"))
+    assert same_screen(
+        settings("Inbox (3)", "Sound", "Display", "Storage"), settings("Inbox (12)", "Display", "Storage", "About")
+    )
+
+
+def test_two_lists_under_one_title_that_share_no_row_are_two_screens():
+    assert not same_screen(
+        settings("Settings", "Sound", "Display", "Storage"), settings("Settings", "Fonts", "Colours", "Margins")
+    )
+
+
+def test_a_key_is_the_same_for_other_data_and_differs_with_a_control():
+    def orders(*rows, action="Filter"):
+        items = (row(250 + 150 * i, name, f"{price} · 3 May") for i, (name, price) in enumerate(rows))
+        body = node((0, 250, 1080, 2250), *items, cls="android.widget.ListView")
+        return template_of(page(label("Orders", 120), button(action, 100, 700), body), ".Main")
+
+    first = orders(("Lamp", "$12"), ("Desk", "$80"))
+    assert first.key == orders(("Rug", "$5"), ("Mug", "$3"), ("Fan", "$9")).key
+    assert first.key != orders(("Lamp", "$12"), ("Desk", "$80"), action="Sort").key
 
 
 def test_another_title_tab_or_menu_makes_another_screen():

@@ -9,6 +9,7 @@ from viewtree.identity.data import gives_facts, has_figure, is_prose
 from viewtree.identity.similarity import may_be_same, shared_share, similarity
 from viewtree.identity.template import FIELD, ITEM, Template
 from viewtree.platforms.common import is_path
+from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_letters, without_figures, without_running
 
@@ -117,12 +118,12 @@ def opened_a_folder(name: str, group: str, before: Template, after: Template) ->
     return names_it and before.title == after.title and group in before.list_layout & after.list_layout
 
 
-def turned_a_tab(name: str, before: Template, after: Template) -> bool:
-    """Return True if one of a set of buttons that all stay has swapped both a heading and the list under it."""
-    stayed = (before.controls | before.row_names) & (after.controls | after.row_names)
-    other_list = (before.items, before.rows) != (after.items, after.rows)
-    other_text = bool(before.texts - after.texts and after.texts - before.texts)
-    return len(stayed) > 1 and without_figures(name) in stayed and other_list and other_text
+def turned_a_tab(label: str, before: Screen, after: Screen) -> bool:
+    """Return True if one of a set of buttons that all stay in place has swapped both a heading and the list under it."""
+    was, now = ({(c.label, c.box) for c in screen.controls if c.label} for screen in (before, after))
+    stayed = {name for name, _ in was & now}
+    old, new = ({without_figures(line) for line, _ in screen.texts} for screen in (before, after))
+    return len(stayed) > 1 and label in stayed and was != now and bool(old - new and new - old)
 
 
 def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:

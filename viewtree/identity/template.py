@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from viewtree.identity.data import data_groups as data_groups
-from viewtree.identity.data import is_prose, tells_time
+from viewtree.identity.data import data_groups, is_prose, tells_time
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -182,7 +181,3 @@ def _pattern_of(words: Words) -> re.Pattern[str] | None:
     forms = {form(word) for word in words for form in (without_running, without_figures)} - {"", "#"}
     whole = (rf"(?<![a-z0-9]){re.escape(form)}(?![a-z0-9])" for form in sorted(forms, key=lambda f: (-len(f), f)))
     return re.compile("|".join(whole)) if forms else None
-
-
-def jaccard(a: Words, b: Words) -> float:  # to go
-    return len(a & b) / len(a | b) if a or b else 1.0

@@ -105,7 +105,7 @@ def _way_out(screen: Screen, guard: Guard, moment: Moment) -> Control | None:
     notices = [c for c in buttons if len(buttons) == 1 and words["consent"].is_all_of(c.label)]
     if safe := next((c for c in (*refusals, *notices) if guard.decide(c, screen).tap), None):
         return safe
-    if moment != "launch" or len(screen.controls) != 1 or not buttons or _threatens(screen):
+    if moment != "launch" or len(screen.controls) != 1 or not buttons or _names_a_deed(screen):
         return None
     lone = buttons[0]
     harmless = not deed_in(lone.label, words) or _agrees(lone, screen)
@@ -133,7 +133,7 @@ def _consent(screen: Screen) -> Control | None:
     # However a notice is worded, its other answer may leave the app. One that sells or wants an update is not taken.
     stays = [control for control in buttons if not words["quit"].find(control.label)]
     sells = any(has_price(line) or words["nag"].find(line) for n in screen.nodes if (line := n.text or n.desc))
-    if len(buttons) != 2 or len(stays) != 1 or sells or _threatens(screen):
+    if len(buttons) != 2 or len(stays) != 1 or sells or _warns(screen):
         return None
     return stays[0] if words["consent"].is_all_of(stays[0].label) or not deed_in(stays[0].label, words) else None
 
@@ -143,7 +143,12 @@ def _agrees(control: Control, screen: Screen) -> bool:
     return bool(words["agreement"].find(control.label)) and not words["negation"].find(control.label)
 
 
-def _threatens(screen: Screen) -> bool:
+def _names_a_deed(screen: Screen) -> bool:
+    return any(deed_in(line, screen.vocabulary, prose=True) for line, _ in screen.texts)
+
+
+def _warns(screen: Screen) -> bool:
+    """Where the user is given a choice, a mere warning is enough to show that something is at stake."""
     reader = Reader.of(screen)
     return any(reader.read_question(line, asks=True).commits for line, _ in screen.texts)
 
@@ -156,8 +161,3 @@ def _permitted(control: Control | None, screen: Screen, guard: Guard) -> bool:
 def _looks_uninvited(screen: Screen) -> bool:
     asks = (screen.vocabulary[name].find(line) for line, _ in screen.texts for name in ("nag", "terms"))
     return len(screen.controls) <= _FEW_CONTROLS and any(asks)
-
-
-# To go once their callers use `find_interruption`.
-def app_dialog(screen: Screen, _vocabulary: object, at_launch: bool = False) -> Interruption | None:
-    return find_interruption(screen, Guard(), "launch" if at_launch else "lost")
