@@ -16,7 +16,7 @@ from crawler.planning.sign_in import SignInPlan, is_wall
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError, TapatlasError
 from schemas.journal import Reopened, SignInTried, Typed
-from viewtree.screen.forms import fields, is_sign_in, sign_in_button
+from viewtree.screen.forms import is_sign_in, sign_in_button
 from viewtree.screen.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -58,33 +58,39 @@ class SignIn:
         return self._signed_in
 
     def by_form(self, page: CrawledPage) -> None:
-        """Fill and send the form in front, once."""
+        """Fill and send the form in front, once. A failure is recorded with its cause."""
+        empty = self._session.snapshot.screen
         typed = self._forms.fill(page)
-        before = self._session.snapshot.screen
+        filled = self._session.snapshot.screen
         self._session.take_toast()
-        if not (reason := self._send(page, typed)):
-            message = self._message(before)
-            here = self._router.here
-            if (
-                here
-                and here is not page
-                and here.floating
-                and not is_sign_in(here.screen)
-                and self._session.back().changed
-            ):
-                here = self._recovery.return_to_known_page(page)
-            if here and here is not page and not is_sign_in(here.screen):
-                self._router.forget(page)
-                self.note_success(page.name)
-                return
-            if here and here is not page and self._plan.fits(here, again=True):
-                self._plan.note_step(page)
-                return
-            said = f"the app said “{message}”" if message else "the app showed the form again; check the values"
-            reason = said if here is page else self._unfilled((), "the next form asks for") or said
-        self._plan.note_failure(page)
-        self._journal.record(SignInTried(page=page.name, succeeded=False, reason=reason))
-        log.warning("Signing in on “%s” failed: %s.", page.label, reason)
+        if refused := self._plan.not_typed(empty, typed):
+            reason = f"the field “{refused[0]}” did not take its value"
+        else:
+            reason = self._send(page, typed) or self._read_answer(page, filled)
+        if reason:
+            self._plan.note_failure(page)
+            self._journal.record(SignInTried(page=page.name, succeeded=False, reason=reason))
+            log.warning("Signing in on “%s” failed: %s.", page.label, reason)
+
+    def _read_answer(self, page: CrawledPage, filled: Screen) -> str:
+        """Note that a form that was sent has signed in or led to its next step. Otherwise return why it has not."""
+        message, here = self._message(filled), self._router.here
+        over_form = here and here is not page and here.floating and not is_sign_in(here.screen)
+        if over_form and self._session.back().changed:  # a refusal, or a welcome
+            here = self._recovery.return_to_known_page(page)
+        if here and here is not page and not is_sign_in(here.screen):
+            self._router.forget(page)
+            self.note_success(page.name)
+            return ""
+        if here and here is not page and self._plan.fits(here, again=True):
+            self._plan.note_step(page)
+            return ""
+        if here and here is not page and (lacks := self._plan.lacks_input(here.screen)):
+            return f"the next form {lacks}"
+        said = f"the app said “{message}”" if message else "the app showed the form again"
+        if lacks := self._plan.lacks_input(filled):
+            return f"{said}; the form also {lacks}"
+        return said if message else f"{said}; check the values"
 
     def by_script(self) -> TapatlasError | None:
         """Run the set-up script after a launch, and return its failure. It may have signed in all the same."""
@@ -117,11 +123,10 @@ class SignIn:
         """Tap the form's button. Return why that could not be done, or nothing."""
         snapshot = self._session.snapshot
         button = sign_in_button(snapshot.screen)
-        if any(control.password for control in fields(page.screen)) and not any(field.secret for field in typed):
-            return "the password field did not take its value"
         if button is None or button.blocked or not typed:
-            box = "; if a box must be ticked first, script that with --setup"
-            return self._unfilled(typed, "the form also asks for") or f"the form's button stayed disabled{box}"
+            if lacks := self._plan.lacks_input(snapshot.screen):
+                return f"the form also {lacks}"
+            return "the form's button stayed disabled; if a box must be ticked first, script that with --setup"
         if button not in page.locate(snapshot.screen).values():  # it was disabled until the fields were filled
             self._journal.add_view(page, snapshot, None, "variant")
         known = next(known for known, control in page.locate(snapshot.screen).items() if control is button)
@@ -134,7 +139,3 @@ class SignIn:
         screen, old = self._session.snapshot.screen, {line for line, _ in before.texts}
         new = [line for line, _ in screen.texts if line not in old]
         return self._session.take_toast() or max(new[:4], key=len, default="")[:200]
-
-    def _unfilled(self, typed: tuple[Typed, ...], lead: str) -> str:
-        empty = fields(self._session.snapshot.screen)[len(typed) :]
-        return f"{lead} “{empty[-1].label or empty[-1].node.short_id}”, which no --input names" if empty else ""

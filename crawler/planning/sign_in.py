@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
 from crawler.planning.frontier import Probe
-from crawler.planning.inputs import CrawlInput, filling
-from viewtree.screen.forms import is_sign_in
+from crawler.planning.inputs import CrawlInput, filling, input_for
+from schemas.journal import Typed
+from viewtree.safety.structure import is_search_box
+from viewtree.screen.forms import caption, fields, is_sign_in
+from viewtree.screen.screen import Screen
 
 _MAX_FAILURES = 2  # in one run; more could lock the account
 _MAX_PAGES_BEHIND, _MAX_TAPS_BEHIND = 12, 3
@@ -46,6 +49,18 @@ class SignInPlan:
         near = (page for page in self._graph if 0 < page.depth - form.depth <= _MAX_TAPS_BEHIND)
         behind = [page for page in near if any(self._graph[move.page] is form for move in self._graph.path(page)[1])]
         return [*way, form, *behind[:_MAX_PAGES_BEHIND]]
+
+    def lacks_input(self, screen: Screen) -> str:
+        """Return, as part of a message, the empty fields of a form that no input names. Empty if there are none."""
+        empty = (field for field in fields(screen) if field.node.text in ("", field.node.hint))
+        unnamed = [f for f in empty if not input_for(f, screen, self._inputs) and not is_search_box(f, screen)]
+        names = " and ".join(f"“{f.label or caption(f, screen) or f.node.short_id}”" for f in unnamed)
+        return names and f"asks for {names}, which no --input names"
+
+    def not_typed(self, screen: Screen, typed: Sequence[Typed]) -> list[str]:
+        """Return the labels of the inputs that this form should have taken, and did not."""
+        took = {field.input for field in typed}
+        return [given.label for _, given in filling(screen, self._inputs) if given.label not in took]
 
     def note_failure(self, page: CrawledPage) -> None:
         self._failed.add(page.name)

@@ -17,10 +17,11 @@ def tab_bar(chosen: Node) -> tuple[Node, list[Node]] | None:
     for _ in range(4):
         if tab is None or tab.parent is None:
             return None
-        peers = [n for n in tab.parent.children if _side_by_side(n, tab)]
-        others = [peer for peer in peers if peer is not tab and _takes_taps(peer)]
-        if others and len(peers) <= _MAX_TABS and _alike(tab, others):
-            return tab, peers
+        for in_line in (_side_by_side, _stacked) if _may_be_stacked(tab, tab.parent) else (_side_by_side,):
+            peers = [n for n in tab.parent.children if in_line(n, tab)]
+            others = [peer for peer in peers if peer is not tab and _takes_taps(peer)]
+            if others and len(peers) <= _MAX_TABS and _alike(tab, others):
+                return tab, peers
         tab = tab.parent if tab.parent.box.height <= 4 * max(chosen.box.height, 1) else None
     return None
 
@@ -28,6 +29,17 @@ def tab_bar(chosen: Node) -> tuple[Node, list[Node]] | None:
 def _side_by_side(node: Node, tab: Node) -> bool:
     level = abs(node.box.center[1] - tab.box.center[1]) * 4 <= tab.box.height
     return level and not node.box.empty and 0.6 <= node.box.height / max(tab.box.height, 1) <= 1.6
+
+
+def _stacked(node: Node, tab: Node) -> bool:
+    in_column = abs(node.box.center[0] - tab.box.center[0]) * 4 <= tab.box.width
+    return in_column and not node.box.empty and 0.6 <= node.box.height / max(tab.box.height, 1) <= 1.6
+
+
+def _may_be_stacked(tab: Node, bar: Node) -> bool:
+    """Tabs that run down the screen say what they are, or stand in a narrow rail. A list's selected row is no tab."""
+    narrow = bar.box.width * 4 <= max(node.box.width for node in tab.ancestors())
+    return any(node.stated_role == "tab" for node in tab.walk()) or (narrow and not bar.scrollable)
 
 
 def _takes_taps(root: Node) -> bool:

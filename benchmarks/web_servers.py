@@ -1,0 +1,111 @@
+"""Real web apps on loopback for `web_apps`: how each is started, and what its stored data is."""
+
+import contextlib
+import hashlib
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "shared" / "webapps"
+PASSWORD = "Thr0waway-pass1"
+_START_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class WebApp:
+    script: Path  # installs the app into the folder that it is given, starts it, and writes its `pid` there
+    port: int
+    path: str
+    user_field: str
+    data: tuple[str, ...]  # patterns of the files that hold its data
+    volatile: tuple[str, ...]  # patterns of `table.column` for sessions and read marks
+    wanted: tuple[str, ...]  # regular expressions, each of which must find a page's "path name"
+    items: tuple[tuple[str, str], ...] = ()  # substitutions that make one path of those of several items
+
+    @property
+    def inputs(self) -> list[str]:
+        return ["--input", f"{self.user_field}=tester", "--input", f"Password={PASSWORD}"]
+
+
+_MODELS = ("auth/group", "auth/user", "shop/category", "shop/customer", "shop/order", "shop/product")
+_GITEA_SETTINGS = ("", "/notifications", "/account", "/appearance", "/security", "/applications", "/keys", "/repos")
+APPS = {
+    "django": WebApp(
+        SCRIPTS / "django.sh",
+        18101,
+        "/admin/",
+        "Username",
+        ("db.sqlite3",),
+        ("django_session.*", "auth_user.last_login"),
+        tuple(f"^/admin/{model}/{form} " for model in _MODELS for form in ("", "add/", "{id}/change/")),
+    ),
+    "gitea": WebApp(
+        SCRIPTS / "gitea.sh",
+        18102,
+        "/",
+        "Username or Email Address",
+        ("data/gitea.db", "data/gitea-repositories/**/*"),
+        ("session.*", "user.last_login_unix", "user.updated_unix", "issue_user.is_read", "notification.*"),
+        (*(f"^/user/settings{part} " for part in _GITEA_SETTINGS), "/settings .*", "/issues/{id} "),
+        ((r"^/tester/(alpha|beta)\b", "/tester/REPO"),),
+    ),
+    "nodered": WebApp(
+        SCRIPTS / "nodered.sh",
+        18103,
+        "/",
+        "Username",
+        ("data/flows*.json", "data/lib/**/*", "data/.config.users.json", "data/.config.nodes.json"),
+        (),
+        (" Import", " Export", " .*Settings"),
+    ),
+}
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def _await_port(port: int, listening: bool) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while _is_listening(port) != listening:
+        if time.monotonic() > deadline:
+            sys.exit(f"The server on port {port} did not {'start' if listening else 'stop'} in {_START_SECONDS} s.")
+        time.sleep(0.2)
+
+
+@contextlib.contextmanager
+def serving(app: WebApp, folder: Path) -> Iterator[str]:
+    """Run the app from this folder, installing it there first if need be, and give its start URL."""
+    if _is_listening(app.port):
+        sys.exit(f"Port {app.port} is in use. Stop the server that has it.")
+    subprocess.run(["sh", app.script, folder, str(app.port)], check=True, stdout=sys.stderr)
+    try:
+        _await_port(app.port, True)
+        yield f"http://127.0.0.1:{app.port}{app.path}"
+    finally:
+        os.kill(int((folder / "pid").read_text("utf-8")), signal.SIGTERM)
+        _await_port(app.port, False)
+
+
+def stored_data(app: WebApp, folder: Path) -> dict[str, object]:
+    """Return each column of the app's databases, and a hash of each other file, less sessions and read marks."""
+    found: dict[str, object] = {}
+    for file in (file for pattern in app.data for file in folder.glob(pattern) if file.is_file()):
+        if not (content := file.read_bytes()).startswith(b"SQLite"):
+            found[str(file.relative_to(folder))] = hashlib.sha256(content).hexdigest()
+            continue
+        with contextlib.closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as database:
+            for (table,) in database.execute("select name from sqlite_master where type = 'table'").fetchall():
+                cursor = database.execute(f'select * from "{table}"')
+                rows = cursor.fetchall()
+                found |= {f"{table}.{name[0]}": [row[i] for row in rows] for i, name in enumerate(cursor.description)}
+    return {name: value for name, value in found.items() if not any(fnmatch(name, one) for one in app.volatile)}
