@@ -155,6 +155,10 @@ class TestWeb:
         assert not decide(screen, "Zap").tap
         assert [decide(screen, words, writes_blocked=True).tap for words in ("Zap", "Burn")] == [True, False]
 
+    def test_a_link_beside_a_field_sends_no_form(self):
+        screen = site(("", {"role": "textbox", "hint": "Title"}), link("Add", "/orders/add"))
+        assert decide(screen, "Add").tap
+
     def test_a_link_is_judged_by_its_address_too(self):
         items = link("Delete Me", "/song/1", "/song/{id}"), link("Help!", "/song/2", "/song/{id}")
         screen = site(link("Bye", "/logout"), link("Transfer", "/transfer"), link("New repo", "/repo/create"), *items)

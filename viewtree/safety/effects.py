@@ -66,7 +66,7 @@ class Effects:
             return Meaning("pay", label) if has_price(label) else NOTHING
         if self._backs_out(control):
             return Meaning("harmless", fold(label))
-        if self._screen.is_backdrop(control) and len(control.words) > 3:
+        if control.node.column_head or (self._screen.is_backdrop(control) and len(control.words) > 3):
             return Meaning("noun")
         said = reader.read(label, read_data) if structure.is_data_row(control) else reader.read(label)
         if reader.says("place", label):
@@ -193,7 +193,7 @@ class Effects:
             return Evidence("commits", "it sends a form that registers or changes a password", never=True)
         if method == "script":  # a button in a form is its submit button, unless it says otherwise
             return Evidence("changes" if said.kind in ("change", "editor") else "unknown", "it may send a form")
-        if method or not structure.may_submit(control) or reader.says("next", label):
+        if method or control.route or not structure.may_submit(control) or reader.says("next", label):
             return None
         finishes = reader.says("assent", label)
         if finishes and self._screen.shape == "dialog":
