@@ -11,6 +11,7 @@ from schemas.history import History
 from schemas.journal import Event, Moved
 from viewtree.identity.index import PageIndex
 from viewtree.identity.template import template_of
+from viewtree.platforms.common import is_path
 from viewtree.screen.screen import Screen
 
 _WITNESSES = 2
@@ -22,11 +23,14 @@ class PageGraph:
     def __init__(self) -> None:
         self.history = History()
         self.index = PageIndex()
+        self.version = 0  # how many events have been applied
         self.folders: dict[str, CrawledPage] = {}  # every page that was saved, merged or not
         self._pages: dict[str, CrawledPage] = {}
         self._followed: dict[Link, str] = {}  # links that led where they said, and that page
         self._went_up: defaultdict[object, list[bool]] = defaultdict(list)
         self._last_disclosed: dict[str, KnownControl] = {}
+        self._taps: defaultdict[object, dict[str, Moved]] = defaultdict(dict)  # on the web, by control and page
+        self._signed_out: set[CrawledPage] = set()  # pages that have only been seen before the sign-in
 
     def __getitem__(self, name: str) -> CrawledPage:
         """Return the canonical page that a folder stands for."""
@@ -64,11 +68,26 @@ class PageGraph:
             page = self[page.via.page]
         return page, moves
 
+    def way_from_home(self, page: CrawledPage) -> list[Moved]:
+        """Return the shortest way to a page, less the part that ends with the sign-in."""
+        moves = self.path(page)[1]
+        signs_in = [place for place, move in enumerate(moves) if any(field.secret for field in move.typed)]
+        return moves[signs_in[-1] + 1 :] if signs_in else moves
+
+    def is_current(self, page: CrawledPage) -> bool:
+        """Return False for a page that has only been seen before the sign-in, and may be gone since."""
+        return page not in self._signed_out
+
     def linked_page(self, link: Link) -> CrawledPage | None:
         """Return where a link leads, if one to the same address, or to another item of the same kind, was followed."""
         path = self.index.common_path(link[0])
         name = self._followed.get((path, link[1])) or self._followed.get((path, "*"))
         return self[name] if name else None
+
+    def taps_elsewhere(self, page: CrawledPage, known: KnownControl) -> list[Moved]:
+        """Return the taps, since any sign-in, on this link anywhere, or on this button on other pages of a site."""
+        taps = self._taps.get(_shared_key(known), {})
+        return [move for name, move in taps.items() if known.link or self[name] is not page]
 
     def goes_up(self, page: CrawledPage, known: KnownControl) -> bool:
         """Return True for a bare icon like those that have proved to be the up arrow on other pages."""
@@ -84,6 +103,7 @@ class PageGraph:
             event = event.model_copy(update={"page": page.name, "control": page.control(event.control).ref})
         gone = self[event.page] if isinstance(event, journal.Merged) else None
         self.history.apply(event)
+        self.version += 1
         match event:
             case journal.PageFound() if screen:
                 self._add_page(event, screen)
@@ -112,6 +132,10 @@ class PageGraph:
                 (groups.discard if event.restored else groups.add)(event.control.group)
             case journal.SignInTried(succeeded=True):
                 self._followed.clear()  # the same address may show another page now
+                self._taps.clear()
+                sent = self.history.moves[-1] if self.history.moves and event.page else None
+                starts = {page for page in self if page.depth == 0 and not event.page}
+                self._signed_out = set(self) - starts - {self.target(sent)}
 
     def _add_page(self, event: journal.PageFound, screen: Screen) -> None:
         page = CrawledPage(event, screen, partial(self.history.record_of, event.page))
@@ -134,6 +158,10 @@ class PageGraph:
     def _add_move(self, move: Moved) -> None:
         page, target = self[move.page], self.target(move)
         known = page.control(move.control)
+        if not move.inferred:
+            self._signed_out -= {page, target}
+            if is_path(page.found.activity) and move.gesture == "tap" and move.outcome != "unreachable":
+                self._taps[_shared_key(known)] |= {} if move.typed else {page.name: move}
         if known.discloses and move.outcome == "same":
             self._last_disclosed[page.name] = known
         if known.link and target and move.gesture == "tap":
@@ -168,6 +196,11 @@ class PageGraph:
         if page.depth < into.depth:
             into.depth, into.via = page.depth, page.via
         self._shorten_from(into)
+
+
+def _shared_key(known: KnownControl) -> object:
+    """Equal for one link, or one button of a header or a side bar, on any page. A group names a place in the DOM."""
+    return known.link or (known.ref.group, known.ref.resource_id, known.ref.label or known.ref.bounds)
 
 
 def _look(icon: KnownControl) -> object:

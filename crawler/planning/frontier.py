@@ -7,6 +7,7 @@ from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import is_original
 from crawler.planning.sampling import tried_rows
+from crawler.planning.site_wide import shared_move
 from schemas.journal import Gesture, Moved
 from viewtree.screen.swipes import panes, strips
 
@@ -71,16 +72,20 @@ def next_probe(graph: PageGraph, page: CrawledPage, probes: Iterable[Probe]) -> 
 
 
 def inferred_moves(graph: PageGraph, page: CrawledPage) -> list[Moved]:
-    """Return the moves of tabs and links that other pages share, which need not be tapped on each."""
-    moves = []
+    """Return the moves of tabs, links and buttons that other pages share, which need not be tapped on each."""
+    moves, depth = [], len(graph.way_from_home(page))
     for known in (probe.control for probe in pending(graph, page) if probe.gesture == "tap"):
         target, confirmed = tab_target(graph, page, known) if known.tab else (None, False)
+        shared = shared_move(graph, page, known)
         if not confirmed:
-            target = graph.linked_page(known.link) if known.link else None
-            target = target if target and target.depth <= page.depth + 1 else None  # a shorter way is walked
+            target = (graph.linked_page(known.link) if known.link else None) or graph.target(shared)
+            if target and len(graph.way_from_home(target)) > depth + 1:
+                continue  # a shorter way is walked
         if target and (target is not page or known.link):
             outcome, name = ("same", "") if target is page else ("page", target.name)
             moves.append(Moved(page=page.name, control=known.ref, outcome=outcome, target=name, inferred=True))
+        elif shared and not target:
+            moves.append(shared.model_copy(update={"page": page.name, "control": known.ref, "inferred": True}))
     return moves
 
 

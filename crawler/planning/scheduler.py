@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crawler.model.graph import PageGraph
-from crawler.model.page import CrawledPage
+from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.frontier import Probe, needs_scrolling, pending
 from crawler.planning.inputs import CrawlInput, filling
 from crawler.planning.router import Router
 from crawler.planning.sign_in import SignInPlan
+from crawler.planning.site_wide import promising
 from crawler.planning.triage import Triage
 from schemas.config import CrawlConfig
+from viewtree.platforms.common import is_path
 from viewtree.screen.forms import is_sign_in
 
 # Shares of --max-minutes. Each one that a page or a section has used up puts it one level further down the queue.
@@ -57,6 +59,7 @@ class Scheduler:
         self._busy: set[object] = set()
         self._spent: Counter[object] = Counter()  # milliseconds, by page and by section
         self._stage: Literal["taps", "entries", "last"] = "taps"
+        self._promising: tuple[object, set[KnownControl] | None] = None, None
 
     def check(self, seconds: float, page: CrawledPage | None) -> None:
         """Raise `Stop` if the crawl must end. It is called before each control."""
@@ -89,7 +92,24 @@ class Scheduler:
 
     def probes(self, page: CrawledPage) -> list[Probe]:
         """Return the page's probes whose turn has come."""
+        first = self._first_to_try()
+        return [probe for probe in self._due(page) if first is None or probe.control in first]
+
+    def _due(self, page: CrawledPage) -> list[Probe]:
         return [p for p in pending(self._graph, page) if self._stage == "last" or not self._triage.goes_last(p.control)]
+
+    def _first_to_try(self) -> set[KnownControl] | None:
+        """On the web, return the controls that go before all others. None when no page has one, or more below."""
+        graph = self._graph
+        if self._promising[0] != (state := (graph.version, len(self.out_of_reach), self._stage)):
+            pages = [page for page in graph if is_path(page.found.activity) and self._is_open(page)]
+            first = promising(graph, {page: [probe.control for probe in self._due(page)] for page in pages})
+            unseen = any(graph.is_current(page) and self.has_more_below(page) for page in pages)
+            self._promising = state, first if first or unseen else None
+        return self._promising[1]
+
+    def _is_open(self, page: CrawledPage) -> bool:
+        return page not in self.out_of_reach and self.within_depth(page)
 
     def has_form(self, page: CrawledPage) -> bool:
         """Return True if an input is still to be typed here, other than for signing in."""
@@ -107,7 +127,7 @@ class Scheduler:
         self._done.add((page, what))
 
     def has_work(self, page: CrawledPage) -> bool:
-        if page in self.out_of_reach or not self.within_depth(page):
+        if not self._is_open(page) or not (self._graph.is_current(page) or self._first_to_try() is None):
             return False
         return bool(self.probes(page)) or self.has_more_below(page) or self.has_form(page) or self.has_disabled(page)
 
@@ -174,10 +194,11 @@ class Scheduler:
     def _level(self, page: CrawledPage) -> float:
         budget = self._config.max_minutes * 60_000
         overdrawn = self._spent[page] // (_PAGE_SHARE * budget)
-        return page.depth + overdrawn + self._spent[self._section(page)] // (_SECTION_SHARE * budget)
+        way = self._graph.way_from_home(page)
+        depth = len(way) if is_path(page.found.activity) else page.depth
+        return depth + overdrawn + self._spent[self._section(page)] // (_SECTION_SHARE * budget)
 
     def _section(self, page: CrawledPage) -> str:
-        """The page that the first tap on the way there opens."""
-        while page.via and page.depth > 1:
-            page = self._graph[page.via.page]
-        return page.name
+        """The first page on the way there from the start or the sign-in. A menu or a drawer only leads to sections."""
+        way = (self._graph[move.target] for move in self._graph.way_from_home(page))
+        return next((step for step in way if not step.floating), page).name

@@ -47,7 +47,10 @@ class SignInPlan:
         """Return the pages on the way to the form and the few behind it, which a signed-in user may never see."""
         way = [self._graph[move.page] for move in self._graph.path(form)[1]]
         near = (page for page in self._graph if 0 < page.depth - form.depth <= _MAX_TAPS_BEHIND)
-        behind = [page for page in near if any(self._graph[move.page] is form for move in self._graph.path(page)[1])]
+        # What a site's header or footer leads to stays in reach.
+        shared = {known.link for page in way for known in page.controls if known.link}
+        exits = [move for known, move in self._graph.moves(form) if known.link not in shared]
+        behind = [page for page in near if any(move in exits for move in self._graph.path(page)[1])]
         return [*way, form, *behind[:_MAX_PAGES_BEHIND]]
 
     def lacks_input(self, screen: Screen) -> str:
