@@ -1,4 +1,4 @@
-"""The HTML pages. Each is one file that needs no network and no other file."""
+"""The HTML reports of a map, a run and a diff. Each is one file that needs no network and no other file."""
 
 from tapatlas.report.diff_report import write_diff_report
 from tapatlas.report.map_report import write_report

@@ -1,15 +1,15 @@
-"""Two crawls side by side."""
+"""The report that compares two crawls."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
 from schemas.diff import MapDiff, PageChange
-from tapatlas.report.pictures import Gallery
+from tapatlas.report.marks import Mark, marked, screenshot_path
+from tapatlas.report.pictures import PictureStore
 from tapatlas.report.rendering import write_page
-from tapatlas.report.shots import Mark, screenshot_path, shot
+from testgen.diff.grouping import distinct_changes
 
 Side = Literal["old", "new"]
 _SIDES: tuple[Side, ...] = ("old", "new")
@@ -25,31 +25,42 @@ _TONES = {
 }
 
 
-@dataclass(frozen=True)
-class _Marked:
-    path: Path | None
-    marks: list[Mark]
-
-
 def write_diff_report(diff: MapDiff, path: str | PathLike[str]) -> Path:
-    """The screenshots are read from the two dumps, and go inside the page."""
-    marked = [{side: list(_marked(diff, page, side)) for side in _SIDES} for page in diff.pages]
-    gallery = Gallery(m.path for sides in marked for each in sides.values() for m in each if m.path)
-    shots = [
-        {side: [found for m in each if (found := shot(gallery, m.path, m.marks))] for side, each in sides.items()}
-        for sides in marked
+    """Write the report to `path`, and return that. The screenshots are read from the two dumps."""
+    pages = sorted(diff.pages, key=lambda page: list(_TONES).index(page.change))
+    marks = [{side: _marks(diff, page, side) for side in _SIDES} for page in pages]
+    store = PictureStore(file for sides in marks for files in sides.values() for file in files)
+    pictures = [
+        {side: list(filter(None, (marked(store, *each) for each in files.items()))) for side, files in sides.items()}
+        for sides in marks
     ]
-    pages = sorted(zip(diff.pages, shots, strict=True), key=lambda pair: list(_TONES).index(pair[0].change))
-    return write_page(Path(path), "diff", diff=diff, pages=pages, tones=_TONES, gallery=gallery)
+    changes = diff.changes or distinct_changes(diff.pages)  # release 0.1 did not group them
+    return write_page(
+        Path(path),
+        "diff",
+        diff=diff,
+        counts=Counter([*["crash"] * len(diff.crashes), *(change.change for change in changes)]),
+        changes=changes,
+        pages=list(zip(pages, pictures, strict=True)),
+        # The number of a page's card, by the page's old id and by the line that says that it came or went.
+        card_of_page={page.old.id: number for number, page in enumerate(pages) if page.old},
+        card_of_change={
+            (change.change, change.what): number
+            for number, page in enumerate(pages)
+            for change in distinct_changes([page])
+            if change.kind == "page"
+        },
+        tones=_TONES,
+        store=store,
+    )
 
 
-def _marked(diff: MapDiff, page: PageChange, side: Side) -> Iterator[_Marked]:
-    """The page's own screenshot, and each scrolled one on which a control changed."""
+def _marks(diff: MapDiff, page: PageChange, side: Side) -> dict[Path, list[Mark]]:
+    """Return the page's own screenshot and each scrolled one on which a control changed, with their marks."""
     if (own := getattr(page, side)) is None:
-        return
+        return {}
     marks: dict[str | None, list[Mark]] = {own.screenshot: []}
     for change in page.controls:
         if control := getattr(change, side):
             marks.setdefault(control.screenshot, []).append(Mark(control.bounds, _TONES[change.change], control.name))
-    for screenshot, boxes in marks.items():
-        yield _Marked(screenshot_path(getattr(diff, side).dump, screenshot), boxes)
+    return {file: boxes for name, boxes in marks.items() if (file := screenshot_path(getattr(diff, side).dump, name))}

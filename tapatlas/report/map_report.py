@@ -1,4 +1,4 @@
-"""`report.html`: gathers what the page's script shows of a map."""
+"""The report of a dump: gathers the pages, flows and findings that its script draws."""
 
 import logging
 import os
@@ -11,14 +11,18 @@ from typing import Any
 from urllib.parse import quote
 
 from converter import AppMap, Element, Flow, Page, View, load
+from device.protocol import ACTIVITY_LINK
 from schemas.errors import InputError
 from schemas.files import inside
-from tapatlas.report.findings import findings
-from tapatlas.report.forest import Forest, forest_of
-from tapatlas.report.layout import Place, lay_out
-from tapatlas.report.pictures import Gallery, Picture
-from tapatlas.report.rendering import REPORT_FILE, refuse_to_overwrite, write_page
-from tapatlas.report.spelling import spellings
+from schemas.outputs import REPORT, output_file
+from tapatlas.report.findings import findings, link_kind
+from tapatlas.report.layout import Position, lay_out
+from tapatlas.report.pictures import Picture, PictureStore
+from tapatlas.report.pinyin import pinyin_of
+from tapatlas.report.rendering import REPORT_FILE, write_page
+from tapatlas.report.saved_controls import SavedControls
+from tapatlas.report.spanning_tree import SpanningTree, spanning_tree
+from tapatlas.report.targets import pasteable
 from tapatlas.report.wireframe import wireframe
 
 log = logging.getLogger(__name__)
@@ -36,62 +40,65 @@ _ENDINGS = {
 
 
 def write_report(dump: str | PathLike[str], out: str | PathLike[str] | None = None) -> Path:
-    """Writes the map of a dump as one page, `report.html` in the dump unless `out` is given, and returns its path.
+    """Write the map of a dump as one page, `report.html` in the dump unless `out` is given, and return its path.
 
     Raises `InputError` where there is no dump or the file is someone else's, and `StorageError`.
     """
-    path = Path(dump) / REPORT_FILE if out is None else Path(out)
-    refuse_to_overwrite(path)
+    path = output_file(Path(dump, REPORT_FILE) if out is None else out, REPORT)
     app_map = load(Path(dump))
     views = [view for page in app_map.pages.values() for view in page.views]
-    gallery = Gallery(inside(app_map.dump, view.screenshot) for view in views if view.screenshot)
-    forest = forest_of(app_map)
-    places = lay_out(forest.roots, forest.children)
-    describer = _Describer(app_map, forest, gallery, path)
-    pages = [describer.page(page, places[page.id]) for page in app_map.pages.values()]
+    store = PictureStore(inside(app_map.dump, view.screenshot) for view in views if view.screenshot)
+    tree, saved = spanning_tree(app_map), SavedControls(app_map)
+    positions = lay_out(tree.roots, tree.children)
+    describer = _PageDescriber(app_map, tree, saved, store, path)
+    pages = [describer.page(page, positions[page.id]) for page in app_map.pages.values()]
     shapes = [view["height"] / view["width"] for page in pages for view in page["views"][:1]]
-    groups = findings(app_map)
-    atlas = {
+    groups = findings(app_map, saved.remedy)
+    data = {
         "pages": pages,
         "flows": [_flow(flow) for flow in app_map.flows],
         "findings": [{**vars(group), "items": [vars(item) for item in group.items]} for group in groups],
         "aspect": statistics.median(shapes or [2.0]),
-        "pinyin": spellings([*_words(app_map), *(item.label for group in groups for item in group.items)]),
+        "pinyin": pinyin_of([*_words(app_map), *(w for g in groups for i in g.items for w in (i.label, i.detail))]),
     }
     ending = "Complete" if app_map.complete else _ENDINGS.get(app_map.ended_by, "Not finished")
-    return write_page(path, "map", map=app_map, ending=ending, atlas=atlas, groups=groups, gallery=gallery)
+    return write_page(path, "map", map=app_map, ending=ending, data=data, groups=groups, store=store)
 
 
-class _Describer:
-    def __init__(self, app_map: AppMap, forest: Forest, gallery: Gallery, report: Path) -> None:
-        self._map, self._forest, self._gallery, self._report = app_map, forest, gallery, report
+class _PageDescriber:
+    """Turns each page into the JSON that the report's script reads."""
+
+    def __init__(
+        self, app_map: AppMap, tree: SpanningTree, saved: SavedControls, store: PictureStore, report: Path
+    ) -> None:
+        self._map, self._tree, self._saved, self._store, self._report = app_map, tree, saved, store, report
         self._display = (1, 1)
         self._attempts: dict[tuple[str, str], list[Json]] = {}
         for tried in app_map.attempts:
             attempt = {"gesture": tried.gesture, "outcome": tried.outcome, "target": tried.target}
             self._attempts.setdefault((tried.page, tried.element.id), []).append(attempt)
 
-    def page(self, page: Page, place: Place) -> Json:
-        into = self._forest.into.get(page.id)
+    def page(self, page: Page, position: Position) -> Json:
+        into = self._tree.into.get(page.id)
         return {
             "id": page.id,
             "name": page.name,
             "activity": page.activity,
             "folder": page.folder,
             "shape": page.shape,
-            **vars(place),
+            **vars(position),
             "into": into.id if into else None,
             "entry": self._entry(page, into),
             "views": list(self._views(page)),
             "elements": [self._element(page, element) for element in page.elements],
-            "texts": list(dict.fromkeys(text.text for text in page.texts)),
+            "texts": _texts(page),
             "duplicates": [{"id": other.id, "folder": other.folder} for other in page.duplicates],
         }
 
     def _entry(self, page: Page, into: Flow | None) -> str | None:
-        """How a page with no parent is entered."""
+        """Return how a page with no parent is entered."""
         if into:
-            return None if into.source else "link" if into.link else "unknown"
+            return None if into.source else link_kind(into.link) if into.link else "unknown"
         return "launch" if page.id in self._map.starts else "manual" if page.manual else "unknown"
 
     def _views(self, page: Page) -> Iterator[Json]:
@@ -99,7 +106,7 @@ class _Describer:
         seen: Counter[str] = Counter()
         for view in page.views:
             file = inside(self._map.dump, view.screenshot) if view.screenshot else None
-            screenshot = self._gallery.screenshot(file)
+            screenshot = self._store.screenshot(file)
             if (picture := screenshot or self._wireframe(view)) is None:
                 continue
             if page.shape == "page":
@@ -109,7 +116,7 @@ class _Describer:
             yield {
                 "path": view.path,
                 "caption": caption if seen[caption] == 1 else f"{caption} · {seen[caption]}",
-                "picture": self._gallery.number(picture),
+                "picture": self._store.number(picture),
                 "width": picture.width,
                 "height": picture.height,
                 "file": _link(file, self._report) if file and screenshot else None,
@@ -123,6 +130,7 @@ class _Describer:
             return None
 
     def _element(self, page: Page, element: Element) -> Json:
+        judged = None if element.effect else self._saved.decision(page, element)
         return {
             "id": element.id,
             "name": element.name,
@@ -132,8 +140,11 @@ class _Describer:
             "box": element.box,
             "view": element.view,
             "data": element.data,
-            "locator": element.locator,
-            "selector": element.selector_json,
+            "effect": judged.effect if judged else element.effect,
+            "why": judged.why if judged else element.why,
+            "judgedLater": judged is not None,
+            "target": pasteable(element.selector_json),
+            "anyItem": element.any_item_json and pasteable(element.any_item_json),
             "attempts": self._attempts.get((page.id, element.id), []),
         }
 
@@ -144,14 +155,22 @@ def _flow(flow: Flow) -> Json:
         "source": flow.source,
         "target": flow.target,
         "element": flow.element.id if flow.element else None,
-        "label": flow.link or (flow.element.name if flow.element else flow.label),
-        "gesture": "link" if flow.link else "enter" if flow.enter else flow.gesture,
+        "label": flow.link.removeprefix(ACTIVITY_LINK) or (flow.element.name if flow.element else flow.label),
+        "gesture": link_kind(flow.link) if flow.link else "enter" if flow.enter else flow.gesture,
         "inferred": flow.inferred,
         "anyItem": flow.any_item,
         "signedIn": flow.signed_in,
         "leadUp": [element.name for element, _ in flow.lead_up],
         "inputs": [given.label for given in flow.inputs],
     }
+
+
+def _texts(page: Page) -> list[Json]:
+    """Return each display text once, with the place where it first shows."""
+    first: dict[str, Json] = {}
+    for text in page.texts:
+        first.setdefault(text.text, {"text": text.text, "box": text.box, "view": text.view})
+    return list(first.values())
 
 
 def _words(app_map: AppMap) -> Iterator[str]:

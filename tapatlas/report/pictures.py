@@ -1,4 +1,4 @@
-"""Screenshots, made small enough to go inside a page."""
+"""Shrinks screenshots so that they can be embedded in a report."""
 
 import base64
 import hashlib
@@ -18,7 +18,7 @@ from schemas.files import read_bytes
 
 log = logging.getLogger(__name__)
 
-# A page's pictures share one budget, so that it opens quickly however many there are.
+# A report's pictures share one budget, so that it opens quickly however many there are.
 _ALL_PIXELS, _MOST_PIXELS, _LEAST_PIXELS = 120_000_000, 640_000, 100_000
 _ALL_BYTES, _LEAST_BYTES = 12_000_000, 4_000
 _WORTH_A_NOTE = 200
@@ -27,15 +27,15 @@ _MAX_SOURCE_PIXELS = 40_000_000
 
 @dataclass(frozen=True)
 class Picture:
-    """`width` and `height` are the screen's, which bounds refer to."""
+    """An image as a data URI. `width` and `height` are the screen's, which bounds refer to."""
 
     uri: str
     width: int
     height: int
 
 
-class Gallery:
-    """The pictures of one page. Each is stored once, and is referred to by its number."""
+class PictureStore:
+    """The pictures of one report. Each is stored once, and is referred to by its number."""
 
     def __init__(self, screenshots: Iterable[Path]) -> None:
         paths = list(dict.fromkeys(screenshots))
@@ -49,7 +49,7 @@ class Gallery:
             self._shrunk = dict(zip(paths, pool.map(self._read, paths), strict=True))
 
     def screenshot(self, path: Path | None) -> Picture | None:
-        """None for a file that cannot be shown."""
+        """Return one of the screenshots that the store was given, or None if it cannot be shown."""
         return self._shrunk[path] if path else None
 
     def number(self, picture: Picture) -> int:

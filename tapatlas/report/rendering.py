@@ -10,13 +10,21 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from schemas.errors import InputError
-from schemas.files import cannot_write, write_file
-from tapatlas.wording import counted, duration
+from schemas.files import write_file
+from schemas.outputs import REPORT, is_kind, output_file
+from tapatlas.wording import counted, duration, gap_title
 
-REPORT_FILE = "report.html"
-_MARK = b'<meta name="generator" content="tapatlas">'
-_MAP_ASSETS = ("map.css", "atlas.js", "camera.js", "map.js", "page.js", "findings.js", "search.js", "start.js")
+REPORT_FILE = REPORT.default_name
+_MAP_ASSETS = (
+    "map.css",
+    "map_data.js",
+    "pan_zoom.js",
+    "map.js",
+    "panel.js",
+    "findings.js",
+    "search.js",
+    "navigation.js",
+)
 _DOCUMENT_ASSETS = ("document.css", "document.js")
 
 
@@ -25,29 +33,18 @@ def render(template: str, **values: Any) -> str:
 
 
 def write_page(path: Path, name: str, **values: Any) -> Path:
-    """`name` picks the template, and with it the script and the style sheet."""
+    """Fill the template `name` with `values`, add its script and style sheet, and write it to `path`."""
     own = _MAP_ASSETS if name == "map" else _DOCUMENT_ASSETS
     script, style = (_assets(f"common{kind}", *(n for n in own if n.endswith(kind))) for kind in (".js", ".css"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    refuse_to_overwrite(path)
+    path = output_file(path, REPORT)
     write_file(path, render(f"{name}.html", style=style, script=script, script_digest=Markup(digest), **values))
     return path
 
 
-def refuse_to_overwrite(path: Path) -> None:
-    """Only an earlier report, or an empty file, may be replaced."""
-    if path.exists() and not is_report(path) and not (path.is_file() and path.stat().st_size == 0):
-        raise InputError(f"{path} exists, and is not a report that tapatlas wrote.", "Move it, or choose another file.")
-
-
 def is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        with path.open("rb") as file:
-            return _MARK in file.read(1024)
-    except OSError as error:
-        raise cannot_write(path, error) from error
+    """Return True if the file is a report that tapatlas wrote."""
+    return is_kind(path, REPORT)
 
 
 def _assets(*names: str) -> Markup:
@@ -65,5 +62,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    templates.filters |= {"counted": counted, "duration": duration}
+    templates.filters |= {"counted": counted, "duration": duration, "gap_title": gap_title}
     return templates

@@ -1,15 +1,14 @@
 """Draws a view tree, for a page that has no screenshot."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
+from schemas.text import xml_safe
 from tapatlas.report.pictures import Picture, data_uri
 from tapatlas.report.rendering import render
 from viewtree.geometry import Box
 from viewtree.screen.screen import Screen
 
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _LETTERS_ACROSS = 24  # a full-width letter is this part of the screen's shorter side
 _MAX_SHAPES = 400
 
@@ -23,7 +22,7 @@ class _Line:
 
 
 def wireframe(screen: Screen, display: tuple[int, int]) -> Picture:
-    """`display` is the size of the app's full pages. A dialog's or a menu's tree may hold only its own window."""
+    """Return an SVG of the screen. `display` is the size of a full page, since a dialog's tree may be smaller."""
     least_width, least_height = (1, 1) if screen.shape == "page" else display
     width = max([least_width, *(window.box.right for window in screen.windows)])
     height = max([least_height, *(window.box.bottom for window in screen.windows)])
@@ -31,7 +30,9 @@ def wireframe(screen: Screen, display: tuple[int, int]) -> Picture:
     shown = [node for node in screen.nodes if not node.box.empty]
     # Compose and Flutter put a control's words in its description.
     worded = [(n.text or n.hint or (n.desc if n.box.width > 6 * size and not n.children else ""), n) for n in shown]
-    icons = [node.box for words, node in worded if not words and not node.children and _is_icon(node.cls, node.desc)]
+    icons = [
+        node.box for words, node in worded if not words and not node.children and (node.role == "img" or node.desc)
+    ]
     svg = render(
         "wireframe.svg",
         width=width,
@@ -46,12 +47,8 @@ def wireframe(screen: Screen, display: tuple[int, int]) -> Picture:
     return Picture(data_uri("image/svg+xml", svg.encode()), width, height)
 
 
-def _is_icon(cls: str, description: str) -> bool:
-    return "Image" in cls or bool(description)
-
-
 def _shrunk(box: Box, size: int) -> Box:
-    """A small icon's box is mostly padding."""
+    """Return a small icon's box without its padding, and a large picture's as it is."""
     if max(box.width, box.height) > 4 * size:
         return box
     (x, y), half = box.center, min(box.width, box.height, size * 5 // 4) // 2
@@ -61,7 +58,7 @@ def _shrunk(box: Box, size: int) -> Box:
 def _line(words: str, box: Box, size: int) -> _Line:
     size = max(1, min(size, box.height * 4 // 5))
     room, text = box.width / size + 0.6, ""
-    for letter in _NOT_XML.sub(" ", words):
+    for letter in xml_safe(words, " "):
         room -= 1 if unicodedata.east_asian_width(letter) in "WF" else 0.52
         if room < 0:
             text = text[:-1] + "…"

@@ -11,7 +11,7 @@ from converter import load
 from schemas.errors import InputError
 from tapatlas.cli.main import main
 from tapatlas.report import write_report
-from tapatlas.report.spelling import spellings
+from tapatlas.report.pinyin import pinyin_of
 from tests.report.hostile_app import MARKUP, TEMPLATE
 from tests.shared import SHARED, needs_shared
 
@@ -54,7 +54,7 @@ def test_a_missing_or_damaged_screenshot_becomes_a_wireframe_of_the_same_words(d
     (dump / pages["Archive"].screenshot).write_bytes(b"\x89PNG\r\n\x1a\n cut short")
     report = write_report(dump)
     pictures = embedded(report, "pictures")
-    uris = {page["id"]: pictures[page["views"][0]["picture"]] for page in embedded(report, "atlas")["pages"]}
+    uris = {page["id"]: pictures[page["views"][0]["picture"]] for page in embedded(report, "map-data")["pages"]}
     kinds = {title: uris[page.id].partition(";")[0] for title, page in pages.items()}
     assert {title for title, kind in kinds.items() if kind == "data:image/svg+xml"} == {MARKUP, "Archive"}
     drawing = etree.fromstring(base64.b64decode(uris[pages[MARKUP].id].partition(",")[2]))
@@ -65,19 +65,19 @@ def test_a_missing_or_damaged_screenshot_becomes_a_wireframe_of_the_same_words(d
 def test_a_page_whose_parent_is_missing_is_on_the_map_with_no_invented_way(dump):
     pages = {page.title: page for page in load(dump).pages.values()}
     shutil.rmtree(without_journal(dump) / pages["我的"].folder)
-    atlas = embedded(write_report(dump), "atlas")
-    entries = {page["id"]: page["entry"] for page in atlas["pages"] if page["entry"]}
+    data = embedded(write_report(dump), "map-data")
+    entries = {page["id"]: page["entry"] for page in data["pages"] if page["entry"]}
     assert entries == {pages["Lobby"].id: "launch", pages["通知设置"].id: "unknown"}
-    [gaps] = [group["items"] for group in atlas["findings"] if group["kind"] == "gap"]
+    [gaps] = [group["items"] for group in data["findings"] if group["kind"] == "gap"]
     assert (pages["通知设置"].id, "flow gap") in [(item["page"], item["label"]) for item in gaps]
 
 
 def test_pinyin_and_initials():
-    assert spellings(["Wi-Fi 设置", "Settings", "重庆"]) == {"Wi-Fi 设置": "wi-fishezhi wsz", "重庆": "chongqing cq"}
+    assert pinyin_of(["Wi-Fi 设置", "Settings", "重庆"]) == {"Wi-Fi 设置": "wifishezhi wsz", "重庆": "chongqing cq"}
 
 
 @needs_shared
 def test_a_hometrans_dump_has_a_picture_and_a_way_for_each_page(tmp_path):
-    pages = embedded(write_report(SHARED / "dumps" / "musicplayer", tmp_path / "map.html"), "atlas")["pages"]
+    pages = embedded(write_report(SHARED / "dumps" / "musicplayer", tmp_path / "map.html"), "map-data")["pages"]
     assert all(page["views"] for page in pages)
     assert [page["entry"] for page in pages if page["entry"]] == ["launch"]

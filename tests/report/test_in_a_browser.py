@@ -69,17 +69,18 @@ def test_select_a_page_and_a_control_and_copy_its_selector(visit, report, pages)
     shot = tab.locator("#page .shot").bounding_box()
     scale = shot["width"] / 1080
     tab.mouse.click(shot["x"] + control.point[0] * scale, shot["y"] + control.point[1] * scale)
-    expect(tab.locator("#control pre").first).to_have_text(MARKUP)
-    tab.get_by_label("Copy the selector").click()
-    expect(tab.get_by_label("Copy the selector")).to_have_text("Copied")
+    expect(tab.locator("#control pre")).to_contain_text(MARKUP)
+    tab.get_by_label("Copy the target").click()
+    expect(tab.get_by_label("Copy the target")).to_have_text("Copied")
     assert json.loads(tab.evaluate("navigator.clipboard.readText()")) == json.loads(control.selector_json)
 
     tab.locator("#control a").click()
-    expect(tab.locator("#page h2")).to_have_text(MARKUP)
-    expect(tab.locator("#page .steps li")).to_have_text(["Launch the app → Lobby · Start", f"Tap {MARKUP} → {MARKUP}"])
+    name = pages[MARKUP].name
+    expect(tab.locator("#page h2")).to_have_text(name)
+    expect(tab.locator("#page .steps li")).to_have_text(["Launch the app → Lobby", f"Tap {MARKUP} → {name}"])
     expect(tab.locator("#page .listed li").last).to_have_text(TEMPLATE)
     tab.go_back()
-    expect(tab.locator("#control pre").first).to_have_text(MARKUP)
+    expect(tab.locator("#control pre")).to_contain_text(MARKUP)
 
 
 def test_other_flows_show_only_while_their_page_is_selected(visit, report, pages):
@@ -98,7 +99,7 @@ def test_search_finds_chinese_pinyin_markup_and_stacks(visit, report):
         ("tzsz", "通知设置"),
         ("lüse", "绿色提醒"),
         ("CAFE", "Café hours"),
-        ("onerror", MARKUP),
+        ("alert(1)", MARKUP),
         ("${1+1}", TEMPLATE),
         ("fatal exception", "FATAL EXCEPTION: main"),
     ]:
@@ -144,12 +145,12 @@ def test_pan_zoom_and_theme(visit, report, pages):
 def test_findings_list_each_fault_and_lead_to_it(visit, report):
     tab = visit(report)
     tab.click("#show-findings")
-    expect(tab.locator("[data-kind=crash] li")).to_have_text(["Launch the app → Lobby · Start", "Tap Export"])
+    expect(tab.locator("[data-kind=crash] li")).to_have_text(["Launch the app → Lobby", "Tap Export"])
     expect(tab.locator("[data-kind=crash] pre")).to_contain_text("FATAL EXCEPTION")
     expect(tab.locator("[data-kind=dead]")).to_contain_text("Idle")
     expect(tab.locator("[data-kind=unlabelled]")).to_contain_text("icon@")
     tab.locator("[data-kind=destructive_action_skipped]").get_by_text("Log out", exact=True).click()
-    expect(tab.locator("#control")).to_contain_text("Skipped as destructive")
+    expect(tab.locator("#control")).to_contain_text("Effect commits")
 
 
 def test_the_diff_has_the_screenshots_side_by_side(visit, first_dump, second_dump, tmp_path):
@@ -180,7 +181,7 @@ def test_a_suite_shows_its_failure_first_and_each_heal(visit, tmp_path, monkeypa
     step = tab.locator(".run").last.locator(".step")
     expect(step).to_contain_text("Stage 1: innerText")
     expect(step.locator(".mark")).to_have_attribute("title", f"{MARKUP} now")
-    assert json.loads(tab.locator(".heal pre").text_content())["innerText"] == f"{MARKUP} now"
+    assert json.loads(tab.locator(".heal .copyable pre").text_content())["innerText"] == f"{MARKUP} now"
     step.locator("img").click()
     expect(step.locator("img")).to_have_js_property("complete", True)
     assert step.locator("img").evaluate("image => image.naturalWidth") > 500
@@ -196,5 +197,5 @@ def test_a_benchmark_names_where_runs_differ(visit, tmp_path, monkeypatch):
     result = running.benchmark(file, 4, output=tmp_path / "runs", on_result=runs.append)
     tab = visit(write_run_report(result, runs))
     expect(tab.locator(".tallies b")).to_have_text(["75.00", "3", "1", "0"])
-    expect(tab.locator(".note h3").first).to_have_text("They first differ at assertion a1")
+    expect(tab.locator(".note h3").first).to_have_text("They first differ at step s1")
     expect(tab.locator(".run")).to_have_count(2)

@@ -6,7 +6,7 @@ import pytest
 from tapatlas.report.layout import lay_out
 
 
-def random_forest(seed, size, roots=1):
+def random_trees(seed, size, roots=1):
     rng, children = random.Random(seed), {}
     for page in range(roots, size):
         parent = int(page * rng.random() ** (1 + seed % 3))
@@ -23,7 +23,7 @@ def test_a_small_map_has_one_row_for_each_depth_and_parents_over_their_children(
 
 @pytest.mark.parametrize(("seed", "size", "roots"), [(0, 60, 1), (1, 300, 1), (2, 300, 4), (3, 1000, 1), (5, 500, 90)])
 def test_no_page_covers_another_and_no_gutter_runs_through_one(seed, size, roots):
-    tops, children = random_forest(seed, size, roots)
+    tops, children = random_trees(seed, size, roots)
     places = lay_out(tops, children)
     assert len(places) == size
     rows = {}

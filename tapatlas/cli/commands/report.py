@@ -11,7 +11,7 @@ from tapatlas.cli import terminal
 def report(
     dump: Annotated[Path, typer.Argument(metavar="DUMP", help="The folder that a crawl wrote.")],
     out: Annotated[
-        Path | None, typer.Option("--out", metavar="FILE", help="Where to write; by default DUMP/report.html.")
+        str | None, typer.Option("--out", metavar="FILE", help="Where to write; by default DUMP/report.html.")
     ] = None,
     show: Annotated[bool, typer.Option("--open", help="Open it in the browser.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report's path as JSON.")] = False,

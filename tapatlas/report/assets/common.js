@@ -31,6 +31,10 @@ async function copy(button) {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
+/** A text with a button that copies it. `use` says what the text is, such as "target" or "stack". */
+const copyable = (text, use) =>
+  h("div.copyable", { "data-use": use }, h("pre", {}, text), h("button", { "aria-label": `Copy the ${use}` }, "Copy"));
+
 addEventListener("click", (event) => {
   if (event.target.matches(".copyable button")) copy(event.target);
 });

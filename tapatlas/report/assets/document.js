@@ -5,4 +5,10 @@ for (const type of ["click", "keydown"]) {
   });
 }
 
+// A link to a folded card unfolds it.
+addEventListener("click", (event) => {
+  const card = event.target.matches("a[href^='#']") && $(event.target.hash.slice(1));
+  if (card) card.open = true;
+});
+
 for (const image of document.querySelectorAll("img[data-picture]")) image.src = pictures[image.dataset.picture];

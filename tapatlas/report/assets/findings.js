@@ -1,47 +1,57 @@
-// What is missing or wrong. A group's rows are made when it is first opened, as there can be thousands.
+// The list of what is missing or wrong. A group's rows are made when it is first opened, as there can be thousands.
 
 const OPEN_UP_TO = 15;
 
 function crashEntry(item) {
   const page = pages.get(item.page);
-  const last = item.element && [item.gesture === "hold" ? "Long-press " : "Tap ", h("b", {}, h("a", { href: address(item.page, item.element) }, item.label))];
+  const cause = [`${VERBS[item.gesture]} `, h("b", {}, item.element ? h("a", { href: address(item.page, item.element) }, item.label) : item.label)];
   return h(
     "div.crash",
     {},
     h("p.toned.bad", {}, item.detail),
-    page ? steps(page, last) : h("p", {}, "It crashed while it was starting."),
-    item.stack && h("div.copyable", {}, h("pre", { tabindex: 0 }, item.stack), h("button", { "aria-label": "Copy the stack" }, "Copy")),
+    page ? steps(page, item.element && cause) : h("p", {}, item.label ? cause : "It crashed while it was starting."),
+    item.stack && copyable(item.stack, "stack"),
   );
 }
 
 function findingRow(item) {
   const page = pages.get(item.page);
   return h(
-    "tr",
+    "li",
     {},
-    h("td", {}, page && h("a", { href: address(page.id) }, page.name)),
-    h("td", {}, page && item.element ? h("a", { href: address(page.id, item.element) }, item.label) : item.label),
-    h("td.faint", {}, item.detail),
+    h("p", {}, h("b", {}, page && item.element ? h("a", { href: address(page.id, item.element) }, item.label) : item.label), page && [" on ", pageLink(page)]),
+    (item.detail || item.remedy) && h("div", {}, h("p.faint", {}, item.detail), item.remedy && copyable(item.remedy, "option")),
   );
 }
 
-function findingGroup(group) {
-  const summary = h("summary", {}, h("h2", {}, group.title), h(`span.badge.${group.tone}`, {}, `${group.items.length}`));
-  const details = h("details.card", { "data-kind": group.kind }, summary);
-  const fill = () => {
-    if (details.childElementCount > 1) return;
-    const head = h("tr", {}, ["Page", "What", "Why"].map((title) => h("th", {}, title)));
-    const rows = group.kind === "crash" ? group.items.map(crashEntry) : h("table", {}, head, group.items.map(findingRow));
-    details.append(h("div.rows", {}, group.advice && h("p.faint", {}, group.advice), rows));
-  };
-  details.addEventListener("toggle", fill);
-  details.open = group.kind === "crash" || group.items.length <= OPEN_UP_TO;
-  if (details.open) fill();
-  return details;
+function fillGroup(group) {
+  if (group.card.childElementCount > 1) return;
+  const crashes = group.items.some((item) => item.stack) || group.kind === "crash";
+  for (const item of group.items) item.row = crashes ? crashEntry(item) : findingRow(item);
+  const paste = group.items.some((item) => item.remedy) && " A row's option can be pasted into the crawl command.";
+  group.card.append(h("div.rows", {}, h("p.faint", {}, group.advice, paste), h(crashes ? "div" : "ul", {}, group.items.map((item) => item.row))));
 }
 
 function drawFindings() {
-  if ($("findings").childElementCount) return;
-  const nothing = !atlas.findings.length && h("p.empty", {}, "Nothing was skipped, and nothing was found wrong.");
-  $("findings").append(h("div.column", {}, nothing, atlas.findings.map(findingGroup)));
+  if ($("groups").childElementCount > 1) return;
+  for (const group of mapData.findings) {
+    const summary = h("summary", {}, h("h2", {}, group.title), h(`span.badge.${group.tone}`, {}, `${group.items.length}`));
+    group.card = h("details.card", { "data-kind": group.kind, ontoggle: () => fillGroup(group) }, summary);
+    group.card.open = group.kind.startsWith("crash") || group.items.length <= OPEN_UP_TO;
+    if (group.card.open) fillGroup(group);
+    $("groups").append(group.card);
+  }
+  if (!mapData.findings.length) $("groups").append(h("p.empty", {}, "Nothing was skipped, and nothing was found wrong."));
+}
+
+/** Scrolls the findings to a group, or to one of its items, which is then marked. With no group, to their top. */
+function revealFinding(group, item) {
+  $("findings").querySelector(".found")?.classList.remove("found");
+  if (!group) return $("findings").scrollTo(0, 0);
+  group.card.open = true;
+  fillGroup(group);
+  item?.row.classList.add("found");
+  (item?.row ?? group.card).scrollIntoView({ block: item ? "center" : "start" });
+  if (item) item.row.tabIndex = -1;
+  (item?.row ?? group.card.firstChild).focus({ preventScroll: true });
 }

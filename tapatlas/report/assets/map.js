@@ -1,7 +1,7 @@
-// The map. Columns and rows come laid out; this turns them into cards and lines.
+// Draws the map: a card for each page, at the column and row that layout.py gave it, and lines for the flows.
 
-const CARD = { width: atlas.aspect < 1 ? 220 : 112, name: 44 };
-CARD.picture = Math.round(CARD.width * Math.min(2.3, atlas.aspect));
+const CARD = { width: mapData.aspect < 1 ? 220 : 112, name: 44 };
+CARD.picture = Math.round(CARD.width * Math.min(2.3, mapData.aspect));
 CARD.height = CARD.picture + CARD.name;
 const COLUMN = CARD.width + 32;
 const ABOVE = 58; // from the line that joins a row's cards down to them: the label and the arrowhead
@@ -9,26 +9,26 @@ const ROW = CARD.height + ABOVE + 16;
 const MARGIN = 40;
 const READABLE = 0.7;
 const [NEAR, FAR] = [0.52, 0.27]; // below these scales, labels and then names give way
-const LANDMARK_ROOM = 80; // from afar, a page with so many pixels to its neighbours keeps its name
+const SPACING_FOR_NAME = 80; // from afar, a page with so many pixels to its neighbours keeps its name
 const PICTURES_AT_ONCE = 60;
 const MOST_PICTURES = 450; // more than this on show at once are too small to be worth decoding
 
 const middleOf = (column) => MARGIN + (column + 0.5) * COLUMN;
-for (const page of atlas.pages) {
+for (const page of mapData.pages) {
   page.x = middleOf(page.column);
   page.y = MARGIN + ABOVE + page.row * ROW;
   page.box = { x: page.x - COLUMN / 2, y: page.y - ABOVE, width: COLUMN, height: CARD.height + ABOVE };
 }
-const world = {
-  width: atlas.pages.reduce((most, page) => Math.max(most, page.x), 0) + COLUMN / 2 + MARGIN,
-  height: atlas.pages.reduce((most, page) => Math.max(most, page.y), 0) + CARD.height + MARGIN,
+const canvas = {
+  width: mapData.pages.reduce((most, page) => Math.max(most, page.x), 0) + COLUMN / 2 + MARGIN,
+  height: mapData.pages.reduce((most, page) => Math.max(most, page.y), 0) + CARD.height + MARGIN,
 };
-const camera = new Camera($("viewport"), world, moved);
-const home = atlas.pages.find((page) => page.entry === "launch") ?? atlas.pages[0];
-const inReadingOrder = [...atlas.pages].sort((a, b) => a.row - b.row || a.x - b.x);
+const panZoom = new PanZoom($("viewport"), canvas, redrawFor);
+const home = mapData.pages.find((page) => page.entry === "launch") ?? mapData.pages[0];
+const inReadingOrder = [...mapData.pages].sort((a, b) => a.row - b.row || a.x - b.x);
 inReadingOrder.forEach((page, at) => {
   const beside = [inReadingOrder[at - 1], inReadingOrder[at + 1]].filter((other) => other?.row === page.row);
-  page.room = Math.min(world.width, ...beside.map((other) => Math.abs(other.x - page.x)));
+  page.spacing = Math.min(canvas.width, ...beside.map((other) => Math.abs(other.x - page.x)));
 });
 let tabStop = home;
 let otherFlows = [];
@@ -57,42 +57,42 @@ function card(page) {
     h("span.thumb", {}, page.image, crashes && h("span.flag", {}, "crash")),
     h("span.name", {}, page.name),
   );
-  page.card.style.cssText = `left:${page.x - CARD.width / 2}px;top:${page.y}px;--room:${page.room}px`;
+  page.card.style.cssText = `left:${page.x - CARD.width / 2}px;top:${page.y}px;--spacing:${page.spacing}px`;
   return page.card;
 }
 
 function drawMap() {
   const sizes = { card: CARD.width, picture: CARD.picture, column: COLUMN, name: CARD.name };
-  for (const [name, size] of Object.entries(sizes)) $("world").style.setProperty(`--${name}`, `${size}px`);
-  const joined = atlas.pages.filter((page) => page.parent);
+  for (const [name, size] of Object.entries(sizes)) $("canvas").style.setProperty(`--${name}`, `${size}px`);
+  const joined = mapData.pages.filter((page) => page.parent);
   $("tree").setAttribute("d", joined.filter((page) => !page.into.inferred).map(lineInto).join(""));
   $("tree-inferred").setAttribute("d", joined.filter((page) => page.into.inferred).map(lineInto).join(""));
   $("tree-heads").setAttribute("d", joined.map(({ x, y }) => `M${x - 5} ${y - 10}h10l-5 8z`).join(""));
-  $("nodes").append(h("div", {}, atlas.pages.map(card)));
+  $("nodes").append(h("div", {}, mapData.pages.map(card)));
   const block = ({ x, y }) => `M${x - CARD.width / 2} ${y}h${CARD.width}v${CARD.picture}h${-CARD.width}z`;
-  $("overview").setAttribute("viewBox", `0 0 ${world.width} ${world.height}`);
-  $("overview").firstChild.setAttribute("d", atlas.pages.map(block).join(""));
+  $("overview").setAttribute("viewBox", `0 0 ${canvas.width} ${canvas.height}`);
+  $("overview").firstChild.setAttribute("d", mapData.pages.map(block).join(""));
   openingView();
 }
 
-/** All of a map that can be read whole, or that is too wide for its top to say much; else its top. */
+/** Shows the whole map if it is readable so, or so wide that it wraps. Otherwise shows its top. */
 function openingView() {
-  if (camera.fitting >= READABLE * 0.8 || atlas.pages.some((page) => page.gutter != null)) return camera.fit();
-  const half = camera.width / 2 / READABLE;
-  const x = world.width < 2 * half ? world.width / 2 : Math.max(half, Math.min(world.width - half, home.x));
-  camera.look(x, home.y - ABOVE - 10 + camera.height / 2 / READABLE, READABLE);
+  if (panZoom.scaleToFit >= READABLE * 0.8 || mapData.pages.some((page) => page.gutter != null)) return panZoom.fit();
+  const half = panZoom.width / 2 / READABLE;
+  const x = canvas.width < 2 * half ? canvas.width / 2 : Math.max(half, Math.min(canvas.width - half, home.x));
+  panZoom.centreOn(x, home.y - ABOVE - 10 + panZoom.height / 2 / READABLE, READABLE);
 }
 
-function moved(view) {
-  const { x, y, scale } = camera;
-  $("world").style.transform = `translate(${x}px,${y}px) scale(${scale})`;
-  $("world").dataset.detail = scale > NEAR ? "near" : scale > FAR ? "middle" : "far";
-  $("world").style.setProperty("--pixel", scale > NEAR ? null : `${1 / scale}px`);
-  for (const page of atlas.pages) page.card.classList.toggle("landmark", scale <= FAR && page.room * scale > LANDMARK_ROOM);
+function redrawFor(view) {
+  const { x, y, scale } = panZoom;
+  $("canvas").style.transform = `translate(${x}px,${y}px) scale(${scale})`;
+  $("canvas").dataset.detail = scale > NEAR ? "near" : scale > FAR ? "middle" : "far";
+  $("canvas").style.setProperty("--pixel", scale > NEAR ? null : `${1 / scale}px`);
+  for (const page of mapData.pages) page.card.classList.toggle("named", scale <= FAR && page.spacing * scale > SPACING_FOR_NAME);
   placeLabels(view);
   for (const [key, value] of Object.entries(view)) $("overview").lastChild.setAttribute(key, value);
-  $("overview").classList.toggle("idle", camera.shows({ x: MARGIN, y: MARGIN, width: world.width - 2 * MARGIN, height: world.height - 2 * MARGIN }));
-  const onShow = atlas.pages.filter(
+  $("overview").classList.toggle("idle", panZoom.shows({ x: MARGIN, y: MARGIN, width: canvas.width - 2 * MARGIN, height: canvas.height - 2 * MARGIN }));
+  const onShow = mapData.pages.filter(
     ({ box }) => box.x + COLUMN > view.x && box.x < view.x + view.width && box.y + ROW > view.y && box.y < view.y + view.height,
   );
   const waiting = onShow.filter(({ image, views }) => image.hidden && views.length);
@@ -135,7 +135,7 @@ function drawOtherFlows(page) {
     const label = $("other-labels").appendChild(h("span.arrow-label", { "data-page": target.id }));
     return { target, words, label, path: arrow.firstChild };
   });
-  camera.pan(0, 0);
+  panZoom.pan(0, 0);
 }
 
 function placeLabels(view) {
@@ -151,7 +151,7 @@ function placeLabels(view) {
   }
 }
 
-/** On the page that the flow opens; while that is out of sight, where the arrow leaves the window. */
+/** Where a flow's label goes: on the page that it opens or, if that is out of sight, where the arrow leaves the window. */
 function labelPoint({ target, words, label, path }, view) {
   const inSight = ({ x, y }, edge) => x > view.x + edge && x < view.x + view.width - edge && y > view.y + 24 && y < view.y + view.height - 24;
   let at = { x: target.x, y: target.y + CARD.picture / 2 };
@@ -170,8 +170,8 @@ function selectOnMap(page) {
   if (page) reveal(page);
   drawOtherFlows(page);
   const near = new Set([...way, ...(page?.leaving ?? []).map((flow) => pages.get(flow.target))]);
-  for (const other of atlas.pages) {
-    other.card.classList.toggle("aside", otherFlows.length > 0 && !near.has(other));
+  for (const other of mapData.pages) {
+    other.card.classList.toggle("dimmed", otherFlows.length > 0 && !near.has(other));
     other.card.classList.toggle("on-way", way.includes(other));
     other.card.ariaCurrent = other === page ? "true" : null;
   }
@@ -181,9 +181,9 @@ function selectOnMap(page) {
 function reveal(page) {
   tabStop.card.tabIndex = -1;
   (tabStop = page).card.tabIndex = 0;
-  camera.pan(0, 0);
-  if (!camera.width || (camera.scale > NEAR && camera.shows(page.box))) return;
-  camera.look(page.x, page.y + CARD.height / 2, Math.max(camera.scale, READABLE));
+  panZoom.pan(0, 0);
+  if (!panZoom.width || (panZoom.scale > NEAR && panZoom.shows(page.box))) return;
+  panZoom.centreOn(page.x, page.y + CARD.height / 2, Math.max(panZoom.scale, READABLE));
 }
 
 function neighbour(page, key) {
@@ -207,13 +207,13 @@ $("nodes").addEventListener("keydown", (event) => {
   next.card.focus({ preventScroll: true });
 });
 $("nodes").addEventListener("focusin", (event) => event.target.matches(":focus-visible") && reveal(pageOf(event)));
-$("zoom-in").addEventListener("click", () => camera.zoom(1.35));
-$("zoom-out").addEventListener("click", () => camera.zoom(1 / 1.35));
-$("zoom-fit").addEventListener("click", () => camera.fit());
+$("zoom-in").addEventListener("click", () => panZoom.zoom(1.35));
+$("zoom-out").addEventListener("click", () => panZoom.zoom(1 / 1.35));
+$("zoom-fit").addEventListener("click", () => panZoom.fit());
 for (const type of ["pointerdown", "pointermove"]) {
   $("overview").addEventListener(type, (event) => {
     if (event.buttons !== 1) return;
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform($("overview").getScreenCTM().inverse());
-    camera.look(point.x, point.y);
+    panZoom.centreOn(point.x, point.y);
   });
 }

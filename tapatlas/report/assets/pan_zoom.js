@@ -1,6 +1,6 @@
-// Pan and zoom, by mouse, wheel, touch and the overview in the corner.
+// Pans and zooms the map's canvas inside its viewport, by mouse, wheel and touch.
 
-class Camera {
+class PanZoom {
   x = 0;
   y = 0;
   scale = 1;
@@ -8,9 +8,9 @@ class Camera {
   #travelled = 0;
   #lastWidth = 0;
 
-  /** `world` is {width, height}; `onMove` is called with the part of it that is on show. */
-  constructor(viewport, world, onMove) {
-    Object.assign(this, { viewport, world, onMove });
+  /** `canvas` is {width, height}; `onMove` is called with the part of it that is on show. */
+  constructor(viewport, canvas, onMove) {
+    Object.assign(this, { viewport, canvas, onMove });
     viewport.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     viewport.addEventListener("pointerdown", (event) => {
       if (event.button) return;
@@ -32,16 +32,16 @@ class Camera {
     return this.viewport.clientHeight;
   }
 
-  get fitting() {
-    return Math.min(1, (this.width - 48) / this.world.width, (this.height - 24) / this.world.height);
+  get scaleToFit() {
+    return Math.min(1, (this.width - 48) / this.canvas.width, (this.height - 24) / this.canvas.height);
   }
 
   fit() {
-    this.look(this.world.width / 2, this.world.height / 2, this.fitting);
+    this.centreOn(this.canvas.width / 2, this.canvas.height / 2, this.scaleToFit);
   }
 
-  /** Puts a point of the world in the middle. */
-  look(x, y, scale = this.scale) {
+  /** Puts a point of the canvas in the middle. */
+  centreOn(x, y, scale = this.scale) {
     this.#lastWidth = this.width;
     Object.assign(this, { scale, x: this.width / 2 - x * scale, y: this.height / 2 - y * scale });
     this.pan(0, 0);
@@ -59,14 +59,14 @@ class Camera {
     this.#lastWidth = this.width;
     // The map cannot be lost off the edge.
     const within = (value, view, size) => Math.min(view * 0.8, Math.max(view * 0.2 - size * this.scale, value));
-    this.x = within(this.x + across, this.width, this.world.width);
-    this.y = within(this.y + down, this.height, this.world.height);
+    this.x = within(this.x + across, this.width, this.canvas.width);
+    this.y = within(this.y + down, this.height, this.canvas.height);
     const { x, y, scale } = this;
     this.onMove({ x: -x / scale, y: -y / scale, width: this.width / scale, height: this.height / scale });
   }
 
   zoom(factor, at = { x: this.width / 2, y: this.height / 2 }) {
-    const scale = Math.min(3, Math.max(this.fitting * 0.8, this.scale * factor));
+    const scale = Math.min(3, Math.max(this.scaleToFit * 0.8, this.scale * factor));
     const change = scale / this.scale - 1;
     this.scale = scale;
     this.pan((this.x - at.x) * change, (this.y - at.y) * change);

@@ -1,30 +1,32 @@
-// The map's data, joined up, and the words for it.
+// Reads the map's data, links its pages, flows and findings to each other, and puts a route into words.
 
-const atlas = JSON.parse($("atlas").textContent);
-const pages = new Map(atlas.pages.map((page) => [page.id, page]));
-const flows = new Map(atlas.flows.map((flow) => [flow.id, flow]));
+const mapData = JSON.parse($("map-data").textContent);
+const pages = new Map(mapData.pages.map((page) => [page.id, page]));
+const flows = new Map(mapData.flows.map((flow) => [flow.id, flow]));
 
-for (const page of atlas.pages) Object.assign(page, { children: [], leaving: [], arriving: [], findings: [] });
-for (const flow of atlas.flows) {
+for (const page of mapData.pages) Object.assign(page, { children: [], leaving: [], arriving: [], findings: [] });
+for (const flow of mapData.flows) {
   pages.get(flow.source)?.leaving.push(flow);
   pages.get(flow.target).arriving.push(flow);
 }
-for (const page of atlas.pages) {
+for (const page of mapData.pages) {
+  page.texts.forEach((text, at) => (text.id = `text-${at + 1}`));
   page.into = flows.get(page.into);
   page.parent = pages.get(page.into?.source);
   page.parent?.children.push(page);
 }
-for (const group of atlas.findings) {
+for (const group of mapData.findings) {
   for (const item of group.items) {
     item.group = group;
     pages.get(item.page)?.findings.push(item);
   }
 }
 
-const ENTRIES = { launch: "Launch", manual: "Captured by hand", unknown: "No known way here" };
-const VERBS = { tap: "Tap", hold: "Long-press", enter: "Press Enter in", link: "Open" };
+const ENTRIES = { launch: "Launch", link: "By a link", activity: "Started directly", manual: "Captured by hand", unknown: "No known way here" };
+const VERBS = { tap: "Tap", hold: "Long-press", enter: "Press Enter in", link: "Open the link", activity: "Start the activity" };
 
-const address = (pageId, elementId) => "#" + [pageId, elementId].filter(Boolean).map(encodeURIComponent).join("/");
+/** `partId` is the id of one of the page's controls or display texts. */
+const address = (pageId, partId) => "#" + [pageId, partId].filter(Boolean).map(encodeURIComponent).join("/");
 const pageLink = (page) => h("a", { href: address(page.id) }, page.name);
 
 /** The pages from a root of the map down to this one. */

@@ -12,9 +12,18 @@ const BADGES = {
   external_app_blocked: ["plain", "leaves the app"],
   input_required: ["warn", "needs input"],
   destructive_action_skipped: ["warn", "skipped"],
+  unknown_effect_skipped: ["warn", "skipped"],
+  excluded: ["warn", "excluded"],
   avoided: ["warn", "avoided"],
-  setting_skipped: ["plain", "left alone"],
+  setting_skipped: ["warn", "skipped"],
 };
+const EFFECTS = {
+  opens: ["accent", "It only opens something"],
+  changes: ["warn", "It changes something that can be undone"],
+  commits: ["bad", "It may do what cannot be undone"],
+  unknown: ["warn", "What it does is not known"],
+};
+const SCROLL_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 const findingsOf = (page, element) => page.findings.filter((item) => item.element === (element?.id ?? null));
 const flowsOf = (page, element) => page.leaving.filter((flow) => flow.element === element.id);
@@ -24,17 +33,21 @@ function section(title, count, ...content) {
   return count !== 0 && h("section", {}, h("h3", {}, title, count && h("span.faint", {}, ` ${count}`)), content);
 }
 
-function copyable(title, text) {
-  return [h("h4", {}, title), h("div.copyable", {}, h("pre", {}, text), h("button", { "aria-label": `Copy the ${title}` }, "Copy"))];
-}
-
-function fieldByField(json) {
-  const fields = Object.entries(JSON.parse(json)).map(([key, value]) => JSON.stringify({ [key]: value }, null, 1).slice(2, -2));
-  return `{${fields.map((field) => field.replace(/\n */g, " ")).join(",\n").trim()}}`;
-}
-
-function remark(item) {
+function findingNote(item) {
   return h(`p.remark.${item.group.tone}`, {}, h("span.toned", {}, `${item.group.title}: `), item.detail);
+}
+
+/** The crawl's option that closes a finding, ready to paste. */
+function remedy(item) {
+  const filled = item.remedy.startsWith("--input") ? ", with your value for VALUE" : "";
+  return item.remedy && [h("h4", {}, `To have it tried, add to the crawl command${filled}`), copyable(item.remedy, "option")];
+}
+
+function effectNote({ effect, why, judgedLater }) {
+  if (!effect) return null;
+  const [tone, meaning] = EFFECTS[effect];
+  const source = judgedLater && h("span.faint", {}, " (judged from the saved tree, after the crawl)");
+  return h("p.remark.effect", {}, "Effect ", h(`span.badge.${tone}`, { title: meaning }, effect), " ", why, source);
 }
 
 function controlDetail(page, element) {
@@ -51,10 +64,13 @@ function controlDetail(page, element) {
     { id: "control" },
     leads,
     tried,
-    remarks.map(remark),
+    effectNote(element),
+    // A skip's reason is often the effect's own, which need not be said twice.
+    remarks.map((item) => [item.detail !== element.why && findingNote(item), remedy(item)]),
     !leads.length && !tried.length && !remarks.length && h("p.faint", {}, unknown),
-    copyable(`${element.locator[0]} locator`, element.locator[1]),
-    copyable("selector", fieldByField(element.selector)),
+    h("h4", {}, "As a scenario's target"),
+    copyable(element.target, "target"),
+    element.anyItem && [h("h4", {}, "As a target that takes any item of this list"), copyable(element.anyItem, "target for any item")],
     h("p.faint", {}, h("code", {}, `${element.id} · ${element.kind}`)),
   );
 }
@@ -71,11 +87,10 @@ function controlRow(page, element, chosen) {
   return h("li", {}, row, chosen && controlDetail(page, element));
 }
 
-function outline(page, view, element, chosen) {
-  const [left, top, right, bottom] = element.box;
+function controlMark(page, element, chosen) {
   const tone = badgeOf(page, element)?.[0] ?? (flowsOf(page, element).length ? "accent" : "plain");
   // The list beside the picture is the keyboard's way to the same controls.
-  const mark = h(`button.mark.${tone}`, {
+  return h(`button.mark.${tone}`, {
     "data-element": element.id,
     "aria-label": element.name,
     "aria-pressed": chosen,
@@ -83,6 +98,10 @@ function outline(page, view, element, chosen) {
     tabindex: -1,
     onclick: () => go(page.id, element.id),
   });
+}
+
+/** Lays a mark over its box, which is in the pixels of the view's screen. */
+function placed(mark, [left, top, right, bottom], view) {
   const percent = (part, whole) => `${(100 * part) / whole}%`;
   Object.assign(mark.style, {
     left: percent(left, view.width),
@@ -101,7 +120,8 @@ function figure(page, view, chosen) {
     "div.shot",
     {},
     h("img", { src: pictures[view.picture], alt: `${view.file ? "Screenshot" : "Wireframe"} of ${page.name}` }),
-    largestFirst.map((element) => outline(page, view, element, element === chosen)),
+    largestFirst.map((element) => placed(controlMark(page, element, element === chosen), element.box, view)),
+    page.texts.includes(chosen) && chosen.view === view.path && placed(h("span.mark.hit"), chosen.box, view),
   );
   shot.style.aspectRatio = `${view.width} / ${view.height}`;
   const turn = (other) => () => {
@@ -127,6 +147,7 @@ function otherWays(page) {
   return [...ways.values()];
 }
 
+/** `chosen` is one of the page's controls or display texts, which is then marked and scrolled to. */
 function showPage(page, chosen) {
   const panel = $("page");
   const same = page && panel.dataset.page === page.id;
@@ -140,12 +161,12 @@ function showPage(page, chosen) {
   const list = (items) => h("ul.listed", {}, items.map((item) => h("li", {}, item)));
   const facts = h(
     "div.facts",
-    {},
-    findingsOf(page).map(remark),
+    { tabindex: -1 },
+    findingsOf(page).map(findingNote),
     section("The way here", null, steps(page)),
     section("Controls", page.elements.length, h("ul.controls", {}, page.elements.map((e) => controlRow(page, e, e === chosen)))),
     section("Other ways here", others.length, list(others.map((flow) => [flow.source && [pageLink(pages.get(flow.source)), ": "], step(flow)]))),
-    section("Display texts", page.texts.length, list(page.texts)),
+    section("Display texts", page.texts.length, list(page.texts.map((text) => (text === chosen ? h("mark", { id: "hit" }, text.text) : text.text)))),
     section("Merged duplicates", page.duplicates.length, list(page.duplicates.map(({ id, folder }) => [`${id} `, h("code.faint", {}, folder)]))),
   );
   const about = [page.id, page.shape !== "page" && page.shape, page.activity].filter(Boolean).join(" · ");
@@ -156,17 +177,26 @@ function showPage(page, chosen) {
       h("div", {}, h("h2", {}, page.name), h("p.faint", { title: page.folder }, about)),
       h("button.icon", { "aria-label": "Close", title: "Close (Esc)", onclick: closePage }, "×"),
     ),
-    h(atlas.aspect < 1 ? "div.body.stacked" : "div.body", {}, figure(page, view, chosen), facts),
+    h(mapData.aspect < 1 ? "div.body.stacked" : "div.body", {}, figure(page, view, chosen), facts),
   );
   facts.scrollTop = scrolled;
+  panel.ariaLabel = `The page ${page.name}`;
+  panel.querySelector(".mark.hit, .mark[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   $("control")?.parentElement.scrollIntoView({ block: "nearest" });
+  $("hit")?.scrollIntoView({ block: "center" });
   [...facts.querySelectorAll(".control")].find((row) => row.dataset.element === focused)?.focus({ preventScroll: true });
 }
+
+// The browser scrolls what has the focus, and neither the panel's frame nor its header can scroll.
+$("page").addEventListener("keydown", (event) => {
+  const scrolls = SCROLL_KEYS.includes(event.key) || (event.key === " " && event.target === $("page"));
+  if (scrolls && !event.target.closest(".facts")) $("page").querySelector(".facts").focus({ preventScroll: true });
+});
 
 // Pointing at a control in the list lights it on the picture.
 for (const type of ["mouseover", "focusin"]) {
   $("page").addEventListener(type, (event) => {
     const id = event.target.closest("[data-element]")?.dataset.element;
-    for (const mark of $("page").querySelectorAll(".mark")) mark.classList.toggle("lit", mark.dataset.element === id);
+    for (const mark of $("page").querySelectorAll(".mark")) mark.classList.toggle("lit", Boolean(id) && mark.dataset.element === id);
   });
 }
