@@ -11,7 +11,7 @@ from testgen.formats.locators import locator_within, row_locator
 from testgen.plan import FixedPart, Locator, PartKind
 from testgen.saved_trees import SavedTrees
 from testgen.stable_text import StableText
-from viewtree.identity.data import tells_time
+from viewtree.identity.data import is_prose, tells_time
 from viewtree.identity.fixed_text import item_nodes, letters, stands_for_data
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
@@ -59,10 +59,14 @@ class ContentReader:
 
     def _controls(self, page: Page, screen: Screen, groups: set[str], items: set[Node]) -> Iterator[_Entry]:
         links = Counter(control.node.href for control in screen.controls)
-        for control, selector in zip(screen.controls, selectors_for(screen), strict=True):
+        disabled = [
+            (c, Selector(tagName=c.node.cls or "*")) for c in screen.blocked if c.label and screen.shows(c.node)
+        ]
+        for control, selector in (*zip(screen.controls, selectors_for(screen), strict=True), *disabled):
             in_menu = (page.id, control.label) in self._menu_rows and ANY_ID not in control.route
             is_data = control.node in items and (control.group in groups or not in_menu)
-            if control.cut or is_data or screen.is_backdrop(control):
+            is_headline = is_prose(control.label) and control.kind == "button" and not in_menu
+            if control.cut or is_data or is_headline or stands_for_data(control.label) or screen.is_backdrop(control):
                 continue
             if part := self._control(page, control, selector, sole_link=links[control.node.href] == 1):
                 yield control.node, part.words or str(part.selector), part
@@ -91,25 +95,31 @@ class ContentReader:
 
     def _texts(self, page: Page, screen: Screen, items: set[Node]) -> Iterator[_Entry]:
         tabs = {tab for _, bar in screen.tab_bars for tab in bar}
-        field_names = {control.label for control in screen.controls if control.kind == "field"}
+        disabled = {control.node for control in screen.blocked}
+        labels = {control.label for control in screen.controls if control.kind != "button"} - {screen.title}
+        before = None
         for line, node in screen.texts:
-            kind = _kind(node, "texts") if tabs.isdisjoint((node, *node.ancestors())) else "tabs"
-            if line in field_names or node in items or not (words := self._fixed(page, line, kind)):
+            lineage = (node, *node.ancestors())
+            explains = before is not None and before.parent is node.parent  # why there is no data
+            before = node if stands_for_data(line) else None
+            kind = "tabs" if tabs.intersection(lineage) else _kind(node, "texts")
+            if line in labels or node in items or before or explains or disabled.intersection(lineage):
                 continue
-            if kind != "texts" or line == screen.title or self._is_page_text(page, line, words):
+            words = self._fixed(page, line, kind)
+            if words and (kind != "texts" or line == screen.title or self._is_page_text(page, line, words)):
                 yield node, words, FixedPart(kind, words, locator_within(line, words, node), whole=words == line)
 
     def _is_page_text(self, page: Page, line: str, words: str) -> bool:
-        """Return True unless the line may be an item's own, stand for missing data, or be the unit of a count."""
+        """Return True unless the line may be an item's own, or the unit of a count."""
         if self._stable.has_item(page.id, line):
             return True  # what stands round an item's words is fixed
         is_unit = words != line and letters(words) < _UNIT_LETTERS and " " not in words and words.isascii()
-        return not (page.id in self._stable.item_pages or page.restless or stands_for_data(line) or is_unit)
+        return not (page.id in self._stable.item_pages or page.restless or is_unit)
 
     def _fixed(self, page: Page, line: str, kind: PartKind) -> str:
         if kind == "columns" and has_letters(line) and not has_figures(line) and not tells_time(line):
             return line
-        words = self._stable.part(page.id, line) if line else ""
+        words = self._stable.part(page.id, line, kind == "texts" and line != page.title) if line else ""
         says_little = len(words) == 1 and words.isascii()  # a weekday's initial, or a cross
         return "" if says_little or len(words) > _MAX_WORDS else words
 

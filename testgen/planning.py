@@ -31,7 +31,8 @@ class Planner:
     def __init__(self, app_map: AppMap, guard: Guard | None = None) -> None:
         self._map = app_map
         self.stems = {p.id: f"{p.id}_{slug(p.name) or slug(p.component) or 'page'}" for p in app_map.pages.values()}
-        self._trees, self._stable = trees, stable = SavedTrees(app_map), StableText(app_map)
+        self._trees = trees = SavedTrees(app_map)
+        self._stable = stable = StableText(app_map, trees)
         self._content = ContentReader(app_map, trees, stable)
         self.arrivals = Arrivals(app_map, trees, self._content)
         taps = TapFilter(app_map, trees, guard or Guard())

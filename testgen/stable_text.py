@@ -2,44 +2,72 @@
 
 from collections import Counter, defaultdict
 
-from converter import AppMap
+from converter import AppMap, Flow
+from testgen.saved_trees import SavedTrees
 from viewtree.identity.data import tells_time
-from viewtree.identity.fixed_text import ItemWords, fixed_part
-from viewtree.text.words import fold, without_figures, without_running
+from viewtree.identity.fixed_text import ItemWords, fixed_part, names_in_links, rows_of_items
+from viewtree.text.urls import ANY_ID
+from viewtree.text.words import fold, lines, without_figures, without_running
 
 
 class StableText:
     """Tells a page's fixed words from its data. An item's words follow it to every page behind its row."""
 
-    def __init__(self, app_map: AppMap) -> None:
-        self._index, self._indexed = app_map.index, set(app_map.index.pages)
+    def __init__(self, app_map: AppMap, trees: SavedTrees) -> None:
+        self._map, self._trees = app_map, trees
+        pages, ways_in = app_map.pages, app_map.routes.tree
         opened: defaultdict[str, set[str]] = defaultdict(set)
         for flow in app_map.flows:
-            if flow.any_item and flow.element and flow.source:
-                rows = (row for row in app_map.pages[flow.source].elements if row.group == flow.element.group)
-                opened[flow.target].update(flow.element.words, (row.label for row in rows))
+            if flow.any_item or ways_in.get(flow.target) is flow:
+                opened[flow.target] |= self._item_of(flow)
+        self.item_pages = {p.id for p in pages.values() if opened[p.id] or p.data_words or ANY_ID in p.activity}
+        screens = (trees.screen(page.first_view) for page in pages.values() if app_map.url)
+        names = frozenset(name for screen in screens if screen for name in names_in_links(screen))
         carried: dict[str, frozenset[str]] = {}
-        ways_in = app_map.routes.tree
-        for page_id in dict.fromkeys((*ways_in, *app_map.pages)):
+        for page_id in dict.fromkeys((*ways_in, *pages)):
             way_in = ways_in.get(page_id)
-            before = carried[way_in.source] if way_in and way_in.source else frozenset()
-            own = opened[page_id] | app_map.pages[page_id].data_words
+            before = carried[way_in.source] if way_in and way_in.source else names
+            own = opened[page_id] | pages[page_id].data_words
             carried[page_id] = before | own if own else before
         patterns = {words: ItemWords(words) for words in set(carried.values())}
         self._items = {page_id: patterns[words] for page_id, words in carried.items()}
+        # The crawl may have come to a page by another way than a scenario does, and so with another list's item.
+        self._any_item = ItemWords(names.union(*carried.values()))
+        self._behind_item = {page_id for page_id, words in carried.items() if words != names}
         # A number that tells one page's title from another's, as in `Level 2`, is no count.
-        titles = {page.title for page in app_map.pages.values() if not page.any_title and not tells_time(page.title)}
+        titles = {page.title for page in pages.values() if not page.any_title and not tells_time(page.title)}
         forms = Counter(map(without_figures, {without_running(title) for title in titles}))
         self._numbered = {t for t in titles if forms[without_figures(t)] > 1 and without_running(t) == fold(t)}
-        self.item_pages = {page.id for page in app_map.pages.values() if opened[page.id] or page.data_words}
 
-    def part(self, page: str, line: str) -> str:
+    def part(self, page: str, line: str, is_text: bool = False) -> str:
         """Return the line if it is fixed, else its longest fixed part. Empty if it is all data."""
-        if line in self._numbered and not self.has_item(page, line):
-            return line
-        is_data = page in self._indexed and not self.has_item(page, line) and not line
-        return "" if is_data else fixed_part(line, self._items[page])
+        items = self._words(page, is_text)
+        if items.are_in(line):
+            return fixed_part(line, items)
+        if page in self._map.index and not self._map.index.is_fixed(page, line):
+            return ""
+        return line if line in self._numbered and page not in self.item_pages else fixed_part(line, items)
 
-    def has_item(self, page: str, line: str) -> bool:
-        """Return True if the line has the words of an item that the page may be showing."""
-        return self._items[page].are_in(line)
+    def has_item(self, page: str, text: str) -> bool:
+        """Return True if a line of text has the words of an item that the page may be showing."""
+        return self._words(page, True).are_in(text)
+
+    def _words(self, page: str, is_text: bool) -> ItemWords:
+        return self._any_item if is_text and page in self._behind_item else self._items[page]
+
+    def _item_of(self, flow: Flow) -> set[str]:
+        """Return the words of the items that the flow may open; none if its control is not part of an item."""
+        if flow.element is None or flow.source is None:
+            return set()
+        source = self._map.pages[flow.source]
+        if flow.any_item:
+            return {*flow.element.words, *(row.label for row in source.elements if row.group == flow.element.group)}
+        screen, control = self._trees.screen(flow.element.view), self._trees.control(flow.element)
+        if screen is None or control is None or not (control.container or ANY_ID in control.route):
+            return set()
+        if ANY_ID in control.route and ANY_ID not in source.activity:
+            return {control.label}
+        # A row that opens a page of its own is a menu's. A control inside a row, such as a post's author, is an item's.
+        rows = (row for row in rows_of_items(screen, ()) if row.contains(control.node))
+        row = next((row for row in rows if sum(row.contains(other.node) for other in screen.controls) > 2), None)
+        return {line for node in (row.walk() if row else ()) for line in lines(node.text)}

@@ -37,7 +37,7 @@ class Comparison:
         led_to = {flow.target for flow in flows if flow.source}.difference(self.here.map.starts)
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_node(_UNCUT)
-        graph.add_edges_from((_UNCUT, page) for page in lost if page not in led_to or page not in self.here.indexed)
+        graph.add_edges_from((_UNCUT, page) for page in lost if page not in led_to or page not in self.here.map.index)
         for flow in (flow for flow in flows if flow.target not in self.pages):
             if flow.source is not None and flow.source not in self.pages:
                 graph.add_edge(flow.source, flow.target)
@@ -76,7 +76,7 @@ class Comparison:
             return self.gone
         if attempt is None or (flow.inputs and attempt.outcome != "page"):
             return self.unseen
-        if attempt.outcome == "page" and attempt.target not in self.there.indexed:
+        if attempt.outcome == "page" and attempt.target not in self.there.map.index:
             return self.unseen
         # One crawl was signed in and the other was not.
         known = {self.pages.get(f.target) for f in self.here.flows_of(flow.element, flow.gesture)}

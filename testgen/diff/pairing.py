@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 
 from converter import AppMap, Element, Flow
 from testgen.diff.release import Release
+from viewtree.identity.similarity import similarity
 from viewtree.screen.same_control import ControlFacts, pair_controls
 
-_SIMILAR = 0.5  # the least `PageIndex.overlap` of two pages that the same control opens
+_DOUBT = 0.3  # how much the differences count between two pages that the same control opens
 
 
 def pair_pages(old: AppMap, new: AppMap) -> dict[str, str]:
@@ -24,11 +26,9 @@ class PagePairing:
         self._taken: set[str] = set()
         before, after = old.map.index, new.map.index
         self._pair_best(
-            [(a, b) for b in after.pages for a in before.matches(after.first(b))]
-            + [(a, b) for a in before.pages for b in after.matches(before.first(a))]
+            [(a, b) for b in after.pages for a in before.fits(after.first(b))]
+            + [(a, b) for a in before.pages for b in after.fits(before.first(a))]
         )
-        self._pair_by_openers()
-        self._pair_best([(a, b) for b in after.pages if b not in self._taken for a in before.fits(after.first(b))])
         self._pair_by_openers()
 
     def controls(self, old_id: str, new_id: str) -> dict[Element, Element]:
@@ -59,7 +59,8 @@ class PagePairing:
         def strength(couple: tuple[str, str]) -> tuple[float, list[bool]]:
             a, b = couple
             ways = (reversed(side.map.path_to(page) or ()) for side, page in ((self._old, a), (self._new, b)))
-            return round(self._overlap(a, b), 1), [x.label == y.label for x, y in zip(*ways, strict=False)]
+            score = self._old.map.index.score(a, self._new.map.index.first(b), _DOUBT)
+            return round(score, 1), [x.label == y.label for x, y in zip(*ways, strict=False)]
 
         for a, b in sorted(dict.fromkeys(couples), key=strength, reverse=True):
             self._pair(a, b)
@@ -86,12 +87,10 @@ class PagePairing:
 
     def _are_similar(self, old_id: str, new_id: str) -> bool:
         a, b = self._old.map.pages[old_id], self._new.map.pages[new_id]
-        if a.shape != b.shape or old_id not in self._old.indexed or new_id not in self._new.indexed:
+        if a.shape != b.shape or old_id not in self._old.map.index or new_id not in self._new.map.index:
             return False
-        return bool(a.title and a.title == b.title) or self._overlap(old_id, new_id) >= _SIMILAR
-
-    def _overlap(self, old_id: str, new_id: str) -> float:
-        return self._old.map.index.overlap(old_id, self._new.map.index.first(new_id))
+        before, after = (replace(r.map.index.first(p.id), title="") for r, p in ((self._old, a), (self._new, b)))
+        return bool(a.title and a.title == b.title) or similarity(before, after, _DOUBT) >= 0
 
 
 def _facts(elements: Sequence[Element], leads_to: Callable[[Element], Hashable]) -> list[ControlFacts]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from converter import AppMap, Attempt, Element, Flow, Page
 from schemas.diff import ControlSide, FlowSide, PageSide
 from schemas.journal import Gesture
+from testgen.saved_trees import SavedTrees
 from testgen.stable_text import StableText
 from viewtree.text.words import has_letters
 
@@ -14,8 +15,7 @@ class Release:
 
     def __init__(self, app_map: AppMap) -> None:
         self.map = app_map
-        self.indexed = set(app_map.index.pages)  # the pages that have a tree to be recognised by
-        self._stable = StableText(app_map)
+        self._stable = StableText(app_map, SavedTrees(app_map))
         self.leaving: defaultdict[str | None, list[Flow]] = defaultdict(list)
         self._flows: defaultdict[Element | None, list[Flow]] = defaultdict(list)
         # Where Back led depends on how the crawl got there, not on the release.

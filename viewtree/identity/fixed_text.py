@@ -3,15 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
+from urllib.parse import unquote
 
-from viewtree.identity.data import tells_time
+from viewtree.identity.data import is_prose, tells_time
 from viewtree.node import Node
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import fold, has_figures, lines
 
-# A number with its signs, and the dots that a dump leaves of an emoji.
-_FIGURE = re.compile(r"[(（\[]?[$€£¥￥]?\d[\d.,:/%+-]*[)）\]]?|\.\.+")
+# An address or a handle; a number with its signs; and the dots that a dump leaves of an emoji.
+_FIGURE = re.compile(r"[\w.+-]*@\w[\w.-]*|https?://\S+|[(（\[]?[$€£¥￥]?\d[\d.,:/%+-]*[)）\]]?|\.\.+")
 # What a page says in place of data goes when the data comes.
 _EMPTY_STATE = re.compile(r"(?:no|nothing|none|there (?:is|are) no|you have no)\b.|暂无|暫無|还没有|還沒有|没有|沒有")
 _EDGE = " \t,.:;·|/-–—›()[]“”\"'，。：；、（）【】「」《》"
@@ -42,6 +43,8 @@ def fixed_part(line: str, items: ItemWords) -> str:
     runs = [run for part in items.around(line) for run in _FIGURE.split(part)]
     if runs == [line]:
         return line if any(map(str.isalpha, line)) else ""
+    if is_prose(line) and not items.are_in(line):
+        return ""
     longest = max((run.strip(_EDGE) for run in runs), key=letters)
     return longest if letters(longest) >= _MIN_LETTERS else ""
 
@@ -56,14 +59,43 @@ def stands_for_data(line: str) -> bool:
     return _EMPTY_STATE.match(fold(line)) is not None
 
 
+def names_in_links(screen: Screen) -> set[str]:
+    """Return the labels that their links' addresses end in, to the letter: the names of users, projects and files."""
+    links = ((control.label, unquote(control.node.href).rstrip("/")) for control in screen.controls)
+    return {label for label, href in links if label and href.endswith((f"/{label}", f":{label}"))}
+
+
 def item_nodes(screen: Screen, data_groups: Collection[str]) -> set[Node]:
-    """Return the nodes in rows of data: the rows round these groups' controls, a table's body, and repeated rows."""
-    rows = (*_rows_round(screen, data_groups), *_table_rows(screen), *_repeated_rows(screen))
+    """Return the nodes that lie in rows of data. A column's head is never one."""
     found: set[Node] = set()
-    for row in sorted(rows, key=lambda row: row.order):
+    for row in sorted(rows_of_items(screen, data_groups), key=lambda row: row.order):
         if row not in found:
             found.update(row.walk())
     return {node for node in found if not any(above.column_head for above in (node, *node.ancestors()))}
+
+
+def rows_of_items(screen: Screen, data_groups: Collection[str]) -> list[Node]:
+    """Return the rows round these groups' controls, the rows of a table, repeated rows, and posts."""
+    return [*_rows_round(screen, data_groups), *_table_rows(screen), *_repeated_rows(screen), *_posts(screen)]
+
+
+def _posts(screen: Screen) -> Iterator[Node]:
+    """Yield each row with prose or a date among controls of its own. One can fill the screen, so it need not repeat."""
+    for row in (node for node in screen.nodes if node.parent and node.parent.recycles):
+        nodes = list(row.walk())
+        if row.stated_role not in _ROW_ROLES and _is_section(nodes):
+            continue
+        words = [line for node in nodes for line in lines(node.text)]
+        controls = sum(node.clickable and not node.checkable for node in nodes)
+        if controls > 2 and any(is_prose(line) or tells_time(line) for line in words):
+            yield row
+
+
+def _is_section(nodes: list[Node]) -> bool:
+    """Return True for a part of a page or of a form, which no item's row is."""
+    return any(
+        node.editable or node.heading or node.role in ("main", "navigation") or node.axis == "down" for node in nodes
+    )
 
 
 def _rows_round(screen: Screen, data_groups: Collection[str]) -> Iterator[Node]:
@@ -100,8 +132,8 @@ def _repeated_rows(screen: Screen) -> Iterator[Node]:
             builds[child.cls, child.rid, child.style_names, *((n.cls, n.rid) for n in child.children[:1])].append(child)
         for rows in (rows for rows in builds.values() if len(rows) >= (2 if parent.recycles else _MIN_ROWS)):
             inside = [list(row.walk()) for row in rows]
-            if any(node.editable or node.heading or node.axis == "down" for nodes in inside for node in nodes):
-                continue  # the sections of a page or of a form
+            if any(map(_is_section, inside)):
+                continue
             words = [[line for node in nodes for line in lines(node.text or node.desc)] for nodes in inside]
             dated = sum(len(own) > 1 and any(has_figures(line) or tells_time(line) for line in own) for own in words)
             inert = not any(node.clickable or node.checkable for nodes in inside for node in nodes)
