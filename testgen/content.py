@@ -119,6 +119,8 @@ class ContentReader:
     def _fixed(self, page: Page, line: str, kind: PartKind) -> str:
         if kind == "columns" and has_letters(line) and not has_figures(line) and not tells_time(line):
             return line
+        if kind == "fields":
+            return self._stable.name_of_field(page.id, line) if len(line) <= _MAX_WORDS else ""
         words = self._stable.part(page.id, line, kind == "texts" and line != page.title) if line else ""
         says_little = len(words) == 1 and words.isascii()  # a weekday's initial, or a cross
         return "" if says_little or len(words) > _MAX_WORDS else words

@@ -1,13 +1,14 @@
 """Asks the identity mechanism which of a page's words are fixed, with what only the whole map knows."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 from converter import AppMap, Flow
 from testgen.saved_trees import SavedTrees
 from viewtree.identity.data import tells_time
-from viewtree.identity.fixed_text import ItemWords, fixed_part, names_in_links, rows_of_items
+from viewtree.identity.fixed_text import ItemWords, changing_lines, fixed_part, names_in_links, rows_of_items
 from viewtree.text.urls import ANY_ID
-from viewtree.text.words import fold, lines, without_figures, without_running
+from viewtree.text.words import fold, has_figures, lines, without_figures, without_running
 
 
 class StableText:
@@ -15,6 +16,7 @@ class StableText:
 
     def __init__(self, app_map: AppMap, trees: SavedTrees) -> None:
         self._map, self._trees = app_map, trees
+        self._changing = cache(self._read_changing)
         pages, ways_in = app_map.pages, app_map.routes.tree
         opened: defaultdict[str, set[str]] = defaultdict(set)
         for flow in app_map.flows:
@@ -44,13 +46,23 @@ class StableText:
         items = self._words(page, is_text)
         if items.are_in(line):
             return fixed_part(line, items)
-        if page in self._map.index and not self._map.index.is_fixed(page, line):
+        if line in self._changing(page) or (page in self._map.index and not self._map.index.is_fixed(page, line)):
             return ""
+        if ANY_ID in self._map.pages[page].activity and line == self._map.pages[page].title and has_figures(line):
+            return ""  # an item's name and number
         return line if line in self._numbered and page not in self.item_pages else fixed_part(line, items)
 
     def has_item(self, page: str, text: str) -> bool:
         """Return True if a line of text has the words of an item that the page may be showing."""
         return self._words(page, True).are_in(text)
+
+    def name_of_field(self, page: str, label: str) -> str:
+        """Return the fixed part of a field's label. A form's rows repeat, but they are no list of data."""
+        return fixed_part(label, self._items[page])
+
+    def _read_changing(self, page: str) -> set[str]:
+        views = (v for v in self._map.pages[page].views if v.cause in ("top", "variant") and not v.scroll_index)
+        return changing_lines([screen for view in views if (screen := self._trees.screen(view.path))])
 
     def _words(self, page: str, is_text: bool) -> ItemWords:
         return self._any_item if is_text and page in self._behind_item else self._items[page]

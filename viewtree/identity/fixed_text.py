@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
 from viewtree.identity.data import is_prose, tells_time
 from viewtree.node import Node
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
-from viewtree.text.words import fold, has_figures, lines
+from viewtree.text.words import fold, has_figures, lines, without_figures
 
 # An address or a handle; a number with its signs; and the dots that a dump leaves of an emoji.
 _FIGURE = re.compile(r"[\w.+-]*@\w[\w.-]*|https?://\S+|[(（\[]?[$€£¥￥]?\d[\d.,:/%+-]*[)）\]]?|\.\.+")
@@ -65,6 +65,19 @@ def names_in_links(screen: Screen) -> set[str]:
     return {label for label, href in links if label and href.endswith((f"/{label}", f":{label}"))}
 
 
+def changing_lines(screens: Sequence[Screen]) -> set[str]:
+    """Return the first tree's lines that another unscrolled tree of its page has replaced with other words."""
+    shown = [
+        {(n.cls, n.box.left, n.box.top): lines(n.text or n.desc) for n in s.nodes if n.text or n.desc} for s in screens
+    ]
+    changing: set[str] = set()
+    for other in shown[1:]:
+        there = {without_figures(line) for own in other.values() for line in own}
+        replaced = (line for place, own in shown[0].items() if place in other for line in own)
+        changing.update(line for line in replaced if without_figures(line) not in there)
+    return changing
+
+
 def item_nodes(screen: Screen, data_groups: Collection[str]) -> set[Node]:
     """Return the nodes that lie in rows of data. A column's head is never one."""
     found: set[Node] = set()
@@ -85,7 +98,7 @@ def _posts(screen: Screen) -> Iterator[Node]:
         nodes = list(row.walk())
         if row.stated_role not in _ROW_ROLES and _is_section(nodes):
             continue
-        words = [line for node in nodes for line in lines(node.text)]
+        words = [node.text or node.desc for node in nodes if node.text or not node.clickable]
         controls = sum(node.clickable and not node.checkable for node in nodes)
         if controls > 2 and any(is_prose(line) or tells_time(line) for line in words):
             yield row
