@@ -56,7 +56,7 @@ def generate(
     path = output_folder(out, "--out")
     folder, app_map = SuiteFolder(path, f"{format}/{cover}"), load(Path(dump), vocabulary=load_vocabulary(vocabulary))
     form = format_for(format, app_map)
-    planner = Planner(app_map, Guard(mays[may], allow=allow))
+    planner = Planner(app_map, Guard(mays[may], app_map.avoid, allow))
     keys = PageKeys(app_map, planner.described_pages(), planner.stems, folder.record)
     folder.check_fits(app_map, keys, form.suffix)
     suite = planner.suite(covers[cover], keys.key_of)

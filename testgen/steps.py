@@ -43,7 +43,8 @@ class StepBuilder:
             walk, form = (*walk[: sources.index(walk[form].target)], *walk[form + 1 :]), -1
         for place, flow in enumerate(walk):
             greeting = self.greetings.get(flow.source or "")
-            if place != form and (greeting is None or flow.label != greeting.target.name):
+            is_sign_in = place == form or (place < form and bool(flow.inputs))
+            if not is_sign_in and (greeting is None or flow.label != greeting.target.name):
                 steps += self._take(flow, place < form or (flow.signs_in and signed_in is not None))
             if flow in check and place >= form and (arrive := self._arrivals.at(flow.target)):
                 steps.append(arrive)

@@ -16,7 +16,7 @@ from lxml import etree
 from uiautomator2._selector import Selector
 
 from converter import load
-from device.virtual import Button, Field, Phone, Row, Screen, Setup, Spec, Strip, Text, VirtualDevice
+from device.virtual import Button, Field, Phone, Row, Screen, Setup, Spec, Strip, Switch, VirtualDevice
 from device.virtual.wire.rpc import Rpc
 from device.virtual.wire.shell import Shell
 from schemas.errors import InputError
@@ -84,7 +84,7 @@ def finder():
         Field("Search", enter="found"),
         Row("Gifts 🎁", "gifts"),
     ]
-    pages = [Screen(name, f"{name} page", [Text(f"All on {name}")]) for name in (*topics, "found", "gifts")]
+    pages = [Screen(name, f"{name} page", [Switch(name[::-1].lower())]) for name in (*topics, "found", "gifts")]
     return Spec("org.example.finder", "flutter", [Screen("home", "Home", home), *pages], inputs={"Search": "tea"})
 
 
