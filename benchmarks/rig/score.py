@@ -60,6 +60,7 @@ def accuracy(phone: Phone, dump: Path) -> dict[str, object]:
         "junk_pages": list(screen.values()).count(""),
         "edges": len(edges),
         "edges_mapped": len(right & edges),
+        "edges_missed": sorted(" > ".join(edge) for edge in edges - right),
         "wrong_flows": wrong,
     }
 

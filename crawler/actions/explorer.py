@@ -117,7 +117,19 @@ class Explorer:
                 self._do_next(page, scroller)
             self._sign_in.again()
             within_share = scheduler.spend(page, self.seconds - started)
+            self._visit_while_open(page)
         self._restore_choices(self._graph[page.name])
+
+    def _visit_while_open(self, source: CrawledPage) -> None:
+        """A page that was opened after taps had changed its source may not open from the source as it first was."""
+        here = self._router.here
+        if here is None or here in self._visited or not here.via or here.via.page != source.name or here.found.address:
+            return
+        if any(move.outcome == "same" for _, move in self._graph.moves(source)) and self._scheduler.claim(here):
+            try:
+                self._visit(here)
+            finally:
+                self._scheduler.release(here)
 
     def _do_next(self, page: CrawledPage, scroller: Scroller) -> None:
         """Try what is in view, then what is further down, then what was passed or is half hidden, then the form."""

@@ -119,7 +119,7 @@ def opened_a_folder(name: str, group: str, before: Template, after: Template) ->
 
 
 def turned_a_tab(label: str, before: Screen, after: Screen) -> bool:
-    """Return True if one of a set of buttons that all stay in place has swapped both a heading and the list under it."""
+    """Return True if one of a set of buttons that stay in place has swapped both a heading and the list under it."""
     was, now = ({(c.label, c.box) for c in screen.controls if c.label} for screen in (before, after))
     stayed = {name for name, _ in was & now}
     old, new = ({without_figures(line) for line, _ in screen.texts} for screen in (before, after))
