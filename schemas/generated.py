@@ -22,7 +22,7 @@ class GeneratedFile(BaseModel):
     earlier_sha256: str = Field("", description="That of the text it replaces, until the file has been written.")
     suite: str = Field(description="The format and the cover that it was written for, such as `tapatlas/pages`.")
     pages: list[str] = Field([], description="The keys of the pages that it tests.")
-    complete: bool = Field(False, description="It was made from a complete crawl.")
+    complete: bool = Field(False, description="It was made from a crawl that was not cut short.")
 
 
 class Generated(BaseModel):

@@ -54,7 +54,7 @@ class SuiteFolder:
             differs = now not in (None, wanted) and not force
             if differs and not _is_ours(now, entry):
                 result.kept.append(name)
-            elif differs and entry and entry.complete and not app_map.complete and name in pages:
+            elif differs and entry and entry.complete and not keys.is_finished and name in pages:
                 result.not_renewed.append(name)
             else:
                 due += [name] * (now != wanted)
@@ -63,7 +63,7 @@ class SuiteFolder:
                     earlier_sha256=(now or "") if now != wanted else "",
                     suite=self._suite,
                     pages=list(pages.get(name, ())),
-                    complete=app_map.complete or bool(now == wanted and entry and entry.complete),
+                    complete=keys.is_finished or bool(now == wanted and entry and entry.complete),
                 )
         record.app, earlier_pages = app_map.package, record.pages
         record.pages = earlier_pages | keys.recorded_pages()
@@ -72,19 +72,19 @@ class SuiteFolder:
         for name in due:
             write_file(self._path / name, files[name])
             record.files[name].earlier_sha256 = ""
-        self._remove_stale([name for name in self._present if name not in files], app_map, keys, result)
+        self._remove_stale([name for name in self._present if name not in files], keys, result)
         tested = {key for entry in record.files.values() for key in entry.pages}
         record.pages = {key: page for key, page in earlier_pages.items() if key in tested} | keys.recorded_pages()
         self._save_record()
         return result
 
-    def _remove_stale(self, names: Sequence[str], app_map: AppMap, keys: PageKeys, result: WriteResult) -> None:
+    def _remove_stale(self, names: Sequence[str], keys: PageKeys, result: WriteResult) -> None:
         for name in names:
             entry = self.record.files[name]
             if entry.suite != self._suite or not name[1:2].isdigit():
                 continue
-            # A complete crawl's walks take every flow of the pages that it found, so they replace the earlier walks.
-            replaced = keys.recognised if app_map.complete and self._suite.endswith("/flows") else {}
+            # A finished crawl's walks take every flow of the pages that it found, so they replace the earlier walks.
+            replaced = keys.recognised if keys.is_finished and self._suite.endswith("/flows") else {}
             if not _is_ours(_digest_of(self._path / name), entry):
                 result.kept.append(name)
             elif entry.pages and all(key in replaced or keys.is_gone(key) for key in entry.pages):

@@ -13,6 +13,12 @@ _STEM = re.compile(r"([pm]\d+(?:-\d+)?_.+?)(?:_walk\d+)?\.\w+")
 _MAX_COUPLES = 250_000  # comparing each page with each is quadratic; past this only exact matches count
 
 
+def _is_finished(app_map: AppMap) -> bool:
+    """Return True if no budget and no interruption cut the crawl short. It may still have skipped controls."""
+    unbounded = all(omission.type != "budget_reached" for omission in app_map.omissions)
+    return app_map.complete or (app_map.journaled and app_map.ended_by == "normal" and unbounded)
+
+
 class PageKeys:
     """Gives each page of a map the key that an earlier suite had for it, or else a new one.
 
@@ -23,6 +29,7 @@ class PageKeys:
         self, app_map: AppMap, pages: Mapping[str, RecordedPage], stems: Mapping[str, str], record: Generated
     ) -> None:
         self._map, self._pages, self._earlier = app_map, pages, record.pages
+        self.is_finished = _is_finished(app_map)
         # A record of the first release has no pages, so there a file's name must tell.
         named = {found[1] for name in record.files if (found := _STEM.fullmatch(name))} - set(record.pages)
         self.recognised = _pair_pages(record.pages, pages)  # a key, and its page's id
@@ -43,9 +50,9 @@ class PageKeys:
         }
 
     def is_gone(self, key: str) -> bool:
-        """Return True only if a complete crawl saw that a control on the way to the page is no longer there."""
+        """Return True only if a finished crawl saw that a control on the way to the page is no longer there."""
         seen = set()
-        while self._map.complete and key in self._earlier and key not in self.recognised and key not in seen:
+        while self.is_finished and key in self._earlier and key not in self.recognised and key not in seen:
             seen.add(key)
             page = self._earlier[key]
             if page.parent in self.recognised:

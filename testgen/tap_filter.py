@@ -9,6 +9,8 @@ from viewtree.safety.policy import Place
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 
+_ALLOWED = " allows it"  # how the guard's reason ends when a rule decided
+
 
 class TapFilter:
     """A dump may come from another tool or from a bolder crawl, and a suite repeats its taps at every run."""
@@ -29,8 +31,12 @@ class TapFilter:
             return ""
         if flow.enter and not flow.signs_in and not self._guard.may_press_enter(*self._on_screen(flow.element)):
             return f"Enter in “{flow.element.name}” may send or save something."
-        taps = (*(element for element, _ in flow.lead_up), flow.element)
+        taps = [e for e in (*(element for element, _ in flow.lead_up), flow.element) if not self._was_allowed(e)]
         return next(filter(None, (self.refusal(element, self._map.pages[flow.source]) for element in taps)), "")
+
+    def _was_allowed(self, element: Element) -> bool:
+        """Return True if the crawl's own `--allow` named the control, and no later `--avoid` does."""
+        return element.why.endswith(_ALLOWED) and self._guard.decide(*self._on_screen(element)).gap != "avoided"
 
     def _passes_launch_dialog(self, element: Element, page_id: str) -> bool:
         if page_id not in self._map.starts or self._map.pages[page_id].shape == "page":

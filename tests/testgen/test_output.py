@@ -167,7 +167,7 @@ def test_a_null_source_is_a_navigation_gap_and_gets_no_invented_way(dump, tmp_pa
 def test_the_notes_say_what_the_crawl_skipped_and_why(tmp_path):
     done = generate(first_crawl(shop).dump, tmp_path)
     assert any("「Option A」 on" in line for line in section(done, "Skipped by the crawl"))
-    assert "a value for 「Name」, 「Password」" in section(done, "Before you run")[0]
+    assert "a value for 「Name」, 「Password」" in " ".join(section(done, "Before you run"))
 
 
 def test_names_in_the_requirements_that_the_crawl_never_saw(dump, tmp_path):

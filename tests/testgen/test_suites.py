@@ -141,10 +141,12 @@ def test_another_tools_harmful_tap_is_not_repeated(tmp_path):
 def test_what_a_bolder_crawl_tapped_is_written_only_when_allowed(tmp_path):
     home = Screen("home", "Home", [Row("Delete all", "gone"), Row("Help", "help")])
     phone = phone_with(home, Screen("gone", "Emptied"), Screen("help", "Help"))
-    dump = crawled(phone, tmp_path / "dump", allow=["Delete all"]).dump
+    dump = crawled(phone, tmp_path / "dump", may="destroy").dump
     counts = [len(generate(dump, tmp_path / may, may=may).scenarios) for may in ("open", "destroy")]
     assert counts == [2, 3]
     assert len(generate(dump, tmp_path / "allowed", allow=["Delete all"]).scenarios) == 3
+    named = crawled(phone, tmp_path / "named", allow=["Delete all"]).dump
+    assert len(generate(named, tmp_path / "as crawled").scenarios) == 3
 
 
 def test_a_dialog_that_another_tool_took_for_the_start_page_is_dismissed(tmp_path):
