@@ -9,6 +9,8 @@ from executor.faults import InvalidScenario, ScenarioFault, suggestion
 from executor.loading import Script, malformed
 from executor.variables import Variables
 from navigation.secrets import Secrets, environment_secrets
+from schemas.config import May
+from schemas.journal import Effect
 from viewtree.text.vocabulary import Vocabulary, builtin
 
 
@@ -24,6 +26,8 @@ class Job:
     output: Path | None = None
     photos: bool = True
     setup: "Job | None" = None
+    skip_reason: str = ""  # why it is not run at all
+    refused: tuple[Effect, ...] = ()  # a step whose input would have such an effect fails, unless the guard allows it
 
 
 def prepare(
@@ -36,6 +40,7 @@ def prepare(
     *,
     secrets: Secrets | None = None,
     vocabulary: Vocabulary | None = None,
+    may: May = "open",
 ) -> Job:
     """Raises `InvalidScenario` for whatever can be known to be wrong now. The script's secrets join `secrets`."""
     vocabulary = healing.known_map.vocabulary if healing.known_map else vocabulary or builtin()
@@ -43,6 +48,10 @@ def prepare(
     given = {name: value for name, value in inputs.items() if value.removeprefix("env:") in environment}
     for value in (*variables.secret_values, *environment_secrets(given, environment)):
         secrets.add(value)
+    config = script.scenario.config
+    commits = f"It commits: {config.commits}. Give --may destroy to run it." if config.commits else ""
+    if reason := config.skip or (commits if may != "destroy" else ""):
+        return Job(script, variables, healing, secrets, vocabulary, output, photos, skip_reason=reason)
     faults = variables.missing
     if not faults:
         real = variables.real

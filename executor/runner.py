@@ -169,7 +169,15 @@ class ScenarioRun:
             raise KeyboardInterrupt
         context, job, limit = self._context, self._job, self._config.timeoutMs
         executor = StepExecutor(
-            context, job.variables, self._folder, step, record, photos=job.photos, refused=refused, anywhere=anywhere
+            context,
+            job.variables,
+            self._folder,
+            step,
+            record,
+            photos=job.photos,
+            refused=refused,
+            forbidden=job.refused,
+            anywhere=anywhere,
         )
         start, before = context.clock.now(), None if isinstance(step, LaunchStep) else self._session.snapshot.screen
         record.status = "fail"
@@ -272,7 +280,15 @@ class ScenarioRun:
             for step in self._script.steps[first:]:
                 if not isinstance(step, AssertStep | CaptureStep):
                     record = self._record_for(step)
-                    StepExecutor(self._context, self._job.variables, None, step, record, photos=False).perform()
+                    StepExecutor(
+                        self._context,
+                        self._job.variables,
+                        None,
+                        step,
+                        record,
+                        photos=False,
+                        forbidden=self._job.refused,
+                    ).perform()
         except StepFailure:
             return False
         return True

@@ -15,6 +15,7 @@ from schemas.scenario import ActStep, LaunchStep, Step
 from viewtree.screen.forms import is_sign_in
 
 log = logging.getLogger(__name__)
+_PROBE_WAIT_MS = 2000  # for each assertion that does not hold, as none does on a signed-out app
 
 
 class SignInKeeper:
@@ -27,6 +28,8 @@ class SignInKeeper:
 
     def run(self, job: Job, session: DeviceSession) -> RunResult:
         """Run the scenario, and save its result."""
+        if job.skip_reason:
+            return save(_skipped(job, session, job.skip_reason))
         run = self._signed_out if job.script.scenario.config.signedOut else self._signed_in
         return save(run(job, session))
 
@@ -120,14 +123,15 @@ class SignInKeeper:
         if not _can_probe(setup):
             return False
         script = setup.script
-        way = [s.model_copy(update={"optional": True}) for s in takewhile(lambda s: not _is_typing(s), script.steps)]
-        config = script.scenario.config.model_copy(update={"waitMs": 0})
-        scenario = script.scenario.model_copy(update={"config": config})
-        probe = replace(script, scenario=scenario, steps=way or [LaunchStep(command="launch")], controls=[])
+        way = list(takewhile(lambda step: not _is_typing(step), script.steps)) or [LaunchStep(command="launch")]
+        wait = min(script.scenario.config.waitMs, _PROBE_WAIT_MS)
+        config = script.scenario.config.model_copy(update={"waitMs": wait, "stopOnError": True})
+        probe = replace(script, scenario=script.scenario.model_copy(update={"config": config}), steps=way, controls=[])
         result = ScenarioRun(replace(setup, script=probe, output=None), session, self._cancel).play()
+        holds = [check.status for check in result.assertions] == ["passed"] * len(script.assertions)
         # That something is absent shows a sign-in only if the whole way was there: the form may just not be reached.
-        is_proof = any(a.type != "notVisible" for a in script.assertions) or not any(s.absent for s in result.steps)
-        return result.passed and is_proof and not is_sign_in(session.snapshot.screen)
+        is_proof = result.passed or any(check.type != "notVisible" for check in script.assertions)
+        return holds and is_proof and not result.crashes and not is_sign_in(session.snapshot.screen)
 
 
 def _can_probe(setup: Job) -> bool:

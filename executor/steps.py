@@ -1,7 +1,6 @@
 """Carries out one step."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -14,12 +13,12 @@ from executor.resolver import TargetAbsent, TargetResolver
 from executor.search import Search
 from executor.variables import Variables
 from executor.verdict import CHECK_ADVICE, CRASH_ADVICE
-from navigation.readback import took_text
 from navigation.snapshot import Snapshot
 from schemas import scenario as model
 from schemas.journal import Effect
 from schemas.result import Hit, StepResult
 from viewtree.node import Node
+from viewtree.safety.names import read_address
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.screen.swipes import Direction
@@ -40,7 +39,8 @@ class InputWithheld(Exception):
 class StepExecutor:
     """Finds one step's target, sends its input and checks its effect, filling in `record` as it goes.
 
-    `refused` are the effects that the input may not have. `anywhere` is for a control test: see `TargetResolver`.
+    An input with a `refused` effect is withheld, and one with a `forbidden` effect fails the step.
+    `anywhere` is for a control test: see `TargetResolver`.
     """
 
     def __init__(
@@ -53,11 +53,13 @@ class StepExecutor:
         *,
         photos: bool,
         refused: tuple[Effect, ...] = (),
+        forbidden: tuple[Effect, ...] = (),
         anywhere: bool = False,
     ) -> None:
         self._context, self._session, self._variables = context, context.session, variables
         self._folder = folder or RunFolder(None, context.secrets)
         self._written, self._record, self._photos, self._refused = step, record, photos, refused
+        self._forbidden = forbidden
         self._pixels = not (anywhere or step.page)  # what a crawl saw, it saw in the tree
         self.step = variables.real(step)
         self._resolver = TargetResolver(context, self.step, anywhere)
@@ -87,7 +89,7 @@ class StepExecutor:
             case model.KeyStep():
                 self._key(step.args.key)
             case model.NavigateStep(args=model.NavigateArgs(to=link)) if link:
-                self._send(lambda: self._session.open_link(link))
+                self._navigate(link)
             case model.WaitStep():
                 context.pause(int(step.args.ms) / 1000)
             case model.LaunchStep():
@@ -117,7 +119,10 @@ class StepExecutor:
         screen = found.match.screen if found and found.match else front_of(context.snapshot.screen)
         control = found.match.control if found and found.match else screen.control_at(point)
         is_tab = bool(found and found.match and found.match.is_selected_tab)
-        effect = self._session.guard.decide(control, screen).effect if control else "opens" if is_tab else "unknown"
+        decision = self._session.guard.decide(control, screen) if control else None
+        effect: Effect = decision.effect if decision else "opens" if is_tab else "unknown"
+        if not (decision and decision.tap):
+            self._check_not_forbidden(effect, name, decision.why if decision else "the tree shows no control there")
         self._check_allowed(effect, name, screen)
         watch = TapEffect(context, found, self._pixels and step.expect == "change")
         press = self._session.tap if step.command == "tap" else self._session.long_press
@@ -133,6 +138,10 @@ class StepExecutor:
             )
         return observed
 
+    def _check_not_forbidden(self, effect: Effect, name: str, why: str) -> None:
+        if effect in self._forbidden:
+            raise StepFailure(f"The guard refuses {name} ({effect}): {why}.", "Take this step by hand.")
+
     def _check_allowed(self, effect: Effect, name: str, screen: Screen) -> None:
         if effect in self._refused:
             raise InputWithheld(name)
@@ -143,12 +152,21 @@ class StepExecutor:
                 "Add the steps that lead to its page, or correct `pageTitle`.",
             )
 
+    def _navigate(self, link: str) -> None:
+        if commits := bool(read_address(link, self._session.vocabulary).acts):
+            self._check_not_forbidden("commits", link, "its address names an action")
+        if commits and self._refused:
+            raise InputWithheld(link)
+        self._send(lambda: self._session.open_link(link), commits=commits)
+
     def _key(self, key: str) -> None:
         commits = False
         if key == "enter":
             screen = self._context.snapshot.screen
             focused = next((control for control in screen.controls if control.node.focused), None)
             commits = not (focused and focused.kind == "field" and self._session.guard.may_press_enter(focused, screen))
+        if commits:
+            self._check_not_forbidden("commits", "the Enter key", "outside a search box it can send a form")
         if commits and self._refused:
             raise InputWithheld("the Enter key")
         self._send(lambda: self._session.key(key), commits=commits)
@@ -164,7 +182,7 @@ class StepExecutor:
             self._variables.mark_secret(str(getattr(self._written.args, "value", "")))
             for value in self._variables.secret_values:
                 secrets.add(value)
-        if not self._send(lambda: self._type_into(field, text, field.password or secrets.occur_in(text))):
+        if not self._send(lambda: self._session.type_into(field, text, field.password or secrets.occur_in(text))):
             fields = (c.node for c in self._context.snapshot.screen.controls if c.kind == "field")
             now = next((node.text for node in fields if node.box == field.box and node.text != node.hint), "")
             # A secret that the field has altered would no longer be recognised, and masked.
@@ -175,15 +193,6 @@ class StepExecutor:
                 f"The field {describe(target)} did not take the text.{read}",
                 "Check that it is editable, and that it neither limits nor changes what is typed.",
             )
-
-    def _type_into(self, field: Control, text: str, secret: bool) -> bool:
-        session, before = self._session, self._session.snapshot.screen
-        if not secret:
-            return session.type_into(field, text)
-        send = partial(session.device.set_text, field.node, text, True)
-        typed = session.act("typed", send, 0, lambda now: took_text(field, before, now.screen, text)).changed
-        session.await_change(session.react, lambda now: bool(now.screen.keyboard) or now.screen.title != before.title)
-        return typed
 
     def _focus(self, found: Located) -> Control | None:
         """A field that is only painted may bring up a real one when it is tapped."""

@@ -49,6 +49,10 @@ class Variables:
                 self.mark_secret(str(step.args.value))
 
     @property
+    def names(self) -> list[str]:
+        return list(self._values)
+
+    @property
     def secret_values(self) -> list[str]:
         return [value for name, value in self._values.items() if name in self._secret]
 
@@ -67,7 +71,8 @@ class Variables:
     def _filled(self, written: T, hides: bool) -> T:
         def value(found: re.Match[str]) -> str:
             name = found["name"]
-            return found["braces"] or (f"{{{{{name}}}}}" if hides and name in self._secret else self._values[name])
+            is_hidden = name not in self._values or (hides and name in self._secret)  # a skipped scenario needs none
+            return found["braces"] or (f"{{{{{name}}}}}" if is_hidden else self._values[name])
 
         return with_strings(written, lambda text: VARIABLE.sub(value, text))
 

@@ -130,7 +130,7 @@ class RunResult(Report):
     ended_at: str
     duration_ms: int = 0
     status: Literal["ok", "fail", "skipped"]
-    skip_reason: str = Field(default="", description="The app was signed in, or signed out, and had to be the other.")
+    skip_reason: str = Field(default="", description="Why a scenario with the status skipped was not run.")
     steps: list[StepResult]
     assertions: list[AssertionResult]
     artifacts: list[str] = Field(default_factory=list, description="The files of screenshot and source steps.")

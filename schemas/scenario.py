@@ -72,6 +72,8 @@ class Config(Part):
         default=False,
         description="It needs a signed-out app. It runs before the set-up, and is skipped if the app is signed in.",
     )
+    skip: Text | None = Field(default=None, description="Why the scenario is not to be run. It is reported as skipped.")
+    commits: Text | None = Field(default=None, description="What it commits. It is skipped without --may destroy.")
     waitMs: int = Field(default=5000, ge=0, le=MAX_MS, description="How long a target or an assertion is waited for.")
     dismissDialogs: bool = Field(
         default=False,

@@ -22,6 +22,7 @@ from executor.runner import new_id, run_job
 from executor.suite import Task, run_tasks
 from navigation.secrets import Secrets
 from navigation.session import DeviceSession
+from schemas.config import May
 from schemas.errors import DeviceError, InputError, TapatlasError
 from schemas.files import write_file, write_json
 from schemas.outputs import output_folder
@@ -57,6 +58,7 @@ class RunOptions:
     vocabulary: Sequence[PathName] = ()
     inputs: Mapping[str, str] = field(default_factory=dict, repr=False)
     output: PathName | None = None
+    may: May = "open"
     strict: bool = False
     screenshots: bool = True
     enable_selector_cache: bool = False
@@ -85,7 +87,7 @@ def run_suite(scenarios: PathName | Iterable[PathName], **options: Any) -> Suite
     """Run files and folders of scenarios, shared over the devices. All are checked before any is run."""
     paths = [Path(path) for path in ([scenarios] if isinstance(scenarios, str | PathLike) else scenarios)]
     settings = RunOptions(**options)
-    jobs = _jobs(scenario_files(paths), settings)
+    jobs = jobs_for(scenario_files(paths), settings)
     setups = {job.setup.script.file.resolve() for job in jobs if job.setup}
     jobs = [job for job in jobs if job.script.file in paths or job.script.file.resolve() not in setups] or jobs
     return _save_suite(_execute(jobs, settings), len(jobs))
@@ -96,7 +98,7 @@ def benchmark(scenario: PathName, runs: int = 20, threshold: float = 95, **optio
     if runs < 1 or not 0 <= threshold <= 100:
         raise InputError("A benchmark needs at least one run, and a threshold from 0 to 100.", "Correct the numbers.")
     settings = RunOptions(**options)
-    results = _execute(_jobs([Path(scenario)], settings) * runs, settings)
+    results = _execute(jobs_for([Path(scenario)], settings) * runs, settings)
     verdict = judge(results, threshold)
     folder = Path(results[0].folder).with_name(new_id("benchmark"))
     verdict.folder = str(folder)
@@ -111,6 +113,11 @@ class CrawlSetup:
     """The scenario of `crawl --setup`, checked and ready. Calling it runs it on the session's device."""
 
     job: Job
+
+    @property
+    def inputs(self) -> list[str]:
+        """The names of the variables that the scenario uses."""
+        return self.job.variables.names
 
     @property
     def secrets(self) -> list[str]:
@@ -146,8 +153,8 @@ def _as_setup(script: Script) -> Script:
     return replace(script, scenario=script.scenario.model_copy(update={"config": config}))
 
 
-def _jobs(files: list[Path], options: RunOptions) -> list[Job]:
-    """Raises `InvalidScenario` with the faults of every file."""
+def jobs_for(files: list[Path], options: RunOptions) -> list[Job]:
+    """Return a job for each scenario file. Raises `InvalidScenario` with the faults of them all."""
     selector_cache = SelectorCache(Path(options.cache_dir)) if options.enable_selector_cache else None
     words = load_vocabulary(
         [options.vocabulary] if isinstance(options.vocabulary, str | PathLike) else options.vocabulary
@@ -159,7 +166,15 @@ def _jobs(files: list[Path], options: RunOptions) -> list[Job]:
         healing = HealingOptions(options.strict, known_map(path) if path else None, selector_cache, model)
         output = output_folder(options.output or _portable(script.scenario.config.artifactsDir or DEFAULT_OUTPUT))
         return prepare(
-            script, options.inputs, os.environ, healing, output, options.screenshots, secrets=secrets, vocabulary=words
+            script,
+            options.inputs,
+            os.environ,
+            healing,
+            output,
+            options.screenshots,
+            secrets=secrets,
+            may=options.may,
+            vocabulary=words,
         )
 
     @cache
@@ -175,7 +190,8 @@ def _jobs(files: list[Path], options: RunOptions) -> list[Job]:
             script = load(file)
             setup = _beside(script, options.setup, script.scenario.config.setup)
             job = job_of(script, _map_path(script, options.map))
-            jobs.append(replace(job, setup=setup_of(setup)) if setup and setup != file.resolve() else job)
+            needs_setup = setup != file.resolve() and not job.skip_reason
+            jobs.append(replace(job, setup=setup_of(setup)) if setup and needs_setup else job)
         except InvalidScenario as invalid:
             faults += invalid.faults
     if faults:
@@ -185,7 +201,7 @@ def _jobs(files: list[Path], options: RunOptions) -> list[Job]:
 
 def _execute(jobs: list[Job], options: RunOptions) -> list[RunResult]:
     """Return the results in the jobs' order. If the run is cut short, those that finished are still reported."""
-    apps = [_app(job, options) for job in jobs]
+    apps = [app_for(job, options) for job in jobs]
     tasks = [Task(job, app, partial(open_device, app)) for job, app in zip(jobs, apps, strict=True)]
     named = [options.devices] if isinstance(options.devices, str) else options.devices
     results: dict[int, RunResult] = {}
@@ -227,7 +243,7 @@ def _save_suite(runs: list[RunResult], planned: int) -> SuiteResult:
     return suite
 
 
-def _app(job: Job, options: RunOptions) -> AppTarget:
+def app_for(job: Job, options: RunOptions) -> AppTarget:
     meta = job.script.scenario.meta
     package, url = options.package, options.url
     if not package and not url:

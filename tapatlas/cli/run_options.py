@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from schemas.config import May
 from schemas.errors import InputError
 
 VocabularyFlag = Annotated[
@@ -54,6 +55,7 @@ def _flags(
     setup: Annotated[
         Path | None, typer.Option(metavar="SCENARIO", help="Signs in first, and again if the app signs out.")
     ] = None,
+    may: Annotated[May, typer.Option(help="With destroy, scenarios that say what they commit run too.")] = "open",
     vocabulary: VocabularyFlag = None,
     inputs: Annotated[
         list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {{NAME}}. VALUE may be env:NAME.")

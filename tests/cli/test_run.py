@@ -3,6 +3,7 @@
 import json
 import math
 import threading
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ import pytest
 
 from device.virtual import Button, Drop, Field, Row, Screen, Text, virtual_device
 from executor import ocr
+from executor.runner import run_job
 from navigation.session import DeviceSession
 from schemas.errors import InputError, TapatlasError
 from tapatlas import crawling, running
@@ -140,6 +142,23 @@ def test_a_vocabulary_file_reaches_the_guard_of_a_run(tapatlas, phones):
         for flags in ([], ["--vocabulary", "words.toml"])
     ]
     assert statuses == ["ok", "skipped"]
+
+
+def test_a_scenario_can_be_skipped_always_or_unless_it_may_destroy(tapatlas, phones):
+    write(Path("a.json"), [type_in("text=Name", "{{unset}}")], skip="No page was found for it")
+    write(Path("b.json"), *ABOUT, commits="an order")
+    status, printed, _ = tapatlas("run", "a.json", "b.json")
+    assert (status, phones[None].phone.launches) == (0, 0) and "0 of 2 passed" in printed and "--may destroy" in printed
+    runs = tapatlas("run", "a.json", "b.json", "--may", "destroy", "--json")[1]["runs"]
+    assert [run["status"] for run in runs] == ["skipped", "ok"]
+
+
+def test_a_job_can_refuse_what_commits(phones):
+    device = virtual_device(Screen("home", "Home", [Button("Delete all", "harm:deleted")]))
+    steps = [tap("text=Delete all", optional=True), step("navigate", to="shop://account/delete")]
+    (job,) = running.jobs_for([write(Path("a.json"), steps, stopOnError=False)], running.RunOptions())
+    result = run_job(replace(job, refused=("commits",)), DeviceSession(device))
+    assert ["guard refuses" in s.error.likely_cause for s in result.steps] == [True, True] and not device.phone.harm
 
 
 def test_a_steady_app_scores_100_from_fresh_launches(tapatlas, phones):

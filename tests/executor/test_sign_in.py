@@ -18,7 +18,9 @@ def device(tmp_path, monkeypatch):
         Screen("home", "Shop", [Row("Orders", "login:orders")]),
         Screen("form", "Sign in", [Field("Password"), Button("Sign in", "back", {"Password": "open sesame"})]),
         Screen("orders", "Orders", [Text("None yet")]),
+        Screen("rate", "Enjoying it?", [Button("Rate", "browser"), Button("Later", "back")], "dialog"),
         sign_in="form",
+        nag="rate",
     )
     monkeypatch.setattr(running, "open_device", lambda *_: device)
     monkeypatch.chdir(tmp_path)
@@ -29,7 +31,7 @@ def device(tmp_path, monkeypatch):
 
 def suite(**config):
     for name in "abc":
-        write(Path(f"{name}.json"), *ORDERS, waitMs=300, **config)
+        write(Path(f"{name}.json"), *ORDERS, waitMs=300, dismissDialogs=True, **config)
 
 
 def run(*names, **options):
@@ -40,7 +42,7 @@ def run(*names, **options):
 def test_a_suite_signs_in_once_and_passes_twice_in_a_row(device):
     suite(setup="sign_in.json")
     form = [check("visible", {"role": "textbox"})]
-    write(Path("d.json"), ORDERS[0], form, waitMs=300, setup="sign_in.json", signedOut=True)
+    write(Path("d.json"), ORDERS[0], form, waitMs=300, dismissDialogs=True, setup="sign_in.json", signedOut=True)
     assert run()[1] == ["ok"] * 4
     second, statuses = run()
     assert (second.passed, second.skipped, statuses) == (True, 1, ["ok", "ok", "ok", "skipped"])
@@ -49,7 +51,13 @@ def test_a_suite_signs_in_once_and_passes_twice_in_a_row(device):
 
 def test_a_broken_sign_in_page_is_not_taken_for_a_signed_in_app(device):
     write(
-        Path("d.json"), ORDERS[0], [check("visible", "text=Forgot")], waitMs=300, setup="sign_in.json", signedOut=True
+        Path("d.json"),
+        ORDERS[0],
+        [check("visible", "text=Forgot")],
+        waitMs=300,
+        dismissDialogs=True,
+        setup="sign_in.json",
+        signedOut=True,
     )
     assert run()[1] == ["fail"]
 
