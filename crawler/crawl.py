@@ -253,8 +253,9 @@ class _CrawlRun:
         used |= {typed.input for move in graph.history.moves for typed in move.typed} | set(hooks.setup_inputs)
         unused = [given.label for given in self._inputs if given.label not in used]
         package = self._package
+        rules = self._guard.unused_rules()
         facts = RunFacts(
-            started.package, reason, self._counts, self._guard.unused_rules(), unused, package.apk, package.failure
+            started.package, self._config, reason, self._counts, rules, unused, package.apk, package.failure
         )
         stats = close_dump(self._folder, graph, self._journal.events, self._scheduler, facts)
         if started.baseline and hooks.name_pages and len(graph):

@@ -23,19 +23,19 @@ def standing_rules(config: CrawlConfig, vocabulary: Vocabulary) -> StandingRules
     started, dropped = history.started, {name.strip() for name in config.drop_avoid}
     given = [Rule(target=rule) if isinstance(rule, str) else rule for rule in config.avoid]
     excluded = started.exclude if started else ()
-    known = {*(name.strip() for rule in history.avoid for name in (rule.target, str(rule))), *excluded}
+    known = {*(name.strip() for rule in (*history.avoid, *given) for name in (rule.target, str(rule))), *excluded}
     if (unknown := dropped - known - _dropped_before(history)) and started:
         raise InputError(
             f"--drop-avoid {min(unknown)} names no rule of {config.output}.",
             f"Its rules are: {', '.join(sorted(known))}." if known else "It has none.",
         )
-    kept = [rule for rule in history.avoid if dropped.isdisjoint((rule.target.strip(), str(rule).strip()))]
+    kept = [rule for rule in (*history.avoid, *given) if dropped.isdisjoint((rule.target.strip(), str(rule).strip()))]
     words = [file for file in (started.vocabulary if started else ()) if file not in vocabulary.added]
     baseline = (
         str(config.baseline.resolve()) if config.baseline else started.baseline if started and not config.fresh else ""
     )
     return StandingRules(
-        avoid=tuple(dict.fromkeys([*kept, *given])),
+        avoid=tuple(dict.fromkeys(kept)),
         exclude=tuple(dict.fromkeys([*(path for path in excluded if path not in dropped), *config.exclude])),
         vocabulary=vocabulary.extended(words) if words else vocabulary,
         baseline=baseline,

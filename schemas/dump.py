@@ -108,7 +108,8 @@ class CrawlDecision(DumpModel):
 class Suggestion(DumpModel):
     """An option that would let the crawl try more."""
 
-    option: str = Field(description="As it is typed in a shell.")
+    option: str = Field(description="As it is typed in a shell. Empty where the same command only has to run again.")
+    note: str = Field("", description="What to know before using it.")
     controls: int = Field(description="How many untried controls it opens.")
 
 

@@ -201,7 +201,8 @@ class Explorer:
         for box in boxes[:_MAX_BOXES] if not is_sign_in(page.screen) else ():
             if is_enabled() or not self._prober.tick(page, box, True):
                 break
-        if self._recognizer.identify(page) is page:
+        if is_enabled() or self._recognizer.identify(page) is page:
+            self._recognizer.claim(page)
             self._recognizer.save_variant(page)
         else:
             self._recovery.return_to_known_page(page)

@@ -72,14 +72,15 @@ class Triage:
 
     def skip(self, page: CrawledPage, ref: ControlRef, control: Control, screen: Screen, decision: Decision) -> Skipped:
         """Return the event for a control that the guard has refused."""
-        by_user = decision.gap in ("avoided", "excluded")
+        allow = f"--allow {shlex.quote(target_for(control, screen))}"
+        drop = f"--drop-avoid {shlex.quote(decision.rule)}" + f" {allow}" * (decision.effect != "opens")
         return Skipped(
             page=page.name,
             control=ref,
             gap=decision.gap,
             reason=decision.why,
             effect=decision.effect,
-            remedy="" if by_user else f"--allow {shlex.quote(target_for(control, screen))}",
+            remedy={"avoided": drop, "excluded": ""}.get(decision.gap, allow),
             may=decision.may,
             unread=decision.unread,
         )

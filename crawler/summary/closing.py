@@ -13,6 +13,7 @@ from crawler.summary.findings import describe_crash, may_have_changed, remedies,
 from crawler.summary.gaps import find_gaps, written_gaps
 from device.apk import Apk, activity_coverage
 from schemas import journal
+from schemas.config import CrawlConfig
 from schemas.dump import (
     DECISIONS_FILE,
     GAPS_FILE,
@@ -31,6 +32,7 @@ class RunFacts:
     """What a run knows that its journal does not."""
 
     package: str
+    config: CrawlConfig
     reason: str  # why it ended
     counts: Counter[str]
     unused_rules: list[str]
@@ -76,7 +78,7 @@ def close_dump(
         },
         gaps=dict(sorted(Counter(gap.type for gap in written).items())),
         left=dict(left.most_common()),
-        would_open=would_open(gaps, run.reason),
+        would_open=would_open(gaps, run.reason, run.config),
         remedies=remedies(gaps),
         warnings=warnings(gaps, run.unused_inputs),
         activities=Coverage(reached=list(coverage.reached), never_reached=list(coverage.never_reached))

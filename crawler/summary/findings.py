@@ -6,33 +6,36 @@ from collections.abc import Sequence
 from crawler.model.graph import PageGraph
 from crawler.planning.choices import is_original
 from crawler.summary.gaps import Gap, crash_path
+from schemas.config import CrawlConfig
 from schemas.dump import Suggestion
 from schemas.journal import Crashed
 
 _SUGGESTIONS = 2
-_BUDGETS = {
-    "max_pages": "a larger --max-pages",
-    "max_minutes": "the same command again",
-    "normal": "a larger --max-depth or --max-scrolls",
-}
+_NOTES = {"": "the same command again", "--may destroy": "only where the app's data can be thrown away"}
 
 
-def would_open(gaps: Sequence[Gap], reason: str) -> list[Suggestion]:
+def would_open(gaps: Sequence[Gap], reason: str, config: CrawlConfig) -> list[Suggestion]:
     """Return the options that would let the crawl try most of what could lead to more pages."""
     counts: Counter[str] = Counter()
     for gap in (gap for gap in gaps if gap.may_hide_pages):
         if gap.type == "budget_reached":
-            counts[_BUDGETS.get(reason, "the same command again")] += max(gap.untried, 1)
+            counts[_larger_budget(gap, reason, config)] += max(gap.untried, 1)
         elif gap.skip and gap.skip.may == "change":
             counts["--may change"] += 1
-        elif gap.skip and gap.skip.remedy and gap.skip.effect != "commits":
+        elif gap.skip and gap.skip.remedy.startswith("--allow") and gap.skip.effect != "commits":
             counts[gap.skip.remedy] += 1
-    if unknown := sum(gap.may_hide_pages and gap.skip is not None and gap.skip.may == "destroy" for gap in gaps):
-        counts["--may destroy, only where the app's data can be thrown away"] = unknown
-    # What needs no disposable account goes first.
-    ranked = sorted(counts.most_common(), key=lambda pair: "destroy" in pair[0])
-    chosen = [*ranked[: _SUGGESTIONS - 1], *ranked[-1:]] if unknown else ranked[:_SUGGESTIONS]
-    return [Suggestion(option=option, controls=count) for option, count in dict(chosen).items()]
+    best = counts.most_common(_SUGGESTIONS)
+    if risky := sum(gap.may_hide_pages and gap.skip is not None and gap.skip.may == "destroy" for gap in gaps):
+        best = [*best[: _SUGGESTIONS - 1], ("--may destroy", risky)]  # what needs no disposable account goes first
+    return [Suggestion(option=option, note=_NOTES.get(option, ""), controls=count) for option, count in best]
+
+
+def _larger_budget(gap: Gap, reason: str, config: CrawlConfig) -> str:
+    if gap.page and gap.page.depth >= config.max_depth:
+        return f"--max-depth {2 * config.max_depth}"
+    if reason == "normal":
+        return f"--max-scrolls {2 * max(config.max_scrolls, 1)}"
+    return f"--max-pages {2 * config.max_pages}" if reason == "max_pages" else ""
 
 
 def remedies(gaps: Sequence[Gap]) -> list[str]:

@@ -19,7 +19,7 @@ _ADVICE = {
     "destructive_action_skipped": "If it is safe on this account, name it with --allow.",
     "setting_skipped": "If it may be changed, name it with --allow, or add --may change.",
     "unknown_effect_skipped": "If it only opens something, name it with --allow.",
-    "avoided": "Name the rule with --drop-avoid to have it tried.",
+    "avoided": "To have it tried, drop the rule with --drop-avoid.",
     "excluded": "Change --include, or name the --exclude with --drop-avoid, to have it followed.",
     "disabled_control": "Meet its condition by hand, and capture what it opens with --manual.",
     "covered_control": "Capture what it opens with --manual.",

@@ -8,7 +8,7 @@ from tapatlas.cli.terminal import command_line
 from tapatlas.wording import counted, duration, gap_title
 
 _ENDINGS = {
-    "normal": "The crawl has ended, but part of the app may be missing from the map.",
+    "normal": "The map is partial.",
     "max_pages": "Stopped at --max-pages. Run the same command with a larger one to go on.",
     "max_minutes": "Stopped at --max-minutes. Run the same command again to go on.",
     "interrupted": "Interrupted. Run the same command again to go on.",
@@ -24,18 +24,20 @@ def summary(stats: CrawlStats, dump: Path) -> list[str]:
     if stats.queue_remaining_at_end:
         figures.append(f"{counted(stats.queue_remaining_at_end, 'control')} untried")
     left = [f"{count:4}  {gap_title(kind)}" for kind, count in stats.left.items()]
+    options = [
+        f"{' '.join(filter(None, (one.option, one.note and f'({one.note})')))}: {counted(one.controls, 'control')}"
+        for one in stats.would_open
+    ]
     others = [
         f"{n:4}  {gap_title(k)}" for k, n in stats.gaps.items() if k not in stats.left and not k.startswith("crash")
     ]
     return [
         *stats.warnings,
-        "The crawl is complete: nothing is left to try." if stats.complete else _ENDINGS[stats.terminated_by],
+        "The crawl is complete: nothing is left to try." if stats.complete else _ending(stats),
         f"{stats.package}: {', '.join(figures)}, in {duration(stats.seconds)}.",
-        *_coverage(stats),
         *_section("Not tried, though they could lead to more pages:", left),
-        *_section(
-            "What would open most:", [f"{one.option}  ({counted(one.controls, 'control')})" for one in stats.would_open]
-        ),
+        *_section("What would open most:", options),
+        *_coverage(stats),
         *_section(
             "To have a skipped control tapped, add its line:", stats.remedies, f"{dump / GAPS_FILE} has them all"
         ),
@@ -52,13 +54,17 @@ def next_steps(dump: Path, report: Path | None) -> list[str]:
     return ["", *([f"See the map: {report}"] if report else []), f"Next: {command_line('tapatlas', 'convert', dump)}"]
 
 
+def _ending(stats: CrawlStats) -> str:
+    left = f" {counted(sum(stats.left.values()), 'control')} that could lead to more pages went untried."
+    return _ENDINGS[stats.terminated_by] + left * (stats.terminated_by == "normal")
+
+
 def _coverage(stats: CrawlStats) -> list[str]:
     if stats.activities:
         reached, never = len(stats.activities.reached), len(stats.activities.never_reached)
-        return [f"It reached {reached} of the app's {reached + never} activities."]
-    return [f"The app's package was not read, so its links were not tried: {stats.package_not_read}"] * bool(
-        stats.package_not_read
-    )
+        return ["", f"The crawl reached {reached} of the app's {reached + never} activities."]
+    failure = stats.package_not_read
+    return ["", f"The app's declared links were not tried, nor its activities counted. {failure}"] if failure else []
 
 
 def _section(heading: str, lines: Sequence[str], rest: str = "--json lists them all") -> list[str]:

@@ -41,7 +41,7 @@ class Guard:
         avoided, allowed = self._avoid.matching(control, screen, place), self._allow.matching(control, screen, place)
         evidence = self._effects(screen).of(control, place)
         if avoided:
-            return Decision(evidence.effect, f"the rule {avoided} names it", False, gap="avoided")
+            return Decision(evidence.effect, f"the rule {avoided} names it", False, gap="avoided", rule=str(avoided))
         if allowed:
             return Decision(
                 evidence.effect, f"the rule {allowed} allows it", True, restore=evidence.restorable, allowed=True

@@ -51,6 +51,7 @@ class Decision:
     gap: str = ""  # for a control that is not tapped, its type in `gaps.json`
     restore: bool = False  # a choice: put the first one back afterwards
     unread: bool = False  # it is skipped because its language has no vocabulary
+    rule: str = ""  # the `--avoid` rule that names it
     allowed: bool = False  # an `--allow` rule names it
     may: May | None = None  # for a control that is not tapped, the least `--may` that would tap it
 
