@@ -1,6 +1,6 @@
 """Chooses the controls that each page's scenario taps, and what each must do."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator
 
 from converter import AppMap, Attempt, Element, Flow, Page
@@ -10,6 +10,9 @@ from testgen.plan import Arrive, ControlCheck
 from testgen.saved_trees import SavedTrees
 from testgen.stable_text import StableText
 from testgen.tap_filter import TapFilter
+
+# Waiting for nothing to happen is slow. Of more like controls that did nothing, as in a grid, one is tried.
+_MAX_ALIKE = 4
 
 
 class ControlChooser:
@@ -38,12 +41,20 @@ class ControlChooser:
     def take(self, page: Page, signed_in: bool) -> Iterator[ControlCheck]:
         """Yield the checks of the page's controls that no earlier page has taken, from the top down."""
         base = {view.path for view in page.views if view.cause != "variant"}
+        alike = Counter(_build(attempt.element) for attempt in self._attempts[page.id] if attempt.outcome == "nothing")
+        sampled = set()
         for attempt in sorted(self._attempts[page.id], key=lambda a: (a.element.scroll_index, a.element.box.top)):
             element, flows = attempt.element, self._flows[attempt.element, attempt.gesture]
             if self._key(attempt) in self._used or not self._lasts(page, element, base):
                 continue
-            if any(flow.inputs or flow.lead_up for flow in flows) or self._taps.refusal(element, page):
+            decision = self._taps.decision(element, page)
+            # A crawl puts a changed choice back, and a scenario would not.
+            if any(flow.inputs or flow.lead_up for flow in flows) or not decision.tap or decision.restore:
                 continue
+            if attempt.outcome == "nothing" and alike[_build(element)] > _MAX_ALIKE:
+                if _build(element) in sampled:
+                    continue
+                sampled.add(_build(element))
             self._used.add(self._key(attempt))
             target = self._trees.target(element, element.data)
             # A form that the crawl had filled in is empty now, and may then do nothing.
@@ -54,7 +65,7 @@ class ControlChooser:
     def _lasts(self, page: Page, element: Element, base: Collection[str]) -> bool:
         """Return True if a scenario that has just arrived will find the control, whatever the data."""
         if element.data:
-            return bool(element.any_item_json)
+            return self._taps.finds_row(element)
         if element.view not in base:
             screen = self._trees.screen(page.first_view)
             if not screen or all((c.label, c.box) != (element.label, element.box) for c in screen.controls):
@@ -76,3 +87,7 @@ class ControlChooser:
         if len(flows) != 1 or flows[0].returns or flows[0].outdated or flows[0].target in self._forms:
             return None
         return self._arrivals.at(flows[0].target, Grade.TEXT) if signed_in or not flows[0].signed_in else None
+
+
+def _build(element: Element) -> Hashable:
+    return element.cls, element.box.width // 8, element.box.height // 8

@@ -1,6 +1,7 @@
 """Writes a suite into a folder in which people may have been editing, and which may hold an earlier suite."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
@@ -12,6 +13,8 @@ from schemas.errors import InputError
 from schemas.files import cannot_write, read_json, read_text, write_file, write_json
 from schemas.generated import GENERATED_FILE, GENERATED_VERSION, Generated, GeneratedFile
 from testgen.page_keys import PageKeys
+
+_SCENE = re.compile(r"scene\d+_")  # the cases made from a requirements file, which a later file replaces
 
 
 @dataclass
@@ -35,7 +38,7 @@ class SuiteFolder:
     def check_fits(self, app_map: AppMap, keys: PageKeys, suffix: str) -> None:
         """Raise `InputError` if the folder holds a suite of another app, or one in a format with such files."""
         advice = "Give --out another folder, or delete that suite first. Nothing was changed."
-        scenarios = [name for name in self._present if name[1:2].isdigit()]
+        scenarios = [name for name in self._present if name[1:2].isdigit() or _SCENE.match(name)]
         wanted = self._suite.partition("/")[0]
         for name in scenarios:
             if (found := self.record.files[name].suite.partition("/")[0]) != wanted and PurePath(name).suffix == suffix:
@@ -72,7 +75,9 @@ class SuiteFolder:
         for name in due:
             write_file(self._path / name, files[name])
             record.files[name].earlier_sha256 = ""
-        self._remove_stale([name for name in self._present if name not in files], keys, result)
+        has_scenes = any(map(_SCENE.match, files))
+        own = (name for name in self._present if name[1:2].isdigit() or (has_scenes and _SCENE.match(name)))
+        self._remove_stale([name for name in own if name not in files], keys, result)
         tested = {key for entry in record.files.values() for key in entry.pages}
         record.pages = {key: page for key, page in earlier_pages.items() if key in tested} | keys.recorded_pages()
         self._save_record()
@@ -81,13 +86,13 @@ class SuiteFolder:
     def _remove_stale(self, names: Sequence[str], keys: PageKeys, result: WriteResult) -> None:
         for name in names:
             entry = self.record.files[name]
-            if entry.suite != self._suite or not name[1:2].isdigit():
+            if entry.suite != self._suite:
                 continue
             # A finished crawl's walks take every flow of the pages that it found, so they replace the earlier walks.
             replaced = keys.recognised if keys.is_finished and self._suite.endswith("/flows") else {}
             if not _is_ours(_digest_of(self._path / name), entry):
                 result.kept.append(name)
-            elif entry.pages and all(key in replaced or keys.is_gone(key) for key in entry.pages):
+            elif _SCENE.match(name) or (entry.pages and all(k in replaced or keys.is_gone(k) for k in entry.pages)):
                 try:
                     (self._path / name).unlink()
                 except OSError as error:

@@ -35,7 +35,7 @@ class Planner:
         self._stable = stable = StableText(app_map, trees)
         self._content = ContentReader(app_map, trees, stable)
         self.arrivals = Arrivals(app_map, trees, self._content)
-        taps = TapFilter(app_map, trees, guard or Guard())
+        self._taps = taps = TapFilter(app_map, trees, guard or Guard())
         refusals = {flow: taps.flow_refusal(flow) for flow in app_map.flows}
         self.notes = [Note("no_scenario", flow.id, why) for flow, why in refusals.items() if why and not flow.returns]
         self._flows = [flow for flow, why in refusals.items() if not why]

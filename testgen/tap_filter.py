@@ -5,9 +5,10 @@ from testgen.saved_trees import SavedTrees
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import find_interruption
-from viewtree.safety.policy import Place
+from viewtree.safety.policy import Decision, Place
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.selectors.any_item import items_of
 
 _ALLOWED = " allows it"  # how the guard's reason ends when a rule decided
 
@@ -19,11 +20,19 @@ class TapFilter:
         self._map, self._trees, self._guard = app_map, trees, guard
         self._opened_by = {flow.target: flow.label for flow in reversed(app_map.flows) if not flow.returns}
 
+    def decision(self, element: Element, page: Page) -> Decision:
+        place = Place(page.activity, self._opened_by.get(page.id, ""), element.effect)
+        return self._guard.decide(*self._on_screen(element), place)
+
     def refusal(self, element: Element, page: Page) -> str:
         """Return why the control must not be tapped, or an empty string if it may be."""
-        place = Place(page.activity, self._opened_by.get(page.id, ""), element.effect)
-        decision = self._guard.decide(*self._on_screen(element), place)
+        decision = self.decision(element, page)
         return "" if decision.tap else f"“{element.name}” may do harm: {decision.why}."
+
+    def finds_row(self, element: Element) -> bool:
+        """Return True if the element's list has a row that a run would be willing to tap."""
+        screen, any_row = self._trees.screen(element.view), element.any_item_selector
+        return bool(screen and any_row and items_of(any_row.anyItem, screen, self._guard))
 
     def flow_refusal(self, flow: Flow) -> str:
         """Return why the flow must not be taken, or an empty string."""

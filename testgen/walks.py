@@ -61,10 +61,10 @@ def _can_follow(walk: Walk, flow: Flow, app_map: AppMap) -> bool:
     signed_in = any(step.signs_in or step.signed_in for step in walk)
     if flow.signs_in or (flow.signed_in and not signed_in) or (flow.outdated and signed_in):
         return False
-    return not flow.returns or flow.target == _beneath(walk, app_map)
+    return not flow.returns or flow.target == beneath(walk, app_map)
 
 
-def _beneath(walk: Walk, app_map: AppMap) -> str | None:
+def beneath(walk: Walk, app_map: AppMap) -> str | None:
     """Return the page that Back would show after this walk."""
     stack = [walk[0].source]
     for flow in walk:
