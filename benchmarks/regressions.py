@@ -169,7 +169,7 @@ class SuiteBench:
     def next(self) -> Iterator[dict]:
         assert self.spec
         later = next_edition(self.spec)
-        truth = Phone(later).truth()
+        before, now = ({*truth.screens, *truth.gated} for truth in (Phone(s).truth() for s in (self.spec, later)))
         lost = {
             old.name: {item.label for item in old.body} - {item.label for item in new.body}
             for old, new in zip(self.spec.screens, later.screens, strict=True)
@@ -180,9 +180,7 @@ class SuiteBench:
             phone = Phone(later)
             error = self.run(phone, [file]).runs[0].error
             cause = error.likely_cause if error else f"passed on {phone.screen!r}"
-            fate = (
-                "gone" if screen not in {*truth.screens, *truth.gated} else "lost a control" if lost[screen] else "kept"
-            )
+            fate = "gone" if screen in before - now else "lost a control" if lost[screen] else "kept"
             right = {
                 "kept": not error and phone.screen == screen,
                 "lost a control": error and all(label in cause for label in lost[screen]),

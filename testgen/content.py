@@ -12,7 +12,7 @@ from testgen.plan import FixedPart, Locator, PartKind
 from testgen.saved_trees import SavedTrees
 from testgen.stable_text import StableText
 from viewtree.identity.data import is_prose, tells_time
-from viewtree.identity.fixed_text import item_nodes, letters, stands_for_data
+from viewtree.identity.fixed_text import item_nodes, stands_for_data
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
@@ -23,7 +23,6 @@ from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_figures, has_letters, lines
 
 _MAX_WORDS = 120  # characters; prose is too often edited, or is data
-_UNIT_LETTERS = 12
 _Entry = tuple[Node, str, FixedPart]  # with what is equal for the same part on another view
 _WORDING = ("innerText", "ariaLabel", "labelText", "placeholder")
 
@@ -110,11 +109,10 @@ class ContentReader:
                 yield node, words, FixedPart(kind, words, locator_within(line, words, node), whole=words == line)
 
     def _is_page_text(self, page: Page, line: str, words: str) -> bool:
-        """Return True unless the line may be an item's own, or the unit of a count."""
+        """Return True unless the line may be an item's own, or has a figure as a count or a banner does."""
         if self._stable.has_item(page.id, line):
             return True  # what stands round an item's words is fixed
-        is_unit = words != line and letters(words) < _UNIT_LETTERS and " " not in words and words.isascii()
-        return not (page.id in self._stable.item_pages or page.restless or is_unit)
+        return words == line and page.id not in self._stable.item_pages and not page.restless
 
     def _fixed(self, page: Page, line: str, kind: PartKind) -> str:
         if kind == "columns" and has_letters(line) and not has_figures(line) and not tells_time(line):

@@ -83,8 +83,14 @@ class ControlChooser:
         return element, attempt.gesture
 
     def _opens(self, flows: list[Flow], signed_in: bool) -> Arrive | None:
-        """Return None where the page that opens depends on the way here, or on being signed in."""
-        if len(flows) != 1 or flows[0].returns or flows[0].outdated or flows[0].target in self._forms:
+        """Return None where the page was not seen to open, or depends on the way here or on being signed in."""
+        if (
+            len(flows) != 1
+            or flows[0].returns
+            or flows[0].outdated
+            or flows[0].inferred
+            or flows[0].target in self._forms
+        ):
             return None
         return self._arrivals.at(flows[0].target, Grade.TEXT) if signed_in or not flows[0].signed_in else None
 
