@@ -107,7 +107,7 @@ class Watcher:
                 steady_since = clock.now()
             elif not loading and clock.now() - steady_since >= waits.hold:
                 self._settled.add(snapshot.digest)
-        return replace(snapshot, final=True)
+        return snapshot
 
     def await_change(self, differs: Callable[[Snapshot], bool], seconds: float) -> tuple[Snapshot, bool]:
         """Polls until `differs` holds or the time is up. The last dump is begun just as the time is up."""

@@ -9,9 +9,8 @@ import threading
 import pytest
 
 from crawler.planning.scheduler import Progress
-from device.virtual import INSTANT, Button, Choice, Phone, Row, Screen, Spec, Text, VirtualDevice, serve
+from device.virtual import INSTANT, Button, Choice, Phone, Row, Screen, Spec, Text, serve
 from schemas.errors import DeviceError
-from tapatlas.cli.main import main
 from tapatlas.cli.progress import ProgressDisplay
 
 PACKAGE = "org.example.notes"
@@ -25,19 +24,6 @@ def notes(*more, kind="page"):
         Screen("about", "关于", [Text("Version one")], kind),
     ]
     return Phone(Spec(PACKAGE, "views", screens), timing=INSTANT)
-
-
-@pytest.fixture
-def crawl(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def crawl(phone, *arguments):
-        monkeypatch.setattr("tapatlas.crawling.open_device", lambda _app, _serial: VirtualDevice(phone))
-        with pytest.raises(SystemExit) as ended:
-            main(["crawl", *(["--package", PACKAGE] if phone else []), *arguments])
-        return ended.value.code, *capsys.readouterr()
-
-    return crawl
 
 
 def interrupt_on(phone, label, *signals):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import converter
 from crawler.crawl import crawl
-from device.virtual import Phone, Spec, VirtualDevice
+from device.virtual import Phone, Row, Screen, Spec, Text, VirtualDevice
 from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
 from schemas.journal import JOURNAL_FILE, Merged, Moved, read_journal
@@ -15,6 +15,19 @@ from schemas.journal import JOURNAL_FILE, Merged, Moved, read_journal
 
 def phone_with(*screens, toolkit="views", **spec):
     return Phone(Spec("org.example.app", toolkit, list(screens), **spec))
+
+
+TOPICS = ["Account", "Battery", "Calendar", "Display", "Email", "Fonts", "Gestures", "History", "Keyboard", "Labels"]
+TOPICS += ["Music", "Network", "Photos", "Privacy", "Security", "Sound", "Storage", "Themes", "Videos", "Weather"]
+
+
+def rows(names):
+    return [Row(name, name) for name in names]
+
+
+def leaves(names):
+    """Pages of a menu, each with a text that no other has and that does not repeat its name."""
+    return [Screen(name, name, [Text(f"The way of the {name[::-1].lower()}")]) for name in names]
 
 
 @dataclass
