@@ -94,9 +94,9 @@ class Explorer:
             if not self._navigator.sign_in(form) and form:
                 self._scheduler.give_up(form, self._router)
         elif task == "entries":
-            for link in declared():
+            while links := declared():  # a link may reach an activity that was still to be started
                 self._scheduler.check(self.seconds, None)
-                self._entries.open_declared(link)
+                self._entries.open_declared(links[0])
         else:
             self._journal.await_others(_IDLE_POLL)
 

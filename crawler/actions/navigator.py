@@ -66,6 +66,9 @@ class Navigator:
 
     def open_link(self, link: str, expected: CrawledPage | None = None) -> CrawledPage | None:
         """Open a link, and return the app's page that it shows. The phone may be anywhere if there is none."""
+        here = self._router.here
+        if not (here and here.found.entry == "launch") and not self._has_addresses():
+            self._recovery.launch()  # the page's Up returns to what lies beneath, which must be the same each time
         self._session.open_link(self._links.get(link, link))
         if not self._recovery.clear_system().in_app:
             return None
@@ -126,6 +129,9 @@ class Navigator:
                 walked = self._prober.try_control(here, step.probe, step.target)
             if not walked:
                 self._recovery.return_to_known_page(here)
+
+    def _has_addresses(self) -> bool:
+        return any(page.found.address for page in self._graph)
 
     def _gets_past_sign_in(self) -> bool:
         turned_away, start = self._plan.turned_away(), next(iter(self._graph))

@@ -1,6 +1,5 @@
 """A crawl that reads the app's own package: its language, its declared entries, and its activities."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -68,6 +67,6 @@ def test_pages_that_no_tap_reaches_are_in_passing_scenarios(tmp_path, monkeypatc
 
     monkeypatch.setattr("device.android.connect", lambda *_, **__: Watched(phone))
     suite = tapatlas.run_suite(tmp_path / "suite", output=tmp_path / "runs", map=tmp_path / "dump")
-    assert {run.status for run in suite.runs} == {"ok"}, json.dumps([run.model_dump(mode="json") for run in suite.runs])
+    assert {run.status for run in suite.runs} == {"ok"}
     assert shown >= {*TAPPED, "offer", "diagnostics"}
     assert phone.harm == []

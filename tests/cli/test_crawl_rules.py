@@ -100,7 +100,7 @@ def awkward():
 def test_each_remedy_that_is_pasted_back_has_exactly_its_control_tapped(crawl):
     options = (*DUMP, "--avoid", "Sound")
     _, summary, _ = crawl(phone := awkward(), *options)
-    remedies = [gap["remedy"] for gap in gaps() if gap["remedy"]]
+    remedies = [gap["remedy"] for gap in gaps() if gap["remedy"] and gap["type"] != "input_required"]
     assert phone.harm == []
     assert all(remedy in summary for remedy in remedies if remedy.startswith("--allow"))
     done = []

@@ -18,9 +18,9 @@ def everything(phone, *said):
     return "".join([*said, *(path.read_text("utf-8") for path in files), *map(str, phone.log.logcat)]).lower()
 
 
-def echoing(label, shown, button="Continue", title="Connect"):
+def echoing(label, shown, button="Continue", title="Account"):
     screens = [
-        Screen("home", "Home", [Row("Connect", "connect")]),
+        Screen("home", "Home", [Row("Account", "connect")]),
         Screen("connect", title, [Field(label), Button(button, "connected", needs={label: "*"})]),
         Screen("connected", "Connected", [Text(f"Using {shown} now")]),
     ]

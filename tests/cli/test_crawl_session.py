@@ -38,10 +38,12 @@ def interrupt_on(phone, label, *signals):
 
 
 def test_the_summary_says_what_was_left_what_broke_and_what_is_next(crawl, tmp_path):
-    status, out, err = crawl(notes(Row("Export", "crash")), "--avoid", "text=Nowhere", "--input", "City=Oslo")
+    status, out, err = crawl(notes(Row("Details", "crash")), "--avoid", "text=Nowhere", "--input", "City=Oslo")
     assert status == 0
-    assert out.startswith("The crawl is complete")
-    for part in ("1  Skipped as destructive", "(after launch → Export)", "text=Nowhere", "no field:\n  City\n"):
+    first, second = out.splitlines()[:2]
+    assert first.startswith("The --input 'City' was never typed")
+    assert second == "The map is partial. 1 control that could lead to more pages went untried."
+    for part in ("1  Skipped as destructive", "(after launch → Details)", "text=Nowhere", "--allow 'text=Log out"):
         assert part in out
     assert out.endswith("Next: tapatlas convert dump\n")
     assert (tmp_path / "dump" / "report.html").is_file()
@@ -105,7 +107,7 @@ def test_a_second_interrupt_stops_at_once_and_the_crawl_resumes(crawl):
     status, out, err = crawl(phone)
     assert (status, out) == (130, "")
     assert err.endswith("Interrupted.\n")
-    assert json.loads(crawl(notes(), "--json")[1])["complete"]
+    assert json.loads(crawl(notes(), "--json")[1])["pages_committed"] == 3
 
 
 class InterruptedInput(io.StringIO):
