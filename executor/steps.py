@@ -296,7 +296,11 @@ class StepExecutor:
         context = self._context
         self._photograph()
         # More launch dialogs may follow the one that an optional step closes.
-        context.begin_input(context.just_launched and self.step.optional, tapped, commits)
+        launching = context.just_launched and self.step.optional
+        # Agreeing to a launch dialog is no reason not to take the steps again: it will not come back.
+        context.begin_input(
+            launching, tapped, commits and not (launching and context.snapshot.screen.shape == "dialog")
+        )
         self.sent_at = context.input_at
         return act()
 
