@@ -128,7 +128,8 @@ def _lists(screen: Screen, groups: set[str]) -> Iterator[_Entry]:
     rows = (c for c in reversed(screen.controls) if c.group in groups and not c.cut)
     for row in {row.group: row for row in rows if _kind(row.node, "lists") == "lists"}.values():
         shape = any_item_selector(row, screen).anyItem
-        if items_of(shape, screen, Guard()):
+        # A link is as large as its words, so with other data only its address can tell its list.
+        if (shape.route or not row.route) and items_of(shape, screen, Guard()):
             any_row = ItemSelector(anyItem=shape.model_copy(update={"example": None}))
             yield row.node, row.group, FixedPart("lists", "", row_locator(row.node, row.group, screen), any_row)
 

@@ -56,21 +56,26 @@ class ControlChooser:
                     continue
                 sampled.add(_build(element))
             self._used.add(self._key(attempt))
-            target = self._trees.target(element, element.data)
+            target = self._trees.target(element, self._is_row(element))
             # A form that the crawl had filled in is empty now, and may then do nothing.
             fields = any(other.kind == "field" for other in page.elements)
             has_effect = attempt.outcome != "nothing" and not (attempt.outcome == "same" and (fields or page.restless))
             yield ControlCheck(target, attempt.gesture == "hold", has_effect, self._opens(flows, signed_in))
 
+    def _is_row(self, element: Element) -> bool:
+        return element.data and not self._trees.is_column_head(element)
+
     def _lasts(self, page: Page, element: Element, base: Collection[str]) -> bool:
         """Return True if a scenario that has just arrived will find the control, whatever the data."""
-        if element.data:
+        if self._is_row(element):
             return self._taps.finds_row(element)
         if element.view not in base:
             screen = self._trees.screen(page.first_view)
             if not screen or all((c.label, c.box) != (element.label, element.box) for c in screen.controls):
                 return False
-        return not element.label or bool(self._stable.part(page.id, element.label))
+        return (
+            not element.label or self._trees.is_column_head(element) or bool(self._stable.part(page.id, element.label))
+        )
 
     def _key(self, attempt: Attempt) -> Hashable:
         """Return what is equal for the rows of one list, and for a tab or a link that many pages share."""

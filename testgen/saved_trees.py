@@ -23,6 +23,11 @@ class SavedTrees:
         controls = screen.controls if screen else ()
         return next((c for c in controls if (c.box, c.label) == (element.box, element.label)), None)
 
+    def is_column_head(self, element: Element) -> bool:
+        """Return True if the control heads a column. Such controls look like rows of data, but are fixed."""
+        control = self.control(element) if self._map.url else None
+        return control is not None and any(node.column_head for node in (control.node, *control.node.ancestors()))
+
     def _read(self, view: str) -> Screen | None:
         try:
             screen = self._map.screen(view) if view else None

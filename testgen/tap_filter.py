@@ -32,7 +32,10 @@ class TapFilter:
     def finds_row(self, element: Element) -> bool:
         """Return True if the element's list has a row that a run would be willing to tap."""
         screen, any_row = self._trees.screen(element.view), element.any_item_selector
-        return bool(screen and any_row and items_of(any_row.anyItem, screen, self._guard))
+        control = self._trees.control(element)
+        if not (screen and any_row and control) or (control.route and not any_row.anyItem.route):
+            return False  # a link is as large as its words, so with other data only its address can tell its list
+        return bool(items_of(any_row.anyItem, screen, self._guard))
 
     def flow_refusal(self, flow: Flow) -> str:
         """Return why the flow must not be taken, or an empty string."""

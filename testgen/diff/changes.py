@@ -123,7 +123,8 @@ def _fixed_controls(old: Release, a: str, new: Release, b: str) -> list[Element]
     before, after = ({(e.group, e.label) for e in elements if e.group in data} for elements in sides)
     shared, rows = Counter(group for group, _ in before & after), Counter(group for group, _ in before | after)
     unsure = {group for group in data if 2 * shared[group] <= rows[group]}
-    return [e for e in (*old.without_data(a), *new.without_data(b)) if e.group not in unsure]
+    fixed = ((release, e) for release, page in ((old, a), (new, b)) for e in release.without_data(page))
+    return [e for release, e in fixed if e.group not in unsure or release.is_column_head(e)]
 
 
 def _page_change(a: Page, forth: Comparison, back: Comparison) -> PageChange | None:

@@ -15,7 +15,8 @@ class Release:
 
     def __init__(self, app_map: AppMap) -> None:
         self.map = app_map
-        self._stable = StableText(app_map, SavedTrees(app_map))
+        self._trees = SavedTrees(app_map)
+        self._stable = StableText(app_map, self._trees)
         self.leaving: defaultdict[str | None, list[Flow]] = defaultdict(list)
         self._flows: defaultdict[Element | None, list[Flow]] = defaultdict(list)
         # Where Back led depends on how the crawl got there, not on the release.
@@ -37,7 +38,11 @@ class Release:
 
     def is_data(self, page_id: str, element: Element) -> bool:
         """Return True if the control is a row of data or is labelled with data, and so changes with no release."""
-        return element.data or (has_letters(element.label) and not self._stable.part(page_id, element.label))
+        is_data = element.data or (has_letters(element.label) and not self._stable.part(page_id, element.label))
+        return is_data and not self.is_column_head(element)
+
+    def is_column_head(self, element: Element) -> bool:
+        return has_letters(element.label) and self._trees.is_column_head(element)
 
     def without_data(self, page_id: str) -> list[Element]:
         return [element for element in self.map.pages[page_id].elements if not self.is_data(page_id, element)]

@@ -2,13 +2,16 @@
 
 import pytest
 
+from converter import load
 from device.virtual import Icon, Phone, Row, Screen, Switch, Text
+from schemas.journal import ListLearned, PageFound, Started
 from tapatlas.cli.main import main
 from tapatlas.diffing import diff
 from testgen.diff.text import diff_lines
-from tests.converter.dumps import step, tree, write_page
+from tests.converter.dumps import step, tree, write_journal, write_page
 from tests.crawler.crawls import crawled, phone_with
 from tests.testgen.apps import INPUTS, first_crawl, next_shop, shop
+from tests.viewtree.trees import label, node, window, xml
 
 
 def pages(result, change):
@@ -117,3 +120,21 @@ def test_a_change_that_many_pages_share_is_one_line(tmp_path):
     assert " on 4 pages: p0001, " in crash
     assert reworded.split(" on 4 pages")[0].split(None, 1) == ["reworded", 'control "Help" -> "Help centre"']
     assert summary == "1 crash, 1 reworded"
+
+
+def test_a_removed_column_is_found_though_the_crawl_took_its_heads_for_data(tmp_path):
+    site = "http://127.0.0.1:8000"
+    for name, heads in (("a", ("Name", "Price", "Stock")), ("b", ("Name", "Stock"))):
+        more = {"package": site, "cls": "a", "kin": "head", "role": "link", "column-head": "true"}
+        cells = (
+            node((300 * i, 300, 300 * i + 200, 340), text=h, flags="clickable", **more) for i, h in enumerate(heads)
+        )
+        folder = write_page(tmp_path / name, 1, xml(window(label("Goods", 120), *cells, package=site)), []).name
+        write_journal(
+            tmp_path / name,
+            Started(package=site, platform="web", url=site),
+            PageFound(page=folder, entry="launch", activity="/goods"),
+            ListLearned(page=folder, group="a/head"),
+        )
+    assert all(element.data for element in load(tmp_path / "a").pages["p0001"].elements)
+    assert controls(diff(tmp_path / "a", tmp_path / "b"), "removed") == ["Price"]
