@@ -50,7 +50,7 @@ def run_crawl(config: CrawlConfig, hooks: Hooks) -> CrawlStats:
         from tapatlas.running import setup_script
 
         script = setup_script(config.setup, config.inputs)
-        hooks.setup, hooks.setup_secrets, hooks.setup_inputs = script, script.secrets, list(config.inputs)
+        hooks.setup, hooks.setup_secrets, hooks.setup_inputs = script, script.secrets, script.inputs
     if config.baseline:
         check_baseline(config.baseline)
     if config.apk and not config.apk.exists():

@@ -74,6 +74,11 @@ class PageGraph:
         signs_in = [place for place, move in enumerate(moves) if any(field.secret for field in move.typed)]
         return moves[signs_in[-1] + 1 :] if signs_in else moves
 
+    def distance(self, page: CrawledPage) -> float:
+        """Return the page's depth. Behind a web app's sign-in, it counts from the page that the sign-in led to."""
+        way = self.way_from_home(page) if self.signed_in and is_path(page.found.activity) else None
+        return page.depth if way is None or len(way) == len(self.path(page)[1]) else len(way)
+
     def is_current(self, page: CrawledPage) -> bool:
         """Return False for a page that has only been seen before the sign-in, and may be gone since."""
         return page not in self._signed_out
@@ -118,8 +123,10 @@ class PageGraph:
             case journal.DataPage():
                 page = self[event.page]
                 self.index.learn_data_page(page.name, event.words, event.any_title, event.paths)
+                if event.paths:
+                    self._followed = {(self.index.common_path(a), b): name for (a, b), name in self._followed.items()}
                 if any(self[name] is page for name in self._followed.values()):
-                    self._followed[page.found.activity, "*"] = page.name
+                    self._followed[self.index.common_path(page.found.activity), "*"] = page.name
             case journal.Merged() if gone and gone is not self[event.into]:
                 self._merge(gone, self[event.into])
             case journal.Split():

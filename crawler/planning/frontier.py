@@ -9,6 +9,7 @@ from crawler.planning.choices import is_original
 from crawler.planning.sampling import tried_rows
 from crawler.planning.site_wide import shared_move
 from schemas.journal import Gesture, Moved
+from viewtree.platforms.common import is_path
 from viewtree.screen.swipes import panes, strips
 
 _TAB_WITNESSES = 2
@@ -30,8 +31,16 @@ def pending(graph: PageGraph, page: CrawledPage) -> list[Probe]:
         if known.skip is None or (known.ref.kind == "field" and known.skip.gap == "input_required")
         for gesture in known.gestures
         if gesture not in known.moves and (known.ref.group, gesture) not in page.lists
-        if not page.was_passed(known) and not graph.goes_up(page, known)
+        if not page.was_passed(known) and not graph.goes_up(page, known) and not _in_other_bar(graph, page, known)
     ]
+
+
+def _in_other_bar(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
+    """Return True for a tab that a web page kept when a tab of another bar was turned. Each pair would be a page."""
+    opener = graph.opener(page) if known.tab and is_path(page.found.activity) else None
+    if opener is None or page.via is None or not opener.tab or opener.ref.group == known.ref.group:
+        return False
+    return known.ref.group in graph[page.via.page].groups
 
 
 def needs_scrolling(page: CrawledPage, max_scrolls: int) -> bool:
@@ -73,13 +82,13 @@ def next_probe(graph: PageGraph, page: CrawledPage, probes: Iterable[Probe]) -> 
 
 def inferred_moves(graph: PageGraph, page: CrawledPage) -> list[Moved]:
     """Return the moves of tabs, links and buttons that other pages share, which need not be tapped on each."""
-    moves, depth = [], len(graph.way_from_home(page))
+    moves, depth = [], graph.distance(page)
     for known in (probe.control for probe in pending(graph, page) if probe.gesture == "tap"):
         target, confirmed = tab_target(graph, page, known) if known.tab else (None, False)
         shared = shared_move(graph, page, known)
         if not confirmed:
             target = (graph.linked_page(known.link) if known.link else None) or graph.target(shared)
-            if target and len(graph.way_from_home(target)) > depth + 1:
+            if target and graph.distance(target) > depth + 1:
                 continue  # a shorter way is walked
         if target and (target is not page or known.link):
             outcome, name = ("same", "") if target is page else ("page", target.name)

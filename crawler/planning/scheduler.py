@@ -194,9 +194,7 @@ class Scheduler:
     def _level(self, page: CrawledPage) -> float:
         budget = self._config.max_minutes * 60_000
         overdrawn = self._spent[page] // (_PAGE_SHARE * budget)
-        way = self._graph.way_from_home(page)
-        depth = len(way) if is_path(page.found.activity) else page.depth
-        return depth + overdrawn + self._spent[self._section(page)] // (_SECTION_SHARE * budget)
+        return self._graph.distance(page) + overdrawn + self._spent[self._section(page)] // (_SECTION_SHARE * budget)
 
     def _section(self, page: CrawledPage) -> str:
         """The first page on the way there from the start or the sign-in. A menu or a drawer only leads to sections."""

@@ -29,8 +29,8 @@ def promising(graph: PageGraph, untried: Mapping[CrawledPage, Sequence[KnownCont
     A link is left to the pages nearest the start that have it, so that one tap also gives its shortest path.
     """
     paths = {graph.index.common_path(page.found.activity) for page in graph if graph.is_current(page)}
-    depths = {page: len(graph.way_from_home(page)) for page in untried if graph.is_current(page)}
-    nearest: dict[str, int] = {}
+    depths = {page: graph.distance(page) for page in untried if graph.is_current(page)}
+    nearest: dict[str, float] = {}
     found = set()
     for page in sorted(depths, key=depths.__getitem__):
         for known in untried[page]:

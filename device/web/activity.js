@@ -22,6 +22,7 @@
   addEventListener("click", (event) => event.composedPath()[0].closest?.(NAVIGATION) && (leftPage = address()), true);
   addEventListener("popstate", () => (leftPage = ""), true);
   state.noteScroll = () => (changed = now());
+  state.lastChange = () => changed;
   state.noteInput = () => begin({ isTrusted: true });
 
   const timers = new Map();

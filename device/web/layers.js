@@ -105,16 +105,21 @@ function isPopover(panel, obstacles) {
 }
 
 let closing = null; // the layer that Back is to close
+let asItWas = ""; // its place and the time of the page's latest change, when Back began
+const looks = () => `${rectOf(closing)} ${state.lastChange?.()}`;
 
 function beginClosing() {
   [closing, beforeInput] = [inFront, null];
   state.noteInput?.();
+  asItWas = closing && looks();
   return "true";
 }
 
+// A snapshot of a large page is slow, so it is taken only where the answer is not plain.
 function isStillOpen() {
-  snapshot(false);
-  return String(Boolean(closing) && inFront === closing);
+  if (!closing?.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return "false";
+  if (looks() !== asItWas) snapshot(false);
+  return String(inFront === closing);
 }
 
 // Where a tap may close the layer, or null: `outside` it on nothing, on its `close` button, or on its `opener`.

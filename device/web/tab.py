@@ -25,6 +25,7 @@ ERROR_PAGE = "error page"
 _LONG_PRESS = 0.8
 _SWIPE_STEPS = 8
 _POLL = 0.005
+_BUSY_SECONDS = 0.2
 _RESTLESS_SECONDS = 2.0  # a page that still moves by then may never stop
 _OFF_PAGE = (-1, -1)
 _SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
@@ -96,7 +97,9 @@ class Tab:
 
     async def hierarchy(self) -> str:
         """Return the dump. It is empty while the tab loads, so that the old page is not taken for the result."""
-        found = None
+        found, patience = None, time.monotonic() + _BUSY_SECONDS
+        while self.traffic.busy and time.monotonic() < patience:  # or the caller would only ask again and again
+            await asyncio.sleep(_POLL)
         if not self.traffic.busy and not self.outside:
             found = await self._scripts.call("snapshot", self.traffic.patient)
         if self.outside and not self.traffic.navigating:

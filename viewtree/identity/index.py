@@ -77,12 +77,20 @@ class PageIndex:
         self._pages[page].data_groups.add(group)
 
     def learn_data_page(self, page: str, words: Iterable[str], any_title: bool, paths: Iterable[str] = ()) -> None:
-        """Note that the page shows one item of data. On the web, `paths` are those of the other items."""
+        """Note that the page shows one item of data. On the web, other items' paths begin with `paths`."""
         known = self._pages[page]
         known.data_words.update(words)
-        self._item_paths |= {path: known.seen[0].activity for path in paths if path != known.seen[0].activity}
+        for path in paths:
+            self._learn_path(path, known.seen[0].activity)
         if any_title:
             known.any_title, self._any_title[page] = True, None
+
+    def _learn_path(self, other: str, own: str) -> None:
+        other = self.common_path(other)
+        head = "/".join(self.common_path(own).split("/")[: other.count("/") + 1])
+        if head != other:
+            old, self._item_paths = self._item_paths, {other: head}
+            self._item_paths |= {self.common_path(a): self.common_path(b) for a, b in old.items()}
 
     def merge(self, page: str, into: str) -> None:
         gone = self._pages.pop(page)

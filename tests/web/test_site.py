@@ -1,0 +1,94 @@
+"""A site of many pages with one header: what is tapped once, which pages are one, and which addresses are left out."""
+
+import pytest
+
+import converter
+from crawler.planning.triage import Addresses
+from schemas.journal import JOURNAL_FILE, Moved, read_journal
+from tapatlas.crawling import crawl
+from tests.web.sites import QUICK, Reply, serving
+
+HEADER = """<nav><a href=/>Start</a> <a href=/shops>Shops</a> <a href=/stock>Stock</a> <a href=/docs/intro>Docs</a>
+<a href=/feed.txt>Feed</a> <button>About</button></nav>"""
+PARTS = {"issues": "Issues", "wiki": "Wiki", "people": "People"}
+
+
+def page(title, *links):
+    return f"{HEADER}<main><h1>{title}</h1>{''.join(f'<p><a href={href}>{words}</a>' for href, words in links)}</main>"
+
+
+def project(name, issue, title):
+    bar = [(f"/team/{name}", name), *((f"/team/{name}/{part}", words) for part, words in PARTS.items())]
+    return {
+        f"/team/{name}": page(name, *bar),
+        **{f"/team/{name}/{part}": page(words, *bar) for part, words in PARTS.items()},
+        f"/team/{name}/issues/{issue}": page(title, *bar),
+    }
+
+
+def section(name):
+    """Built like a project, but the header has it and its twin."""
+    return {f"/{name}": page(name.title(), *((f"/{name}/{verb}", verb.title()) for verb in ("map", "log", "help")))}
+
+
+PAGES = {
+    "/": page("Start", ("/team/alpha/issues/7", "Slow search")) + "<a href=/team/beta/issues/8>Typo</a>",
+    **project("alpha", 7, "Slow search"),
+    **project("beta", 8, "Typo in the footer"),
+    **section("shops"),
+    **section("stock"),
+    "/docs/intro": page("Introduction"),
+    "/feed.txt": Reply("News", headers={"Content-Type": "text/plain"}),
+}
+
+
+def crawled(dump, **options):
+    with serving() as site:
+        site.pages |= PAGES
+        site.stats = crawl(url=site.origin, output=dump, waits=QUICK, **options)
+    site.paths = sorted(page.activity for page in converter.load(dump).pages.values())
+    site.taps = [e.control for e in read_journal(dump / JOURNAL_FILE) if isinstance(e, Moved) and not e.inferred]
+    return site
+
+
+@pytest.fixture(scope="module")
+def site(browser_program, tmp_path_factory):
+    return crawled(tmp_path_factory.mktemp("site") / "dump", exclude=["/docs", "/s*/*"])
+
+
+def test_two_projects_are_one_template_and_two_sections_are_not(site):
+    project = ["/team/alpha", "/team/alpha/issues", "/team/alpha/issues/{id}", "/team/alpha/people", "/team/alpha/wiki"]
+    assert site.paths == ["/", "/shops", "/stock", *project]
+    assert len({request for request in site.requests if "/beta" in request}) == 1
+
+
+def test_what_the_header_has_is_not_tapped_on_every_page(site):
+    labels = [control.label for control in site.taps]
+    assert [labels.count(label) for label in ("Shops", "Stock", "Feed", "About")] == [1, 1, 1, 2]
+
+
+def test_an_excluded_address_is_never_asked_for(site):
+    assert not [request for request in site.requests if "/docs" in request or request.endswith(("/map", "/log"))]
+    assert site.stats.gaps["excluded"]
+
+
+def test_only_the_start_and_what_is_included_are_asked_for(browser_program, tmp_path):
+    site = crawled(tmp_path, include=["/docs"])
+    assert site.paths == ["/", "/docs/intro"]
+    assert set(site.requests) == {"GET /", "GET /docs/intro"}
+
+
+@pytest.mark.parametrize(
+    ("include", "exclude", "path", "is_followed"),
+    [
+        ([], ["/api"], "/api/", False),
+        ([], ["api/"], "/api/swagger", False),
+        ([], ["/api"], "/apiary", True),
+        ([], ["*/history"], "/users/{id}/history/", False),
+        (["/admin"], [], "/admin/users", True),
+        (["/admin"], [], "/", False),
+        (["/admin"], ["/admin/auth"], "/admin/auth/user", False),
+    ],
+)
+def test_a_pattern_names_a_path_and_all_below_it(include, exclude, path, is_followed):
+    assert (Addresses(include, exclude).refusal(path) == "") is is_followed
