@@ -144,7 +144,6 @@ class _PageDescriber:
             "why": judged.why if judged else element.why,
             "judgedLater": judged is not None,
             "target": pasteable(element.selector_json),
-            "anyItem": element.any_item_json and pasteable(element.any_item_json),
             "attempts": self._attempts.get((page.id, element.id), []),
         }
 

@@ -7,14 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from schemas.result import STAGES, BenchmarkResult, Evidence, Heal, RunResult, StepResult, SuiteResult
+from schemas.result import STAGES, BenchmarkResult, Evidence, Heal, NearMiss, RunResult, StepResult, SuiteResult
 from tapatlas.report.marks import Mark, MarkedPicture, marked, screenshot_path
 from tapatlas.report.missing_parts import MarksByScreenshot, marks_for_missing
 from tapatlas.report.pictures import PictureStore
 from tapatlas.report.rendering import REPORT_FILE, write_page
 from tapatlas.report.targets import pasteable
 
-_NEAREST_SHOWN = 3
 _WORDED = ("innerText", "ariaLabel", "labelText", "placeholder", "id")
 _WORST_FIRST = ("fail", "ok", "skipped")
 
@@ -47,7 +46,6 @@ def write_run_report(result: RunResult | SuiteResult | BenchmarkResult, runs: Se
         store=store,
         pictures=_RunPictures(store, missing),
         stages=STAGES,
-        nearest_shown=_NEAREST_SHOWN,
         subject=_subject,
         target_of=_target_of,
         heal_target=_heal_target,
@@ -71,8 +69,8 @@ class _RunPictures:
     def of_end(self, run: RunResult) -> MarkedPicture | None:
         return marked(self._store, screenshot_path(run.folder, run.last_screenshot))
 
-    def of_evidence(self, run: RunResult, evidence: Evidence) -> MarkedPicture | None:
-        marks = [Mark(near.box, "plain", near.words) for near in evidence.candidates[:_NEAREST_SHOWN]]
+    def of_evidence(self, run: RunResult, evidence: Evidence, nearest: Sequence[NearMiss]) -> MarkedPicture | None:
+        marks = [Mark(near.box, "plain", near.words) for near in nearest]
         return marked(self._store, screenshot_path(run.folder, evidence.screenshot), marks)
 
     def of_crawl(self, run: RunResult, check: str) -> list[MarkedPicture]:

@@ -67,7 +67,7 @@ def test_a_page_whose_parent_is_missing_is_on_the_map_with_no_invented_way(dump)
     shutil.rmtree(without_journal(dump) / pages["我的"].folder)
     data = embedded(write_report(dump), "map-data")
     entries = {page["id"]: page["entry"] for page in data["pages"] if page["entry"]}
-    assert entries == {pages["Lobby"].id: "launch", pages["通知设置"].id: "unknown"}
+    assert entries == {pages["Lobby"].id: "launch", pages["通知设置"].id: "unknown", pages["Terms"].id: "unknown"}
     [gaps] = [group["items"] for group in data["findings"] if group["kind"] == "gap"]
     assert (pages["通知设置"].id, "flow gap") in [(item["page"], item["label"]) for item in gaps]
 

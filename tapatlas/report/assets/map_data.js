@@ -22,7 +22,7 @@ for (const group of mapData.findings) {
   }
 }
 
-const ENTRIES = { launch: "Launch", link: "By a link", activity: "Started directly", manual: "Captured by hand", unknown: "No known way here" };
+const ENTRIES = { launch: "Launch", link: "Deep link", activity: "Activity", manual: "Captured by hand", unknown: "No known way here" };
 const VERBS = { tap: "Tap", hold: "Long-press", enter: "Press Enter in", link: "Open the link", activity: "Start the activity" };
 
 /** `partId` is the id of one of the page's controls or display texts. */

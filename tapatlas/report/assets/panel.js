@@ -47,7 +47,7 @@ function effectNote({ effect, why, judgedLater }) {
   if (!effect) return null;
   const [tone, meaning] = EFFECTS[effect];
   const source = judgedLater && h("span.faint", {}, " (judged from the saved tree, after the crawl)");
-  return h("p.remark.effect", {}, "Effect ", h(`span.badge.${tone}`, { title: meaning }, effect), " ", why, source);
+  return h("p.remark.effect", {}, "Effect ", h(`span.badge.${tone}`, { title: meaning }, effect), why && ` because ${why}`, source);
 }
 
 function controlDetail(page, element) {
@@ -70,7 +70,6 @@ function controlDetail(page, element) {
     !leads.length && !tried.length && !remarks.length && h("p.faint", {}, unknown),
     h("h4", {}, "As a scenario's target"),
     copyable(element.target, "target"),
-    element.anyItem && [h("h4", {}, "As a target that takes any item of this list"), copyable(element.anyItem, "target for any item")],
     h("p.faint", {}, h("code", {}, `${element.id} · ${element.kind}`)),
   );
 }
@@ -151,7 +150,8 @@ function otherWays(page) {
 function showPage(page, chosen) {
   const panel = $("page");
   const same = page && panel.dataset.page === page.id;
-  const scrolled = same ? panel.querySelector(".facts").scrollTop : 0;
+  const scrollers = () => [...panel.querySelectorAll(".body, figure, .facts")];
+  const scrolled = same ? scrollers().map((part) => part.scrollTop) : [];
   const focused = same && panel.contains(document.activeElement) && (chosen?.id ?? document.activeElement.dataset.element);
   panel.hidden = !page;
   panel.dataset.page = page?.id ?? "";
@@ -179,9 +179,10 @@ function showPage(page, chosen) {
     ),
     h(mapData.aspect < 1 ? "div.body.stacked" : "div.body", {}, figure(page, view, chosen), facts),
   );
-  facts.scrollTop = scrolled;
+  scrollers().forEach((part, at) => (part.scrollTop = scrolled[at] ?? 0));
   panel.ariaLabel = `The page ${page.name}`;
-  panel.querySelector(".mark.hit, .mark[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  const picture = panel.querySelector("figure");
+  if (picture.scrollHeight > picture.clientHeight) picture.querySelector(".hit, .mark[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   $("control")?.parentElement.scrollIntoView({ block: "nearest" });
   $("hit")?.scrollIntoView({ block: "center" });
   [...facts.querySelectorAll(".control")].find((row) => row.dataset.element === focused)?.focus({ preventScroll: true });
