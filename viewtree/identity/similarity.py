@@ -50,7 +50,7 @@ def evidence(a: Template, b: Template) -> dict[str, float]:
     layout, kinds = _Sets(a.layout, b.layout), _Sets(a.list_layout, b.list_layout)
     controls, rows, texts = _Sets(a.controls, b.controls), _Sets(rows_a, rows_b), _Sets(a.texts, b.texts)
     shared_words = controls.shared + rows.shared + texts.shared
-    added = controls.added + texts.added + (0 if scrolled else rows.added)
+    added = controls.added + texts.added + (0 if a.scrolls or b.scrolls else rows.added)
     other_words = controls.replaced + rows.replaced + texts.replaced + added
     # Outside a list of rows, ids inside what scrolls belong to the page as much as those round it do.
     shared_ids = layout.shared + (0 if a.recycles or b.recycles else kinds.shared / 2)

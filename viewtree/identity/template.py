@@ -93,7 +93,10 @@ def template_of(screen: Screen, activity: str = "") -> Template:
     layout = {node.own_id for page in screen.in_doubt for node in page.walk()}
     layout |= {node.own_id for node in screen.nodes if node not in listed and node.box.top < foot}
     list_layout = {node.own_id for node in listed}
-    for control in (control for control in screen.controls if not control.cut):
+    # The tabs of a bar that scrolls are an item's own, as a publisher's sections are.
+    channel_bars = [bar for tab, bar in screen.tab_bars if _scrolls(tab)]
+    in_channels = {node for bar in channel_bars for tab in bar for node in tab.walk()}
+    for control in (control for control in screen.controls if not control.cut and control.node not in in_channels):
         name, is_data = _name(control, screen), control.group in data
         if is_data or control.node in listed:
             list_layout.add(control.group)
@@ -103,15 +106,14 @@ def template_of(screen: Screen, activity: str = "") -> Template:
             rows.add((control.group, name))
         elif name:
             controls.add(name)
-    in_items = _texts_of_items(screen, listed)
+    in_items = _texts_of_items(screen, listed) | in_channels
     for line, node in screen.texts:
         if line != screen.title and has_letters(line) and (node in listed or node.box.top < foot):
             (items if node in in_items or tells_time(line) else texts).add(without_figures(line))
     tabs = {step[0] for line, _ in screen.texts if len(line) < 40 and (step := _STEP.match(fold(line)))}
     channels = set[str]()
     for words, tab in screen.selected_tabs:
-        scrolls = any(node.scrollable and node.axis != "pager" for node in tab.ancestors())
-        (channels if scrolls else tabs).add(without_figures(words))
+        (channels if tab in in_channels else tabs).add(without_figures(words))
     return Template(
         activity=activity,
         shape=screen.shape,
@@ -130,9 +132,15 @@ def template_of(screen: Screen, activity: str = "") -> Template:
     )
 
 
+def _scrolls(tab: Node) -> bool:
+    return any(node.scrollable and node.axis != "pager" for node in tab.ancestors())
+
+
 def _modes(screen: Screen, controls: set[str]) -> Words:
     covered = sum(control.blocked == "covered" and control.container is None for control in screen.blocked)
     modes = {"input": any(name.startswith(FIELD) for name in controls), "overlay": covered > 1}
+    # Without a drawing order any page in the tree may be the front one, so one more page is another screen.
+    modes[f"{len(screen.in_doubt)} pages beneath"] = bool(screen.in_doubt)
     return frozenset(mode for mode, is_on in modes.items() if is_on)
 
 

@@ -6,10 +6,12 @@ from typing import Literal, NamedTuple
 from viewtree.geometry import Box
 from viewtree.node import Node
 from viewtree.screen.windows import worded
+from viewtree.text.words import id_words
 
 Shape = Literal["page", "dialog", "drawer"]
 
 _HEAD = 0.15  # of the window's height: where a page has its title
+_DIALOG_WORDS = frozenset({"dialog", "dlg", "alert", "modal", "popup"})
 
 
 class Layer(NamedTuple):
@@ -38,7 +40,7 @@ def front_layer(window: Node) -> Layer:
             children = _in_drawing_order(children)
             if drawer := _drawer(children, window.box):
                 return Layer(front_layer(drawer).nodes, "drawer", drawer.box)
-            if sheet := _sheet(children, window.box):
+            if sheet := _sheet(children, window.box) or _named_dialog(children, window.box):
                 return Layer(front_layer(sheet).nodes, "dialog", sheet.box)
             if hidden := _stacked_under(children, window.box):
                 in_doubt += [page for page in hidden if not page.drawing_order]
@@ -109,6 +111,16 @@ def _sheet(siblings: list[Node], window: Box) -> Node | None:
     scrims = [node for node in under if is_scrim(node, window) and node.box.area >= 0.85 * window.area]
     pages = (node for node in under if node not in scrims and node.box.clip(panel.box).area * 2 > panel.box.area)
     return panel if scrims and any(map(worded, pages)) else None
+
+
+def _named_dialog(siblings: list[Node], window: Box) -> Node | None:
+    """A panel in the middle of a page that the app's id calls a dialog. Web views draw theirs so, with no scrim."""
+    *under, panel = siblings
+    box = panel.box
+    if _DIALOG_WORDS.isdisjoint(id_words(panel.own_id).split()) or not box.holds(window.center):
+        return None
+    is_inset = box.left > window.left and box.right < window.right and box.height < 0.9 * window.height
+    return panel if is_inset and worded(panel) and any(n.box.holds(box.center) and worded(n) for n in under) else None
 
 
 def _stacked_under(siblings: list[Node], window: Box) -> list[Node]:
