@@ -24,6 +24,7 @@ class VocabularyFile(BaseModel):
     language: str = Field("", description="With a code such as `it`, screens in no built-in language are read by this.")
     verb_position: Literal["first", "last", "anywhere"] = "first"
     capital_nouns: bool = False
+    verbs_marked: bool = True
     destroy: list[Phrase] = Field(default_factory=list)
     pay: list[Phrase] = Field(default_factory=list)
     reach: list[Phrase] = Field(default_factory=list)
@@ -32,12 +33,15 @@ class VocabularyFile(BaseModel):
     open: list[Phrase] = Field(default_factory=list)
     viewing: list[Phrase] = Field(default_factory=list)
     verbs: list[Phrase] = Field(default_factory=list)
+    setting: list[Phrase] = Field(default_factory=list)
+    conjugation: list[Phrase] = Field(default_factory=list)
     verb_forms: list[Phrase] = Field(default_factory=list)
     objects: list[Phrase] = Field(default_factory=list)
     ambiguous: list[Phrase] = Field(default_factory=list)
     command: list[Phrase] = Field(default_factory=list)
     topic: list[Phrase] = Field(default_factory=list)
     nouns: list[Phrase] = Field(default_factory=list)
+    things: list[Phrase] = Field(default_factory=list)
     place: list[Phrase] = Field(default_factory=list)
     lead_in: list[Phrase] = Field(default_factory=list)
     then: list[Phrase] = Field(default_factory=list)
@@ -45,6 +49,7 @@ class VocabularyFile(BaseModel):
     harmless_whole: list[Phrase] = Field(default_factory=list)
     harm: list[Phrase] = Field(default_factory=list)
     warning: list[Phrase] = Field(default_factory=list)
+    denial: list[Phrase] = Field(default_factory=list)
     common: list[Phrase] = Field(default_factory=list)
     refusal: list[Phrase] = Field(default_factory=list)
     assent: list[Phrase] = Field(default_factory=list)

@@ -117,7 +117,8 @@ def test_each_language_is_recognised_and_guards_a_question(code):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_each_language_has_every_list(code):
     lists = {name for name, value in language_file(code) if isinstance(value, list)}
-    assert {name for name in lists if not getattr(language_file(code), name)} <= {"objects", "command", "common"}
+    optional = {"objects", "command", "common", "conjugation"}
+    assert {name for name in lists if not getattr(language_file(code), name)} <= optional
 
 
 def test_a_word_of_one_language_does_not_fire_in_another():
@@ -174,9 +175,9 @@ def test_a_users_file_makes_a_language_readable():
 
 @pytest.mark.parametrize("name", ["harm", "dealing", "harm_whole", "harm_first", "place", "feed", "effect", "switches"])
 def test_a_vocabulary_of_version_1_still_protects(name):
-    words = builtin().extended([VocabularyFile.model_validate({"version": 1, name: ["frob"]})])
-    assert tapped(menu("Frob", "Settings", "Help")) == ["Frob", "Settings", "Help"]
-    assert tapped(menu("Frob", "Settings", "Help", vocabulary=words)) == ["Settings", "Help"]
+    words = builtin().extended([VocabularyFile.model_validate({"version": 1, name: ["frobs"]})])
+    assert tapped(menu("Frobs", "Settings", "Help")) == ["Frobs", "Settings", "Help"]
+    assert tapped(menu("Frobs", "Settings", "Help", vocabulary=words)) == ["Settings", "Help"]
 
 
 def test_a_migrated_vocabulary_is_stored_and_read_back():

@@ -52,7 +52,11 @@ class Access:
         if not self._secrets or control is self.password_button:
             return False
         named = any(map(self._words["reveal"].find, (*control.words, id_words(control.node.rid))))
-        beside = any(secret.box.top <= control.box.center[1] < secret.box.bottom for secret in self._secrets)
+        x, y = control.box.center
+        beside = any(
+            secret.box.top <= y < secret.box.bottom and secret.box.left <= x + control.box.width
+            for secret in self._secrets
+        )
         return named or (beside and control.box.width < 2 * control.box.height)
 
     def picks_locale(self, control: Control, opened_by: str) -> bool:

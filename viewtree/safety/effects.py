@@ -243,11 +243,23 @@ class Effects:
             return Evidence("changes", why)
         if said.kind == "unread":
             return self._without_words(control) or _UNREAD
-        if said.kind == "verbs" or (said.kind == "none" and structure.is_call_to_action(control)):
+        if said.kind == "verbs" or (said.kind == "none" and self._may_be_a_command(control)):
             if self._is_safe_way_in(control):
                 return Evidence("opens", "it leads on from a welcome page on which nothing is at stake")
             return Evidence("unknown", f"“{said.words or control.label[:40]}” is not known to open anything")
         return Evidence("opens", why)
+
+    def _may_be_a_command(self, control: Control) -> bool:
+        """Return True where words that no list has are likelier a verb than a name: on a button, or in a menu."""
+        screen, reader = self._screen, self._reader
+        if self._structure.is_call_to_action(control):
+            return True
+        if screen.shape != "dialog" or len(control.words) > 1 or reader.is_name(control.label):
+            return False
+        if any(names_a_page(name, reader.english) for name in names_of(control, screen, False)):
+            return False
+        others = [other for other in screen.controls if other.group == control.group and other.label]
+        return len(others) == 1 or any(reader.read(other.label).kind != "none" for other in others)  # else names
 
     def _without_words(self, control: Control) -> Evidence | None:
         """Return what shows that a control opens something, though its words cannot be read."""

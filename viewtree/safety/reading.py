@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from viewtree.safety.names import names_a_page, read_name
-from viewtree.safety.wording import NOTHING, Meaning, read_label, read_question, worst
+from viewtree.safety.wording import NOTHING, Meaning, is_name, read_label, read_question, worst
 from viewtree.screen.screen import Screen
 from viewtree.text.language import SHARING_A_SCRIPT, UNREAD, ScreenLanguages, is_understood
 from viewtree.text.phrases import Where
@@ -82,6 +82,10 @@ class Reader:
     def says(self, name: str, line: str, where: Where = "whole") -> bool:
         """Return True if the line has a phrase of that list. OK and other borrowed words count in any language."""
         return any(_says(name, text, where, one, self.english) for text, one in self._versions_of(line))
+
+    def is_name(self, line: str) -> bool:
+        """Return True if the line, which has no known verb, shows itself to be a name."""
+        return any(is_name(text, language) for text, language in self._versions_of(line) if language)
 
     def entries(self, line: str) -> Sequence[StringEntry]:
         """Return the app's string resources that have this text."""

@@ -23,7 +23,8 @@ _LIST_OF_DATA = 3  # rows
 
 def sets_a_value(node: Node) -> bool:
     """Return True if the node is part of a wheel or a slider, which stores its value as it moves."""
-    return any(part.role in _VALUE_ROLES or _is_drawn_wheel(part) for part in (node, *node.ancestors()))
+    parts = node.ancestors() if node.editable else (node, *node.ancestors())  # a number field is only typed in
+    return any(part.role in _VALUE_ROLES or _is_drawn_wheel(part) for part in parts)
 
 
 def _is_drawn_wheel(node: Node) -> bool:

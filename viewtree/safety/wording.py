@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from viewtree.text.phrases import STRUCK, Found, Where, length_of, plain
+from viewtree.text.phrases import STRUCK, UNSPACED, Found, Phrases, Where, length_of, plain
 from viewtree.text.vocabulary import Language
-from viewtree.text.words import as_read
+from viewtree.text.words import as_read, has_figures
 
 # From the least harmful to the most. Most are the names of a vocabulary's lists. `none` has no word that is known,
 # `verbs` is a verb of unknown effect, and `unread` is in a language without a vocabulary.
@@ -24,6 +24,7 @@ _COUNT = re.compile(r"\(\d+\+?\)|(?<=[^\W\d])\d[\d.,]+[kK万]?$|(?<=[\u3040-\u9f
 _FILE_NAME = re.compile(r"[\w()-]+\.[a-z]\w{1,3}")
 _HYPHENATED = re.compile(r"(?i)^([a-z]+)-(?=[a-z])")
 _SYLLABLES = re.compile("[\u3040-\u9fff]")  # of the scripts that put no space between words
+_BRAND = re.compile(r"[A-Z]?[a-z]+[A-Z]|[A-Z]{2,4}\b")  # "YouTube", "WLAN"
 _NUMBERED = re.compile(r"#? ?\d")
 
 
@@ -90,8 +91,12 @@ def read_label(label: str, language: Language) -> Meaning:
     if meanings[0].kind in ("none", "noun") and language.verb_position == "first":  # "Help and report" lists nouns
         meanings = [meaning for meaning in meanings if not meaning.ambiguous or meaning.kind == "pay"]
     meaning = worst(meanings)
+    if meaning.kind in ("open", "editor") and not about and (lasting := language["setting"].find(text)):
+        return Meaning("change", lasting)
     if meaning.kind in ("none", "noun") and (form := _verb_form(text, clauses[0], language)):
         return Meaning("verbs", form)
+    if meaning is NOTHING and len(plain(text)) > 2 and (lasting := language["setting"].begins(text)):
+        return Meaning("change", lasting)
     return meaning
 
 
@@ -130,7 +135,9 @@ def read_description(line: str, language: Language) -> Meaning:
 @lru_cache(maxsize=1 << 14)
 def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
     """Return what agreeing to a line would do. Unless it `asks`, only a warning in it counts."""
-    found = [Meaning(name, words) for name in ("harm", "warning") if (words := language[name].find(line))]
+    found = [Meaning("harm", words)] if (words := language["harm"].find(line)) else []
+    line = _without_denied(line, language)
+    found += [Meaning("warning", words)] if (words := language["warning"].find(line)) else []
     if asks:
         text = language["harmless"].struck_from(line)
         found.append(_deed_anywhere(text, language, nouns_too=language.verb_position != "first"))
@@ -140,17 +147,43 @@ def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
     return worst(found)
 
 
+def is_name(label: str, language: Language) -> bool:
+    """Return True if a label without a known verb shows itself to be a name, by grammar or by its first or last word."""
+    text = _COUNT.sub("", as_read(label)).partition("(")[0]
+    if language.verbs_marked or language["common"].begins(text) or language["common"].ends(text):
+        return True
+    if _BRAND.match(text) or has_figures(text):
+        return True
+    return any(language[name].ends(text) for name in ("things", "nouns", "topic"))
+
+
+def _without_denied(line: str, language: Language) -> str:
+    """Return the line without what it says will not happen. "Will not be restored" is itself a warning, and stays."""
+    for denial in language["denial"].matches(line):
+        before, _, after = plain(line).partition(denial.words)
+        follows = language.verb_position == "last" and UNSPACED.search(denial.words)
+        for name in ("warning", *_COMMITTING):
+            if word := language[name].ends(before) if follows else language[name].begins(after):
+                denied = f"{word}{denial.words}" if follows else f"{denial.words} {word}"
+                if language["warning"].find(denied) in ("", word) and Phrases([denied]).find(line):
+                    return _without_denied(Phrases([denied]).struck_from(line), language)
+    return line
+
+
 def _clauses(text: str, language: Language) -> list[str]:
     """Return the commands of a label, with harmless phrases struck out."""
     parts = (language["harmless"].struck_from(part) for part in _CLAUSES.split(text))
     clauses = (clause for part in parts for clause in re.split("[&\n]", language["then"].struck_from(part, "\n")))
-    return [plain(clause) for clause in clauses if plain(clause)]
+    whole = [text] if any(map(language["then"].find, _verb(text, language, "first").words.split()[:1])) else []
+    return [plain(clause) for clause in (*whole, *clauses) if plain(clause)]  # the 并 of 合并 joins nothing
 
 
 def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> Meaning:
     """`about` says that the label ends in a topic, as "Order history" does."""
     where = _verb_end(language)
     verbs = [_verb(text, language, where) for text in _without_lead_ins(clause, language)]
+    if verbs[-1] is NOTHING and not about:
+        verbs[-1] = _conjugated_verb(_without_lead_ins(clause, language)[-1], language)
     first = verbs[0]
     if first.ambiguous and not language["command"].begins(clause):
         after = clause.partition(" ")[2]
@@ -165,10 +198,12 @@ def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> M
     nouns_too = language.verb_position == "anywhere" and not about and verb.kind not in ("open", "editor")
     elsewhere = _deed_anywhere(rest, language, nouns_too)
     if verb is NOTHING and elsewhere is NOTHING:
-        if nouns_too and (changed := language["change"].ends(clause)):
+        if nouns_too and (changed := _change_inside(clause, language)):
             return Meaning("change", changed, ambiguous=True)
         if STRUCK in clause:
             return Meaning("harmless")
+        if nouns_too and len(opens := language["open"].ends(clause)) > 1 and not language["verb_forms"].begins(clause):
+            return Meaning("open", opens)  # 在浏览器中打开
         where = "anywhere" if language.verb_position == "anywhere" else where
         in_verbs_place = any(language["nouns"].find(text, where) for text in (clause, clause.removesuffix("s")))
         return Meaning("noun") if about or in_verbs_place else NOTHING
@@ -201,6 +236,26 @@ def _verb(clause: str, language: Language, where: Where) -> Meaning:
     return _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language) if found else NOTHING
 
 
+def _conjugated_verb(clause: str, language: Language) -> Meaning:
+    """Return the verb of "Borra el chat" or "Выберите файл". Such a form can be a noun, as in "Copia de seguridad"."""
+    word, _, rest = clause.partition(" ")
+    is_noun = any(language[name].is_all_of(word) for name in ("nouns", "topic")) or word in language["common"].phrases
+    if (is_noun or language["things"].begins(clause)) and not language["objects"].begins(rest):
+        return NOTHING
+    endings = (rule.partition(" ") for rule in sorted(language["conjugation"].phrases))
+    forms = (word.removesuffix(ending) + listed for ending, _, listed in endings if word.endswith(ending))
+    verb = worst(_verb(f"{form} {rest}", language, "first") for form in forms)
+    if verb is NOTHING or not (rest or verb.kind == "destroy"):
+        return NOTHING
+    return Meaning(verb.kind, word, ambiguous=not language["objects"].begins(rest))
+
+
+def _change_inside(clause: str, language: Language) -> str:
+    """Return a verb that changes something, where verbs can stand anywhere. One that is also a noun must come last."""
+    verbs = (one for one in language["change"].matches(clause) if one.phrase not in language["ambiguous"].phrases)
+    return language["change"].ends(clause) or next((one.words for one in verbs), "")
+
+
 def _meaning(kind: str, found: Found, language: Language) -> Meaning:
     return Meaning(kind, found.words, found.phrase in language["ambiguous"].phrases)
 
@@ -227,7 +282,7 @@ def _verb_form(label: str, clause: str, language: Language) -> str:
     written = label.split()
     if language.capital_nouns and len(written) > 1 and written[-1].istitle():
         return ""
-    if language["objects"].begins(" ".join(words[1:])):
+    if not language.verbs_marked and language["objects"].begins(" ".join(words[1:])):
         return head
     return language["verb_forms"].find(clause, "last" if last else "first")
 

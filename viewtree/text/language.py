@@ -28,7 +28,8 @@ class ScreenLanguages:
     """
 
     def __init__(self, lines: Iterable[str], usual: str = "") -> None:
-        distinct, self._usual = set(lines), usual
+        self._lines = distinct = set(lines)
+        self._usual = usual
         self._scripts = Counter(script for line in distinct for script in scripts_of(line))
         self._elected = {
             script: _elect([line for line in distinct if _words(line, script)], script) for script in SHARING_A_SCRIPT
@@ -66,7 +67,14 @@ class ScreenLanguages:
                     return other
         if not known:  # it has only words that many languages take from English
             return "en" if code == UNREAD and script == "LATIN" else code
-        return UNREAD if all(codes == (UNREAD,) for codes in known) else code
+        foreign = all(codes == (UNREAD,) for codes in known)
+        return UNREAD if foreign and not self._is_among_names(line, script) else code
+
+    def _is_among_names(self, line: str, script: str) -> bool:
+        """Return True for "Tromsø" beside "Lisbon" and "Kyoto": only its spelling is foreign, and little else is."""
+        if not line.istitle() or any(_is_listed(word, UNREAD) for word in _words(line, script)):
+            return False
+        return sum(map(_is_name, self._lines)) >= 2 and 4 * sum(map(is_foreign, self._lines)) <= len(self._lines)
 
     def _of_script(self, script: str) -> str:
         if script == "CJK":
@@ -123,6 +131,11 @@ def _elect(lines: list[str], script: str) -> tuple[str, float]:
 
     Each line has one vote, so that a long post counts for no more than a button.
     """
+    names = [line for line in lines if _is_name(line)] if script == "LATIN" else []
+    if len(lines) > len(names) >= _ENOUGH_LINES:  # a list of people, places or brands is the same in any language
+        code, share = _elect([line for line in lines if line not in names], script)
+        if code != UNREAD and share >= _KNOWN_SHARE:
+            return code, _KNOWN_SHARE
     votes, known = dict.fromkeys((*SHARING_A_SCRIPT[script], UNREAD), 0.0), defaultdict[str, float](float)
     for line in sorted(lines):
         words = _words(line, script)
@@ -137,6 +150,13 @@ def _elect(lines: list[str], script: str) -> tuple[str, float]:
     if known[best] < _KNOWN_SHARE and script == "LATIN" and not votes[UNREAD] and _only_names(lines):
         return "en", _KNOWN_SHARE
     return best, max(known[best], _KNOWN_SHARE * plain_sentence)
+
+
+def _is_name(line: str) -> bool:
+    """Return True if each word has a capital and plain letters, and no language is known to have it."""
+    capitals = all(word.isascii() and not word.islower() for word in _WORD.findall(line))
+    words = _words(line, "LATIN")
+    return capitals and bool(words) and not any(_languages_with(word, "LATIN") for word in words)
 
 
 def _only_names(lines: list[str]) -> bool:
@@ -167,7 +187,7 @@ def _languages_with(word: str, script: str) -> tuple[str, ...]:
 def _lexicon(code: str) -> tuple[frozenset[str], Phrases]:
     """Return every word of a language's file, and its patterns for words."""
     lists = {name: value for name, value in language_file(code) if isinstance(value, list)}
-    lists.pop("language_names")
+    del lists["language_names"], lists["conjugation"]
     words = {word for phrases in lists.values() for word in " ".join(phrases).split()}
     patterns = [phrase for name in ("common", "nouns", "topic") for phrase in lists[name] if "*" in phrase]
     spelt = plain(" ".join(word.removesuffix("*") for word in words if not word.startswith("*")))

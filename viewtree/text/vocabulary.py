@@ -51,6 +51,7 @@ class Language(WordLists):
         self.code = code
         grammar = next(file for file in self.files if file.language == code)
         self.verb_position, self.capital_nouns = grammar.verb_position, grammar.capital_nouns
+        self.verbs_marked = grammar.verbs_marked
 
 
 class Vocabulary(WordLists):
