@@ -44,8 +44,9 @@ def write_report(dump: str | PathLike[str], out: str | PathLike[str] | None = No
 
     Raises `InputError` where there is no dump or the file is someone else's, and `StorageError`.
     """
-    path = output_file(Path(dump, REPORT_FILE) if out is None else out, REPORT)
-    app_map = load(Path(dump))
+    folder = Path(dump).parent if Path(dump).is_file() else Path(dump)  # such as its ui_elements.json
+    path = output_file(folder / REPORT_FILE if out is None else out, REPORT)
+    app_map = load(folder)
     views = [view for page in app_map.pages.values() for view in page.views]
     store = PictureStore(inside(app_map.dump, view.screenshot) for view in views if view.screenshot)
     tree, saved = spanning_tree(app_map), SavedControls(app_map)

@@ -39,10 +39,11 @@ def _place(part: MissingPart, page: Page) -> tuple[str, list[Mark]]:
     """Return the screenshot that shows the part, which may be a scrolled one, and its mark if its place is known."""
     screenshots = {view.path: view.screenshot for view in page.views if view.screenshot}
     shown = [*((e.label, e.box, e.view) for e in page.elements), *((t.text, t.box, t.view) for t in page.texts)]
+    # A text that has data in it is checked by its fixed part only.
     fitting = [
         ((words == part.words, box == part.box), box, view)
         for words, box, view in shown
-        if view in screenshots and (words == part.words or box == part.box)
+        if view in screenshots and (box == part.box or part.words in words)
     ]
     if fitting:
         _, box, view = max(fitting, key=lambda each: each[0])

@@ -8,13 +8,16 @@ import pytest
 import yaml
 
 from converter import load
+from device.virtual import INSTANT, Phone, VirtualDevice
 from schemas.result import STAGES
 from schemas.selector import Selector
 from tapatlas import crawling
 from tapatlas.cli.main import main
 from tapatlas.report import write_run_report
 from tapatlas.report.targets import pasteable
-from tests.report.hostile_app import AWKWARD, MARKUP, NOTICES, PACKAGE, hostile_device, write_scenario
+from tests.apk.notes_app import thai_notes
+from tests.apk.packages import NOTES
+from tests.report.hostile_app import AWKWARD, MARKUP, NOTICES, PACKAGE, hostile_app, hostile_device, write_scenario
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs the web extra").expect
 
@@ -100,6 +103,27 @@ def test_each_option_of_the_map_has_the_crawl_try_that_control_and_no_other(
         dump = tmp_path / str(number)
         assert command("crawl", "--package", PACKAGE, "--output", dump, *shlex.split(option)) == 0
         assert left_out(first_dump) - left_out(dump) == {(omission.type, omission.label, omission.element.box)}, option
+
+
+@pytest.mark.parametrize("kind", ["avoided", "entry_skipped"])
+def test_an_option_added_to_the_same_command_closes_its_finding(visit, tmp_path, monkeypatch, kind):
+    if kind == "avoided":
+        app, words = hostile_app(), ["--avoid", "Archive"]
+    else:
+        pytest.importorskip("androguard", reason="needs the apk extra")
+        app, words = thai_notes(), ["--apk", NOTES]
+    phone = Phone(app, timing=INSTANT)
+    monkeypatch.setattr(crawling, "serials", lambda *_: [None])
+    monkeypatch.setattr(crawling, "open_device", lambda *_: VirtualDevice(phone))
+    words = ["crawl", "--package", app.package, "--output", tmp_path / "dump", *words]
+    assert command(*words) == 0
+    tab = visit(tmp_path / "dump" / "report.html")
+    tab.click("#show-findings")
+    [option] = copied(tab, f"[data-kind={kind}]")["option"]
+    before = len(load(tmp_path / "dump").pages), len(phone.harm)
+    assert command(*words, *shlex.split(option)) == 0
+    after = len(load(tmp_path / "dump").pages), len(phone.harm)
+    assert after == ((before[0] + 1, 0) if kind == "avoided" else (before[0], 1))  # the link signs out
 
 
 def test_each_target_of_a_run_taps_its_control_with_no_heal(visit, run_on, tmp_path):

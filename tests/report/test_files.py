@@ -35,6 +35,10 @@ def test_the_command_writes_the_same_bytes_wherever_the_dump_lies(dump, tmp_path
     assert write_report(moved).read_bytes() == (dump / "report.html").read_bytes()
 
 
+def test_a_file_of_the_dump_stands_for_the_dump(dump):
+    assert write_report(dump / "index.json") == dump / "report.html"
+
+
 def test_a_file_that_is_not_our_report_is_kept(dump):
     (dump / "report.html").write_text("<p>My notes</p>")
     with pytest.raises(InputError, match="not a report that tapatlas wrote"):

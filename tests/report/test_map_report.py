@@ -272,4 +272,5 @@ def test_a_dump_of_the_first_release_has_a_whole_report(visit, tmp_path, name, e
     expect(tab.locator("#control .effect")).to_contain_text("commits")
     expect(tab.locator("#control [data-use=option] pre")).to_have_text("--allow 'text=退出登录'")
     tab.click("#show-findings")
+    expect(tab.locator("#coverage")).to_contain_text("apart from the skips" if app_map.complete else "was killed")
     expect(tab.locator("[data-kind=crash] .crash")).to_have_count(len(app_map.crashes))
