@@ -49,7 +49,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
                 f"{path} is {size / MEGABYTE:.0f} MB, over the limit of {limit / MEGABYTE:.0f} MB.",
                 "Check that it is the right file.",
             )
-        return path.read_bytes()
+        with path.open("rb", buffering=0) as file:
+            return file.readall()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.") from error
 

@@ -1,6 +1,7 @@
 """One node of a view tree, with the same typed fields on every platform."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Literal
 
 from viewtree.geometry import Box
@@ -9,12 +10,23 @@ Axis = Literal["down", "sideways", "pager"]
 WindowKind = Literal["app", "system", "keyboard"]
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Node:
     """A view or an element. `viewtree.platforms` sets the fields; one that it does not set keeps its default here.
 
     `attrs` has the attributes as written, for XPath, UiSelector and the exports. `cls` and `rid` may be compared
     and stored, but what they mean is for `viewtree.platforms` to say.
     """
+
+    attrs: dict[str, str]
+    cls: str
+    box: Box
+    parent: "Node | None"
+    order: int  # its place in the document
+    last: int = 0  # that of its last descendant
+    children: list["Node"] = field(default_factory=list)
+    rid: str = ""
+    package: str = ""
 
     # What it is
     role: str = ""  # in ARIA's words where ARIA has one; also `wheel`, `canvas` and `checkedrow`
@@ -76,13 +88,9 @@ class Node:
     route: str = ""  # the path that a link names, with ids masked
     submits: str = ""  # how a tap sends a form: `get`, `post`, another method, or `script`
 
-    def __init__(self, attrs: dict[str, str], cls: str, box: Box, parent: "Node | None", order: int) -> None:
-        self.attrs, self.cls, self.box, self.parent = attrs, cls, box, parent
-        self.rid = attrs.get("resource-id", "")
-        self.package: str = attrs.get("package") or (parent.package if parent else "")
-        self.children: list[Node] = []
-        self.order = order  # its place in the document
-        self.last = order  # that of its last descendant
+    def __post_init__(self) -> None:
+        self.last, self.rid = self.order, self.attrs.get("resource-id", "")
+        self.package = self.attrs.get("package") or (self.parent.package if self.parent else "")
 
     def __repr__(self) -> str:
         return f"<{self.short_class} {self.text or self.desc or self.short_id!r} {self.box}>"

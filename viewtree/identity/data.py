@@ -12,6 +12,7 @@ from viewtree.text.words import fold, has_figures
 
 _BARE_COUNT = re.compile(r"\(?\d{1,4}\+?\)?")
 _SEPARATOR = re.compile(r"\S\s?[·•|｜]\s?\S")
+_WIDE = re.compile("[^\0-\u2e7f]")
 _LONGEST_NAME = 40  # letters; a Chinese character counts as two
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 _DATE_OR_TIME = re.compile(
@@ -41,7 +42,7 @@ def data_groups(screen: Screen) -> set[str]:
 
 def is_prose(line: str) -> bool:
     """Return True for a line that is too long for the name of a control, as a headline or a post is."""
-    return len(line) + sum(char >= "\u2e80" for char in line) > _LONGEST_NAME
+    return len(line) + len(_WIDE.findall(line)) > _LONGEST_NAME
 
 
 def gives_facts(words: Sequence[str]) -> bool:

@@ -2,8 +2,7 @@
 
 import re
 from functools import lru_cache
-
-from lxml import etree
+from xml.parsers import expat
 
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, decode
@@ -37,7 +36,11 @@ def parse_windows(source: str | bytes, name: str = "the view tree") -> list[Node
         text = decode(source, name) if isinstance(source, bytes) else source
     except InputError as error:
         raise TreeError(error.cause, error.next_step) from error
-    return _build(_parse_xml(_hierarchy_part(text, name), name), name)
+    nodes = _parse_xml(_hierarchy_part(text, name), name)
+    roots = [node for node in nodes if node.parent is None]
+    for root in roots:
+        (web if web.is_web_window(root) else android).read_window(nodes[root.order : root.last + 1])
+    return roots
 
 
 def _hierarchy_part(text: str, name: str) -> str:
@@ -52,15 +55,14 @@ def _hierarchy_part(text: str, name: str) -> str:
     return text[start.start() : end + len(_END) if end >= 0 else text.rfind(">") + 1]
 
 
-def _parse_xml(text: str, name: str) -> etree._Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True)
+def _parse_xml(text: str, name: str) -> list[Node]:
     try:
-        return etree.fromstring(text.encode("utf-8", "replace"), parser)
-    except etree.XMLSyntaxError:
+        return _build(text, name)
+    except expat.ExpatError:
         try:
-            return etree.fromstring(_mend(text).encode(), parser)
-        except etree.XMLSyntaxError as error:
-            raise TreeError(f"{name} is damaged or cut short: {error.msg}.", _RECAPTURE) from error
+            return _build(_mend(text), name)
+        except expat.ExpatError as error:
+            raise TreeError(f"{name} is damaged or cut short: {error}.", _RECAPTURE) from error
 
 
 def _mend(text: str) -> str:
@@ -77,29 +79,32 @@ def _mend_references(run: re.Match[str]) -> str:
     return "".join(f"&#{ord(char)};" for char in xml_safe(joined))
 
 
-def _build(hierarchy: etree._Element, name: str) -> list[Node]:
-    roots: list[Node] = []
+def _build(text: str, name: str) -> list[Node]:
+    """Return the nodes in document order. They are made as the parser goes, which is quicker than copying its tree."""
     nodes: list[Node] = []
-    stack: list[tuple[etree._Element, Node | None, int]] = [(child, None, 1) for child in reversed(hierarchy)]
-    while stack:
-        element, parent, depth = stack.pop()
-        if not isinstance(element.tag, str):
-            continue
-        if depth > MAX_DEPTH or len(nodes) >= MAX_NODES:
+    around: list[Node | None] = []  # the elements that are open; None is the <hierarchy>
+
+    def start(tag: str, attrs: dict[str, str]) -> None:
+        if not around:
+            around.append(None)
+            return
+        if len(around) > MAX_DEPTH or len(nodes) >= MAX_NODES:
             raise TreeError(f"{name} is over the limit of {MAX_DEPTH} levels or {MAX_NODES} nodes.", _RECAPTURE)
-        attrs: dict[str, str] = dict(element.items())  # type: ignore[arg-type]
-        cls = attrs.get("class") or ("" if element.tag == "node" else element.tag)
+        cls, parent = attrs.get("class") or ("" if tag == "node" else tag), around[-1]
         node = Node(attrs, cls, parse_bounds(attrs.get("bounds", "")), parent, len(nodes))
         nodes.append(node)
-        (parent.children if parent else roots).append(node)
-        if len(element):
-            stack.extend([(child, node, depth + 1) for child in reversed(element)])
-    for node in reversed(nodes):
-        if node.children:
-            node.last = node.children[-1].last
-    for root in roots:
-        (web if web.is_web_window(root) else android).read_window(nodes[root.order : root.last + 1])
-    return roots
+        around.append(node)
+        if parent:
+            parent.children.append(node)
+
+    def end(_tag: str) -> None:
+        if node := around.pop():
+            node.last = len(nodes) - 1
+
+    parser = expat.ParserCreate("utf-8")
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.Parse(text.encode("utf-8", "replace"), True)
+    return nodes
 
 
 @lru_cache(maxsize=4096)

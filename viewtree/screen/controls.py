@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain, starmap
 from typing import Literal
 
 from schemas.journal import ControlKind
@@ -69,14 +70,16 @@ def find_controls(
     takers = _takers(nodes, window)
     taker_set, covers = set(takers), _Covers(takers, window)
     controls = []
-    for node in takers:
+    for node in reversed(takers):
         whole = node.box.clip(window) if node.box.overlaps(window) else node.box
         box = uncovered_part(whole, bars_over(node))
-        point = covers.free_point(node, box) if box.height >= min(_LEAST_SHOWN * whole.height, _FINGER) else None
+        shows = box is whole or box.height >= min(_LEAST_SHOWN * whole.height, _FINGER)
+        point = covers.free_point(node, box) if shows else None
+        covers.add(node)
         own = [node] if node.role == "wheel" else _own_nodes(node, taker_set)
         kind = _kind(node, own)
         words = _field_words(node, own) if kind == "field" else _words(own)
-        label = next((line for line in words if has_letters(line)), words[0] if words else "")
+        label = next(filter(has_letters, words), words[0] if words else "")
         taps = node.clickable or kind == "field" or node.adapter_row or not node.long_clickable
         holds = node.long_clickable and kind != "field"
         checked = any(n.checked for n in own)
@@ -107,33 +110,36 @@ def _is_unmarked_control(node: Node, window: Box) -> bool:
 
 
 class _Covers:
-    """Finds where a tap reaches a node, and no control that is drawn after it."""
+    """Finds where a tap reaches a node, and none of the controls that were added. Add them from the front back."""
 
     def __init__(self, takers: list[Node], window: Box) -> None:
         self._window = window
-        self._ranks = {node: rank for rank, node in enumerate(takers)}
         # Comparing each control with every other is too slow on a page of thousands.
-        self._band = max(sorted(node.box.height for node in takers)[len(takers) // 2], 1) if takers else 1
+        self._band = max(sorted([node.box.height for node in takers])[len(takers) // 2], 1) if takers else 1
+        self._all: list[Node] = []
         self._tall: list[Node] = []
         self._in_band: defaultdict[int, list[Node]] = defaultdict(list)
-        for node in takers:
-            bands = self._bands(node.box)
-            for members in (self._in_band[band] for band in bands) if len(bands) <= _MAX_BANDS else (self._tall,):
-                members.append(node)
+
+    def add(self, node: Node) -> None:
+        self._all.append(node)
+        if len(bands := self._bands(node.box)) > _MAX_BANDS:
+            self._tall.append(node)
+        else:
+            for band in bands:
+                self._in_band[band].append(node)
 
     def free_point(self, node: Node, box: Box) -> Point | None:
-        bands, rank = self._bands(box), self._ranks[node]
-        near = (
-            self._ranks if len(bands) > _MAX_BANDS else {n for b in bands for n in self._in_band[b]}.union(self._tall)
-        )
-        later = [other for other in near if self._ranks[other] > rank and box.overlaps(other.box)]
+        bands = self._bands(box)
+        near = [self._all] if len(bands) > _MAX_BANDS else [self._tall, *map(self._in_band.__getitem__, bands)]
+        later = [other for nodes in near for other in nodes if box.overlaps(other.box)]
         if is_scrim(node, self._window):
-            spots = [box.at(0.5, 0.06), box.at(0.96, 0.5)]
+            spots = [(0.5, 0.06), (0.96, 0.5)]
+        # A large backdrop that is listed in reading order can come last and yet lie beneath.
+        elif later := [other for other in later if not (other.in_reading_order and other.box.area > 4 * node.box.area)]:
+            spots = _TAP_SPOTS
         else:
-            # A large backdrop that is listed in reading order can come last and yet lie beneath.
-            later = [other for other in later if not (other.in_reading_order and other.box.area > 4 * node.box.area)]
-            spots = [box.at(across, down) for across, down in _TAP_SPOTS] if later else [box.center]
-        return next((spot for spot in spots if not any(other.box.holds(spot) for other in later)), None)
+            return box.center
+        return next((spot for spot in starmap(box.at, spots) if not any(n.box.holds(spot) for n in later)), None)
 
     def _bands(self, box: Box) -> range:
         return range(box.top // self._band, (box.bottom - 1) // self._band + 1)
@@ -147,7 +153,8 @@ def _own_nodes(root: Node, takers: set[Node]) -> list[Node]:
     while stack:
         node = stack.pop()
         own.append(node)
-        stack.extend(child for child in reversed(node.children) if child not in takers or child.checkable)
+        if node.children:
+            stack += [child for child in reversed(node.children) if child not in takers or child.checkable]
     return own
 
 
@@ -174,9 +181,8 @@ def _single_choice(row: Node) -> bool:
 
 def _words(own: list[Node]) -> tuple[str, ...]:
     """The control's own text and description first, then its children's texts, then their descriptions."""
-    node, children = own[0], own[1:]
-    sources = [node.text, node.desc, *(n.text for n in children), *(n.desc for n in children)]
-    return tuple(dict.fromkeys(line for source in sources if source for line in lines(source)))
+    sources = [own[0].text, own[0].desc] + [n.text for n in own[1:]] + [n.desc for n in own[1:]]
+    return tuple(dict.fromkeys(chain.from_iterable(map(lines, filter(None, sources)))))
 
 
 def _field_words(node: Node, own: list[Node]) -> tuple[str, ...]:

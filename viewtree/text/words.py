@@ -21,7 +21,7 @@ _RUNNING = re.compile(
 
 
 def has_letters(text: str) -> bool:
-    return any(char.isalpha() for char in text)
+    return any(map(str.isalpha, text))
 
 
 def has_figures(text: str) -> bool:
