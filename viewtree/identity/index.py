@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from viewtree.identity.data import tells_time
@@ -123,13 +123,16 @@ class PageIndex:
             return exact
         doubts, item = doubts or {}, tuple(item)
         pages = dict.fromkeys([*self._candidates(template), *(page for page in doubts if page in self._pages)])
-        scores = {page: self.score(page, template, doubts.get(page, 1.0), item) for page in pages}
-        # Among those that pass, the likest wins whatever was expected.
-        passing = [page for page, score in scores.items() if score >= 0]
-        return max(passing, key=lambda page: self.score(page, template, 1.0, item)) if passing else None
+        passing = [p for p in pages if any(s >= 0 for s in self._scores(p, template, doubts.get(p, 1.0), item))]
+        if len(passing) > 1:  # the likest wins, whatever was expected
+            return max(passing, key=lambda page: self.score(page, template, 1.0, item))
+        return passing[0] if passing else None
 
     def score(self, page: str, template: Template, doubt: float = 1.0, item: Iterable[str] = ()) -> float:
         """Return the screen's similarity to the likest of the page's templates, with the page's data left out."""
+        return max(self._scores(page, template, doubt, item), default=-float("inf"))
+
+    def _scores(self, page: str, template: Template, doubt: float, item: Iterable[str]) -> Iterator[float]:
         known = self._pages[page]
         words, unknown = known.data_words.union(item) if known.data_words else set(), False
         other = self._without_data(known, template, words)
@@ -139,14 +142,12 @@ class PageIndex:
             if found := re.fullmatch(form, template.title):
                 words, unknown = words.union(found.groups()), True
                 other = self._without_data(known, template, words)
-        best = -float("inf")
         for seen in known.seen:
             mine = self._without_data(known, seen, words)
             if may_be_same(mine, other):
                 retitled = unknown and seen.title != template.title
                 score = similarity(replace(mine, title=other.title) if retitled else mine, other, doubt, self._weights)
-                best = max(best, score - retitled * doubt * (_UNKNOWN_ITEM + self._title_credit(other)))
-        return best
+                yield score - doubt * (_UNKNOWN_ITEM + self._title_credit(other)) if retitled else score
 
     def fits(self, template: Template) -> dict[str, float]:
         """Return the pages that the screen could be in this or a later release, best first, each with its score.

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from viewtree.identity.data import data_groups, is_prose, tells_time
 from viewtree.node import Node
@@ -22,7 +22,7 @@ _FOOT = 0.2  # of a page's height: players, adverts and tab bars come and go the
 _REPEATS = 4  # texts of one build that make a list
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Template:
     """What is compared of two screens. All words are folded, and their figures masked."""
 
@@ -58,7 +58,7 @@ class Template:
     def has_ids(self) -> bool:
         return bool(self.layout) or any("/" not in name for name in self.list_layout)  # a kind of row has slashes
 
-    @property
+    @cached_property
     def row_names(self) -> Words:
         return frozenset(name for _, name in self.rows)
 
@@ -74,7 +74,7 @@ class Template:
 
     def without_words(self, words: Iterable[str]) -> "Template":
         """Return the template with `ITEM` wherever one of an item's own words stands."""
-        pattern = _pattern_of(frozenset(words))
+        pattern = _pattern_of(frozenset(words)) if words else None
         if pattern is None:
             return self
 
