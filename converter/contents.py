@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from converter.elements import (
     Mention,
@@ -17,10 +18,10 @@ from converter.model import Element, Text, View
 from viewtree.screen.controls import Control
 from viewtree.screen.same_control import ControlFacts, facts_of, pair_controls
 from viewtree.selectors.any_item import any_item_selector
-from viewtree.selectors.building import selectors_for
+from viewtree.selectors.building import selector_fields
 
 
-@dataclass(slots=True)
+@dataclass
 class Contents:
     """A page's elements, its display texts, and the element for each control that the crawl mentions."""
 
@@ -28,12 +29,14 @@ class Contents:
     texts: dict[str, Text] = field(default_factory=dict)
     mentioned: dict[Mention, Element] = field(default_factory=dict)
 
+    @cached_property
+    def _facts(self) -> list[ControlFacts]:
+        return list(map(_facts_of, self.elements))
+
     def absorb(self, duplicate: "Contents") -> dict[Mention, Element]:
         """Add the elements and texts that only a duplicate has. Return its mentioned controls as this page's."""
-        theirs, ours = (
-            [ControlFacts(e.label, e.resource_id, e.cls, e.kind, e.box) for e in c.elements] for c in (duplicate, self)
-        )
-        same = _same_controls(theirs, ours)
+        theirs = list(map(_facts_of, duplicate.elements))
+        same = _same_controls(theirs, self._facts)
         here: dict[Element, Element] = {}
         for place, element in enumerate(duplicate.elements):
             if place in same:
@@ -41,6 +44,7 @@ class Contents:
             else:
                 here[element] = replace(element, id=f"{element.id.rpartition('_')[0]}_{len(self.elements)}")
                 self.elements.append(here[element])
+                self._facts.append(theirs[place])
         for line, text in duplicate.texts.items():
             self.texts.setdefault(line, text)
         return {mention: here[element] for mention, element in duplicate.mentioned.items()}
@@ -53,7 +57,7 @@ def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups
     by_effect = sorted(found.items(), key=lambda entry: mentions[entry[0]].effect is not None)
     used = {sighting.control: mentions[mention] for mention, sighting in by_effect if sighting}
     screens = [tree.screen for tree in trees]
-    selectors = {c: s for screen in screens for c, s in zip(screen.controls, selectors_for(screen), strict=True)}
+    selectors = {c: s for screen in screens for c, s in zip(screen.controls, selector_fields(screen), strict=True)}
     for sighting in _distinct(trees, used):
         control = sighting.control
         data = control.group in data_groups
@@ -84,13 +88,15 @@ def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups
 
 def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> list[Sighting]:
     """Return each control once, though several trees show it. A mentioned one is taken from the tree it was used on."""
+    if len(trees) == 1:
+        return [Sighting(trees[0], control) for control in trees[0].screen.controls]
     chosen: list[Sighting] = []
     known: list[ControlFacts] = []
     for tree in trees:
         shown = [
             (control, facts)
             for control, facts in zip(tree.screen.controls, facts_of(tree.screen.controls), strict=True)
-            if len(trees) == 1 or control in mentioned or not _is_fragment(control, tree.view)
+            if control in mentioned or not _is_fragment(control, tree.view)
         ]
         same = _same_controls([facts for _, facts in shown], known)
         for place, (control, facts) in enumerate(shown):
@@ -107,7 +113,14 @@ def _same_controls(new: Sequence[ControlFacts], known: Sequence[ControlFacts]) -
     """Pair controls with known ones. One whose words have changed is left out, since it needs a locator of its own."""
     if not known or new == known[: len(new)]:  # the usual cases, answered quickly
         return {place: place for place in range(min(len(new), len(known)))}
-    return {a: b for a, b in pair_controls(new, known).items() if new[a].label == known[b].label}
+    labels = {facts.label for facts in new}.intersection(facts.label for facts in known)
+    ours, theirs = ([place for place, facts in enumerate(side) if facts.label in labels] for side in (new, known))
+    pairs = pair_controls([new[a] for a in ours], [known[b] for b in theirs])
+    return {ours[a]: theirs[b] for a, b in pairs.items() if new[ours[a]].label == known[theirs[b]].label}
+
+
+def _facts_of(element: Element) -> ControlFacts:
+    return ControlFacts(element.label, element.resource_id, element.cls, element.kind, element.box)
 
 
 def _is_fragment(control: Control, view: View) -> bool:

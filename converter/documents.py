@@ -1,7 +1,5 @@
 """A map as `ui_elements.json` and `page.parsed.json`."""
 
-from collections.abc import Iterator
-
 from pydantic_core import from_json, to_json
 
 from converter.app_map import AppMap
@@ -54,19 +52,18 @@ def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
     return to_json(document, indent=2) + b"\n"
 
 
-def parsed_files(page: Page) -> Iterator[tuple[Page, bytes]]:
-    """Yield a page and each duplicate with its `ParsedPage` as JSON. Dicts are faster than the model."""
-    for part in (page, *page.duplicates):
-        parsed = {
-            "_format_version": PARSED_VERSION,
-            "page_id": valid_text(part.folder),
-            "activity": part.component or None,
-            "duplicate_of": None if part is page else valid_text(page.folder),
-            "clickable_elements": [_parsed_element(element) for element in part.elements],
-            "display_texts": [{"text": text.text, "bounds": str(text.box)} for text in part.texts],
-            "display_text_count": len(part.texts),
-        }
-        yield part, to_json(parsed, indent=2) + b"\n"
+def parsed_json(part: Page, canonical: Page) -> bytes:
+    """Return `ParsedPage` as JSON, for a canonical page or one of its duplicates. Dicts are faster than the model."""
+    parsed = {
+        "_format_version": PARSED_VERSION,
+        "page_id": valid_text(part.folder),
+        "activity": part.component or None,
+        "duplicate_of": None if part is canonical else valid_text(canonical.folder),
+        "clickable_elements": [_parsed_element(element) for element in part.elements],
+        "display_texts": [{"text": text.text, "bounds": str(text.box)} for text in part.texts],
+        "display_text_count": len(part.texts),
+    }
+    return to_json(parsed, indent=2) + b"\n"
 
 
 def _page(page: Page) -> UiPage:

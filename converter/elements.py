@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from sys import intern
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
 
 from converter.clickpaths import ClickStep
 from converter.model import Element, View
@@ -45,7 +47,7 @@ class Sighting(NamedTuple):
 def sighted_element(
     sighting: Sighting,
     position: int,
-    selector: Selector,
+    selector: Selector | dict[str, Any],
     data: bool = False,
     any_item: ItemSelector | None = None,
     usage: Usage | None = None,
@@ -101,8 +103,8 @@ def recorded_element(ref: ControlRef, position: int, data: bool = False, usage: 
     )
 
 
-def _packed(selector: Selector | ItemSelector) -> str:
-    return selector.model_dump_json(exclude_none=True)
+def _packed(selector: Selector | ItemSelector | dict[str, Any]) -> str:
+    return to_json(selector, exclude_none=True).decode()
 
 
 def record_of(mention: Mention) -> ControlRef:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -147,8 +147,8 @@ def _read_meta(dump: Path, folder: str, with_paths: bool) -> PageMeta:
 
 def _own_files(written: Iterable[str | None], files: set[str]) -> list[str]:
     """Return the page's files that these paths name. Only a path's end counts, as it may be another machine's."""
-    ends = [PureWindowsPath(path).parts[-2:] for path in written if path]
-    names = ["/".join(end if _VARIANT.fullmatch(end[0]) else end[-1:]) for end in ends if end]
+    ends = [path.replace("\\", "/").split("/")[-2:] for path in written if path]
+    names = ["/".join(end if _VARIANT.fullmatch(end[0]) else end[-1:]) for end in ends]
     return [name for name in names if name in files]
 
 

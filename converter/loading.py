@@ -23,14 +23,12 @@ from schemas.history import History, digest
 from schemas.journal import JOURNAL_FILE, read_journal
 from viewtree.text.vocabulary import Vocabulary, builtin
 
-_ALLOCATIONS = 20_000
-
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
     """Collect garbage less often. At the usual rate, walking the growing map takes a quarter of the time."""
     usual = gc.get_threshold()
-    gc.set_threshold(_ALLOCATIONS)
+    gc.set_threshold(10_000, 100)
     try:
         yield
     finally:

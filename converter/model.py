@@ -1,7 +1,7 @@
 """The parts of an app's map. Pages are named by their short ids, and files by their paths from the dump's root."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from converter.parallel import quickly_pickled
 from schemas.journal import ControlKind, Effect, Gesture, Outcome
@@ -13,8 +13,7 @@ from viewtree.platforms.common import simple_name
 from viewtree.screen.layers import Shape
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(NamedTuple):
     """One saved tree of a page."""
 
     path: str
@@ -24,7 +23,7 @@ class View:
 
 
 @quickly_pickled
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)  # not frozen, which would make each take four times as long to create
 class Element:
     """A control of a page, with a selector that finds it again."""
 
@@ -70,9 +69,7 @@ class Element:
         return ItemSelector.model_validate_json(self.any_item_json) if self.any_item_json else None
 
 
-@quickly_pickled
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(NamedTuple):
     """A line that is only there to be read."""
 
     text: str
@@ -80,6 +77,7 @@ class Text:
     view: str
 
 
+@quickly_pickled
 @dataclass(frozen=True, slots=True)
 class NameClues:
     """What a page's first tree says of its name. Each is empty where the page has none."""
@@ -91,6 +89,7 @@ class NameClues:
     lead: str = ""  # the topmost line, if it is only there to be read
 
 
+@quickly_pickled
 @dataclass(frozen=True, slots=True, eq=False)
 class Page:
     """One screen of the app. It holds the views, elements and texts of its duplicates too, after its own."""

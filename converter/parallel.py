@@ -1,6 +1,7 @@
 """Spreads the reading of a large dump over the machine's cores."""
 
 import copyreg
+import gc
 import logging
 import multiprocessing
 import os
@@ -59,6 +60,7 @@ def _pool(function: Callable[[Any], Any]) -> ProcessPoolExecutor | None:
 def _begin(function: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.freeze()  # collecting what was inherited would copy all of its memory
     _work.append(function)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
