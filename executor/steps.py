@@ -121,7 +121,9 @@ class StepExecutor:
         is_tab = bool(found and found.match and found.match.is_selected_tab)
         decision = self._session.guard.decide(control, screen) if control else None
         effect: Effect = decision.effect if decision else "opens" if is_tab else "unknown"
-        if not (decision and decision.tap):
+        # The answer that gets past a launch dialog is one that the run would give by itself.
+        passes = self._forbidden and (met := context.interruption(context.snapshot)) and control is met.control
+        if not (decision and (decision.tap or passes)):
             self._check_not_forbidden(effect, name, decision.why if decision else "the tree shows no control there")
         self._check_allowed(effect, name, screen)
         watch = TapEffect(context, found, self._pixels and step.expect == "change")
@@ -140,7 +142,8 @@ class StepExecutor:
 
     def _check_not_forbidden(self, effect: Effect, name: str, why: str) -> None:
         if effect in self._forbidden:
-            raise StepFailure(f"The guard refuses {name} ({effect}): {why}.", "Take this step by hand.")
+            advice = "Take this step by hand, or start the server with --may destroy or --allow."
+            raise StepFailure(f"The guard refuses {name} ({effect}): {why}.", advice)
 
     def _check_allowed(self, effect: Effect, name: str, screen: Screen) -> None:
         if effect in self._refused:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
+    from tapatlas.asking import open_map, path
     from tapatlas.converting import convert
     from tapatlas.crawling import crawl
     from tapatlas.diffing import diff
+    from tapatlas.driving import LiveApp
     from tapatlas.generating import generate
     from tapatlas.report import write_report
     from tapatlas.running import benchmark, run, run_suite
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DeviceError",
     "InputError",
+    "LiveApp",
     "StorageError",
     "TapatlasError",
     "benchmark",
@@ -25,6 +28,8 @@ __all__ = [
     "crawl",
     "diff",
     "generate",
+    "open_map",
+    "path",
     "run",
     "run_suite",
     "write_report",
@@ -32,9 +37,11 @@ __all__ = [
 
 _HOMES = {
     "schemas.errors": ("DeviceError", "InputError", "StorageError", "TapatlasError"),
+    "tapatlas.asking": ("open_map", "path"),
     "tapatlas.converting": ("convert",),
     "tapatlas.crawling": ("crawl",),
     "tapatlas.diffing": ("diff",),
+    "tapatlas.driving": ("LiveApp",),
     "tapatlas.generating": ("generate",),
     "tapatlas.report": ("write_report",),
     "tapatlas.running": ("benchmark", "run", "run_suite"),

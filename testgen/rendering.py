@@ -8,7 +8,6 @@ from schemas.errors import InputError
 from testgen.formats import FORMATS
 from testgen.formats.base import Format, Inexpressible
 from testgen.plan import Note, Plan, Suite
-from testgen.requirements import unreached
 from testgen.review import REVIEW_FILE, review_notes
 
 
@@ -28,10 +27,8 @@ def format_for(name: str, app_map: AppMap) -> Format:
     return FORMATS[name]
 
 
-def render(
-    app_map: AppMap, suite: Suite, notes: Sequence[Note], form: Format, requirements: str | None = None
-) -> Rendered:
-    """Return the suite's files. `notes` are the planner's, for the review notes."""
+def render(app_map: AppMap, suite: Suite, notes: Sequence[Note], form: Format, scenes: Sequence[str] = ()) -> Rendered:
+    """Return the suite's files. The planner's `notes` and the lines on `scenes` are for the review notes."""
     notes, files, scenarios = list(notes), {}, {}
     for plan in suite.plans:
         name = plan.stem + form.suffix
@@ -42,7 +39,6 @@ def render(
         else:
             files[name], scenarios[name] = written.text, plan
             notes += [Note("left_out", name, text[0].upper() + text[1:]) for text in written.left_out]
-    missing = None if requirements is None else unreached(requirements, app_map)
     return Rendered(
-        {**files, **form.support(suite), REVIEW_FILE: review_notes(app_map, suite, notes, missing)}, scenarios
+        {**files, **form.support(suite), REVIEW_FILE: review_notes(app_map, suite, notes, scenes)}, scenarios
     )

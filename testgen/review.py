@@ -7,7 +7,6 @@ from converter import AppMap
 from testgen.formats.base import one_line
 from testgen.formats.markdown import copy, escaped
 from testgen.plan import Note, Suite
-from testgen.requirements import Unreached
 from viewtree.text.words import without_figures
 
 REVIEW_FILE = "review_notes.md"
@@ -16,13 +15,12 @@ _MAX_NAMED = 4  # pages or files on one line
 _ONLY_COUNTED = ("list_sampled", "external_app_blocked", "weak_locator", "never_settled")
 
 
-def review_notes(app_map: AppMap, suite: Suite, notes: Sequence[Note], unreached: Sequence[Unreached] | None) -> str:
-    """Return the notes as Markdown. `unreached` is None where no requirements were given."""
+def review_notes(app_map: AppMap, suite: Suite, notes: Sequence[Note], scenes: Sequence[str] = ()) -> str:
+    """Return the notes as Markdown. `scenes` are the lines on a requirements document."""
     sections = {
         "Before you run": list(_preconditions(app_map, suite)),
         "Crashes": list(_crashes(app_map)),
         "Navigation gaps": list(_navigation_gaps(app_map)),
-        "Named in the requirements, but never reached": [_unreached(name) for name in unreached or ()],
         "Structural gaps": _by_text(app_map, ((f"{gap.type} gap: {gap.reason}", gap.location) for gap in app_map.gaps)),
         **{
             heading: _by_text(app_map, ((note.text, note.subject) for note in notes if note.topic == topic))
@@ -35,10 +33,7 @@ def review_notes(app_map: AppMap, suite: Suite, notes: Sequence[Note], unreached
         "Skipped by the crawl": list(_skipped(app_map)),
     }
     lines = [f"# Review notes: {escaped(app_map.url or app_map.package or 'unknown app')}"]
-    if not any(sections.values()):
-        lines += ["", "Nothing needs a decision."]
-    if unreached is not None and not unreached:
-        lines += ["", "Every quoted or bold name in the requirements is in the map."]
+    lines += scenes or ([] if any(sections.values()) else ["", "Nothing needs a decision."])
     for heading, entries in (sections | {"In numbers": list(_counts(app_map, suite))}).items():
         if entries:
             lines += ["", f"## {heading}", "", *(f"- {entry}" for entry in entries)]
@@ -81,10 +76,6 @@ def _navigation_gaps(app_map: AppMap) -> Iterator[str]:
             missing = f"{copy(flow.label)} on a page that the dump lacks"
             how = f"only the link {escaped(flow.link)}" if flow.link else missing
             yield f"navigation gap: {flow.id} has no source page. It reaches {_page(app_map, flow.target)} by {how}."
-
-
-def _unreached(name: Unreached) -> str:
-    return f"{copy(name.name)}, line {name.line}" + (f" (similar: {copy(name.nearest)})" if name.nearest else "")
 
 
 def _crashes(app_map: AppMap) -> Iterator[str]:

@@ -50,6 +50,10 @@ class StepBuilder:
                 steps.append(arrive)
         return tuple(steps)
 
+    def of_flow(self, flow: Flow) -> tuple[Step, ...]:
+        """Return the steps that take one flow from its source page."""
+        return self._take(flow, False)
+
     def _start(self, walk: Walk) -> Iterator[Step]:
         yield Launch()
         first = walk[0] if walk else None

@@ -42,7 +42,7 @@ def write(plan: Plan, suite: Suite) -> Written:
         lines += [f"First {first}, unless that is done.", ""]
     if plan.typing:
         lines += ["You need: " + ", ".join(f"a value for {copy(step.variable)}" for step in plan.typing), ""]
-    lines += ["## Steps", "", *(f"{number}. {_sentence(step)}" for number, step in enumerate(plan.steps, 1))]
+    lines += ["## Steps", "", *(f"{number}. {sentence(step)}" for number, step in enumerate(plan.steps, 1))]
     lines += ["", "## Expected", "", *(f"- {check}." for check in _checks(arrival))]
     for kind, heading in _HEADINGS.items():
         if things := [_thing(part) for part in plan.content if part.kind == kind]:
@@ -62,7 +62,7 @@ def _control_line(check: ControlCheck) -> str:
     return f"- {'Long-press' if check.hold else 'Tap'} {_name(check.target)}: {result}."
 
 
-def _sentence(step: Step) -> str:
+def sentence(step: Step) -> str:
     match step:
         case Launch():
             return "Close the app and launch it."

@@ -32,6 +32,13 @@ _CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls
 
 
 def write(plan: Plan, suite: Suite) -> Written:
+    tail = _given(assertions=list(assertions(plan)), controls=[_control_test(check) for check in plan.controls])
+    steps = "".join(map(_step_text, plan.steps))
+    return Written(f"{yaml_text(head(plan, suite))}steps:\n{steps}{yaml_text(tail) if tail else ''}")
+
+
+def head(plan: Plan, suite: Suite) -> dict[str, Any]:
+    """Return what comes before a scenario's steps."""
     web = {"platform": "web", "url": suite.url, "viewport": suite.viewport}
     app = web if suite.platform == "web" else {"package": suite.package}
     config = {
@@ -41,9 +48,7 @@ def write(plan: Plan, suite: Suite) -> Written:
         "signedOut": plan.account == "signed_out",
         "secrets": tuple(_variable(step) for step in plan.typing if step.secret),
     }
-    head = {"formatVersion": SCENARIO_VERSION, "meta": _given(name=plan.name, **app), "config": _given(**config)}
-    tail = _given(assertions=list(_assertions(plan)), controls=[_control_test(check) for check in plan.controls])
-    return Written(f"{yaml_text(head)}steps:\n{''.join(map(_step_text, plan.steps))}{yaml_text(tail) if tail else ''}")
+    return {"formatVersion": SCENARIO_VERSION, "meta": _given(name=plan.name, **app), "config": _given(**config)}
 
 
 def support(suite: Suite) -> dict[str, str]:
@@ -57,10 +62,10 @@ def _given(**values: Any) -> dict[str, Any]:
 @lru_cache(maxsize=1 << 12)
 def _step_text(step: Step) -> str:
     """Every scenario behind a page repeats the way to it, and writing YAML is slow, so each step is written once."""
-    return yaml_text(list(_commands(step)))
+    return yaml_text(list(commands(step)))
 
 
-def _commands(step: Step) -> Iterator[dict[str, Any]]:
+def commands(step: Step) -> Iterator[dict[str, Any]]:
     match step:
         case Launch():
             yield {"command": "launch"}
@@ -76,9 +81,9 @@ def _commands(step: Step) -> Iterator[dict[str, Any]]:
             yield {"command": "scroll", "args": OneLine(direction=step.direction, times=step.swipes)}
         case Tap():
             command = "longPress" if step.hold else "tap"
-            yield {"command": command, **_where(step), "args": {"target": _full(step.target)}}
+            yield {"command": command, **_where(step), "args": {"target": full_target(step.target)}}
         case Type():
-            typed = {"name": "type", "target": _full(step.target), "value": f"{{{{{_variable(step)}}}}}"}
+            typed = {"name": "type", "target": full_target(step.target), "value": f"{{{{{_variable(step)}}}}}"}
             yield {"command": "act", **_where(step), "args": typed}
         case PressEnter():
             yield {"command": "key", "args": OneLine(key="enter")}
@@ -96,13 +101,13 @@ def _variable(step: Type) -> str:
     return step.variable if found and found["name"] == step.variable else variable_name(step.variable)
 
 
-def _full(target: ControlTarget) -> Any:
+def full_target(target: ControlTarget) -> Any:
     return _escaped(target.selector.model_dump(exclude_none=True))
 
 
 def _brief(target: ControlTarget) -> Any:
     """Return the words alone: an optional step never heals, so it has no use for the other fields."""
-    fields = _full(target)
+    fields = full_target(target)
     words = {key: fields[key] for key in ("innerText", "ariaLabel") if key in fields}
     return words | ({"role": "tab"} if fields.get("role") == "tab" else {}) if words else fields
 
@@ -118,7 +123,7 @@ def _escaped(value: Any, key: str = "") -> Any:
     return literal(value) if isinstance(value, str) else value
 
 
-def _assertions(plan: Plan) -> Iterator[dict[str, Any]]:
+def assertions(plan: Plan) -> Iterator[dict[str, Any]]:
     """Yield the content block. A heal in it could pass on a look-alike page, so there the arrival is checked too."""
     arrival = plan.arrival
     if not plan.content:
@@ -156,7 +161,7 @@ def _part(part: FixedPart) -> Any:
 
 def _control_test(check: ControlCheck) -> dict[str, Any]:
     return _given(
-        target=OneLine(_full(check.target)),
+        target=OneLine(full_target(check.target)),
         hold=check.hold,
         expect=None if check.has_effect else "noCrash",
         opens=list(_arrival_checks(check.opens)) if check.opens else None,

@@ -17,14 +17,16 @@ def generate(
         typer.Option("--cover", metavar="pages|flows", help="A scenario for each page, or a few that walk every flow."),
     ] = "pages",
     format_name: Annotated[
-        str, typer.Option("--format", metavar="NAME", help="tapatlas, visor, maestro, pytest, playwright or markdown.")
+        str,
+        typer.Option(
+            "--format", metavar="NAME", help="tapatlas, visor, maestro, pytest, playwright, markdown or hometrans."
+        ),
     ] = "tapatlas",
     requirements: Annotated[
         Path | None,
-        typer.Option(
-            "--requirements", metavar="FILE", help="List its quoted or bold names that the crawl never reached."
-        ),
+        typer.Option("--requirements", metavar="FILE", help="Also write a test case for each of its scenes."),
     ] = None,
+    app_name: Annotated[str | None, typer.Option(help="What the hometrans format calls the app.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite files that were edited.")] = False,
     may: Annotated[
         str, typer.Option("--may", metavar="change|destroy", help="Also write the taps that `crawl --may` unlocks.")
@@ -46,6 +48,7 @@ def generate(
     Examples:
       tapatlas generate dump --out suite
       tapatlas generate dump --out flows --cover flows --format maestro
+      tapatlas generate dump --out cases --requirements req.md --format hometrans
     """
     from tapatlas import generating
     from testgen.formats import FORMATS
@@ -56,6 +59,7 @@ def generate(
         cover=cover,
         format=format_name,
         requirements=requirements,
+        app_name=app_name,
         force=force,
         may=may,
         allow=allow or (),
@@ -79,11 +83,19 @@ def generate(
             }
         )
         return
-    say(f"{out} has {counted(len(done.scenarios), 'scenario')}. Read {done.review_notes} before you rely on them.")
+    form = FORMATS.get(format_name)
+    holds = f"{out} has {counted(len(done.scenarios), 'scenario')}" if form else f"Wrote {done.scenarios[0]}"
+    say(f"{holds}. Read {done.review_notes} before you rely on {'them' if form else 'it'}.")
+    if done.cases:
+        ready = done.cases - done.skipped - done.commits
+        states = f"{ready} ready, {done.skipped} skipped" + f", {done.commits} that commit" * bool(done.commits)
+        say(f"The requirements give {counted(done.cases, 'case')}: {states}.")
+    if done.cases and form and format_name != "tapatlas":
+        note(f"warning: the {format_name} format cannot hold them. Generate them in the tapatlas or hometrans format.")
     if done.left_out:
         say(f"Left out {counted(done.left_out, 'scenario')} that the {format_name} format cannot express.")
     if done.removed:
-        say(f"Removed {counted(len(done.removed), 'file')} for pages or flows that are gone from the app.")
-    if (usage := FORMATS[format_name].usage) and done.scenarios:
+        say(f"Removed {counted(len(done.removed), 'file')} for pages, flows or scenes that are gone.")
+    if form and (usage := form.usage) and done.scenarios:
         blanks = {"folder": out, "first": done.scenarios[0], "dump": dump, "package": done.package}
         say(f"Next: {command_line(*(word.format_map(blanks) for word in usage.split()))}")

@@ -1,0 +1,74 @@
+"""`tapatlas path`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from schemas.errors import InputError
+from tapatlas.cli.run_options import VocabularyFlag
+from tapatlas.cli.terminal import note, say, say_json
+
+_MAX_SHOWN = 10
+_ACCOUNTS = {"signed_in": "  Sign in first.", "signed_out": "  The app must be signed out."}
+
+
+def path(
+    dump: Annotated[Path, typer.Argument(metavar="DUMP", help="The folder that a crawl wrote.")],
+    words: Annotated[list[str], typer.Argument(metavar="WORDS", help="Text, a part of it, pinyin, or a page's id.")],
+    scenario: Annotated[bool, typer.Option("--scenario", help="Print the way as a scenario for `run`.")] = False,
+    may: Annotated[
+        Literal["open", "change", "destroy"], typer.Option(help="Also take the taps that it unlocks.")
+    ] = "open",
+    allow: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Also tap this control.")] = None,
+    vocabulary: VocabularyFlag = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the ways as JSON.")] = False,
+) -> None:
+    """Show the shortest way to the page or the control that has these words.
+
+    It lists each that fits, and exits with 1 when none does.
+
+    \b
+    Examples:
+      tapatlas path dump Dark mode
+      tapatlas path dump shezhi --json
+      tapatlas path dump p0017 --scenario
+    """
+    from tapatlas.asking import open_map
+
+    if scenario and as_json:
+        raise InputError("--scenario and --json cannot both be printed.", "Give one of them.")
+    wanted = " ".join(words)
+    guide = open_map(dump, may=may, allow=allow or (), vocabulary=vocabulary or ())
+    found = guide.path_data(wanted)
+    if as_json:
+        say_json(found)
+    elif not found["total"]:
+        note(
+            f"The map has nothing like “{wanted}”."
+            + (f" Did you mean “{found['nearest']}”?" if "nearest" in found else "")
+        )
+    elif scenario:
+        route = guide.path(wanted if found["total"] == 1 else guide.page_id(wanted))[0]
+        say(*guide.scenario(route).rstrip("\n").split("\n"))
+    else:
+        say(*[f"{found['total']} fit “{wanted}”.", ""] * (found["total"] > 1))
+        say(*[line for route in found["routes"][:_MAX_SHOWN] for line in ("", *_lines(route))][1:])
+        say(*["", "Give more words, or --json, for the rest."] * (found["total"] > _MAX_SHOWN))
+    raise typer.Exit(0 if found["total"] else 1)
+
+
+def _lines(route: dict[str, Any]) -> Iterator[str]:
+    page = f"{route['page']} {route['name']}"
+    opens = f", which opens {route['opens']}" if "opens" in route else ""
+    yield page if route["kind"] == "page" else f"The {route['kind']} “{route['words']}” on {page}{opens}"
+    if route["steps"] is None:
+        yield "  The map has no way to it that the guard allows."
+        return
+    yield from [_ACCOUNTS[route["account"]]] if "account" in route else []
+    for number, step in enumerate(route["steps"], 1):
+        words = f" “{step['words']}”" if "words" in step else ""
+        yield f"  {number}. {step['do']}{words}{', if it shows' * ('optional' in step)}"
+    if "effect" in route:
+        yield f"  “{route['words']}” is then on the screen. Its effect: {route['effect']}."

@@ -1,0 +1,1 @@
+"""From a requirements document to test cases: its scenes, their clauses, and a walk over the map for each."""
