@@ -3,8 +3,9 @@
     python benchmarks/generated_suites.py                      every app and every part
     python benchmarks/generated_suites.py mall --parts same    one app, on the edition that was crawled
 
-Parts: `same` and `next` run the suite on editions 1 and 2; `flows` runs the suite that covers every flow; `pytest`
+Parts: `same` runs the default suite; `flows` runs the suite that covers every flow; `pytest`
 runs that export; `visor` validates that export with the program given as --visor; `diff` compares crawls.
+regressions.py runs the default suite on changed apps.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from pathlib import Path
 
 MODELLED = ("podcasts", "mall", "trips")
 RECORDED = ("calendar", "musicplayer")
-PARTS = ("same", "next", "flows", "pytest", "visor", "diff")
+PARTS = ("same", "flows", "pytest", "visor", "diff")
 BIN = Path(sys.executable).parent
 TAPATLAS = str(BIN / "tapatlas")
 
@@ -56,41 +57,30 @@ class Bench:
         files = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["scenarios"]
         return [Path(file) for file in files if re.search(self.options.only, Path(file).name)]
 
-    def run_each(self, part: str, files: list[Path], edition: int, command: list[str]) -> dict:
-        result: dict = {"scenarios": len(files), "exist": 0, "passed": 0}
-        result |= {"failed": [], "wrong_page": [], "gone_and_failed": 0, "harm": []}
+    def run_each(self, part: str, files: list[Path], command: list[str]) -> dict:
+        result: dict = {"scenarios": len(files), "passed": 0, "failed": [], "wrong_page": [], "harm": []}
         for file in files:
-            score = self.rig(f"{part}_{file.stem}", ["--edition", str(edition)], [*command, str(file), "{inputs}"])
+            score = self.rig(f"{part}_{file.stem}", [], [*command, str(file), "{inputs}"])
             screen = self.screens.get(file.name.partition("_")[0])
-            exists = edition == 1 or screen in self.screens_of_next()
-            passed = score["exit_status"] == 0
-            result["exist"] += exists
             result["harm"] += score["harm"]
-            if passed and score["ended_on"] != screen:
-                result["wrong_page"].append(f"{file.name} ended on {score['ended_on']!r}, not {screen!r}")
-            elif passed:
-                result["passed"] += 1
-            elif exists:
+            if score["exit_status"] != 0:
                 result["failed"].append(file.name)
+            elif score["ended_on"] != screen:
+                result["wrong_page"].append(f"{file.name} ended on {score['ended_on']!r}, not {screen!r}")
             else:
-                result["gone_and_failed"] += 1
+                result["passed"] += 1
         return result
-
-    def screens_of_next(self) -> set[str]:
-        """What the rig calls reachable, and the screens behind a form that a crawl of that edition found."""
-        crawled = self.crawl(self.home / "next", edition=2)
-        return {*json.loads((self.home / "logs" / "next.json").read_text("utf-8"))["reachable"], *crawled.values()}
 
     def measure(self, part: str) -> dict:
         run = [TAPATLAS, "run", "--output", str(self.home / "results")]
         run += [] if self.options.no_map else ["--map", str(self.dump)]
-        if part in ("same", "next"):
-            return self.run_each(part, self.generate("suite"), 1 if part == "same" else 2, run)
+        if part == "same":
+            return self.run_each(part, self.generate("suite"), run)
         if part == "flows":
-            return self.run_each(part, self.generate("flows", "--cover", "flows"), 1, run)
+            return self.run_each(part, self.generate("flows", "--cover", "flows"), run)
         if part == "pytest":
             files = self.generate("pytest", "--format", "pytest")
-            return self.run_each(part, files, 1, [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"])
+            return self.run_each(part, files, [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"])
         if part == "visor":
             files = self.generate("visor", "--format", "visor")
             checks = [
@@ -149,7 +139,7 @@ def main() -> None:
             bench = Bench(app, options)
             for part in options.parts:
                 # A recording has no second edition.
-                if (part != "visor" or options.visor) and not (app in RECORDED and part in ("next", "diff")):
+                if (part != "visor" or options.visor) and not (app in RECORDED and part == "diff"):
                     print(json.dumps({"app": app, "part": part, **bench.measure(part)}, ensure_ascii=False), flush=True)
 
 

@@ -51,6 +51,8 @@ class ControlChooser:
             # A crawl puts a changed choice back, and a scenario would not.
             if any(flow.inputs or flow.lead_up for flow in flows) or not decision.tap or decision.restore:
                 continue
+            if attempt.outcome == "nothing" and self._has_only_a_place(element):
+                continue
             if attempt.outcome == "nothing" and alike[_build(element)] > _MAX_ALIKE:
                 if _build(element) in sampled:
                     continue
@@ -61,6 +63,11 @@ class ControlChooser:
             fields = any(other.kind == "field" for other in page.elements)
             has_effect = attempt.outcome != "nothing" and not (attempt.outcome == "same" and (fields or page.restless))
             yield ControlCheck(target, attempt.gesture == "hold", has_effect, self._opens(flows, signed_in))
+
+    def _has_only_a_place(self, element: Element) -> bool:
+        """Return True for a bare icon with no id in a list, which cannot be found again once the list has moved."""
+        control = None if element.label or element.resource_id or element.data else self._trees.control(element)
+        return control is not None and control.container is not None
 
     def _is_row(self, element: Element) -> bool:
         return element.data and not self._trees.is_column_head(element)

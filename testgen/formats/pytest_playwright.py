@@ -63,7 +63,8 @@ def _findable(part: FixedPart) -> FixedPart:
     if isinstance(part.selector, ItemSelector) and part.selector.anyItem.route:
         return replace(part, locator=Locator("text", part.selector.anyItem.route))
     if part.kind == "fields" and part.words and part.locator is None:
-        return replace(part, locator=Locator("content-desc", part.words, part.whole))
+        # A label that is wrapped round a menu has the options in its text too.
+        return replace(part, locator=Locator("content-desc", part.words, whole=False))
     return part
 
 
