@@ -15,7 +15,7 @@ WEIGHTS: Mapping[str, float] = {
     "same title": 0.9,
     "shared layout": 2.5,
     "shared words": 0.8,
-    "other activity": -0.7,
+    "other activity": -0.5,
     "other title": -4.0,
     "other tab": -4.0,
     "other channel": -1.0,
@@ -23,11 +23,11 @@ WEIGHTS: Mapping[str, float] = {
     "layout replaced": -10.0,
     "layout added": -4.0,
     "kind of row replaced": -3.5,
-    "controls replaced": -1.5,
+    "controls replaced": -1.1,
     "rows replaced": -1.8,
     "no row in common": -2.0,
-    "text replaced": -3.0,
-    "words added": -1.0,
+    "text replaced": -2.5,
+    "words added": -0.7,
 }
 
 
