@@ -50,7 +50,7 @@ class DeviceSession:
         self.watcher = Watcher(device, self.waits, self.vocabulary, self.secrets)
         self.counts = self.watcher.counts
         self._snapshot: Snapshot | None = None
-        self._blocks_writes = False
+        self.blocks_writes = False
         self._reactions: deque[float] = deque(maxlen=15)
 
     @property
@@ -116,12 +116,12 @@ class DeviceSession:
 
     def start_blocking_writes(self) -> bool:
         """Have requests that would change data stopped from now on. Return False if the driver cannot."""
-        self._blocks_writes = self.device.block_writes(True)
-        return self._blocks_writes
+        self.blocks_writes = self.device.block_writes(True)
+        return self.blocks_writes
 
     def without_writes(self, act: Callable[[], object], unless: bool = False) -> list[str]:
         """Call `act`, and return the requests that were stopped meanwhile. With `unless`, none is stopped."""
-        if not self._blocks_writes:
+        if not self.blocks_writes:
             act()
             return []
         self.device.take_blocked_writes()

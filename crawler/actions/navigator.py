@@ -98,8 +98,10 @@ class Navigator:
             here, route = router.here, router.nearest(lambda page: page is graph[goal.name])
             if route is None or not route[1]:
                 return route is not None
-            step = route[1][0]
+            step, started = route[1][0], self._session.device.clock.now()
             self._take(here, step)
+            if goal.found.address:
+                router.note_time(step, self._session.device.clock.now() - started)
             worked = router.here is graph[step.target.name]
             if worked or not self._sign_in.again():
                 router.note_outcome(here, step, worked)

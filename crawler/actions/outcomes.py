@@ -18,10 +18,7 @@ from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.journal import Chose, DataPage, Gesture, Moved, Outcome, Skipped, Typed
-from viewtree.identity.behaviour import UNLIKELY
-from viewtree.identity.similarity import shared_share, similarity
 from viewtree.identity.template import template_of
-from viewtree.platforms.common import is_path
 from viewtree.safety.policy import Decision
 from viewtree.screen.forms import is_sign_in
 
@@ -38,9 +35,12 @@ class SentInput:
     typed: tuple[Typed, ...] = ()
     enter: bool = False
     decision: Decision | None = None
+    only_read: bool = False  # writes were being stopped, and it sent none
 
     def as_move(self, outcome: Outcome, target: str = "") -> Moved:
         effect, why = (self.decision.effect, self.decision.why) if self.decision else (None, "")
+        if effect == "unknown" and outcome == "page" and self.only_read:
+            effect, why = "opens", "its tap opened a page, and sent nothing that changes data"
         control, gesture = self.probe.control.ref, self.probe.gesture
         how = {"gesture": gesture, "typed": self.typed, "enter": self.enter, "effect": effect, "why": why}
         return Moved.model_validate(
@@ -117,8 +117,6 @@ class OutcomeRecorder:
             if self._answered(page, sent.probe, target):
                 self.note_choice(page, sent.probe)
             self._conclude(sent, sent.as_move("page", target.name), recorded=is_new)
-            if is_new and self._graph[target.name] is target:
-                self._journal.record(*same_template(self._graph, target))
         self._arrive(sent, self._recognizer.save_variant(target), item)
 
     def _replayed(self, sent: SentInput) -> None:
@@ -157,32 +155,11 @@ class OutcomeRecorder:
 
     def _land(self, sent: SentInput, item: tuple[str, ...]) -> tuple[CrawledPage, bool]:
         screens = sent.before.screen, self._session.snapshot.screen
-        if is_path(sent.page.found.activity) and not self._recognizer.remembered() and self._stayed(sent):
-            self._recognizer.claim(sent.page)
-            return sent.page, False
         arrival = Arrival(sent.page, sent.probe, sent.words, *screens, self._router.below)
-        return self._recognizer.land(arrival, sent.as_move("page"), item)
-
-    def _stayed(self, sent: SentInput) -> bool:
-        """Return True if a web page has only unfolded a section, or looks much as it did just before the input.
-
-        A long page that has been scrolled and unfolded may be unlike each of its saved trees.
-        """
-        path, known = self._recognizer.front().activity, sent.probe.control
-        before, now = (template_of(snapshot.screen) for snapshot in (sent.before, self._session.snapshot))
-        if (
-            path != sent.page.found.activity
-            or before.shape != "page"
-            or now.shape != "page"
-            or now.title != before.title
-        ):
-            return False
-        return known.discloses or (
-            not known.tab
-            and not known.link
-            and similarity(before, now, UNLIKELY) >= 0
-            and shared_share(before, now) > 0.7
-        )
+        page, is_new = self._recognizer.land(arrival, sent.as_move("page"), item)
+        if is_new:
+            self._journal.record(*same_template(self._graph, page))
+        return page, is_new
 
     def _arrive(self, sent: SentInput, target: CrawledPage, item: tuple[str, ...]) -> None:
         self._way_in = self._session.snapshot.digest, sent.as_move("page", target.name)

@@ -82,7 +82,8 @@ class Prober:
         self._recovery.report_crashes(False, page)  # what the page raised by itself is not this control's doing
         may_write = decision.last or decision.allowed or (bool(typed) and control is sign_in_button(before.screen))
         stopped = self._session.without_writes(lambda: self._send(control, probe, bool(typed)), unless=may_write)
-        sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision)
+        only_read = self._session.blocks_writes and not may_write and not stopped
+        sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision, only_read=only_read)
         if stopped and not self._opened_something(page, before):
             self._note_effect(sent, control, "commits", f"its tap sent {stopped[0]}, which was stopped")
             self._reopen(page, probe.control)

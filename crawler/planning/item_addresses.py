@@ -29,14 +29,15 @@ def same_template(graph: PageGraph, new: CrawledPage) -> list[Event]:
         differing = [place for place, (a, b) in enumerate(zip(known, parts, strict=False)) if a != b]
         if len(known) != len(parts) or len(differing) > 1:
             continue
-        if not differing:
-            other_item = ANY_ID in new.found.activity and _path(old) != _path(new)
-            if other_item and _alike(graph, old, new, ()):
-                return _joined(old, new, ())
-        elif _name_items(graph, old, new, end := differing[0] + 1) and _alike(
-            graph, old, new, (known[end - 1], parts[end - 1])
-        ):
-            return _all_joined(graph, pages, known[:end], parts[:end])
+        if not differing and _path(old) != _path(new):
+            pairs = zip(old.found.activity.split("/"), new.found.activity.split("/"), strict=False)
+            names = tuple(name for pair in pairs if pair[0] != pair[1] for name in pair)
+            if (names or ANY_ID in new.found.activity) and _alike(graph, old, new, names):
+                return _joined(old, new, names)
+        elif differing and _name_items(graph, old, new, differing[0] + 1):
+            first, second = known[: differing[0] + 1], parts[: differing[0] + 1]
+            if _alike(graph, old, new, (first[-1], second[-1])):
+                return _all_joined(graph, pages, first, second)
     return []
 
 

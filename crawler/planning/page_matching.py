@@ -20,11 +20,13 @@ from viewtree.identity.behaviour import (
     shown_words,
     turned_a_tab,
 )
+from viewtree.identity.similarity import shared_share, similarity
 from viewtree.identity.template import Template, template_of
 from viewtree.platforms.common import is_path
 from viewtree.screen.screen import Screen
 
 _LONGEST_WIZARD = 8
+_MOST_WORDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,12 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     if is_data or arrival.probe.gesture == "hold":
         siblings = (graph.target(move) for _, move in tried_rows(source, group, arrival.probe.gesture))
         doubts |= {page.name: LIKELY for page in siblings if page}
+    # Each date field of a form has its own button for one calendar.
+    twins = (
+        move for row, move in graph.moves(source) if row.ref.label == known.ref.label != "" and row.ref.group == group
+    )
+    for page in map(graph.target, (*twins, *graph.taps_elsewhere(source, known)) if is_path(now.activity) else ()):
+        doubts |= {page.name: EXPECTED} if page and page.floating else {}
     if known.link and (linked := graph.linked_page((known.link[0], ""))):
         doubts[linked.name] = LIKELY
     if arrival.below and words.is_plain_answer(known.ref.label):
@@ -60,6 +68,22 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
         swapped = not known.link and turned_a_tab(known.ref.label, arrival.before, arrival.after)
         doubts |= dict.fromkeys([source.name, *(doubts if swapped else ())], SWAPPED if swapped else UNLIKELY)
     return doubts
+
+
+def stayed_on_web_page(arrival: Arrival, now: Template) -> bool:
+    """Return True if a web page has only unfolded a section, or looks much as it did just before the input.
+
+    A long page that has been scrolled and unfolded may be unlike each of its saved trees.
+    """
+    path, known = arrival.source.found.activity, arrival.probe.control
+    if not is_path(path) or known.tab:
+        return False
+    before = template_of(arrival.before, path)
+    if (now.activity, now.title, now.shape, before.shape) != (path, before.title, "page", "page"):
+        return False
+    if known.discloses or known.link:  # a link that names another address, and has kept this one, has opened nothing
+        return known.discloses or known.ref.route != path
+    return similarity(before, now, UNLIKELY) >= 0 and shared_share(before, now) > _MOST_WORDS
 
 
 def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from statistics import median
 from typing import Literal, NamedTuple
 
 from crawler.model.graph import PageGraph
@@ -35,6 +36,7 @@ class Router:
         self._stack: list[OpenPage] = []
         self._restarts: dict[Literal["launch", "setup"], str] = {}  # the page that each has led to
         self._failures: Counter[object] = Counter()
+        self._seconds: dict[str, list[float]] = {"link": [], "tap": []}
 
     @property
     def here(self) -> CrawledPage | None:
@@ -66,6 +68,8 @@ class Router:
         open_at = [place for place, entry in enumerate(self._stack) if self._graph[entry.name] is page]
         if open_at:
             del self._stack[open_at[-1] + 1 :]
+        elif page.floating and self.here and not self.here.floating and page.found.address:
+            self._stack.append(OpenPage(page.name))  # Back has closed a sub-menu, and left its menu open
         else:
             self._stack[-1:] = [OpenPage(page.name)]
 
@@ -88,6 +92,12 @@ class Router:
         """A step that fails twice running is no longer planned."""
         self._failures[_key(source, step)] = 0 if worked else self._failures[_key(source, step)] + 1
 
+    def note_time(self, step: RouteStep, seconds: float) -> None:
+        """Learn what an address costs here. A single-page app may take as long to load again as for twenty taps."""
+        self._seconds["link" if step.kind == "link" else "tap"] += (
+            [seconds] if step.kind in ("link", "move", "back") else []
+        )
+
     def forget_failures(self) -> None:
         self._failures.clear()
 
@@ -109,10 +119,15 @@ class Router:
             backs += (RouteStep("back", below),)
         # Of the pages that share an address, it opens the first.
         links = {page.found.address: page.name for page in reversed(list(graph)) if not page.floating} | graph.links
-        jumps = [(route_cost.LINK, RouteStep("link", graph[name], link=link)) for link, name in links.items() if link]
-        prices = {"launch": route_cost.LAUNCH, "setup": route_cost.SETUP}
+        price = self._link_price()
+        jumps = [(price, RouteStep("link", graph[name], link=link)) for link, name in links.items() if link]
+        prices = {"launch": max(route_cost.LAUNCH, price + 1), "setup": route_cost.SETUP}
         jumps += [(prices[kind], RouteStep(kind, graph[name])) for kind, name in self._restarts.items()]
         yield from ((cost, step.target.name, (step,)) for cost, step in jumps if self._usable(None, step))
+
+    def _link_price(self) -> int:
+        link, tap = (median(self._seconds[kind][-9:] or [0]) for kind in ("link", "tap"))
+        return max(route_cost.LINK, round(route_cost.TAP * link / tap)) if tap else route_cost.LINK
 
     def _ways_from(self, name: str) -> Iterator[tuple[float, str, RouteStep]]:
         page = self._graph[name]

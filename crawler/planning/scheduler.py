@@ -103,7 +103,8 @@ class Scheduler:
         graph = self._graph
         if self._promising[0] != (state := (graph.version, len(self.out_of_reach), self._stage)):
             pages = [page for page in graph if is_path(page.found.activity) and self._is_open(page)]
-            first = promising(graph, {page: [probe.control for probe in self._due(page)] for page in pages})
+            untried = {page: [probe.control for probe in self._due(page)] for page in pages}
+            first = promising(graph, untried, self._level)
             unseen = any(graph.is_current(page) and self.has_more_below(page) for page in pages)
             self._promising = state, first if first or unseen else None
         return self._promising[1]

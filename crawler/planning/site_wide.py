@@ -1,6 +1,8 @@
 """Controls that many pages of a web app share: what they can be taken to do, and which are worth trying first."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
@@ -8,6 +10,8 @@ from schemas.journal import Moved
 from viewtree.platforms.common import is_path
 
 _WITNESSES = 2
+_LINKS_AHEAD = 2
+_IN_VAIN = 3
 
 
 def shared_move(graph: PageGraph, page: CrawledPage, known: KnownControl) -> Moved | None:
@@ -23,27 +27,42 @@ def shared_move(graph: PageGraph, page: CrawledPage, known: KnownControl) -> Mov
     return taps[0] if len(taps) >= _WITNESSES and not elsewhere else None
 
 
-def promising(graph: PageGraph, untried: Mapping[CrawledPage, Sequence[KnownControl]]) -> set[KnownControl]:
-    """Return those of all pages' untried controls that are likely to show something new.
+def promising(
+    graph: PageGraph, untried: Mapping[CrawledPage, Sequence[KnownControl]], level: Callable[[CrawledPage], float]
+) -> set[KnownControl]:
+    """Return those of all pages' untried controls that are likeliest to show something new.
 
+    A link to a new address is sure to, so a button waits for those of pages up to `_LINKS_AHEAD` levels below its own.
     A link is left to the pages nearest the start that have it, so that one tap also gives its shortest path.
     """
     paths = {graph.index.common_path(page.found.activity) for page in graph if graph.is_current(page)}
     depths = {page: graph.distance(page) for page in untried if graph.is_current(page)}
     nearest: dict[str, float] = {}
-    found = set()
+    links: dict[KnownControl, float] = {}
+    buttons: dict[KnownControl, float] = {}
     for page in sorted(depths, key=depths.__getitem__):
+        place, spent = level(page), _spent_groups(graph, page)
         for known in untried[page]:
             path = graph.index.common_path(known.ref.route)
             if path in paths:
-                is_new = path != page.found.activity and _is_second_item(page, known)
-            elif graph.taps_elsewhere(page, known) or (path and not is_path(path)):
-                is_new = False
-            else:
-                is_new = not path or nearest.setdefault(path, depths[page]) == depths[page]
-            if is_new:
-                found.add(known)
-    return found
+                if path != page.found.activity and _is_second_item(page, known):
+                    links[known] = place
+            elif known.ref.kind != "button" or known.ref.group in spent or graph.taps_elsewhere(page, known):
+                continue
+            elif not path:
+                buttons[known] = place
+            elif is_path(path) and nearest.setdefault(path, depths[page]) == depths[page]:
+                links[known] = place
+    first_link = min(links.values(), default=math.inf)
+    return {*links, *(known for known, place in buttons.items() if place + _LINKS_AHEAD < first_link)}
+
+
+def _spent_groups(graph: PageGraph, page: CrawledPage) -> set[str]:
+    """Return the groups of which several controls have been tried, and none has opened a page."""
+    opened: defaultdict[str, list[bool]] = defaultdict(list)
+    for known, move in graph.moves(page):
+        opened[known.ref.group].append(move.outcome == "page")
+    return {group for group, results in opened.items() if len(results) >= _IN_VAIN and not any(results)}
 
 
 def _is_second_item(page: CrawledPage, known: KnownControl) -> bool:
