@@ -125,6 +125,11 @@ class _Namer:
             return title or self._label(clues.lead) or ("首页" if self._is_chinese(page) else "Start page")
         if page.shape == "drawer":
             return "侧边栏" if self._is_chinese(page) else "Drawer"
+        if page.shape != "page" and is_path(page.activity) and not any(len(o) > 2 for o in self._openers(page)):
+            # An icon or an avatar has opened it, and its first row alone would pass for the page behind that row.
+            rows = [e.label for e in page.elements if e.kind != "field" and self._usable(e.label)][:2]
+            if len(rows) > 1:
+                return f"{'菜单' if self._is_chinese(page) else 'Menu'}: {', '.join(rows)}"
         name = next(self._other_clues(page), "") or page.component or page.id
         # An icon such as "More options" is on many pages, so its menu is named for the page as well.
         for flow in self._ways_in[page.id][:1] if page.shape != "page" else ():
@@ -170,7 +175,9 @@ class _Namer:
 
     def _openers(self, page: Page) -> list[str]:
         """Return the words of the controls that open the page. An item of data names only itself."""
-        elements = (flow.element for flow in self._ways_in[page.id] if flow.element and not flow.any_item)
+        elements = (
+            flow.element for flow in self._ways_in[page.id] if flow.element and not (flow.any_item or flow.signs_in)
+        )
         labels = (self._usable(element.label) for element in elements if not element.data)
         return [label for label in labels if 0 < len(label) <= _MAX_LABEL]
 

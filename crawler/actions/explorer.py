@@ -115,6 +115,7 @@ class Explorer:
             if self._router.here is not page and not self._navigator.go_to(page):
                 scheduler.give_up(page, self._router)
                 break
+            started = self.seconds if page.found.address else started  # a reload is not the page's own doing
             if self._graph[page.name] is page:
                 self._do_next(page, scroller)
             self._sign_in.again()
