@@ -18,7 +18,7 @@ from benchmarks.rig.recorded import RecordedApp
 from converter.folders import Folder, find_folders, read_folder
 from converter.moves import click_path_moves, mentions
 from converter.pages import Collapser
-from converter.reading import FolderReading, Reader
+from converter.reading import FolderReader, FolderReading
 from schemas.history import History
 from viewtree.identity import index, similarity
 from viewtree.text.vocabulary import builtin
@@ -39,15 +39,17 @@ class Recording:
             self.folders = find_folders(dump, {})
             for folder in self.folders:
                 read_folder(dump, folder, True)
-            reader = Reader(dump, history, mentions(list(click_path_moves(self.folders, history)), history), builtin())
+            reader = FolderReader(
+                dump, history, mentions(list(click_path_moves(self.folders, history)), history), builtin()
+            )
             self._readings = {folder.name: reader.read(folder) for folder in self.folders}
-        self.screens = {folder: app.states[state].screen for folder, state in pages._folders(app).items()}
+        self.screens = {folder: app.states[state].screen for folder, state in pages.state_folders(app).items()}
 
     def read(self, folder: Folder) -> FolderReading:
         return self._readings[folder.name]
 
     def score(self, weights: Weights, show: bool = False) -> Counter[str]:
-        id_of = Collapser(History(), index.PageIndex(weights)).assign(self.folders, cast(Reader, self))
+        id_of = Collapser(History(), index.PageIndex(weights)).assign(self.folders, cast(FolderReader, self))
         screen_of = {folder.id: self.screens[folder.name] for folder in self.folders}
         kept = Counter(screen_of[page] for page in set(id_of.values()))
         wrong = {(self.screens[folder], screen_of[page]) for folder, page in id_of.items()}

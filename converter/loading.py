@@ -16,7 +16,7 @@ from converter.moves import click_path_moves, journal_moves, mentions
 from converter.page_names import name_pages
 from converter.pages import Collapser
 from converter.parallel import in_order
-from converter.reading import Reader
+from converter.reading import FolderReader
 from schemas.dump import META_FILE
 from schemas.files import inside
 from schemas.history import History, digest
@@ -51,7 +51,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     needs_paths = any(folder.name not in history.pages for folder in folders)
     folders = list(in_order(lambda folder: read_folder(dump, folder, needs_paths), folders))
     moves = [*journal_moves(history), *click_path_moves(folders, history)]
-    collapsed = Collapser(history).collapse(folders, Reader(dump, history, mentions(moves, history), vocabulary))
+    collapsed = Collapser(history).collapse(folders, FolderReader(dump, history, mentions(moves, history), vocabulary))
     placed = place(moves, collapsed)
     starts = _starts(folders, history, collapsed.id_of)
     all_flows = flows(placed, collapsed, history, starts, vocabulary)

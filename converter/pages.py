@@ -9,7 +9,7 @@ from converter.folders import Folder
 from converter.model import Element, Page
 from converter.moves import Move, click_path_moves
 from converter.parallel import in_order
-from converter.reading import FolderReading, Reader
+from converter.reading import FolderReader, FolderReading
 from schemas.history import History
 from viewtree.identity.behaviour import LIKELY, UNLIKELY, ListRow, ListShape, Opened, item_pages
 from viewtree.identity.index import PageIndex
@@ -38,11 +38,11 @@ class Collapser:
         self._id_of: dict[str, str] = {}
         self._opened: defaultdict[tuple[str, str], list[tuple[Element, str]]] = defaultdict(list)  # by folder and group
 
-    def collapse(self, folders: Sequence[Folder], reader: Reader) -> Collapsed:
+    def collapse(self, folders: Sequence[Folder], reader: FolderReader) -> Collapsed:
         self.assign(folders, reader)
         return self._result(folders)
 
-    def assign(self, folders: Sequence[Folder], reader: Reader) -> dict[str, str]:
+    def assign(self, folders: Sequence[Folder], reader: FolderReader) -> dict[str, str]:
         """Return the id of each folder's canonical page."""
         history = self._history
         named = [folder for folder in folders if folder.name in history.pages]

@@ -29,7 +29,7 @@ class FolderReading(NamedTuple):
     package: str
 
 
-class Reader:
+class FolderReader:
     """Reads one folder at a time, and keeps no state, so that several processes can share the work."""
 
     def __init__(

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from device.apk import Apk, StringEntry, load_apk, read_apk, save_apk
+from device.apk import Apk, ApkString, load_apk, read_apk, save_apk
 from device.protocol import PackageSource
 from schemas.errors import InputError, TapatlasError
 
@@ -22,7 +22,7 @@ class AppPackage:
         self._reader: threading.Thread | None = None
         self._announced = False
 
-    def lookup(self, label: str) -> Sequence[StringEntry]:
+    def lookup(self, label: str) -> Sequence[ApkString]:
         return self.apk.strings.lookup(label) if self.apk else ()
 
     def start_reading(self, package: str, saved: Path, given: Path | None, phone: object) -> None:

@@ -40,7 +40,7 @@ from navigation.session import DeviceSession
 from schemas.config import CrawlConfig
 from schemas.dump import APK_FILE, CrawlStats
 from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
-from schemas.journal import Ended, Event, Named, Started
+from schemas.journal import Ended, Event, PageNamed, Started
 from schemas.outputs import check_dump_folder
 from viewtree.safety.guard import Guard
 from viewtree.screen.screen import Screen
@@ -260,7 +260,7 @@ class _CrawlRun:
         stats = close_dump(self._folder, graph, self._journal.events, self._scheduler, facts)
         if started.baseline and hooks.name_pages and len(graph):
             names = hooks.name_pages(Path(started.baseline), self._folder.path)
-            self._journal.record(*(Named(page=page, id=id_, name=name) for page, (id_, name) in names.items()))
+            self._journal.record(*(PageNamed(page=page, id=id_, name=name) for page, (id_, name) in names.items()))
         if hooks.on_closed:
             hooks.on_closed(stats)
         return stats

@@ -12,7 +12,7 @@ from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.errors import InputError
 from schemas.files import inside, safe_name, write_file
-from schemas.result import Evidence, NearMiss
+from schemas.result import FailureScreen, NearMiss
 from viewtree.screen.screen import Screen
 
 _MAX_LABEL_BYTES = 200
@@ -94,10 +94,10 @@ class RunFolder:
     def _save_image(self, name: str, image: bytes | None, kind: str) -> str | None:
         return self._save(kind, name, ".png" if image.startswith(b"\x89PNG") else ".jpg", image) if image else None
 
-    def save_evidence(self, name: str, seen: Capture, candidates: list[NearMiss]) -> Evidence | None:
+    def save_evidence(self, name: str, seen: Capture, candidates: list[NearMiss]) -> FailureScreen | None:
         tree = self._save("failures", name, ".xml", seen.snapshot.xml)
         screenshot = self._save_image(name, seen.image and as_png(seen.image)[0], "failures")
-        return Evidence(screenshot=screenshot, tree=tree, candidates=candidates) if tree else None
+        return FailureScreen(screenshot=screenshot, tree=tree, candidates=candidates) if tree else None
 
     def _save(self, kind: str, name: str, suffix: str, content: str | bytes) -> str | None:
         if self.path is None:

@@ -7,7 +7,7 @@ from schemas.result import Heal, MissingPart
 from schemas.scenario import Check, PartialText
 from schemas.selector import ItemSelector, Selector
 from viewtree.screen.screen import Screen
-from viewtree.selectors.content import Comparison, ExpectedPart, PageContent
+from viewtree.selectors.content import ContentComparison, ExpectedPart, PageContent
 from viewtree.selectors.matching import box_of
 from viewtree.text.rewording import likeness
 
@@ -43,7 +43,7 @@ def check_content(
         absent = len(found.missing)
         return snapshot.in_app and (found.holds or absent < len(content.parts) - (len(content.parts) > 3))
 
-    def over_the_page() -> Comparison:
+    def over_the_page() -> ContentComparison:
         content = PageContent(check, not context.healing.strict, places)
 
         def is_complete(screen: Screen) -> bool:

@@ -23,7 +23,7 @@ from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError, InputError
 from schemas.files import write_json
 from schemas.journal import Effect
-from schemas.result import RESULT_FILE, AssertionResult, Evidence, RunError, RunResult, StepResult
+from schemas.result import RESULT_FILE, AssertionResult, FailureScreen, RunError, RunResult, StepResult
 from schemas.scenario import AssertStep, CaptureStep, Check, ControlTest, LaunchStep, Step
 from viewtree.safety.interruptions import system_dialog
 from viewtree.screen.screen import Screen
@@ -67,7 +67,7 @@ class ScenarioRun:
         self._records = [self._record_for(step) for step in steps]
         self._assertions: list[AssertionResult] = []
         self._outcomes: list[CheckOutcome] = []
-        self._evidence: dict[str, Evidence] = {}
+        self._evidence: dict[str, FailureScreen] = {}
         self._taps: dict[int, Snapshot] = {}  # the screen on which each tap step was taken
         self._may_leave = False
         self.failed_on: Screen | None = None  # what showed when the first step or assertion that failed began
@@ -305,7 +305,7 @@ class ScenarioRun:
         context.new_crashes()
         return context.crashes, absence
 
-    def _save_evidence(self, name: str, target: Target | None, seen: Capture | None = None) -> Evidence | None:
+    def _save_evidence(self, name: str, target: Target | None, seen: Capture | None = None) -> FailureScreen | None:
         if self._folder.path is None:
             return None
         self._context.catch_up()

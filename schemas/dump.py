@@ -32,7 +32,7 @@ class ScrollInfo(DumpModel):
     container_bounds: list[int] | str | None = None
 
 
-class Element(DumpModel):
+class DumpElement(DumpModel):
     cls: str | None = Field("", alias="class")
     text: str | None = ""
     resource_id: str | None = Field("", alias="resource-id")
@@ -43,7 +43,7 @@ class Element(DumpModel):
     scroll_index: int | None = 0
 
 
-class PathStep(Element):
+class PathStep(DumpElement):
     """One step of a click path. `long-clickable` says that it was a long press."""
 
     origin: str | None = Field("", alias="from")
@@ -67,7 +67,7 @@ class PageMeta(DumpModel):
     description: str | None = None
     timestamp: str | None = None
     activity_info: ActivityInfo | None = None
-    clickable_elements: list[Element] | None = None
+    clickable_elements: list[DumpElement] | None = None
     clickable_count: int | None = None
     scroll_container_bounds: list[int] | str | None = None
     view_xml: str | None = None
@@ -85,7 +85,7 @@ class CrawlGap(DumpModel):
     type: str = Field(description="One of the types that docs/crawling.md lists, such as input_required or crash.")
     page_id: str | None = None
     label: str | None = None
-    element: Element | str | None = None
+    element: DumpElement | str | None = None
     click_path: list[PathStep] | str | None = None
     reason: str | None = None
     suggested_resolution: str | None = None

@@ -84,7 +84,7 @@ class History:
                 self.pages[event.page] = event
                 if event.entry in ("launch", "link"):
                     self.entries.append((event.page, event.link))
-            case journal.Named() if found := self.pages.get(event.page):
+            case journal.PageNamed() if found := self.pages.get(event.page):
                 self.pages[event.page] = found.model_copy(update={"id": event.id, "name": event.name})
             case journal.Entered():
                 self.entries.append((event.page, event.link))

@@ -106,7 +106,7 @@ class Seen(Record):
     view: str
 
 
-class Named(Record):
+class PageNamed(Record):
     """The page's short id and name in the map, as the baseline has them. A new page gets only an id."""
 
     event: Literal["named"] = "named"
@@ -266,7 +266,7 @@ Event = Annotated[
     | PageFound
     | ViewSaved
     | Seen
-    | Named
+    | PageNamed
     | Entered
     | EntryFailed
     | Moved

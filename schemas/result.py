@@ -76,7 +76,7 @@ class NearMiss(Report):
     selector: Selector
 
 
-class Evidence(Report):
+class FailureScreen(Report):
     """The screen on which something failed. Paths are from the run's folder."""
 
     screenshot: str | None = None
@@ -103,7 +103,7 @@ class StepResult(Report):
     found_by: str | None = Field(default=None, description="A selector's field, or similarity, model, ocr or cache.")
     attempts: list[StageAttempt] = Field(default_factory=list)
     heal: Heal | None = None
-    evidence: Evidence | None = None
+    evidence: FailureScreen | None = None
 
 
 class AssertionResult(Report):
@@ -140,7 +140,9 @@ class RunResult(Report):
     folder: str = Field(default="", description="Where the run's files are.")
     screen_size: tuple[int, int] | None = Field(default=None, description="In the pixels of the tree.")
     last_screenshot: str | None = Field(default=None, description="Where the run ended.")
-    evidence: dict[str, Evidence] = Field(default_factory=dict, description="For each failed assertion, by its id.")
+    evidence: dict[str, FailureScreen] = Field(
+        default_factory=dict, description="For each failed assertion, by its id."
+    )
     dismissed: list[str] = Field(default_factory=list, description="Prompts and dialogs that were got past.")
     crashes: list[str] = Field(default_factory=list)
     assertion_heals: list[Heal] = Field(default_factory=list, description="Those of assertions and assert steps.")

@@ -67,7 +67,7 @@ def test_the_readme_leads_from_a_phone_to_passing_tests(demo_phone):
 def test_the_api_example_runs(demo_phone):
     ((_, code),) = blocks("python", [ROOT / "docs/api.md"])
     exec(code, names := {})
-    assert (names["stats"].complete, names["suite"].status) == (True, "ok")
+    assert (names["stats"].terminated_by, names["suite"].status) == ("normal", "ok")
 
 
 @pytest.mark.parametrize("text", [text for _, text in blocks("yaml") if re.search(r"^meta:", text, re.M)])

@@ -17,7 +17,7 @@ from schemas.files import read_json, write_file, write_json
 
 def write(app: RecordedApp, dump: Path) -> None:
     paths = _click_paths(app)
-    for folder, name in _folders(app).items():
+    for folder, name in state_folders(app).items():
         state = app.states[name]
         widgets, component = app.widgets(state), f"{app.package}/{state.activity}"
         meta = {
@@ -36,7 +36,7 @@ def write(app: RecordedApp, dump: Path) -> None:
 
 
 def score(app: RecordedApp, dump: Path) -> dict[str, object]:
-    screen = {folder: app.states[name].screen for folder, name in _folders(app).items()}
+    screen = {folder: app.states[name].screen for folder, name in state_folders(app).items()}
     kept = [screen[page["page_name"]] for page in read_json(dump / "ui_elements.json")["pages"]]
     every = set(screen.values())
     return {
@@ -49,7 +49,7 @@ def score(app: RecordedApp, dump: Path) -> dict[str, object]:
     }
 
 
-def _folders(app: RecordedApp) -> dict[str, str]:
+def state_folders(app: RecordedApp) -> dict[str, str]:
     order = dict.fromkeys([*_click_paths(app), *sorted(app.states)])
     return {f"page_{i:04}_{app.states[name].activity.rpartition('.')[2]}": name for i, name in enumerate(order, 1)}
 

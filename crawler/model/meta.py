@@ -4,7 +4,7 @@ from typing import Any
 
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
-from schemas.dump import SCREENSHOT_FILE, VIEW_FILE, ActivityInfo, Element, PageMeta, PathStep, ScrollInfo
+from schemas.dump import SCREENSHOT_FILE, VIEW_FILE, ActivityInfo, DumpElement, PageMeta, PathStep, ScrollInfo
 from schemas.journal import ControlRef, Gesture
 from viewtree.geometry import Box
 
@@ -15,8 +15,8 @@ def screenshot_of(view: str) -> str:
     return f"{folder}/{name.replace('view', 'screenshot', 1).removesuffix('.xml')}.png"
 
 
-def element(ref: ControlRef, gesture: Gesture = "tap") -> Element:
-    return Element(**_described(ref, gesture))
+def element(ref: ControlRef, gesture: Gesture = "tap") -> DumpElement:
+    return DumpElement(**_described(ref, gesture))
 
 
 def _described(ref: ControlRef, gesture: Gesture) -> dict[str, Any]:

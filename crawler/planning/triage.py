@@ -10,6 +10,7 @@ from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import shown_choice
 from crawler.planning.inputs import CrawlInput, filling
 from schemas.journal import ControlRef, Effect, Event, Reopened, Skipped
+from viewtree.platforms.common import is_path
 from viewtree.safety.guard import Guard
 from viewtree.safety.policy import Decision, Place
 from viewtree.safety.rules import target_for
@@ -65,7 +66,7 @@ class Triage:
             choice_shown=shown_choice(opener, page.groups.get(control.group, ())) is not None,
         )
         decision = self._guard.decide(control, screen, place)
-        is_local = control.route.startswith("/") and not screen.vocabulary["sign_in"].is_all_of(control.label)
+        is_local = is_path(control.route) and not screen.vocabulary["sign_in"].is_all_of(control.label)
         if decision.tap and is_local and (why := self._addresses.refusal(control.route)):
             return replace(decision, why=why, tap=False, gap="excluded")
         return decision

@@ -9,9 +9,18 @@ save_apk(apk, file), load_apk(file)       so that each version is read once
 from device.apk.coverage import ActivityCoverage, activity_coverage
 from device.apk.model import Activity, Apk, Link
 from device.apk.reading import MissingExtra, load_apk, read_apk, save_apk
-from device.apk.strings import StringEntry, StringTable
+from device.apk.strings import ApkString, ApkStrings
 
 __all__ = [
-    "Activity", "ActivityCoverage", "Apk", "Link", "MissingExtra", "StringEntry", "StringTable",
-    "activity_coverage", "load_apk", "read_apk", "save_apk",
+    "Activity",
+    "ActivityCoverage",
+    "Apk",
+    "ApkString",
+    "ApkStrings",
+    "Link",
+    "MissingExtra",
+    "activity_coverage",
+    "load_apk",
+    "read_apk",
+    "save_apk",
 ]  # fmt: skip

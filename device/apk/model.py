@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from device.apk.strings import StringTable
+from device.apk.strings import ApkStrings
 
 
 class Link(BaseModel, frozen=True):
@@ -40,4 +40,4 @@ class Apk(BaseModel, frozen=True):
     aliases: list[Activity]
     links: list[Link]
     languages: list[str]  # BCP 47 tags; the language of the default strings is not recorded in a package
-    strings: StringTable = Field(repr=False)
+    strings: ApkStrings = Field(repr=False)

@@ -44,7 +44,7 @@ _LONGEST_LABEL = 500
 
 
 @dataclass(frozen=True)
-class StringEntry:
+class ApkString:
     """A string resource, a plural or one item of an array."""
 
     name: str  # such as `action_delete`
@@ -55,17 +55,17 @@ class StringEntry:
     partial: bool = False
 
 
-class StringTable(BaseModel, frozen=True):
+class ApkStrings(BaseModel, frozen=True):
     """An app's strings, indexed by their text in every language that it has."""
 
-    entries: list[StringEntry]
+    entries: list[ApkString]
     exact: dict[str, tuple[int, ...]]  # text as compared -> positions in `entries`
     formats: dict[str, tuple[int, ...]]  # the same for texts with placeholders
 
     @classmethod
-    def of(cls, resources: Iterable[tuple[str, Mapping[str, Sequence[str]]]]) -> "StringTable":
+    def of(cls, resources: Iterable[tuple[str, Mapping[str, Sequence[str]]]]) -> "ApkStrings":
         """Index resources, each given as its name and its wordings by locale, the most general wording first."""
-        entries: list[StringEntry] = []
+        entries: list[ApkString] = []
         exact: dict[str, tuple[int, ...]] = {}
         formats: dict[str, tuple[int, ...]] = {}
         for name, by_locale in resources:
@@ -74,10 +74,10 @@ class StringTable(BaseModel, frozen=True):
                 if key and (not is_format or _is_distinctive(key)):
                     index = formats if is_format else exact
                     index[key] = (*index.get(key, ()), len(entries))
-            entries.append(StringEntry(name, _known_texts(by_locale)))
+            entries.append(ApkString(name, _known_texts(by_locale)))
         return cls.model_construct(entries=entries, exact=exact, formats=formats)
 
-    def lookup(self, label: str) -> Sequence[StringEntry]:
+    def lookup(self, label: str) -> Sequence[ApkString]:
         """Return every resource whose text in some language is `label`.
 
         If there is none, return the format strings that can produce it, and the resources that fill their

@@ -14,7 +14,7 @@ from device.apk.manifest import declared
 from device.apk.model import Apk
 from device.apk.reading import UNREADABLE_NEXT_STEP
 from device.apk.resources import ResourceTable, decode_manifest, resolved
-from device.apk.strings import StringTable
+from device.apk.strings import ApkStrings
 from schemas.errors import InputError
 from schemas.files import MEGABYTE
 
@@ -47,7 +47,7 @@ def parse(path: Path) -> Apk:
         aliases=[each for each in activities if each.target],
         links=links,
         languages=resources.languages(),
-        strings=StringTable.of(resources.texts()),
+        strings=ApkStrings.of(resources.texts()),
     )
 
 

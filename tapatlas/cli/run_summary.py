@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from schemas.result import STAGES, BenchmarkResult, Evidence, RunResult, StepResult, SuiteResult
+from schemas.result import STAGES, BenchmarkResult, FailureScreen, RunResult, StepResult, SuiteResult
 from schemas.selector import Selector
 from tapatlas.report import REPORT_FILE
 from tapatlas.wording import counted
@@ -94,7 +94,7 @@ def _step_lines(step: StepResult, run: RunResult) -> Iterator[str]:
         yield from _evidence_lines(step.evidence, run)
 
 
-def _evidence_lines(evidence: Evidence | None, run: RunResult) -> Iterator[str]:
+def _evidence_lines(evidence: FailureScreen | None, run: RunResult) -> Iterator[str]:
     if evidence is None:
         return
     if near := [f"“{miss.words}” {miss.score:.2f}" for miss in evidence.candidates if miss.words][:_NEAREST_SHOWN]:

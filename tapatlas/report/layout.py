@@ -15,7 +15,7 @@ _GUTTER = 0.7
 
 
 @dataclass(frozen=True)
-class Position:
+class BoxPlace:
     """Where a page lies on the map."""
 
     column: float
@@ -58,7 +58,7 @@ class _Band:
     columns: dict[str, float] = field(default_factory=dict)
 
 
-def lay_out(roots: Sequence[str], children: Mapping[str, Sequence[str]]) -> dict[str, Position]:
+def lay_out(roots: Sequence[str], children: Mapping[str, Sequence[str]]) -> dict[str, BoxPlace]:
     """Return each page's position, from column 0 and row 0, wrapped so that the whole fits a window best."""
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(roots)
@@ -74,33 +74,33 @@ def lay_out(roots: Sequence[str], children: Mapping[str, Sequence[str]]) -> dict
         widest *= 1.25
 
 
-def _extent(places: Mapping[str, Position]) -> tuple[float, int]:
+def _extent(places: Mapping[str, BoxPlace]) -> tuple[float, int]:
     columns = max((place.column for place in places.values()), default=0)
     return columns + 1, max((place.row for place in places.values()), default=0) + 1
 
 
-def _window_needed(places: Mapping[str, Position]) -> float:
+def _window_needed(places: Mapping[str, BoxPlace]) -> float:
     columns, rows = _extent(places)
     return max(columns, rows * _WINDOW_SHAPE)
 
 
 def _lay_out_within(
     widest: float, order: Sequence[str], roots: Sequence[str], children: Mapping[str, Sequence[str]]
-) -> dict[str, Position]:
+) -> dict[str, BoxPlace]:
     contours: dict[str, _Contour] = {}
-    offsets: dict[str, Position] = {}  # from the parent
+    offsets: dict[str, BoxPlace] = {}  # from the parent
     for page in reversed(order):
         below = _place_under_parent(
             _wrap({child: contours.pop(child) for child in children.get(page, ())}, widest), offsets
         )
         contours[page] = _Contour([(0.0, 0.0), *below.rows])
     whole = _place_under_parent(_wrap({root: contours[root] for root in roots}, widest), offsets)
-    places = {root: Position(offsets[root].column - whole.left, offsets[root].row - 1) for root in roots}
+    places = {root: BoxPlace(offsets[root].column - whole.left, offsets[root].row - 1) for root in roots}
     for page in order:
         for child in children.get(page, ()):
             parent, offset = places[page], offsets[child]
             gutter = None if offset.gutter is None else parent.column + offset.gutter
-            places[child] = Position(parent.column + offset.column, parent.row + offset.row, gutter)
+            places[child] = BoxPlace(parent.column + offset.column, parent.row + offset.row, gutter)
     return places
 
 
@@ -116,7 +116,7 @@ def _wrap(subtrees: Mapping[str, _Contour], widest: float) -> list[_Band]:
     return bands
 
 
-def _place_under_parent(bands: Sequence[_Band], offsets: dict[str, Position]) -> _Contour:
+def _place_under_parent(bands: Sequence[_Band], offsets: dict[str, BoxPlace]) -> _Contour:
     """Put the bands under a parent at column 0, centred over the first. Fill `offsets`, and return their contour."""
     if not bands:
         return _Contour()
@@ -125,7 +125,7 @@ def _place_under_parent(bands: Sequence[_Band], offsets: dict[str, Position]) ->
     for band in bands:
         shift, top = left - band.contour.left, len(rows)
         for page, column in band.columns.items():
-            offsets[page] = Position(column + shift, top + 1, left - _GUTTER if top else None)
+            offsets[page] = BoxPlace(column + shift, top + 1, left - _GUTTER if top else None)
         rows += band.contour.moved(shift).rows
     along_gutter = top + 1 if top else 0
     return _Contour([(left - _GUTTER, right) for _, right in rows[:along_gutter]] + rows[along_gutter:])

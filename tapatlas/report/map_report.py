@@ -16,7 +16,7 @@ from schemas.errors import InputError
 from schemas.files import inside
 from schemas.outputs import REPORT, output_file
 from tapatlas.report.findings import findings, link_kind
-from tapatlas.report.layout import Position, lay_out
+from tapatlas.report.layout import BoxPlace, lay_out
 from tapatlas.report.pictures import Picture, PictureStore
 from tapatlas.report.pinyin import pinyin_of
 from tapatlas.report.rendering import REPORT_FILE, write_page
@@ -79,7 +79,7 @@ class _PageDescriber:
             attempt = {"gesture": tried.gesture, "outcome": tried.outcome, "target": tried.target}
             self._attempts.setdefault((tried.page, tried.element.id), []).append(attempt)
 
-    def page(self, page: Page, position: Position) -> Json:
+    def page(self, page: Page, position: BoxPlace) -> Json:
         into = self._tree.into.get(page.id)
         return {
             "id": page.id,

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from schemas.result import STAGES, BenchmarkResult, Evidence, Heal, NearMiss, RunResult, StepResult, SuiteResult
+from schemas.result import STAGES, BenchmarkResult, FailureScreen, Heal, NearMiss, RunResult, StepResult, SuiteResult
 from tapatlas.report.marks import Mark, MarkedPicture, marked, screenshot_path
 from tapatlas.report.missing_parts import MarksByScreenshot, marks_for_missing
 from tapatlas.report.pictures import PictureStore
@@ -69,7 +69,7 @@ class _RunPictures:
     def of_end(self, run: RunResult) -> MarkedPicture | None:
         return marked(self._store, screenshot_path(run.folder, run.last_screenshot))
 
-    def of_evidence(self, run: RunResult, evidence: Evidence, nearest: Sequence[NearMiss]) -> MarkedPicture | None:
+    def of_evidence(self, run: RunResult, evidence: FailureScreen, nearest: Sequence[NearMiss]) -> MarkedPicture | None:
         marks = [Mark(near.box, "plain", near.words) for near in nearest]
         return marked(self._store, screenshot_path(run.folder, evidence.screenshot), marks)
 

@@ -9,7 +9,7 @@ from schemas.route_cost import TAP
 from testgen.names import MapNames, Named, key_of
 from testgen.plan import ControlTarget, PressEnter, Type
 from testgen.scenes.nouns import Clause
-from testgen.scenes.progress import Progress
+from testgen.scenes.progress import SceneProgress
 from testgen.scenes.results import Results
 from testgen.ways import IsChecked, Position, TypeText, Ways
 
@@ -21,7 +21,7 @@ class Actions:
         self._map, self._ways, self._names, self._results = app_map, ways, names, results
         self._outcomes = {attempt.element: attempt.outcome for attempt in app_map.attempts}
 
-    def after(self, progress: Progress, clause: Clause, goes_on: bool) -> Iterator[Progress]:
+    def after(self, progress: SceneProgress, clause: Clause, goes_on: bool) -> Iterator[SceneProgress]:
         """Yield each way in which the clause can be carried out. `goes_on` says that more actions follow."""
         at = progress.at
         match clause.kind:
@@ -51,7 +51,7 @@ class Actions:
             case "tap" | "hold" | "on" | "off":
                 yield from self._tap(progress, clause, goes_on)
 
-    def put_back(self, progress: Progress) -> Progress:
+    def put_back(self, progress: SceneProgress) -> SceneProgress:
         """Flip the scene's switches again, so that the next run finds them as this one did."""
         at = progress.at
         for switch in () if progress.commits else reversed(progress.flipped):
@@ -60,7 +60,7 @@ class Actions:
             at = (there and self._ways.take(there, self._ways.untried(page, switch))) or at
         return replace(progress, at=at)
 
-    def _sign_in(self, progress: Progress, clause: Clause, goes_on: bool) -> Iterator[Progress]:
+    def _sign_in(self, progress: SceneProgress, clause: Clause, goes_on: bool) -> Iterator[SceneProgress]:
         at = progress.at
         forms = [flow for flow in self._map.flows if flow.signs_in and flow.source == at.page]
         if self._ways.shared.sign_in is None:
@@ -75,7 +75,7 @@ class Actions:
         elif at.account == "any":
             yield replace(progress, at=replace(at, account="signed_in", signed_in=True))
 
-    def _go(self, progress: Progress, clause: Clause, goes_on: bool) -> Iterator[Progress]:
+    def _go(self, progress: SceneProgress, clause: Clause, goes_on: bool) -> Iterator[SceneProgress]:
         """Go to a page. A control of that name is tapped, unless the clause only says where the next one happens."""
         at, as_page = progress.at, replace(clause, what=clause.what or "page")
         is_item = progress.opened_item is not None and (
@@ -112,19 +112,19 @@ class Actions:
                 )
                 yield from [seen] if seen else []
 
-    def _names_a_row(self, progress: Progress, clause: Clause) -> bool:
+    def _names_a_row(self, progress: SceneProgress, clause: Clause) -> bool:
         """Return True if the clause means one item's page, which only that item's own row opens."""
         named = self._names.named(clause.name)
         is_page = any(n.kind == "page" and not self._map.pages[n.page].any_title for n in named)
         is_open = key_of(progress.opened_item or "") == key_of(clause.name)
         return not is_page and not is_open and any(n.element and n.element.data for n in named)
 
-    def _is_at_hand(self, progress: Progress, clause: Clause) -> bool:
+    def _is_at_hand(self, progress: SceneProgress, clause: Clause) -> bool:
         """Return True if the clause opens something by a control of the page in front."""
         own = (n.element for n in self._names.named(clause.name) if n.page == progress.at.page and n.element)
         return clause.kind == "go" and any(self._ways.flows_of(progress.at.page, element) for element in own)
 
-    def _tap(self, progress: Progress, clause: Clause, goes_on: bool) -> Iterator[Progress]:
+    def _tap(self, progress: SceneProgress, clause: Clause, goes_on: bool) -> Iterator[SceneProgress]:
         at, gesture = progress.at, "hold" if clause.kind == "hold" else "tap"
         if clause.what in ("any_item", "details"):
             for start in [at] if at.page else self._ways.launches(at):
@@ -164,7 +164,7 @@ class Actions:
                     is_near = is_icon or last is None or there.page == at.page
                     yield progress.moved(replace(there, cost=there.cost + (0 if is_near else 4 * TAP)))
 
-    def _may_be_wrong(self, progress: Progress, there: Position, control: Named, others: list[Named]) -> bool:
+    def _may_be_wrong(self, progress: SceneProgress, there: Position, control: Named, others: list[Named]) -> bool:
         """Return True for a tap that commits, if the scene could mean another control of that name."""
         if control.element is None or not self._commits(control.page, control.element):
             return False
@@ -174,7 +174,7 @@ class Actions:
         twins = [n for n in others if n.element and (n.page != control.page or n.element.data or n.element.group)]
         return strays or any(n is not control for n in twins)
 
-    def _use(self, progress: Progress, element: Element, clause: Clause, goes_on: bool) -> Iterator[Progress]:
+    def _use(self, progress: SceneProgress, element: Element, clause: Clause, goes_on: bool) -> Iterator[SceneProgress]:
         page, gesture = progress.at.page, "hold" if clause.kind == "hold" else "tap"
         if element.kind == "toggle" and gesture == "tap":
             yield from self._switch(progress, element, clause)
@@ -185,7 +185,7 @@ class Actions:
         if not flows or any(flow.inputs for flow in flows):  # other values may have another outcome
             yield from self._try(progress, element, "hold" if gesture == "hold" else "tap", doubts=10 * bool(flows))
 
-    def _take(self, progress: Progress, flow: Flow, goes_on: bool) -> Iterator[Progress]:
+    def _take(self, progress: SceneProgress, flow: Flow, goes_on: bool) -> Iterator[SceneProgress]:
         at, typed = progress.at, progress.typed
         if flow.signs_in:  # with the crawl's own values, which stay out of the files
             at = replace(
@@ -201,7 +201,7 @@ class Actions:
             moved = replace(progress.moved(there), opened_item=item)
             yield moved if flow.signs_in or flow.enter else self._marked(moved, flow.source, flow.element, seen=True)
 
-    def _try(self, progress: Progress, element: Element, gesture: Gesture, doubts: int) -> Iterator[Progress]:
+    def _try(self, progress: SceneProgress, element: Element, gesture: Gesture, doubts: int) -> Iterator[SceneProgress]:
         """Use a control that the crawl did not see open a page."""
         at = progress.at
         flow, under = self._ways.untried(at.page, element, gesture), self._ways.beneath(at)
@@ -216,7 +216,7 @@ class Actions:
             moved = replace(progress.moved(there), left_app=element.name if outcome == "external" else "")
             yield self._marked(moved, at.page, element, seen=outcome is not None)
 
-    def _switch(self, progress: Progress, switch: Element, clause: Clause) -> Iterator[Progress]:
+    def _switch(self, progress: SceneProgress, switch: Element, clause: Clause) -> Iterator[SceneProgress]:
         at, is_on = progress.at, self._ways.was_checked(switch) != (switch in progress.flipped)
         wanted = not is_on if clause.kind == "tap" else clause.kind == "on"
         check = IsChecked(self._ways.target_of(switch), wanted)
@@ -227,7 +227,7 @@ class Actions:
             moved = replace(progress.moved(there.then(check)), flipped=flipped)
             yield self._marked(moved, at.page, switch, seen=True)
 
-    def _type(self, progress: Progress, clause: Clause, goes_on: bool) -> Iterator[Progress]:
+    def _type(self, progress: SceneProgress, clause: Clause, goes_on: bool) -> Iterator[SceneProgress]:
         at = progress.at
         fields = [n for n in self._names.all if n.element and n.element.kind == "field" and n.words == n.element.label]
         if named := [n for n in self._names.named(clause.name) if n.element and n.element.kind == "field"]:
@@ -259,7 +259,7 @@ class Actions:
             return TypeText(target, value)
         return Type(target, page, given.label, given.secret) if given else None
 
-    def _send(self, progress: Progress, goes_on: bool) -> Iterator[Progress]:
+    def _send(self, progress: SceneProgress, goes_on: bool) -> Iterator[SceneProgress]:
         """Send what was typed: as the crawl did, or else with Enter."""
         at = progress.at
         flows = [f for f in self._map.flows if f.source == at.page and progress.typed & {g.field for g in f.inputs}]
@@ -275,7 +275,7 @@ class Actions:
         decision = self._ways.decision(page, element)
         return decision.effect == "commits" or (decision.effect == "unknown" and not seen and element.kind != "field")
 
-    def _marked(self, progress: Progress, page: str, element: Element, seen: bool) -> Progress:
+    def _marked(self, progress: SceneProgress, page: str, element: Element, seen: bool) -> SceneProgress:
         return replace(progress, commits=progress.commits + (element.name,) * self._commits(page, element, seen))
 
 

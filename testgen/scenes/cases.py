@@ -11,7 +11,7 @@ from testgen.scenes.actions import Actions
 from testgen.scenes.clauses import read_clauses
 from testgen.scenes.document import Scene
 from testgen.scenes.nouns import ACTIONS, RESULTS, Clause
-from testgen.scenes.progress import Progress
+from testgen.scenes.progress import SceneProgress
 from testgen.scenes.results import Results
 from testgen.ways import Account, Ways, WayStep
 
@@ -80,8 +80,8 @@ class CaseBuilder:
             rest = tuple(dict.fromkeys(clause.text for clause in unchecked))
             yield replace(case, expected=rest, skip=_no_result(unchecked, progress, scene))
 
-    def _follow(self, clauses: list[Clause]) -> tuple[Progress, Skip | None]:
-        readings = [Progress()]
+    def _follow(self, clauses: list[Clause]) -> tuple[SceneProgress, Skip | None]:
+        readings = [SceneProgress()]
         for place, clause in enumerate(clauses):
             goes_on = any(later.kind in ACTIONS for later in clauses[place + 1 :])
             if clause.kind in RESULTS:
@@ -95,7 +95,7 @@ class CaseBuilder:
             readings = sorted(readings, key=lambda progress: progress.at.cost)[:_READINGS]
         return readings[0], None
 
-    def _why_not(self, progress: Progress, clause: Clause) -> Skip:
+    def _why_not(self, progress: SceneProgress, clause: Clause) -> Skip:
         at, name, line = progress.at, clause.name or clause.text, f"Line {clause.line}:"
         found = self._names.named(name)
         where = ", ".join(list(dict.fromkeys(self._page(named.page) for named in found))[:3])
@@ -123,7 +123,7 @@ class CaseBuilder:
         return f"{page} ({self._map.pages[page].name})"
 
 
-def _no_result(unchecked: list[Clause], progress: Progress, scene: Scene) -> Skip:
+def _no_result(unchecked: list[Clause], progress: SceneProgress, scene: Scene) -> Skip:
     if unchecked:
         why = f"Line {unchecked[0].line}: “{unchecked[0].text}” names nothing that a check could find on the screen."
         return Skip("unobservable", why)

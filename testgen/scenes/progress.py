@@ -7,7 +7,7 @@ from testgen.ways import Position, ShowsPage, ShowsParts
 
 
 @dataclass(frozen=True)
-class Progress:
+class SceneProgress:
     at: Position = field(default_factory=Position)
     has_acted: bool = False  # until the scene says where it is, its names are looked for on every page
     launched: bool = False  # the scene itself has started the app
@@ -30,7 +30,7 @@ class Progress:
     def has_checks(self) -> bool:
         return any(isinstance(step, ShowsPage | ShowsParts) for step in self.at.steps)
 
-    def moved(self, at: Position) -> "Progress":
+    def moved(self, at: Position) -> "SceneProgress":
         """Return the progress after an action that ends at this position."""
         stays = at.page == self.at.page
         return replace(

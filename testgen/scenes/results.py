@@ -7,7 +7,7 @@ from converter import AppMap
 from testgen.names import MapNames, Named, key_of, part_of
 from testgen.plan import Arrive, FixedPart, Locator, PartKind
 from testgen.scenes.nouns import Clause
-from testgen.scenes.progress import Progress
+from testgen.scenes.progress import SceneProgress
 from testgen.ways import IsChecked, Position, ShowsParts, Ways, WayStep
 from viewtree.text.words import has_figures
 
@@ -21,7 +21,7 @@ class Results:
         self._map, self._ways, self._names = app_map, ways, names
         self._depth = {page: place for place, page in enumerate(ways.routes.tree)}
 
-    def after(self, progress: Progress, clause: Clause) -> Iterator[Progress]:
+    def after(self, progress: SceneProgress, clause: Clause) -> Iterator[SceneProgress]:
         """Yield each way in which the result can be checked."""
         at = progress.at
         if progress.left_app:
@@ -61,7 +61,7 @@ class Results:
             found = [n.page for n in titles if part_of(clause.name, n.words)]
         return list(dict.fromkeys(found))
 
-    def on_arrival(self, progress: Progress) -> Progress | None:
+    def on_arrival(self, progress: SceneProgress) -> SceneProgress | None:
         """Check the page itself. Return None where the map does not say which it is, or nothing would show it."""
         at = progress.at
         check = self._ways.check_of(at.page) if at.page and not at.unsure and not progress.left_app else None
@@ -72,7 +72,7 @@ class Results:
         steps = () if progress.page_checked else (plain if progress.commits else check,)
         return replace(self._checked(progress, *steps), page_checked=True)
 
-    def here(self, progress: Progress, clause: Clause) -> Progress | None:
+    def here(self, progress: SceneProgress, clause: Clause) -> SceneProgress | None:
         """Return the progress with the result checked on its own page, or None if the map does not have it there."""
         at, page = progress.at, self._map.pages[progress.at.page]
         named = [n for n in self._names.named(clause.name) if n.kind in ("control", "text")]
@@ -127,7 +127,7 @@ class Results:
         part = next(parts, None) if len(key_of(clause.name)) > 1 and not self.pages_named(clause) else None
         return self._showing(progress, part) if part else None
 
-    def _is_this_page(self, progress: Progress, clause: Clause) -> bool:
+    def _is_this_page(self, progress: SceneProgress, clause: Clause) -> bool:
         at = progress.at
         if clause.what == "start":
             return any(start.page == at.page for start in self._ways.launches(Position()))
@@ -141,7 +141,7 @@ class Results:
         starts = [start.page for start in self._ways.launches(Position())]
         yield from filter(None, (self._ways.onward(at, page) for page in starts))
 
-    def _showing(self, progress: Progress, part: FixedPart) -> Progress:
+    def _showing(self, progress: SceneProgress, part: FixedPart) -> SceneProgress:
         page, at = self._map.pages[progress.at.page], progress.at
         last = at.steps[-1]
         if progress.is_checked and isinstance(last, ShowsParts) and last.page == page.id:
@@ -149,11 +149,11 @@ class Results:
             return replace(progress, at=replace(at, steps=(*at.steps[:-1], replace(last, parts=parts))))
         return self._with_arrival(progress, ShowsParts(page.id, page.name, (part,)))
 
-    def _with_arrival(self, progress: Progress, *checks: WayStep) -> Progress:
+    def _with_arrival(self, progress: SceneProgress, *checks: WayStep) -> SceneProgress:
         """The same words may be on another page, so the page is checked first where it is known."""
         return self._checked(self.on_arrival(progress) or progress, *checks)
 
-    def _checked(self, progress: Progress, *checks: WayStep) -> Progress:
+    def _checked(self, progress: SceneProgress, *checks: WayStep) -> SceneProgress:
         return replace(
             progress, at=progress.at.then(*checks), is_checked=True, pages=progress.pages | {progress.at.page}
         )

@@ -1,6 +1,6 @@
 import pytest
 
-from device.apk import StringTable
+from device.apk import ApkStrings
 from tests.apk.notes_app import thai_notes
 
 
@@ -63,12 +63,12 @@ def test_the_virtual_app_takes_its_controls_from_the_package(notes):
     ],
 )
 def test_matching(resource, label, matches):
-    assert bool(StringTable.of([("name", {"xx": [resource]})]).lookup(label)) is matches
+    assert bool(ApkStrings.of([("name", {"xx": [resource]})]).lookup(label)) is matches
 
 
 def test_a_format_yields_to_an_exact_text_and_brings_its_arguments():
     texts = {"confirm": "Confirm %s", "email": "Confirm email", "wipe": "Wipe"}
-    table = StringTable.of((name, {"default": [text]}) for name, text in texts.items())
+    table = ApkStrings.of((name, {"default": [text]}) for name, text in texts.items())
     assert [entry.name for entry in table.lookup("Confirm email")] == ["email"]
     assert [entry.name for entry in table.lookup("Confirm wipe")] == ["confirm", "wipe"]
 
@@ -77,5 +77,5 @@ def test_a_format_yields_to_an_exact_text_and_brings_its_arguments():
     ("label", "partial"), [("Erase image", True), ("Cover image", False), ("12 image", False), ("Cover (2)", False)]
 )
 def test_a_match_is_partial_if_it_leaves_words_unexplained(label, partial):
-    table = StringTable.of([("image", {"default": ["%s image"]}), ("cover", {"default": ["Cover"]})])
+    table = ApkStrings.of([("image", {"default": ["%s image"]}), ("cover", {"default": ["Cover"]})])
     assert {entry.partial for entry in table.lookup(label)} == {partial}

@@ -165,16 +165,6 @@ class PageIndex:
                 scores[page] = max(self.score(page, form, _RELEASE_DOUBT) for form in forms)
         return dict(sorted(((page, s) for page, s in scores.items() if s >= 0), key=lambda pair: -pair[1]))
 
-    def matches(self, template: Template) -> list[str]:  # to go
-        return list(self.fits(template))
-
-    def overlap(self, page: str, template: Template) -> float:  # to go
-        return self.score(page, template)
-
-    @property
-    def looks(self) -> dict[str, PageTemplates]:  # to go
-        return self._pages
-
     def is_page(self, page: str, template: Template) -> bool:
         """Return True if the screen is that page, and no other page fits it clearly better."""
         fits = self.fits(template)

@@ -56,7 +56,7 @@ class ExpectedPart:
 
 
 @dataclass
-class Comparison:
+class ContentComparison:
     reworded: dict[ExpectedPart, ShownItem]
     missing: dict[ExpectedPart, str]  # with the words that stand in its place, where that is known
     empty_lists: list[ItemShape]
@@ -99,7 +99,7 @@ class PageContent:
         self._empty_lists = [shape for shape in self._empty_lists if not rows_of(shape, screen)]
         self._views += 1
 
-    def compare(self, whole: bool = True) -> Comparison:
+    def compare(self, whole: bool = True) -> ContentComparison:
         """Until the `whole` page has been seen, only the surest rewordings count."""
         found: dict[ExpectedPart, ShownItem] = {}
         free = dict.fromkeys(self._items.values())
@@ -115,7 +115,7 @@ class PageContent:
             for part in rest
             if part not in reworded
         }
-        return Comparison(reworded, missing, self._empty_lists)
+        return ContentComparison(reworded, missing, self._empty_lists)
 
     def _is_shown_anyway(self, part: ExpectedPart, found: dict[ExpectedPart, ShownItem]) -> bool:
         """A text may be a later line of a control. And equal items of two views cannot be counted."""

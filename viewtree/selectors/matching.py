@@ -23,7 +23,7 @@ _MAX_RECT_GROWTH = 12
 
 
 @dataclass(frozen=True)
-class Found:
+class Matches:
     """No match, one, or the several that nothing tells apart. `field` is the one that found them."""
 
     matches: tuple[ControlMatch, ...] = ()
@@ -36,25 +36,25 @@ class Found:
         return self.matches[0] if len(self.matches) == 1 else None
 
 
-def find(selector: Selector, screen: Screen, use: Use = "read", by_place: bool = True, exact: bool = False) -> Found:
+def find(selector: Selector, screen: Screen, use: Use = "read", by_place: bool = True, exact: bool = False) -> Matches:
     """Without `by_place`, `rect` counts only where it narrows or stands alone. With `exact`, the words must hold."""
     matcher = FieldMatcher(selector, screen)
     fields = [name for name in FIELDS[:-1] if getattr(selector, name)]
     tiers = {name: [_usable(tier, use) for tier in matcher.matches(name)] for name in fields}
-    several = Found()
+    several = Matches()
     for place, name in enumerate(fields):
         matches = [m for m in _best(tiers[name]) if _believable(selector, m, name, exact)]
         matches = _narrowed(matcher, matches, {later: tiers[later] for later in fields[place + 1 :]}, use)
         if len(matches) == 1:
-            return Found(tuple(matches), name, tuple(fields[:place]))
-        several = several if several.matches else Found(tuple(matches), name)
+            return Matches(tuple(matches), name, tuple(fields[:place]))
+        several = several if several.matches else Matches(tuple(matches), name)
     if several.matches:
         return several
     if selector.rect and (by_place or not fields):
         return _by_rect(matcher, selector.rect, fields, use)
     if not fields:
-        return Found(tuple(_usable(matcher.filtered(matcher.where(matcher.passes)), use)), "filters")
-    return Found()
+        return Matches(tuple(_usable(matcher.filtered(matcher.where(matcher.passes)), use)), "filters")
+    return Matches()
 
 
 def front_of(screen: Screen) -> Screen:
@@ -193,7 +193,7 @@ def _fills(match: ControlMatch, box: Box) -> bool:
     return own.holds(box.center) and own.clip(box).area >= _MIN_RECT_INSIDE * box.area
 
 
-def _by_rect(matcher: FieldMatcher, rect: Rect, missed: list[str], use: Use) -> Found:
+def _by_rect(matcher: FieldMatcher, rect: Rect, missed: list[str], use: Use) -> Matches:
     selector, box = matcher.selector, box_of(rect)
     under = matcher.where(lambda node: node.box.holds(box.center))
     matches = _usable(matcher.filtered(under[::-1]), use)
@@ -201,8 +201,8 @@ def _by_rect(matcher: FieldMatcher, rect: Rect, missed: list[str], use: Use) -> 
         matches = [match for match in matches if _fills(match, box) and _could_be(selector, match, box, bool(missed))]
     nearest = min(matches, key=lambda m: (m.control is None, abs(m.subject.box.area - box.area)), default=None)
     if nearest is None:
-        return Found()
-    return Found((matcher.match(nearest.subject),), "rect", tuple(missed), None if nearest.control else box.center)
+        return Matches()
+    return Matches((matcher.match(nearest.subject),), "rect", tuple(missed), None if nearest.control else box.center)
 
 
 def _could_be(selector: Selector, match: ControlMatch, box: Box, renamed: bool) -> bool:
