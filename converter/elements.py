@@ -69,6 +69,7 @@ def sighted_element(
         group=intern(control.group),
         holds=control.holds,
         tab=control.tab,
+        route=control.route,
         data=data,
         effect=usage.effect if usage else None,
         why=usage.why if usage else "",

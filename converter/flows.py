@@ -109,6 +109,7 @@ def _may_return(
         flow.source is None
         or flow.element is None
         or flow.element.tab
+        or flow.element.route
         or flow.any_item
         or (first_way_in and flow.target not in starts)
     ):

@@ -42,6 +42,7 @@ class Element:
     group: str = ""
     holds: bool = False
     tab: bool = False
+    route: str = ""  # the path that a web link opens, wherever the user came from
     data: bool = False  # a row of a list of data
     any_item_json: str = ""
     effect: Effect | None = None  # what a tap does, as the crawl judged or saw it; None if its journal does not say

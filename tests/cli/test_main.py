@@ -25,7 +25,7 @@ def tapatlas(capsys):
 @pytest.fixture
 def convert_raises(monkeypatch):
     def convert_raises(error):
-        def load(_dump):
+        def load(*_):
             raise error
 
         monkeypatch.setattr("tapatlas.converting.load", load)
