@@ -163,3 +163,18 @@ def test_follow_on_a_tab_is_a_feed():
         node((300, 200, 600, 320), text="关注", flags="clickable"),
     )
     assert verdicts(page(tabs)) == {"关注": False}
+
+
+def test_a_number_field_is_typed_in_but_the_field_of_a_wheel_is_not():
+    def field(**more):
+        return node((40, 400, 880, 520), cls="android.widget.EditText", text="7", flags="clickable", **more)
+
+    assert not any(verdicts(page(field(role="spinbutton"))).values())
+    assert all(verdicts(page(node((40, 300, 880, 620), field(), cls="android.widget.NumberPicker"))).values())
+
+
+def test_only_an_icon_at_the_password_field_may_be_its_eye():
+    secret = node((500, 400, 900, 520), cls="android.widget.EditText", hint="Password", flags="clickable password")
+    icons = [node((x, 420, x + 80, 500), desc=name, flags="clickable") for x, name in ((0, "Menu"), (910, "View"))]
+    found = verdicts(page(secret, *icons))
+    assert (found["Menu"], found["View"]) == (False, True)

@@ -190,3 +190,59 @@ def test_a_migrated_vocabulary_is_stored_and_read_back():
 )
 def test_what_is_not_drawn_changes_nothing(written):
     assert (as_read(written), fold(written), deed_in(written, builtin())) == ("Log out", "log out", "log out")
+
+
+def test_an_unknown_word_in_a_menu_is_tapped_only_if_it_looks_like_a_name():
+    assert tapped(menu("Frob", "Equalizer", "YouTube", "Sleep stats", "Settings")) == [
+        *("Equalizer", "YouTube", "Sleep stats", "Settings")
+    ]
+    assert tapped(menu("拔除", "均衡器", "在浏览器中打开", "设置")) == ["均衡器", "在浏览器中打开", "设置"]
+    assert tapped(page(row(400, "Frob"), row(550, "Settings"))) == ["Frob", "Settings"]
+
+
+@pytest.mark.parametrize(
+    ("code", "words", "effect"),
+    [
+        ("pt", "Exclui esta receita", "commits"),
+        ("es", "Guarda la receta", "changes"),
+        ("es", "Copia de seguridad", "opens"),
+        ("fr", "Vide la liste", "commits"),
+        ("fr", "Choisissez une recette", "opens"),
+        ("ru", "Выберите рецепт", "opens"),
+        ("ru", "Очистите список", "commits"),
+        ("en", "Show photos by default", "changes"),
+        ("de", "Fotos immer anzeigen", "changes"),
+        ("zh", "合并相册", "commits"),
+        ("zh", "提醒发货", "commits"),
+        ("zh", "把菜谱移动到顶部", "unknown"),
+        ("zh", "签到规则", "opens"),
+    ],
+)
+def test_grammar_finds_a_verb_in_other_forms_and_places(code, words, effect):
+    assert first(menu(words, *LABELS[code][0].split("|")[:3])).effect == effect
+
+
+@pytest.mark.parametrize(
+    ("line", "harmless"),
+    [
+        *((line, True) for line in ("Nothing is lost.", "Your notes won't be deleted.", "This will not remove files.")),
+        *((line, True) for line in ("数据不会丢失。", "データは削除されません。", "사진은 삭제되지 않습니다.")),
+        *((line, True) for line in ("Ihre Daten werden nicht gelöscht.", "Vos données ne seront pas supprimées.")),
+        *((line, True) for line in ("Tus datos no se perderán.", "Nada será perdido.", "Данные не будут удалены.")),
+        ("Photos won't be deleted, but your notes will be lost.", False),
+        ("Notes that are not saved will be lost.", False),
+        ("Your notes will not be restored.", False),
+        ("This won't be undone.", False),
+        ("数据不会恢复。", False),
+        ("データは復元されません。", False),
+        ("Ihre Daten werden nicht wiederhergestellt.", False),
+    ],
+)
+def test_a_warning_that_is_denied_is_none(line, harmless):
+    assert tapped(dialog(label(line, 850), button("OK", 1400, left=600))) == ["OK"] * harmless
+
+
+def test_a_list_of_names_leaves_the_screen_in_its_language():
+    names = ["Alder", "Cedar", "Hazel", "Larch", "Rowan", "Spruce", "Tromsø"]
+    rows = [row(400 + 150 * i, name) for i, name in enumerate(names)]
+    assert tapped(page(label("Nothing chosen yet", 100), *rows)) == names

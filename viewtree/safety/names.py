@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from viewtree.safety.wording import NOTHING, Meaning, read_label, worst
+from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.wording import read_label
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import possible_verbs

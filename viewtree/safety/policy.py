@@ -40,6 +40,9 @@ class Evidence:
     acts_by_get: bool = False  # a link that may act, which blocking writes would not stop
 
 
+NO_VOCABULARY = Evidence("unknown", "its words are in a language that has no vocabulary", unread=True)
+
+
 @dataclass(frozen=True)
 class Decision:
     """The guard's answer for one control."""

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Protocol
 
 from viewtree.safety.names import names_a_page, read_name
-from viewtree.safety.wording import NOTHING, Meaning, is_name, read_label, read_question, worst
+from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.wording import is_name, read_label, read_question
 from viewtree.screen.screen import Screen
 from viewtree.text.language import SHARING_A_SCRIPT, UNREAD, ScreenLanguages, is_understood
 from viewtree.text.phrases import Where
@@ -85,7 +86,9 @@ class Reader:
 
     def is_name(self, line: str) -> bool:
         """Return True if the line, which has no known verb, shows itself to be a name."""
-        return any(is_name(text, language) for text, language in self._versions_of(line) if language)
+        versions = [(text, language) for text, language in self._versions_of(line) if language]
+        borrowed = self.languages.main in ("zh", "ja", "ko", "ru") and line.isascii()  # as Cookie is
+        return borrowed or any(is_name(text, language) for text, language in versions)
 
     def entries(self, line: str) -> Sequence[StringEntry]:
         """Return the app's string resources that have this text."""

@@ -1,21 +1,23 @@
 """What words say that a tap does, by one language's grammar for commands."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
-from viewtree.text.phrases import STRUCK, UNSPACED, Found, Phrases, Where, length_of, plain
+from viewtree.safety.verbs import (
+    COMMITTING,
+    NOTHING,
+    Meaning,
+    find_change_anywhere,
+    find_commit_anywhere,
+    find_conjugated_verb,
+    find_verb,
+    verb_place,
+    worst,
+)
+from viewtree.text.phrases import STRUCK, UNSPACED, Phrases, plain
 from viewtree.text.vocabulary import Language
 from viewtree.text.words import as_read, has_figures
 
-# From the least harmful to the most. Most are the names of a vocabulary's lists. `none` has no word that is known,
-# `verbs` is a verb of unknown effect, and `unread` is in a language without a vocabulary.
-KINDS = (
-    *("none", "noun", "harmless", "open", "editor", "change", "verbs", "unread"),
-    *("warning", "harm", "destroy", "reach", "pay"),
-)
-_COMMITTING = ("pay", "reach", "destroy")
 _PRICE = re.compile(
     r"[$€£¥₹₽₩]\s?\d|\b\d\dp\b|\d\s?(?:[元円원€₽$]|\w?[币幣]|积分|钻石|руб|(?i:coins|credits|gems|points|usd|eur)\b)"
 )
@@ -23,34 +25,9 @@ _CLAUSES = re.compile(r"[.!?;:,](?!\w)|[;:,+·•|/()。、—]| - ")
 _COUNT = re.compile(r"\(\d+\+?\)|(?<=[^\W\d])\d[\d.,]+[kK万]?$|(?<=[\u3040-\u9fff]) ?\d+$")
 _FILE_NAME = re.compile(r"[\w()-]+\.[a-z]\w{1,3}")
 _HYPHENATED = re.compile(r"(?i)^([a-z]+)-(?=[a-z])")
-_SYLLABLES = re.compile("[\u3040-\u9fff]")  # of the scripts that put no space between words
+_HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3040-\u30ff]")  # these put no space between words
 _BRAND = re.compile(r"[A-Z]?[a-z]+[A-Z]|[A-Z]{2,4}\b")  # "YouTube", "WLAN"
 _NUMBERED = re.compile(r"#? ?\d")
-
-
-class Meaning(NamedTuple):
-    """One of `KINDS`, and the words that show it."""
-
-    kind: str
-    words: str = ""
-    ambiguous: bool = False  # the verb is also a noun
-    as_noun: bool = False  # and it ends the label, where a noun would stand
-
-    @property
-    def commits(self) -> bool:
-        return KINDS.index(self.kind) >= KINDS.index("warning")
-
-    @property
-    def acts(self) -> bool:
-        """True if it commits, changes something, or is a verb that is not known to open."""
-        return self.commits or self.kind in ("change", "verbs")
-
-
-NOTHING = Meaning("none")
-
-
-def worst(meanings: Iterable[Meaning]) -> Meaning:
-    return max(meanings, key=lambda meaning: (KINDS.index(meaning.kind), not meaning.ambiguous), default=NOTHING)
 
 
 def has_price(text: str) -> bool:
@@ -59,7 +36,8 @@ def has_price(text: str) -> bool:
 
 def is_prose(text: str) -> bool:
     """Return True for a text that is longer than a command."""
-    return len(as_read(text).split()) + len(_SYLLABLES.findall(text)) / 2 > 8 or len(text) > 70
+    words = len(as_read(text).split()) + len(_HAN.findall(text)) / 2 + len(_KANA.findall(text)) / 3
+    return words > 8 or len(text) > 70
 
 
 @lru_cache(maxsize=1 << 14)
@@ -80,7 +58,7 @@ def read_label(label: str, language: Language) -> Meaning:
         return NOTHING
     asks = language["viewing"].begins(text) or (language.verb_position != "first" and language["viewing"].ends(text))
     if asks and len(clauses) == 1 and not has_price(text):
-        ordered = _verb(clauses[0], language, _verb_end(language))
+        ordered = find_verb(clauses[0], language, verb_place(language))
         return (
             ordered if ordered.acts and not ordered.ambiguous and asks not in ordered.words else Meaning("open", asks)
         )
@@ -93,7 +71,10 @@ def read_label(label: str, language: Language) -> Meaning:
     meaning = worst(meanings)
     if meaning.kind in ("open", "editor") and not about and (lasting := language["setting"].find(text)):
         return Meaning("change", lasting)
-    if meaning.kind in ("none", "noun") and (form := _verb_form(text, clauses[0], language)):
+    named = (
+        about and find_verb(clauses[0], language, verb_place(language)) is not NOTHING
+    )  # its verb was read as a noun
+    if meaning.kind in ("none", "noun") and not named and (form := _verb_form(text, clauses[0], language)):
         return Meaning("verbs", form)
     if meaning is NOTHING and len(plain(text)) > 2 and (lasting := language["setting"].begins(text)):
         return Meaning("change", lasting)
@@ -110,7 +91,7 @@ def read_data(label: str, language: Language) -> Meaning:
         rest = plain(_COUNT.sub("", as_read(label))).replace(meaning.words, " ").strip()
         on_a_thing = language["nouns"].find(rest) or language["topic"].find(rest)
         at_once = not rest or language["verb_forms"].is_all_of(label) or language["lead_in"].is_all_of(rest)
-        commands = _verb(plain(label), language, _verb_end(language)).commits and not label.istitle()
+        commands = find_verb(plain(label), language, verb_place(language)).commits and not label.istitle()
         if at_once or has_price(label) or ((on_a_thing or commands) and not meaning.ambiguous):
             return meaning
     return Meaning("noun")
@@ -126,7 +107,7 @@ def read_description(line: str, language: Language) -> Meaning:
         found_in.append(read_label(line, language)._replace(ambiguous=False))
     if line.count(",") + line.count("、") < 2:  # more is a list of what the page offers
         first = next(iter(_clauses(as_read(line), language)), "")
-        verb = _verb(first, language, _verb_end(language))
+        verb = find_verb(first, language, verb_place(language))
         terse = plain(line) == verb.words or (len(plain(line)) <= 4 and language.verb_position == "anywhere")
         found_in.append(read_label(line, language) if terse else NOTHING if verb.ambiguous else verb)
     return worst(meaning for meaning in found_in if meaning.commits)
@@ -140,7 +121,7 @@ def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
     found += [Meaning("warning", words)] if (words := language["warning"].find(line)) else []
     if asks:
         text = language["harmless"].struck_from(line)
-        found.append(_deed_anywhere(text, language, nouns_too=language.verb_position != "first"))
+        found.append(find_commit_anywhere(text, language, nouns_too=language.verb_position != "first"))
         commands = [read_label(part, language) for part in (line, language["lead_in"].after(line))]
         is_question = as_read(line).endswith("?")
         found += [meaning for meaning in commands if meaning.commits or (is_question and meaning.acts)]
@@ -148,7 +129,7 @@ def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
 
 
 def is_name(label: str, language: Language) -> bool:
-    """Return True if a label without a known verb shows itself to be a name, by grammar or by its first or last word."""
+    """Return True if grammar, or its first or last word, shows that a label without a known verb is a name."""
     text = _COUNT.sub("", as_read(label)).partition("(")[0]
     if language.verbs_marked or language["common"].begins(text) or language["common"].ends(text):
         return True
@@ -162,7 +143,7 @@ def _without_denied(line: str, language: Language) -> str:
     for denial in language["denial"].matches(line):
         before, _, after = plain(line).partition(denial.words)
         follows = language.verb_position == "last" and UNSPACED.search(denial.words)
-        for name in ("warning", *_COMMITTING):
+        for name in ("warning", *COMMITTING):
             if word := language[name].ends(before) if follows else language[name].begins(after):
                 denied = f"{word}{denial.words}" if follows else f"{denial.words} {word}"
                 if language["warning"].find(denied) in ("", word) and Phrases([denied]).find(line):
@@ -174,16 +155,20 @@ def _clauses(text: str, language: Language) -> list[str]:
     """Return the commands of a label, with harmless phrases struck out."""
     parts = (language["harmless"].struck_from(part) for part in _CLAUSES.split(text))
     clauses = (clause for part in parts for clause in re.split("[&\n]", language["then"].struck_from(part, "\n")))
-    whole = [text] if any(map(language["then"].find, _verb(text, language, "first").words.split()[:1])) else []
-    return [plain(clause) for clause in (*whole, *clauses) if plain(clause)]  # the 并 of 合并 joins nothing
+    # A listed verb outranks its parts: the 并 of 合并 joins nothing, and 提醒发货 acts though 发货 is harmless.
+    verb = find_verb(text, language, "first")
+    inside = [language[name].find(verb.words) for name in ("then", "harmless")]
+    listed = verb.acts and verb.words in language[verb.kind].phrases
+    whole = [text] if listed and any(part not in ("", verb.words) for part in inside) else []
+    return [plain(clause) for clause in (*whole, *clauses) if plain(clause)]
 
 
 def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> Meaning:
     """`about` says that the label ends in a topic, as "Order history" does."""
-    where = _verb_end(language)
-    verbs = [_verb(text, language, where) for text in _without_lead_ins(clause, language)]
-    if verbs[-1] is NOTHING and not about:
-        verbs[-1] = _conjugated_verb(_without_lead_ins(clause, language)[-1], language)
+    where = verb_place(language)
+    verbs = [find_verb(text, language, where) for text in _without_lead_ins(clause, language)]
+    if verbs[-1].kind == "none":
+        verbs[-1] = find_conjugated_verb(_without_lead_ins(clause, language)[-1], language)
     first = verbs[0]
     if first.ambiguous and not language["command"].begins(clause):
         after = clause.partition(" ")[2]
@@ -196,12 +181,14 @@ def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> M
         return Meaning("noun") if verb is NOTHING else verb
     rest = clause.replace(verb.words, f" {STRUCK} ", 1) if verb.words else clause
     nouns_too = language.verb_position == "anywhere" and not about and verb.kind not in ("open", "editor")
-    elsewhere = _deed_anywhere(rest, language, nouns_too)
+    elsewhere = find_commit_anywhere(rest, language, nouns_too)
     if verb is NOTHING and elsewhere is NOTHING:
-        if nouns_too and (changed := _change_inside(clause, language)):
+        if nouns_too and (changed := find_change_anywhere(clause, language)):
             return Meaning("change", changed, ambiguous=True)
         if STRUCK in clause:
             return Meaning("harmless")
+        if nouns_too and len(unknown := language["verbs"].ends(clause)) > 1 and len(clause) > len(unknown) + 2:
+            return Meaning("verbs", unknown)  # 在后台运行
         if nouns_too and len(opens := language["open"].ends(clause)) > 1 and not language["verb_forms"].begins(clause):
             return Meaning("open", opens)  # 在浏览器中打开
         where = "anywhere" if language.verb_position == "anywhere" else where
@@ -210,10 +197,6 @@ def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> M
     if verb is NOTHING and elsewhere.ambiguous and clause.endswith(elsewhere.words):
         return elsewhere._replace(as_noun=True)
     return worst((verb, elsewhere))
-
-
-def _verb_end(language: Language) -> Where:
-    return "last" if language.verb_position == "last" else "first"
 
 
 def _without_lead_ins(clause: str, language: Language) -> list[str]:
@@ -227,48 +210,6 @@ def _without_lead_ins(clause: str, language: Language) -> list[str]:
         if shorter in (text, ""):
             return forms
         forms.append(shorter)
-
-
-def _verb(clause: str, language: Language, where: Where) -> Meaning:
-    """Return the longest verb at that end of the clause. Of two as long, the more harmful."""
-    names = (*_COMMITTING, "change", "editor", "open", "verbs")
-    found = [(name, one) for name in names for one in language[name].matches(clause, where)[:1]]
-    return _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language) if found else NOTHING
-
-
-def _conjugated_verb(clause: str, language: Language) -> Meaning:
-    """Return the verb of "Borra el chat" or "Выберите файл". Such a form can be a noun, as in "Copia de seguridad"."""
-    word, _, rest = clause.partition(" ")
-    is_noun = any(language[name].is_all_of(word) for name in ("nouns", "topic")) or word in language["common"].phrases
-    if (is_noun or language["things"].begins(clause)) and not language["objects"].begins(rest):
-        return NOTHING
-    endings = (rule.partition(" ") for rule in sorted(language["conjugation"].phrases))
-    forms = (word.removesuffix(ending) + listed for ending, _, listed in endings if word.endswith(ending))
-    verb = worst(_verb(f"{form} {rest}", language, "first") for form in forms)
-    if verb is NOTHING or not (rest or verb.kind == "destroy"):
-        return NOTHING
-    return Meaning(verb.kind, word, ambiguous=not language["objects"].begins(rest))
-
-
-def _change_inside(clause: str, language: Language) -> str:
-    """Return a verb that changes something, where verbs can stand anywhere. One that is also a noun must come last."""
-    verbs = (one for one in language["change"].matches(clause) if one.phrase not in language["ambiguous"].phrases)
-    return language["change"].ends(clause) or next((one.words for one in verbs), "")
-
-
-def _meaning(kind: str, found: Found, language: Language) -> Meaning:
-    return Meaning(kind, found.words, found.phrase in language["ambiguous"].phrases)
-
-
-def _deed_anywhere(text: str, language: Language, nouns_too: bool) -> Meaning:
-    """Return a committing verb wherever it stands. One that is also a noun needs `nouns_too`, and two letters."""
-    found = [(name, one) for name in _COMMITTING for one in language[name].matches(text)]
-    # Inside a longer phrase a verb means what that phrase means: 订阅 in 取消订阅.
-    whole = [
-        (name, one) for name, one in found if not any(one.phrase in other.phrase != one.phrase for _, other in found)
-    ]
-    meanings = (_meaning(name, one, language) for name, one in whole)
-    return worst(one for one in meanings if not one.ambiguous or (nouns_too and len(one.words) > 1))
 
 
 def _verb_form(label: str, clause: str, language: Language) -> str:
@@ -292,8 +233,8 @@ def _third_person(part: str, language: Language) -> Meaning:
     verb, _, rest = plain(part).partition(" ")
     if not (rest and verb.endswith("s")):
         return NOTHING
-    meaning = _verb(verb[:-1], language, "whole")
+    meaning = find_verb(verb[:-1], language, "whole")
     acts_on = has_price(part) or language["objects"].begins(rest) or re.match(r"to \d", rest)
     if acts_on and meaning.kind == "editor":  # "Adds your like"
-        return _deed_anywhere(rest, language, nouns_too=True)._replace(ambiguous=False)
+        return find_commit_anywhere(rest, language, nouns_too=True)._replace(ambiguous=False)
     return meaning if acts_on or not meaning.ambiguous else NOTHING

@@ -68,13 +68,12 @@ class ScreenLanguages:
         if not known:  # it has only words that many languages take from English
             return "en" if code == UNREAD and script == "LATIN" else code
         foreign = all(codes == (UNREAD,) for codes in known)
-        return UNREAD if foreign and not self._is_among_names(line, script) else code
+        return UNREAD if foreign and not self._is_among_names(line) else code
 
-    def _is_among_names(self, line: str, script: str) -> bool:
+    def _is_among_names(self, line: str) -> bool:
         """Return True for "Tromsø" beside "Lisbon" and "Kyoto": only its spelling is foreign, and little else is."""
-        if not line.istitle() or any(_is_listed(word, UNREAD) for word in _words(line, script)):
-            return False
-        return sum(map(_is_name, self._lines)) >= 2 and 4 * sum(map(is_foreign, self._lines)) <= len(self._lines)
+        few = 4 * sum(map(is_foreign, self._lines)) <= len(self._lines)
+        return few and _is_foreign_name(line) and sum(map(_is_name, self._lines)) >= 2
 
     def _of_script(self, script: str) -> str:
         if script == "CJK":
@@ -132,6 +131,8 @@ def _elect(lines: list[str], script: str) -> tuple[str, float]:
     Each line has one vote, so that a long post counts for no more than a button.
     """
     names = [line for line in lines if _is_name(line)] if script == "LATIN" else []
+    spelt_abroad = [line for line in lines if _is_foreign_name(line)]
+    names += spelt_abroad if 3 * len(spelt_abroad) <= len(names) else []
     if len(lines) > len(names) >= _ENOUGH_LINES:  # a list of people, places or brands is the same in any language
         code, share = _elect([line for line in lines if line not in names], script)
         if code != UNREAD and share >= _KNOWN_SHARE:
@@ -157,6 +158,11 @@ def _is_name(line: str) -> bool:
     capitals = all(word.isascii() and not word.islower() for word in _WORD.findall(line))
     words = _words(line, "LATIN")
     return capitals and bool(words) and not any(_languages_with(word, "LATIN") for word in words)
+
+
+def _is_foreign_name(line: str) -> bool:
+    """Return True if each word has a capital, and only the spelling suggests a language without a file."""
+    return line.istitle() and is_foreign(line) and not any(_is_listed(word, UNREAD) for word in _words(line, "LATIN"))
 
 
 def _only_names(lines: list[str]) -> bool:

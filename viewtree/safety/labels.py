@@ -1,0 +1,95 @@
+"""What a control's label and ids mean where the control stands."""
+
+from viewtree.safety.names import names_a_page, names_of, read_name
+from viewtree.safety.reading import Reader
+from viewtree.safety.structure import Structure
+from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.wording import has_price, read_data
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
+from viewtree.text.language import scripts_of
+from viewtree.text.urls import ANY_ID
+from viewtree.text.words import fold, id_words
+
+
+def has_words(control: Control) -> bool:
+    """Return False for a bare icon, and for one with only a count or a letter on it."""
+    return bool(scripts_of(control.label))
+
+
+class LabelReader:
+    """Reads the controls of one screen in their place: Trash is a command in a menu, and a folder in a drawer."""
+
+    def __init__(self, screen: Screen, structure: Structure, reader: Reader) -> None:
+        self._screen, self._structure, self._reader = screen, structure, reader
+
+    def meaning(self, control: Control) -> Meaning:
+        """Return what the control's label means where it stands."""
+        reader, structure, label = self._reader, self._structure, control.label
+        if not has_words(control):
+            return Meaning("pay", label) if has_price(label) else NOTHING
+        if self.backs_out(control):
+            return Meaning("harmless", fold(label))
+        if control.node.column_head or (self._screen.is_backdrop(control) and len(control.words) > 3):
+            return Meaning("noun")
+        said = reader.read(label, read_data) if structure.is_data_row(control) else reader.read(label)
+        if reader.says("place", label):
+            if control.tab or structure.is_folder_row(control):
+                return Meaning("noun")
+            return said if said.acts else Meaning("harm", fold(label))
+        if said.ambiguous and said.words == fold(label).partition(",")[0]:
+            among_places = control.tab and not self._screen.scrolls_away(control.node)
+            if among_places or (self._screen.shape == "drawer" and said.kind != "destroy"):
+                return Meaning("noun")
+        if said.as_noun and self._screen.shape == "page" and structure.is_folder_row(control) and not structure.sells:
+            return Meaning("noun")
+        if said.acts and reader.says("editor", said.words) and self._screen.shape == "page" and not structure.form:
+            # With no field on the page there is nothing to store or send yet, so Create or Reply opens an editor.
+            bare = reader.says("editor", label) and not structure.is_text_button(control)
+            return Meaning("editor", said.words) if bare or said.kind == "change" else said
+        if said.kind == "reach" and reader.says("sign_in", label, "first") and not structure.form:
+            return Meaning("editor", said.words)  # "Log in or join"
+        to_section = control.route and ANY_ID not in control.route and "?" not in control.node.href
+        if to_section and said.ambiguous and said.kind != "destroy":  # a link to /transfer opens the form
+            return Meaning("noun")
+        if control.route and reader.says("new_secret", label):  # and so does one that says "Reset password"
+            return Meaning("harmless", fold(label))
+        return said
+
+    def backs_out(self, control: Control) -> bool:
+        """Return True for Cancel, Close, Back and other controls that leave without doing anything."""
+        if not has_words(control):
+            return id_words(control.node.own_id).endswith(("close", "cancel"))
+        reader, label = self._reader, control.label
+        if not (reader.says("refusal", label) or reader.says("back", label)):
+            return False
+        return not (reader.entries(label) and reader.read(label).commits)  # one word can be both Cancel and Revoke
+
+    def meaning_of_ids(self, control: Control) -> Meaning:
+        """Return the most harmful meaning among the control's ids."""
+        bare = not has_words(control)
+        unread = not bare and self._reader.read(control.label).kind == "unread"
+        as_command = (unread and not self._structure.is_data_row(control)) or (
+            bare and control.box.width * 3 < self._screen.frame.width
+        )
+        names = names_of(control, self._screen, bare)
+        return worst(read_name(name, self._reader.english, as_command) for name in names)
+
+    def quote(self, control: Control, said: Meaning) -> str:
+        """Return the reason that is shown to the user for a judgement by words."""
+        names = [entry.name for entry in self._reader.entries(control.label)]
+        through = f" (the app's string {', '.join(names[:3])})" if names else ""
+        return f"it says “{said.words}”{through}" if said.words else f"its words are a name, not a command{through}"
+
+    def may_be_a_command(self, control: Control) -> bool:
+        """Return True where unknown words may be a verb: on a button, or in a menu unless they look like a name."""
+        screen, reader = self._screen, self._reader
+        if self._structure.is_call_to_action(control):
+            return True
+        if screen.shape != "dialog" or len(control.words) > 1 or reader.is_name(control.label):
+            return False
+        if any(names_a_page(name, reader.english) for name in names_of(control, screen, False)):
+            return False
+        # A list in which no word is known is one of people or places, not of commands.
+        rows = [other for other in screen.controls if other.group == control.group and other.label]
+        return len(rows) == 1 or any(reader.read(row.label).kind != "none" for row in rows)

@@ -1,0 +1,92 @@
+"""Finds the verb of a clause in a language's lists, and says how harmful it is."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from viewtree.text.phrases import Found, Where, length_of
+from viewtree.text.vocabulary import Language
+
+# From the least harmful to the most. Most are the names of a vocabulary's lists. `none` has no word that is known,
+# `verbs` is a verb of unknown effect, and `unread` is in a language without a vocabulary.
+KINDS = (
+    *("none", "noun", "harmless", "open", "editor", "change", "verbs", "unread"),
+    *("warning", "harm", "destroy", "reach", "pay"),
+)
+COMMITTING = ("pay", "reach", "destroy")
+
+
+class Meaning(NamedTuple):
+    """One of `KINDS`, and the words that show it."""
+
+    kind: str
+    words: str = ""
+    ambiguous: bool = False  # the verb is also a noun
+    as_noun: bool = False  # and it ends the label, where a noun would stand
+
+    @property
+    def commits(self) -> bool:
+        return KINDS.index(self.kind) >= KINDS.index("warning")
+
+    @property
+    def acts(self) -> bool:
+        """True if it commits, changes something, or is a verb that is not known to open."""
+        return self.commits or self.kind in ("change", "verbs")
+
+
+NOTHING = Meaning("none")
+
+
+def worst(meanings: Iterable[Meaning]) -> Meaning:
+    return max(meanings, key=lambda meaning: (KINDS.index(meaning.kind), not meaning.ambiguous), default=NOTHING)
+
+
+def verb_place(language: Language) -> Where:
+    """Return the end of a command at which its verb is looked for first."""
+    return "last" if language.verb_position == "last" else "first"
+
+
+def find_verb(clause: str, language: Language, where: Where) -> Meaning:
+    """Return the longest verb at that end of the clause. Of two as long, the more harmful."""
+    names = (*COMMITTING, "change", "editor", "open", "verbs")
+    found = [(name, one) for name in names for one in language[name].matches(clause, where)[:1]]
+    return _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language) if found else NOTHING
+
+
+def find_conjugated_verb(clause: str, language: Language) -> Meaning:
+    """Return the verb of "Borra el chat" or "Выберите файл". Such a form can be a noun, as in "Copia de seguridad"."""
+    word, _, rest = clause.partition(" ")
+    is_noun = any(language[name].is_all_of(word) for name in ("nouns", "topic")) or word in language["common"].phrases
+    if (is_noun or language["things"].begins(clause)) and not language["objects"].begins(rest):
+        return NOTHING
+    endings = (rule.partition(" ") for rule in sorted(language["conjugation"].phrases))
+    found = []
+    for ending, _, listed in endings:
+        verb = (
+            find_verb(f"{word.removesuffix(ending)}{listed} {rest}", language, "first")
+            if word.endswith(ending)
+            else None
+        )
+        if verb and verb.words and (rest or verb.kind == "destroy"):
+            found.append(Meaning(verb.kind, word, ambiguous=len(ending) < 3 and not language["objects"].begins(rest)))
+    return worst(found)
+
+
+def find_change_anywhere(clause: str, language: Language) -> str:
+    """Return a verb that changes something, where verbs can stand anywhere. One that is also a noun must come last."""
+    verbs = (one for one in language["change"].matches(clause) if one.phrase not in language["ambiguous"].phrases)
+    return language["change"].ends(clause) or next((one.words for one in verbs), "")
+
+
+def _meaning(kind: str, found: Found, language: Language) -> Meaning:
+    return Meaning(kind, found.words, found.phrase in language["ambiguous"].phrases)
+
+
+def find_commit_anywhere(text: str, language: Language, nouns_too: bool) -> Meaning:
+    """Return a committing verb wherever it stands. One that is also a noun needs `nouns_too`, and two letters."""
+    found = [(name, one) for name in COMMITTING for one in language[name].matches(text)]
+    # Inside a longer phrase a verb means what that phrase means: 订阅 in 取消订阅.
+    whole = [
+        (name, one) for name, one in found if not any(one.phrase in other.phrase != one.phrase for _, other in found)
+    ]
+    meanings = (_meaning(name, one, language) for name, one in whole)
+    return worst(one for one in meanings if not one.ambiguous or (nouns_too and len(one.words) > 1))
