@@ -228,7 +228,7 @@ def _save_suite(runs: list[RunResult], planned: int) -> SuiteResult:
     """Write the report and the one JUnit file: in a folder of their own, or for one scenario in its run's."""
     failures, not_run = sum(run.status == "fail" for run in runs), planned - len(runs)
     suite = SuiteResult(
-        status="fail" if failures or not_run else "ok",
+        status="fail" if failures or not_run or not any(run.status == "ok" for run in runs) else "ok",
         total=len(runs),
         failures=failures,
         skipped=sum(run.status == "skipped" for run in runs),

@@ -1,7 +1,7 @@
 """Runs, suites and benchmarks in lines for a person."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from schemas.result import STAGES, BenchmarkResult, FailureScreen, RunResult, StepResult, SuiteResult
@@ -12,9 +12,13 @@ from tapatlas.wording import counted
 _NEAREST_SHOWN = 3
 
 
-def exit_status(runs: Iterable[RunResult]) -> int:
+def exit_status(runs: Sequence[RunResult]) -> int:
     codes = {run.error.code for run in runs if run.error}
-    return 3 if codes & {"TARGET_ERROR", "SYSTEM_ERROR"} else 1 if codes else 0
+    return 3 if codes & {"TARGET_ERROR", "SYSTEM_ERROR"} else 1 if codes or _all_skipped(runs) else 0
+
+
+def _all_skipped(runs: Sequence[RunResult]) -> bool:
+    return all(run.status == "skipped" for run in runs)
 
 
 def headline(run: RunResult) -> str:
@@ -58,6 +62,8 @@ def suite_lines(suite: SuiteResult) -> Iterator[str]:
         yield f"{passed} of {suite.total} passed, with {counted(heals, 'heal')}.{skipped}"
     else:
         yield f"Signature: {suite.runs[0].determinism_signature}"
+    if _all_skipped(suite.runs):
+        yield "Every scenario was skipped, so nothing was tested."
     yield _report_line(suite.folder or suite.runs[0].folder)
 
 

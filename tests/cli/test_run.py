@@ -148,7 +148,11 @@ def test_a_scenario_can_be_skipped_always_or_unless_it_may_destroy(tapatlas, pho
     write(Path("a.json"), [type_in("text=Name", "{{unset}}")], skip="No page was found for it")
     write(Path("b.json"), *ABOUT, commits="an order")
     status, printed, _ = tapatlas("run", "a.json", "b.json")
-    assert (status, phones[None].phone.launches) == (0, 0) and "0 of 2 passed" in printed and "--may destroy" in printed
+    assert (
+        (status, phones[None].phone.launches) == (1, 0)
+        and "nothing was tested" in printed
+        and "--may destroy" in printed
+    )
     runs = tapatlas("run", "a.json", "b.json", "--may", "destroy", "--json")[1]["runs"]
     assert [run["status"] for run in runs] == ["skipped", "ok"]
 
