@@ -62,7 +62,11 @@ class ControlChooser:
             # A form that the crawl had filled in is empty now, and may then do nothing.
             fields = any(other.kind == "field" for other in page.elements)
             has_effect = attempt.outcome != "nothing" and not (attempt.outcome == "same" and (fields or page.restless))
-            yield ControlCheck(target, attempt.gesture == "hold", has_effect, self._opens(flows, signed_in))
+            if self._is_row(element):  # any row may be tapped, so all must have opened something
+                rows = (a for a in self._attempts[page.id] if self._key(a) == self._key(attempt))
+                has_effect = all(row.outcome in ("page", "external") for row in rows)
+            opens = self._opens(flows, signed_in) if has_effect else None
+            yield ControlCheck(target, attempt.gesture == "hold", has_effect, opens)
 
     def _has_only_a_place(self, element: Element) -> bool:
         """Return True for a bare icon with no id in a list, which cannot be found again once the list has moved."""

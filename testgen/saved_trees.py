@@ -16,12 +16,18 @@ class SavedTrees:
     def __init__(self, app_map: AppMap) -> None:
         self._map = app_map
         self.screen = lru_cache(maxsize=64)(self._read)
+        rows = (flow.element for flow in app_map.flows if flow.any_item)
+        self._items = {(row.group, row.label) for row in rows if row and row.label}
         self.target = lru_cache(maxsize=None)(self._target)
 
     def control(self, element: Element) -> Control | None:
         screen = self.screen(element.view)
         controls = screen.controls if screen else ()
         return next((c for c in controls if (c.box, c.label) == (element.box, element.label)), None)
+
+    def repeats_item(self, element: Element) -> bool:
+        """Return True for a row that is known as an item of data, even if this flow was not seen for every row."""
+        return bool(element.any_item_json) and (element.group, element.label) in self._items
 
     def is_column_head(self, element: Element) -> bool:
         """Return True if the control heads a column. Such controls look like rows of data, but are fixed."""
@@ -36,4 +42,4 @@ class SavedTrees:
         return screen if screen and screen.nodes else None
 
     def _target(self, element: Element, any_item: bool = False) -> ControlTarget:
-        return target_of(element, self.screen(element.view), any_item)
+        return target_of(element, self.screen(element.view), any_item or self.repeats_item(element))

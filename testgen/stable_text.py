@@ -72,7 +72,7 @@ class StableText:
         if flow.element is None or flow.source is None:
             return set()
         source = self._map.pages[flow.source]
-        if flow.any_item:
+        if flow.any_item or self._trees.repeats_item(flow.element):
             return {*flow.element.words, *(row.label for row in source.elements if row.group == flow.element.group)}
         screen, control = self._trees.screen(flow.element.view), self._trees.control(flow.element)
         if screen is None or control is None or not (control.container or ANY_ID in control.route):
