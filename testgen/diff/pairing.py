@@ -37,14 +37,15 @@ class PagePairing:
         # One crawl may take for data what the other takes for fixed, so those are still looked among.
         every_old, every_new = self._old.map.pages[old_id].elements, self._new.map.pages[new_id].elements
         kept_old, kept_new = {e.label for e in old}, {e.label for e in new}
-        old += [e for e in every_old if e.label in kept_new and self._old.is_data(old_id, e)]
-        new += [e for e in every_new if e.label in kept_old and self._new.is_data(new_id, e)]
+        fixed = {*old, *new}
+        old += [e for e in every_old if (e.label in kept_new or not e.data) and self._old.is_data(old_id, e)]
+        new += [e for e in every_new if (e.label in kept_old or not e.data) and self._new.is_data(new_id, e)]
         pairs = pair_controls(
             _facts(old, lambda e: frozenset(self.pages[p] for p in self._old.opened_by(e) if p in self.pages)),
             _facts(new, lambda e: frozenset(self._taken.intersection(self._new.opened_by(e)))),
             released=True,
         )
-        return {old[a]: new[b] for a, b in pairs.items()}
+        return {old[a]: new[b] for a, b in pairs.items() if old[a] in fixed or new[b] in fixed}
 
     def _pair(self, old_id: str, new_id: str) -> bool:
         free = old_id not in self.pages and new_id not in self._taken
