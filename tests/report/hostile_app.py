@@ -8,6 +8,7 @@ PACKAGE = "org.example.hostile"
 MARKUP = "</script><img src=x onerror=alert(1)>"
 AWKWARD = 'Hi {{name}}: it\'s #1 "a\\b" $HOME'  # each part means something to YAML, a shell or a scenario
 LAST_CLAUSE = "The last clause"
+NEW_MARKUP = MARKUP.replace("alert", "confirm")
 TEMPLATE = "<!--<script> {{7*7}} ${1+1} \"' & [red]"
 
 
@@ -15,7 +16,7 @@ def hostile_app(release=1):
     tabs = [Button("Start", "=home"), Button("我的", "=me")]
     later = release == 2
     rows = [
-        Row(MARKUP, "markup", wording=f"{MARKUP} now" * later),
+        Row(MARKUP, "markup", wording=NEW_MARKUP * later),
         Row("Idle", ""),
         Row("Export", "crash"),
         *([] if later else [Row("Archive", "archive")]),

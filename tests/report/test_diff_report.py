@@ -5,7 +5,7 @@ import pytest
 from schemas.diff import MapDiff
 from tapatlas.diffing import diff
 from tapatlas.report import write_diff_report
-from tests.report.hostile_app import MARKUP
+from tests.report.hostile_app import MARKUP, NEW_MARKUP
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs the web extra").expect
 
@@ -20,7 +20,7 @@ def test_a_page_has_its_screenshots_side_by_side(visit, changed, tmp_path, width
     tab = visit(write_diff_report(changed, tmp_path / "diff.html"), width=width)
     expect(tab.locator(".page", has_text="No such page").locator("summary")).to_contain_text("removedArchive")
     lobby = tab.locator(".page", has=tab.locator("h2", has_text="Lobby"))
-    expect(lobby.locator("tr", has_text="reworded").first).to_contain_text(f"{MARKUP} → {MARKUP} now")
+    expect(lobby.locator("tr", has_text="reworded").first).to_contain_text(f"{MARKUP} → {NEW_MARKUP}")
     old, new = (shot.bounding_box() for shot in lobby.locator(".shot").all())
     assert old["y"] == new["y"]
     assert old["x"] + old["width"] < new["x"]

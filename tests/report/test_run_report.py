@@ -10,11 +10,11 @@ import pytest
 from schemas.result import SuiteResult
 from tapatlas import running
 from tapatlas.report import write_run_report
-from tests.report.hostile_app import MARKUP, NOTICES, hostile_device, write_scenario
+from tests.report.hostile_app import MARKUP, NEW_MARKUP, NOTICES, hostile_device, write_scenario
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs the web extra").expect
 
-REWORDED = {"id": "gone", "innerText": f"{MARKUP} now"}
+REWORDED = {"id": "gone", "innerText": NEW_MARKUP}
 
 
 @pytest.fixture
@@ -56,10 +56,10 @@ def test_a_heal_shows_before_and_after_and_one_score(visit, suite):
 
     by_field = tab.locator(".run").nth(1)
     assert json.loads(by_field.locator(".before").text_content()) == REWORDED
-    assert json.loads(by_field.locator(".copyable pre").text_content())["innerText"] == f"{MARKUP} now"
+    assert json.loads(by_field.locator(".copyable pre").text_content())["innerText"] == NEW_MARKUP
     step = by_field.locator(".step")
     expect(step).to_contain_text("Stage 1: innerText")
-    expect(step.locator(".mark")).to_have_attribute("title", f"{MARKUP} now")
+    expect(step.locator(".mark")).to_have_attribute("title", NEW_MARKUP)
     step.locator("img").click()
     expect(step.locator("img")).to_have_js_property("complete", True)
     assert step.locator("img").evaluate("image => image.naturalWidth") > 500
