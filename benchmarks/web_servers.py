@@ -66,6 +66,15 @@ APPS = {
         (),
         (" Import", " Export", " .*Settings"),
     ),
+    "wagtail": WebApp(
+        Path(__file__).with_name("web_wagtail.sh"),
+        18104,
+        "/admin/",
+        "Username",
+        ("db.sqlite3", "media/**/*"),
+        ("django_session.*", "auth_user.last_login", "wagtailadmin_editingsession.*"),
+        tuple(f"^/admin/{part}/ " for part in ("pages/{id}/edit", "images", "documents", "users", "groups", "account")),
+    ),
 }
 
 

@@ -116,10 +116,11 @@ class Explorer:
                 scheduler.give_up(page, self._router)
                 break
             started = self.seconds if page.found.address else started  # a reload is not the page's own doing
+            pages = len(self._graph)
             if self._graph[page.name] is page:
                 self._do_next(page, scroller)
             self._sign_in.again()
-            within_share = scheduler.spend(page, self.seconds - started)
+            within_share = scheduler.spend(page, self.seconds - started, len(self._graph) > pages)
             self._visit_while_open(page)
         self._restore_choices(self._graph[page.name])
 

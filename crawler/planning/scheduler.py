@@ -153,10 +153,10 @@ class Scheduler:
         route = router.nearest(level.__contains__) or router.nearest(set(waiting).__contains__)
         return self._claim(route[0] if route else next(iter(level)))
 
-    def spend(self, page: CrawledPage, seconds: float) -> bool:
-        """Charge a page and its section for a try. Return False if that has put the page further down the queue."""
+    def spend(self, page: CrawledPage, seconds: float, found_page: bool) -> bool:
+        """Charge a section for a try, and its page too unless it found one. Return False if the page's turn is over."""
         before = self._level(page)
-        for account in (page, self._section(page)):
+        for account in (self._section(page),) if found_page else (page, self._section(page)):
             self._spent[account] += round(seconds * 1000)
         return self._level(page) == before
 

@@ -58,10 +58,10 @@ def promising(
 
 
 def _spent_groups(graph: PageGraph, page: CrawledPage) -> set[str]:
-    """Return the groups of which several controls have been tried, and none has opened a page."""
+    """Return the groups of which several controls have been tried, and none has led further in."""
     opened: defaultdict[str, list[bool]] = defaultdict(list)
     for known, move in graph.moves(page):
-        opened[known.ref.group].append(move.outcome == "page")
+        opened[known.ref.group].append((graph.target(move) or page).depth > page.depth)
     return {group for group, results in opened.items() if len(results) >= _IN_VAIN and not any(results)}
 
 
