@@ -26,7 +26,7 @@ class Actions:
         at = progress.at
         match clause.kind:
             case "wait":
-                yield progress
+                yield from [progress] if not clause.name or self._names.has(clause.name) else []
             case "unchecked":
                 yield from [] if clause.name else [progress]
             case "given":
@@ -136,6 +136,9 @@ class Actions:
         controls = [n for n in named if n.element]
         pages = [n.page for n in named if n.kind == "page"]
         own = [n for n in controls if n.page == at.page]
+        if not own and self._map.vocabulary["back"].is_all_of(clause.name):  # whatever the app calls its arrow
+            yield from self.after(progress, replace(clause, kind="back"), goes_on)
+            return
         if clause.kind == "off" and not any(n.element and n.element.kind == "toggle" for n in controls):
             yield from [progress.moved(self._ways.back(at))] if at.page in pages else []  # "close the dialog"
             return

@@ -101,8 +101,8 @@ class CaseBuilder:
         where = ", ".join(list(dict.fromkeys(self._page(named.page) for named in found))[:3])
         if progress.left_app:
             return Skip("other_app", f"{line} “{progress.left_app}” leaves the app, so the map ends there.")
-        if not clause.name:
-            return Skip("missing", f"{line} “{name}” could not be read as a step on the map.")
+        if not clause.name or clause.kind == "unclear":
+            return Skip("missing", f"{line} “{clause.text}” could not be read as a step on the map.")
         if not found and clause.what not in ("any_item", "details", "list"):
             near = self._names.nearest(name)
             why = f"“{name}” is not in the map." + f" The nearest copy is “{near}”." * bool(near)
@@ -110,7 +110,7 @@ class CaseBuilder:
             why = f"no value is given for “{name}”. Write one in quotation marks."
         elif at.unsure:
             why = f"the crawl did not see what follows “{at.unsure}”, so the map cannot lead on to “{name}”."
-        elif clause.kind in RESULTS and at.page and progress.has_acted:
+        elif clause.kind in RESULTS and at.page:
             why = f"the steps end on {self._page(at.page)}, where the map does not bear out “{clause.text}”."
             why += f" It has “{name}” on {where}." * all(named.page != at.page for named in found) * bool(found)
         else:

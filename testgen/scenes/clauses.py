@@ -20,7 +20,8 @@ _DENIED = re.compile(r"(?:不|未|无法|\bnot |n't |\bwithout |\bnever |cannot 
 _FOLLOWS = re.compile(
     r"(?:即?可以?|[会将应则]|页面|系统|自动|成功)*(?:进入|打开|返回|回到|查看|切换)|to |opens|returns|goes"
 )
-_WITH = re.compile(r"(.*\b(?:opens|appears|shown|displayed|page|dialog|screen)) (with .*)")
+_WITH = re.compile(rf"(.*\b(?:opens|appears|shown|displayed|{say.PAGE_NOUN})) (with .*)")
+_PROSE = ("given", "unchecked", "unclear", "wait", "sign_in", "launch")
 _PRONOUN = re.compile(r"\bit$|它|该按钮|该入口")
 
 
@@ -30,15 +31,15 @@ def read_clauses(scene: Scene, names: MapNames) -> list[Clause]:
     if any(clause.kind in ACTIONS for s, clause in read if s.role != "about"):
         read = [(s, clause) for s, clause in read if s.role != "about"]
     clauses: list[Clause] = []
+    first = next((clause.kind for _, clause in read if clause.kind in (*ACTIONS, *RESULTS, "at")), None)
     for statement, clause in read:
         has_begun = any(earlier.kind in (*ACTIONS, *RESULTS, "at") for earlier in clauses)
-        if statement.role in ("free", "about") and clause.kind in ("unchecked", "unclear"):
-            if has_begun:
-                clause = replace(clause, kind="unchecked")
-            elif statement.listed or clause.name:
-                clause = replace(clause, kind="unclear")
-            elif clause.kind == "unchecked" and any(c.kind in (*ACTIONS, *RESULTS) for _, c in read):
-                continue  # it tells what the scene is for
+        if statement.role in ("free", "about") and clause.kind == "unchecked" and first and not has_begun:
+            # Prose at the start tells what the scene is for, or else it is what brings the first result about.
+            is_purpose = first not in RESULTS or say.PURPOSE.search(statement.text)
+            if is_purpose and not statement.listed and not clause.name:
+                continue
+            clause = replace(clause, kind="unclear")
         if clauses and clause.kind in ("tap", "go") and not clause.name and _PRONOUN.search(clause.text):
             clause = replace(clause, name=clauses[-1].name, quoted=clauses[-1].quoted)
         if clauses and clause.kind == "type" and re.fullmatch("登录|(?:sign|log) ?in", clauses[-1].text, re.I):
@@ -57,7 +58,11 @@ class _ClauseReader:
     def clauses(self) -> Iterator[Clause]:
         for _, sentence in self._text.split(say.SENTENCE_END, self._text.text):
             found = self._sentence(sentence)
-            yield from found if self._role == "step" else _with_causes(found, self._role == "expect")
+            yield from found if self._role == "step" else _with_consequences(found)
+            # No quoted name may go unnoticed, however the sentence was read.
+            read = " ".join(f"{c.text if c.kind in _PROSE else c.name} {c.value or ''}" for c in found)
+            if any((say.spelling_of(name, self._names) or name) not in read for name in self._text.quotes(sentence)):
+                yield self._nouns.clause("given" if self._role == "given" else "unchecked", sentence)
 
     def _sentence(self, sentence: str) -> list[Clause]:
         text, nouns, role = self._text, self._nouns, self._role
@@ -68,10 +73,16 @@ class _ClauseReader:
             rest = pieces[place + 1 :]
             if text.find(say.CONDITION, piece) and (role == "expect" or not say.ACTION.search(piece)):
                 return [*found, nouns.clause("given" if role == "given" else "unchecked", sentence)]
-            if own := self._with_verb(piece):
+            if own := [] if joint == "list" and piece.startswith("有") else self._with_verb(piece):
                 verb = own[-1].kind
             elif say.PLACE.match(piece) or (not joint and rest and say.ENDS_AS_PAGE.search(piece)):
                 own = nouns.place(piece, role == "expect")
+                if own[1:] and own[-1].quoted and not re.search(f"的{say.NAME}", piece):  # a verb that is not known
+                    own = [
+                        own[0],
+                        *(replace(c, kind="shows", what="") for c in own[1:]),
+                        nouns.clause("unchecked", piece),
+                    ]
             elif not text.is_filler(piece) or (verb in RESULTS and text.name_in(piece)):
                 is_path = "path" in (joint, rest[0][0] if rest else "") and verb not in ("tap", *RESULTS)
                 own = self._bare(piece, "go" if is_path else verb, joint, [later for _, later in rest])
@@ -111,6 +122,8 @@ class _ClauseReader:
             subject = piece[: state.start()]
             if not text.is_filler(subject) or text.name_in(subject) or re.search(say.PAGE_NOUN, subject, re.I):
                 return self._state(piece, state)
+            if state[0].strip() == "opens":  # "the message opens"
+                return [replace(nouns.clause("shows", piece), what="page")]
         if piece.lower().startswith("with "):
             return nouns.things("shows", piece, piece[5:])
         return self._act(piece, verb) if verb else []
@@ -128,9 +141,16 @@ class _ClauseReader:
     def _act(self, piece: str, verb: re.Match[str]) -> list[Clause]:
         nouns, role = self._nouns, self._role
         kind, subject, thing = cast(Kind, verb.lastgroup), piece[: verb.start()], piece[verb.end() :].strip()
-        if _DENIED.search(subject) or (role == "expect" and kind in ("sign_in", "wait", "launch")):
+        if _DENIED.search(subject) or (role == "expect" and kind in ("sign_in", "launch")):
             return [nouns.clause("given" if role == "given" else "unchecked", piece)]
-        if kind in ("sign_in", "wait", "back", "enter"):
+        if kind == "wait" and (self._text.quotes(thing) or self._text.name_in(re.sub("^(?:down|up) ", "", thing))):
+            found = nouns.things("shows" if re.search(r"可以?$|能$|\bcan $", subject) else "wait", piece, thing)
+            return [
+                clause for clause in found if clause.kind == "shows" or clause.quoted or self._names.has(clause.name)
+            ]
+        if kind in ("wait", "unclear") and role == "expect":
+            return [nouns.clause("unchecked", piece)]
+        if kind in ("sign_in", "wait", "back", "enter", "unclear"):
             return [nouns.clause("closed" if (role, kind) == ("expect", "back") else kind, piece)]
         if kind == "launch" or (kind == "go" and self._is_the_app(thing)):
             return [nouns.clause("launch", piece)]
@@ -144,7 +164,10 @@ class _ClauseReader:
             kind = "closed"
         elif role == "expect" and kind in ACTIONS and re.search(r"可|\bcan\b", subject):
             return [nouns.clause("unchecked", piece)]
-        return [*nouns.place(subject, kind in RESULTS), *nouns.things(kind, piece, thing, verb[0])]
+        place, things = nouns.place(subject, kind in RESULTS), nouns.things(kind, piece, thing, verb[0])
+        # In 版本号应为“1.0” the quoted words are the whole result, and the subject only says what they are.
+        is_gloss = all(c.quoted for c in things) and things and not re.match(r"\w+ing ", subject)
+        return [*(c for c in place if c.kind != "unchecked" or not is_gloss), *things]
 
     def _state(self, piece: str, state: re.Match[str]) -> list[Clause]:
         """Read a piece whose verb comes last, as in "Help is shown" and 弹窗关闭."""
@@ -185,11 +208,9 @@ class _ClauseReader:
         return say.APP.search(thing) is not None and self._text.name_in(thing) is None
 
 
-def _with_causes(sentence: list[Clause], is_expected: bool) -> list[Clause]:
-    """In "tap A to open B", opening B is the tap's result and no further step. Prose before a result is its cause."""
+def _with_consequences(sentence: list[Clause]) -> list[Clause]:
+    """In "tap A to open B", opening B is the tap's result and no further step."""
     found = sentence[:1]
-    if not is_expected and sentence[1:] and sentence[0].kind == "unchecked" and sentence[1].kind in RESULTS:
-        found = [replace(sentence[0], kind="unclear")]
     for place, (before, clause) in enumerate(pairwise(sentence), 2):
         is_last = not any(later.kind in ACTIONS for later in sentence[place:])
         follows = before.kind in ("tap", "hold", "back", "enter") and _FOLLOWS.match(clause.text)

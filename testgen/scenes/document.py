@@ -54,6 +54,7 @@ _TITLE_COLUMN = re.compile(
     r".*(?:名称|标题)|场景|用例|功能点?|测试项|.*(?:name|title)|scen(?:e|ario)|(?:test )?case|feature", re.I
 )
 _INLINE_LABEL = re.compile(rf"(?<![^\s。；;，,.])(?=[*_]*(?:{_LABELS['expect']}|{_LABELS['step']})[*_]*[:：])", re.I)
+_INLINE_KEYWORD = re.compile(r"(?:[,，；;.。]\s*|\s)(?=[*_]*(?:when\b|then\b|当(?!前)|那么|则))", re.I)
 _PRIORITY = re.compile(r"(?:[\[(（【]|(?:优先级|priority)\W*)(P[0-2])\b[\])）】]?", re.I)
 
 
@@ -273,7 +274,8 @@ def _statements(blocks: Sequence[Block]) -> Iterator[Statement]:
                     if column and (text := numbered(part.strip())[1].strip("-—/ ")) and not text.isdecimal():
                         yield Statement(text, column, line)
         for block in () if is_table else list(group):
-            for part in filter(None, _INLINE_LABEL.split(block.text)):
+            is_gherkin = _keyword(block.text)[0] == "given"
+            for part in filter(None, (_INLINE_KEYWORD if is_gherkin else _INLINE_LABEL).split(block.text)):
                 label, text = _label(part)
                 if label is None:
                     label, text = _keyword(part)

@@ -8,14 +8,13 @@ from testgen.scenes import phrasing as say
 from testgen.scenes.passage import Passage
 
 Kind = Literal[
-    say.Verb,
+    say.Verb,  # `unclear` is also any action that is not understood
     "at",  # where the next clause happens
     "signed_out",
     "is_on",
     "is_off",
     "closed",
     "given",  # a precondition that no step can bring about
-    "unclear",  # an action that is not understood
     "unchecked",  # a result that no check can stand for
 ]
 ACTIONS = ("launch", "back", "enter", "hold", "tap", "type", "search", "on", "off", "go", "unclear")
@@ -24,8 +23,13 @@ RESULTS = ("shows", "hides", "is_on", "is_off", "closed")
 _PLACE_FIRST = re.compile(r"(?P<place>.+?)(?:[中里上下内](?![角方])的?|的|(?=[左右][上下]角|[顶底]部))(?P<thing>.+)")
 _PLACE_LAST = re.compile(r"(?P<thing>.+?) (?:in|on|under|from|inside|within|at) (?P<place>.+)", re.I)
 _PART_OF_PAGE = re.compile(rf"(?:{say.REGION}|{say.CONTROL_NOUN}|{say.LAYER_NOUN})[中里上内]?\s*$", re.I)
-_ARRIVES = re.compile(r"跳转|进入|打开|回到|返回|停留|\b(?:opens?|loads?|(?:to|on|at)\s*$)", re.I)
-_LIST = re.compile(r"[^的空]{0,4}列表|(?:an? |the )?(?:(?:list|table) of (?:all )?\w+|(?!.*empty)(?:\w+ )?list)", re.I)
+_MODAL = re.compile(r"(?:应[该当]?|需要?|必须|[会将能]|可以?|也|还|\s(?:should|must|shall|will))+\s*$")
+_ARRIVES = re.compile(r"跳转|进入|打开|回到|返回|停留|\b(?:opens?|loads?|(?<!links )(?:to|on|at)\s*$)", re.I)
+_LIST = re.compile(
+    r"[^的空]{0,4}列表|至少一.{1,5}|at least one \w+"
+    r"|(?:an? |the )?(?:(?:list|table) of (?:all )?\w+|(?!.*empty)(?:\w+ )?list)",
+    re.I,
+)
 _LITERAL = re.compile(r"(?<![A-Za-z] )(?<![!-~])[!-~]*[\d@][!-~]*$")  # a value that needs no quotation marks
 
 
@@ -39,6 +43,7 @@ class Clause:
     name: str = ""
     what: Literal["", "page", "layer", "control", "any_item", "details", "start", "list"] = ""
     quoted: bool = False  # the name is meant as screen copy
+    is_place: bool = False  # it says where the next result shows
     value: str | None = None  # what to type
 
 
@@ -61,30 +66,35 @@ class NounReader:
         is_page |= kind == "shows" and not has_noun and bool(_ARRIVES.search(piece.replace(thing, "")))
         clause = replace(self.clause(kind, piece), what="page" if is_page else "control" if has_noun else "")
         quoted = text.quotes(thing)
-        if not quoted and (name := text.name_in(thing) or (verb and text.name_in(f"{verb} {thing}"))):
+        is_any = kind in ACTIONS and not is_page and say.ANY_ITEM.match(thing) and not self._text.names.has(thing)
+        if not quoted and not is_any and (name := text.name_in(thing) or (verb and text.name_in(f"{verb} {thing}"))):
             return [replace(clause, name=name, what="" if say.NOUN.search(name) else clause.what)]
         for order in (_PLACE_FIRST, _PLACE_LAST):
             parts = order.fullmatch(thing)
             is_named = parts and (text.quotes(parts["place"]) or text.name_in(parts["place"]))
-            if parts and (is_named or say.START_PAGE.search(parts["place"])) and not text.is_filler(parts["thing"]):
+            if (
+                parts
+                and (is_named or say.START_PAGE.search(parts["place"]))
+                and (is_any or not text.is_filler(parts["thing"]))
+            ):
                 return [*self.place(parts["place"], kind in RESULTS), *self.things(kind, piece, parts["thing"])]
         if quoted:
             rest = re.sub(f"{say.NAME}|{say.REGION}", " ", thing, flags=re.I)
             says_more = kind in RESULTS and not text.is_filler(rest)
             return [*(self._quoted(clause, name) for name in quoted), *[self.clause("unchecked", piece)] * says_more]
-        return self._nameless(clause, thing) if text.is_filler(thing) else [self._loose(clause, thing)]
+        return self._nameless(clause, thing) if text.is_filler(thing) and not is_any else [self._loose(clause, thing)]
 
     def place(self, words: str, is_result: bool) -> list[Clause]:
         """Return where something happens, if that is a page. The place of a result is itself a result."""
         text, marked = self._text, say.PLACE.match(words)
-        words = words[marked.end() :] if marked else words
+        words = _MODAL.sub("", words[marked.end() :] if marked else words)
         if text.name_in(words) is None and not text.quotes(words) and not say.START_PAGE.search(words):
             if text.is_filler(words) or _PART_OF_PAGE.search(words):
                 return []
             if not marked and not re.search(say.PAGE_NOUN, words, re.I):
-                return [self.clause("unchecked", words)] * is_result
+                return [self.clause("given" if words.endswith("时") else "unchecked", words)] * is_result
         found = self.things("shows" if is_result else "at", words, words)
-        return [clause if is_result else replace(clause, what=clause.what or "page") for clause in found]
+        return [replace(clause, is_place=True, what=clause.what or ("" if is_result else "page")) for clause in found]
 
     def typing(self, kind: Kind, piece: str, subject: str, thing: str) -> list[Clause]:
         """Return a clause that types. Its field is named before the verb, after "into", or before the value."""

@@ -7,6 +7,7 @@ from testgen.scenes import phrasing as say
 
 _FIRST_NAME, _MAX_NAMES = 0xE000, 0x18FF
 _ESCAPE = re.compile(r"\\(?=\W)")
+_BOLD_KEYWORD = re.compile(r"\*\*(when|then|and|but)\*\*", re.I)
 _LEAD = re.compile(r"^(?:(?:the|an?|on|my) |.*[角部方侧]的?|[在到至了])+|[中里上内]$", re.I)
 
 
@@ -19,7 +20,7 @@ class Passage:
     def __init__(self, written: str, names: MapNames) -> None:
         self.names = names
         self._quoted: list[tuple[str, str]] = []  # each name, and the same with its marks
-        plain = re.sub(r"^\W*(?:And|But)\b\W*?\s", "", re.sub(say.NAME, "", written))
+        plain = re.sub(rf"{say.NAME}|^\W*(?:And|But)\b\W*?\s", "", _BOLD_KEYWORD.sub(r"\1", written))
         self.text = _ESCAPE.sub("", say.QUOTED.sub(self._stand_in, plain))
 
     def _stand_in(self, found: re.Match[str]) -> str:
@@ -52,7 +53,7 @@ class Passage:
         """Return the longest unquoted name of the map in the text, if the rest is filler: 会员设置 is not 设置."""
         found = [(text[start:end], f"{text[:start]} {text[end:]}") for start, end in self.names.spans(text)]
         for name, rest in sorted(found, key=lambda pair: (self.is_filler(pair[0]), -len(pair[0]))):
-            is_meant = not self.is_filler(name) or name.istitle() or not say.NOUN.sub("", rest.strip())
+            is_meant = not self.is_filler(name) or name[0].isupper() or not say.NOUN.sub("", rest.strip())
             if is_meant and self.is_filler(rest):
                 return name
         return None

@@ -7,7 +7,21 @@ from typing import Literal
 from testgen.names import MapNames
 
 Verb = Literal[
-    "launch", "sign_in", "wait", "back", "enter", "hold", "tap", "type", "search", "on", "off", "go", "hides", "shows"
+    "launch",
+    "unclear",
+    "sign_in",
+    "wait",
+    "back",
+    "enter",
+    "hold",
+    "tap",
+    "type",
+    "search",
+    "on",
+    "off",
+    "go",
+    "hides",
+    "shows",
 ]
 NAME = "[\ue000-\uf8ff]"  # stands for one quoted name
 
@@ -20,12 +34,18 @@ _SHOW_ZH = "显示|展示|呈现|出现|看到|看见|见到|列出|包含|包�
 _SHOW_EN = (
     "show(?:s|ing)?|display(?:s|ing)?|sees?|contain(?:s|ing)?|includ(?:es?|ing)|lists|listing"
     "|offers?|offering|(?:has|have)(?! \\w+ed\\b)"
-    "|(?:(?<=shall )|(?<=should )|(?<=must )|(?<=will ))list|asks?|asking|warns?|provides?"
+    "|(?:(?<=shall )|(?<=should )|(?<=must )|(?<=will ))list|links to|asks?|asking|warns?|provides?"
     "|presents|reveals?|says?|saying|reads?|there (?:is|are)|there (?:should|must) be"
 )
 _PHRASES: dict[Verb, str] = {
     "launch": _either(
         "重启|重新(?:启动|打开)|冷?启动", "(?:re)?launch(?:es|ed|ing)?|restart(?:s|ing)?|reopens?|starts?(?= the app)"
+    ),
+    # Gestures and conditions that a scenario cannot bring about.
+    "unclear": _either(
+        "向?[左右]滑动?|下拉(?=刷新)|滑动删除|拖[动拽]|双[击指]|摇一摇|旋转|横屏|断[开网]",
+        "(?:swip(?:es?|ing)|pull(?:s|ing)?)(?! (?:up|down)$| (?:up|down) (?:until|to (?!refresh)))|drag(?:s|ging)?"
+        "|pinch(?:es|ing)?|shak(?:es?|ing)|rotat(?:es?|ing)|double[- ](?:tap|click)\\w*|disconnects?",
     ),
     "sign_in": _either(
         "登录(?=后|成功|系统|$)", "(?:sign|log)(?:s|ged|ed|ging|ing)? ?in(?:to)?(?= as| with| to| the|$)"
@@ -62,8 +82,9 @@ _PHRASES: dict[Verb, str] = {
         rf"(?:not|never|no longer|\w+n't|cannot) (?:{_SHOW_EN})|(?:{_SHOW_EN}) no|hides",
     ),
     "shows": _either(
-        f"{_SHOW_ZH}|跳转[到至]?|停留在|标题[为是]|可见|(?<![所没只含])有(?!效)",
-        f"{_SHOW_EN}|(?:title|heading) is|titled|(?:lands?|stays?|remains?|arrives?|ends? up) (?:on|at|in)|leads? to"
+        f"{_SHOW_ZH}|跳转[到至]?|停留在|标题[为是]|(?<![不输入])[为是](?={NAME})|可见|(?<![所没只含])有(?!效)",
+        f"{_SHOW_EN}|(?:title|heading) is|(?:is|be)(?= {NAME})|titled"
+        f"|(?:lands?|stays?|remains?|arrives?|ends? up) (?:on|at|in)|leads? to"
         "|(?:taken|redirected|brought|sent|returned|redirects)(?: back)? to"
         "|(?:takes?|brings?) (?:me|you|them|the user)(?: back)? to"
         "|brings? up|expects?",
@@ -94,7 +115,8 @@ _STATES = {
     "closed": _either("(?:自动|被)?(?:关闭|收起)", f"{_IS}(?:closes?|closed|dismissed)"),
     "shows": _either(
         "被?(?:正常|成功|正确)?(?:显示|展示|出现|弹出|打开|可见|存在|加载)(?:出来|正常|成功|正确)?",
-        f"{_IS}(?:{_SEEN}|opens?|opened|loads?|loaded|shows(?: up)?|(?:pops?|comes?) up|slides (?:in|out))",
+        f"{_IS}(?:{_SEEN}|opens?|opened|loads?|loaded|shows(?: up)?|(?:pops?|comes?) up|slides (?:in|out))"
+        "|(?<=[\ue000-\uf8ff] )(?:is|are|should be)(?= (?:in|on) )",
     ),
 }
 STATE = re.compile(
@@ -108,9 +130,10 @@ LAYER_NOUN = _either(
 )
 PAGE_NOUN = f"(?:{LAYER_NOUN}|{_either('页面|界面|页|窗口', 'page|screen|window|view|form')})"
 CONTROL_NOUN = _either(
-    "按钮|按键|入口|图标|选项卡|选项|标签页?|菜单项|开关|链接|输入框|文本框|复选框|框|文案|文字|文本|字样|标题|字段|功能|栏目|项|列(?!表)",
+    "按钮|按键|入口|图标|选项卡|选项|标签页?|菜单项|开关|链接|输入框|文本框|复选框|框|文案|提示语|文字|文本|字样|标题|字段|功能|栏目|项|列(?!表)",
     "(?:button|link|icon|option|tab|item|row|switch|toggle|checkbox|field|box|text|label|title|heading|message|column"
-    "|section|line|word|control|header|choice)s?|entry|entries|checkboxes|switches",
+    "|section|line|word|control|header|choice"
+    "|hint|placeholder|question|empty state)s?|entry|entries|checkboxes|switches",
 )
 REGION = _either("列表|区域?|模块|栏|导航|表格", "list|area|bar|toolbar|sidebar|navigation|table|footer|section|feed")
 # Words that say nothing about which control or page is meant.
@@ -118,7 +141,7 @@ FILLER = re.compile(
     _either(
         "用户|系统|应用程序|应用|客户端|软件|当前|此时|这时|应该|应当|可以|能够|需要|必须|自动|正常|正确|成功|依次|分别|再次|重新|直接|"
         "立即|随后|然后|之后|以后|首先|最后|继续|仍然|同时|以下|如下|以上|其中|对应|相应|内容|信息|一个|一下|[两二三四五六几多]个|"
-        "[左右][上下]角|[顶底中]部|[上下]方|[左右]侧|[底顶]栏|导航栏|工具栏|标题栏|标签栏|屏幕|弹出的|验证|检查|确认|观察|toast|"
+        "[左右][上下]角|[顶底中]部|[上下]方|[左右]侧|[底顶]栏|导航栏|工具栏|标题栏|标签栏|屏幕|弹出的|验证|检查|是否|确认|观察|toast|"
         "[我应可能会将要需须的了中里上下内时后再也都均还仍并且则即就等该其个到至为是在从于]",
         r"the|an?|i|i'm|we|you|they|he|she|it|its|their|my|this|that|which|these|user|customer|shopper|visitor|tester|admin"
         "|system|app|application|site|browser|should|must|shall|will|can|able|to|be|is|are|am|then|now|also|again|still"
@@ -131,7 +154,8 @@ FILLER = re.compile(
 )
 # Between clauses. After one of the group `list`, a bare name takes the verb of the clause before.
 SEPARATOR = re.compile(
-    rf"(?P<path>\s*(?:-+>|=>|[→>＞›»➔➡⇒])\s*|(?<=[\u4e00-\u9fff\ue000-\uf8ff])[-—/](?=[\u4e00-\u9fff\ue000-\uf8ff]))"
+    rf"(?P<path>\s*(?:-+>|=>|[→>＞›»➔➡⇒])\s*|\s/\s"
+    rf"|(?<=[\u4e00-\u9fff\ue000-\uf8ff])[-—/](?=[\u4e00-\u9fff\ue000-\uf8ff]))"
     r"|(?P<list>、|以及|[和与及]|,? (?:and|as well as|plus)(?: then)? | & )"
     rf"|[，,:：(（)）]|\s[—–-]\s|然后|并且|并|且|接着|之?后(?![退台])"
     rf"|,? (?:then|but|which|where|so that) |(?<={NAME}) (?=(?:the|I) )",
@@ -152,6 +176,12 @@ SIGNED_OUT = re.compile(
     _either("[未没]有?登[录陆]|游客", "(?:sign|logg)ed out|not (?:sign|logg)ed in|guest|anonymous"), re.I
 )
 SIGNED_IN = re.compile(_either("已经?登[录陆]|登[录陆](?:状态|后)", "(?:sign|logg)ed[- ](?:in(?:to)?|on)"), re.I)
+PURPOSE = re.compile(
+    _either(
+        "希望|想|为了|用于|允许|支持|可以|能够|方便|验证|本", "wants?|needs?|so that|allows?|lets|can|able to|this"
+    ),
+    re.I,
+)
 # What every run checks, or brings about, anyway.
 ALWAYS = re.compile(
     _either(
@@ -174,7 +204,7 @@ NOUN = re.compile(rf"\s*(?:{CONTROL_NOUN}|{PAGE_NOUN})$", re.I)
 ENDS_AS_PAGE = re.compile(rf"{PAGE_NOUN}[中里上内]?\s*$", re.I)
 PLACE = re.compile(
     r"\s*(?:(?:用户|我|系统)?(?:当前|已经?)?(?:在|从|位于|处于)"
-    r"|(?:.*\b(?:am|is|are|be|I'm) )?(?:on|in|at|from|under) )",
+    r"|(?:(?:I am|I'm|we are|you are|(?:the )?\w+ is|starting) )?(?:on|in|at|from|under) )",
     re.I,
 )
 

@@ -33,9 +33,9 @@ class Results:
             pages += filter(None, [self._ways.beneath(at)] * (clause.kind == "closed"))
             assumed = (replace(progress, at=self._ways.assume(at, page)) for page in pages)
             yield from filter(None, (self.here(other, clause) for other in assumed))
-        elif not progress.has_acted and not (at.page and (progress.launched or clause.kind == "hides")):
+        elif not progress.has_acted and (clause.is_place or not at.page):
             for there in self.places(at, clause):
-                if checked := self.here(replace(progress, at=there, page_checked=False), clause):
+                if checked := self.here(replace(progress, at=there, page_checked=False, is_checked=False), clause):
                     yield checked
 
     def places(self, at: Position, clause: Clause) -> Iterator[Position]:
@@ -43,7 +43,9 @@ class Results:
         if clause.what == "start":
             yield from self._start_pages(at)
             return
-        pages = self.pages_named(clause) or [named.page for named in self._names.named(clause.name)]
+        pages = self.pages_named(clause)
+        if not pages or (clause.what != "page" and not clause.is_place):
+            pages += [named.page for named in self._names.named(clause.name)]
         yield from filter(None, (self._ways.onward(at, page) for page in self.nearest_first(pages)))
 
     def nearest_first(self, pages: list[str]) -> list[str]:

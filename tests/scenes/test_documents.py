@@ -109,6 +109,12 @@ def test_chinese_documents(form):
         ('Open Sign in, and type "ada" into Name. Password is visible.', "Me Orders <ada> [Sign in] ?Password"),
         ("Given I am signed in\nWhen I tap Orders\nThen I see Nothing yet", "Me Orders [Orders] ?Nothing yet"),
         ("A signed-out user taps Orders and is taken to the Sign in page.", "Me Orders [Sign in]"),
+        (
+            'The Help page has "Write to us". The Terms page has Small print.',
+            "Me Help [Help] ?Write to us back Legal Terms [Terms] ?Small print",
+        ),
+        ('**Given** I am on Me, **when** I tap Legal, **then** "Terms" is in the list', "Me Legal [Legal] ?Terms"),
+        ("Open Terms and tap the back button. Privacy is visible.", "Me Legal Terms back [Legal] ?Privacy"),
         ("Open Storage; it says 40 MB.", "Me icon Storage [Storage] ?40 MB"),
     ],
 )
@@ -129,6 +135,10 @@ def test_what_a_scene_can_say(scene, expected):
         ('Tap Help. "Small print" is shown.', "the steps end on p0008 (Help)"),
         ("Tap Help to open the Legal page.", "the steps end on p0008 (Help)"),
         ("Tap Legal. The Terms page opens.", "the steps end on p0009 (Legal)"),
+        ('The Help page shows "Small print".', "does not bear out"),
+        ('"Write to us" and "Small print" are shown.', "does not bear out"),
+        ('Swipe a product to the left. "Reviews" appears.', "could not be read"),
+        ('Open Legal and scroll to "Imprint". Terms is shown.', "“Imprint” is not in the map"),
         ("Tap Legal. A dialog opens.", "could not be read"),
         ('Open Legal. "Terms" is not shown.', "does not bear out"),
         ("Tap Help. It loads within a second.", "names nothing that a check could find"),
