@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import cast
 
 from testgen.names import MapNames
@@ -15,14 +15,15 @@ from testgen.scenes.passage import Passage
 _SITUATIONS: dict[Kind, re.Pattern[str]] = {"signed_out": say.SIGNED_OUT, "sign_in": say.SIGNED_IN, "wait": say.ALWAYS}
 _AFTER_SITUATION = re.compile(r"^(?:状态|的|用户|下|时|\s+(?:as an? )?(?:user|admin|customer)\b)*")
 _BEFORE_VERB = re.compile(r"(?:\b(?:to|should|must|will) |即?可以?|应该?|[会将则再])$")
-_BY_THE_APP = re.compile(r"\b(?:it|this|that|app|system|should)\b|系统|自动", re.I)
+_BY_THE_APP = re.compile(r"\b(?:it|this|that|app|system|should)\b|系统|自动|应(?!用)", re.I)
 _DENIED = re.compile(r"(?:不|未|无法|\bnot |n't |\bwithout |\bnever |cannot )(?:[会能应再要]|be )*$")
 _FOLLOWS = re.compile(
     r"(?:即?可以?|[会将应则]|页面|系统|自动|成功)*(?:进入|打开|返回|回到|查看|切换)|to |opens|returns|goes"
 )
 _WITH = re.compile(rf"(.*\b(?:opens|appears|shown|displayed|{say.PAGE_NOUN})) (with .*)")
+_MAX_SENTENCE = 600  # characters; reading one takes time by the square of its length
 _PROSE = ("given", "unchecked", "unclear", "wait", "sign_in", "launch")
-_PRONOUN = re.compile(r"\bit$|它|该按钮|该入口")
+_PRONOUN = re.compile(r"\bit$|它|该按钮|该入口|^点击$")
 
 
 def read_clauses(scene: Scene, names: MapNames) -> list[Clause]:
@@ -40,7 +41,12 @@ def read_clauses(scene: Scene, names: MapNames) -> list[Clause]:
             if is_purpose and not statement.listed and not clause.name:
                 continue
             clause = replace(clause, kind="unclear")
-        if clauses and clause.kind in ("tap", "go") and not clause.name and _PRONOUN.search(clause.text):
+        if (
+            clauses
+            and clause.kind in ("tap", "go")
+            and not (clause.name or clause.what == "layer")
+            and _PRONOUN.search(clause.text)
+        ):
             clause = replace(clause, name=clauses[-1].name, quoted=clauses[-1].quoted)
         if clauses and clause.kind == "type" and re.fullmatch("登录|(?:sign|log) ?in", clauses[-1].text, re.I):
             clauses.pop()  # "Sign in: type the name..." says twice what it does
@@ -57,7 +63,8 @@ class _ClauseReader:
 
     def clauses(self) -> Iterator[Clause]:
         for _, sentence in self._text.split(say.SENTENCE_END, self._text.text):
-            found = self._sentence(sentence)
+            is_prose = len(sentence) > _MAX_SENTENCE
+            found = [self._nouns.clause("unclear", sentence)] if is_prose else self._sentence(sentence)
             yield from found if self._role == "step" else _with_consequences(found)
             # No quoted name may go unnoticed, however the sentence was read.
             read = " ".join(f"{c.text if c.kind in _PROSE else c.name} {c.value or ''}" for c in found)
@@ -85,7 +92,7 @@ class _ClauseReader:
                     ]
             elif not text.is_filler(piece) or (verb in RESULTS and text.name_in(piece)):
                 is_path = "path" in (joint, rest[0][0] if rest else "") and verb not in ("tap", *RESULTS)
-                own = self._bare(piece, "go" if is_path else verb, joint, [later for _, later in rest])
+                own = self._bare(piece, "go" if is_path else verb, joint, rest)
             found += own
         return found
 
@@ -184,16 +191,17 @@ class _ClauseReader:
             kind = "closed"
         return [*nouns.place(state["where"] or "", is_result=True), *nouns.things(kind, piece, thing)]
 
-    def _bare(self, piece: str, verb: Kind | None, joint: str, rest: list[str]) -> list[Clause]:
+    def _bare(self, piece: str, verb: Kind | None, joint: str, rest: list[tuple[str, str]]) -> list[Clause]:
         """Read a piece with no verb: one more name of a list, or else prose."""
         text, nouns, role = self._text, self._nouns, self._role
         is_name = text.name_in(piece) is not None or text.is_filler(re.sub(say.NAME, "", piece))
         if verb in ("type", "sign_in") and text.field_ends(piece):
             return nouns.typing("type", piece, "", piece) if verb == "type" else []
-        if verb is None or (joint == "list" and verb not in RESULTS):  # "A, B and C are shown"
-            last = next((later for later in rest if self._with_verb(later)), "")
-            if text.find(say.STATE, last) and (is_name or (verb is None and len(piece.split()) < 4 < len(last))):
-                return nouns.things(self._with_verb(last)[-1].kind, piece, piece)
+        listed = [later for _, later in takewhile(lambda pair: pair[0] in ("list", "comma"), rest)]
+        last = next((later for later in listed if self._with_verb(later)), "")
+        is_subject = verb is None or (verb not in RESULTS and joint != "path" and ("list", last) in rest)
+        if is_subject and text.find(say.STATE, last) and (is_name or (verb is None and len(piece.split()) < 4)):
+            return nouns.things(self._with_verb(last)[-1].kind, piece, piece)  # "A, B and C are shown"
         is_listed = joint in ("list", "path") and len(piece.split()) < 5
         if verb in ("tap", "go", "on", "off", *RESULTS) and (is_name or is_listed):
             return nouns.things(verb, piece, piece)

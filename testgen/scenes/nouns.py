@@ -140,6 +140,8 @@ class NounReader:
         named = replace(clause, name=self._text.trimmed(thing))
         if clause.kind in ACTIONS and say.ANY_ITEM.search(thing) and clause.what != "page":
             return replace(named, what="any_item")
+        if clause.kind == "shows" and re.fullmatch("(?:a |the )?list|列表", thing):
+            return replace(clause, what="page")  # what it holds is said next
         if clause.kind == "shows" and _LIST.fullmatch(thing.strip()):
             return replace(named, what="list")
         if clause.kind == "hides":  # words that the app never shows are absent from any page

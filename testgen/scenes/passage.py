@@ -8,7 +8,7 @@ from testgen.scenes import phrasing as say
 _FIRST_NAME, _MAX_NAMES = 0xE000, 0x18FF
 _ESCAPE = re.compile(r"\\(?=\W)")
 _BOLD_KEYWORD = re.compile(r"\*\*(when|then|and|but)\*\*", re.I)
-_LEAD = re.compile(r"^(?:(?:the|an?|on|my) |.*[角部方侧]的?|[在到至了])+|[中里上内]$", re.I)
+_LEAD = re.compile(r"^(?:.{0,4}[角部方侧]的?)?(?:(?:the|an?|on|my) |[在到至了])*|[中里上内]$", re.I)
 
 
 class Passage:

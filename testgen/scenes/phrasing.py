@@ -121,7 +121,7 @@ _STATES = {
 }
 STATE = re.compile(
     "(?<=[^ ]) ?(?:" + "|".join(f"(?P<{state}>{phrase})" for state, phrase in _STATES.items()) + ")"
-    "(?: again| correctly| successfully| normally)?(?P<where> (?:on|in|at|under|as) .+)?$",
+    "(?: again| correctly| successfully| normally)?(?P<where> (?:on|in|at|under|as|to|for) .+)?$",
     re.I,
 )
 LAYER_NOUN = _either(
@@ -140,7 +140,7 @@ REGION = _either("列表|区域?|模块|栏|导航|表格", "list|area|bar|toolb
 FILLER = re.compile(
     _either(
         "用户|系统|应用程序|应用|客户端|软件|当前|此时|这时|应该|应当|可以|能够|需要|必须|自动|正常|正确|成功|依次|分别|再次|重新|直接|"
-        "立即|随后|然后|之后|以后|首先|最后|继续|仍然|同时|以下|如下|以上|其中|对应|相应|内容|信息|一个|一下|[两二三四五六几多]个|"
+        "立即|随后|然后|之后|以后|首先|最后|继续|仍然|同时|以下|如下|以上|其中|对应|相应|内容|信息|一个|一下|[两二三四五六几多][个项种条]?|"
         "[左右][上下]角|[顶底中]部|[上下]方|[左右]侧|[底顶]栏|导航栏|工具栏|标题栏|标签栏|屏幕|弹出的|验证|检查|是否|确认|观察|toast|"
         "[我应可能会将要需须的了中里上下内时后再也都均还仍并且则即就等该其个到至为是在从于]",
         r"the|an?|i|i'm|we|you|they|he|she|it|its|their|my|this|that|which|these|user|customer|shopper|visitor|tester|admin"
@@ -156,7 +156,7 @@ FILLER = re.compile(
 SEPARATOR = re.compile(
     rf"(?P<path>\s*(?:-+>|=>|[→>＞›»➔➡⇒])\s*|\s/\s"
     rf"|(?<=[\u4e00-\u9fff\ue000-\uf8ff])[-—/](?=[\u4e00-\u9fff\ue000-\uf8ff]))"
-    r"|(?P<list>、|以及|[和与及]|,? (?:and|as well as|plus)(?: then)? | & )"
+    r"|(?P<list>、|以及|[和与及]|,? (?:and|as well as|along with|together with|plus)(?: then)? | & )"
     rf"|[，,:：(（)）]|\s[—–-]\s|然后|并且|并|且|接着|之?后(?![退台])"
     rf"|,? (?:then|but|which|where|so that) |(?<={NAME}) (?=(?:the|I) )",
     re.I,
