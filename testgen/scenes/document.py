@@ -33,7 +33,7 @@ _KEYWORDS: dict[Role, str] = {
 }
 # What a scene's first line begins with. A document's scenes are those of the first kind that it has.
 _MARKERS = [
-    re.compile(rf"[*_【\[\s]*(?:{kind})[*_】\]]*[\s:：.、—–-]*(?P<title>.*)", re.I)
+    re.compile(rf"[*_【\[\s]*(?:{kind})(?!览)[*_】\]]*[\s:：.、—–-]*(?P<title>.*)", re.I)
     for kind in (
         rf"(?:测试)?场景\s*(?P<n>{NUMBER})(?:[.-]\d+)*|(?:场景|剧本)(?:大纲)?(?=\s*[:：])"
         rf"|scen(?:e|ario)(?: outline)?(?:\s*#?(?P<m>\d+)(?:[.-]\d+)*|(?:\s[A-Z])?(?=[*\s]*:))",
@@ -111,8 +111,11 @@ def _marked(blocks: list[Block]) -> list[Scene]:
             scene = _scene(number, starts[start]["title"], head.line, body[: next(ends, len(body))])
             scenes += _examples(replace(scene, statements=(*shared, *scene.statements)), body)
         if scenes:
-            told = {scene.title for scene in scenes if scene.statements[0].line != scene.line}
-            return [s for s in scenes if s.statements[0].line != s.line or s.title not in told]  # not a contents list
+            # A bare title is a line of the contents, or the heading over a scene's parts.
+            bare = [scene for scene in scenes if scene.statements[-1].line == scene.line]
+            told = [scene for scene in scenes if scene not in bare]
+            taken = {scene.title for scene in told} | {scene.number for scene in told if scene.number}
+            return [s for s in scenes if s not in bare or not {s.title, s.number} & taken]
     return []
 
 
@@ -164,8 +167,8 @@ def _sections(blocks: list[Block]) -> list[Scene]:
 def _is_subheading(blocks: list[Block], place: int) -> bool:
     """Return True for a heading such as Steps within a section. The document's own Overview is none."""
     block = blocks[place]
-    above = [b for b in blocks[:place] if b.kind == "heading" and not _label(b.text)[0]]
     role = _label(block.text)[0]
+    above = [b for b in blocks[:place] if b.kind == "heading" and not _label(b.text)[0]] if role else []
     return bool(role) and (role in ("step", "expect") or (len(above) > 1 and above[-1].depth < block.depth))
 
 
