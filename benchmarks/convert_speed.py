@@ -1,14 +1,17 @@
-"""Times `tapatlas convert`, as a new process, and reads its peak memory. Needs Linux or macOS.
+"""Times `tapatlas convert`, as a new process, and reads its peak memory. Needs Linux.
 
     python benchmarks/convert_speed.py [--pages 500 5000] [--untitled]
     python benchmarks/convert_speed.py --controls 1000 10000
     python benchmarks/convert_speed.py --pages 2000 --trees DUMP --against "node convert_to_ui_elements.ts"
 
 The dumps have HomeTrans's layout and no journal, so every page must be compared with the others. A made-up page has
-about 70 nodes and 14 controls, every fifth is in Chinese, and every tenth is a near-duplicate.
+about 70 nodes and 14 controls, every fifth is in Chinese, and every tenth is a near-duplicate. `--trees` gives two
+dumps: plain copies of the real pages, and copies in which each round has other words. Peak memory is that of the
+process and its workers together, with shared pages counted once. It is read in a first run, which is not timed.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import random
@@ -20,9 +23,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
 PACKAGE = "org.example.large"
@@ -40,6 +43,13 @@ FLAGS = (
     "password",
     "selected",
 )
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    pages: int
 
 
 def node(cls: str, box: tuple, *children: str, text: str = "", desc: str = "", rid: str = "", tap: bool = False) -> str:
@@ -108,35 +118,44 @@ def write_dump(dump: Path, pages: int, titled: bool, rows: int = ROWS) -> None:
         (folder / "meta.json").write_text(json.dumps(meta, ensure_ascii=False, indent=2), "utf-8")
 
 
-def copy_dump(dump: Path, pages: int, source: Path) -> None:
-    """Repeat a real dump's pages. Each round adds its own word to every text, so that its pages are new ones."""
+def copy_dump(dump: Path, pages: int, source: Path, reworded: bool) -> None:
+    """Repeat a real dump's pages. With `reworded`, each round adds its own word to every text."""
     folders = sorted(source.glob("page_*"))
     for number in range(pages):
         turn, place = divmod(number, len(folders))
         name = f"page_{number + 1:04}_{folders[place].name.split('_', 2)[2]}"
         (dump / name).mkdir(parents=True)
-        marked = rf"\g<0> {words(turn * 5 + 1, 0).split()[0]}"
+        marked = rf"\g<0> {words(turn * 5 + 1, 0).split()[0]}" if reworded else r"\g<0>"
         for file, pattern in (("view.xml", r' (?:text|content-desc)="[^"]+'), ("meta.json", META_WORDS)):
             content = (folders[place] / file).read_text("utf-8").replace(folders[place].name, name)
             (dump / name / file).write_text(re.sub(pattern, marked, content), "utf-8")
 
 
-def measure(command: list[str], dump: Path) -> tuple[float, float, float, int, int]:
-    """Return seconds by the clock and of CPU, peak megabytes of the largest process, and the pages and flows."""
+def megabytes(pid: str) -> float:
+    """Return the memory of a process and its descendants now. Each counts its share of the pages that they share."""
+    with contextlib.suppress(ProcessLookupError, FileNotFoundError):  # it has just ended
+        own = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return sum(map(int, own)) / 1e3 + sum(map(megabytes, children))
+    return 0
+
+
+def measure(command: list[str], dump: Path, watch_memory: bool = False) -> Run:
     copy = shutil.copytree(dump, dump.with_name("copy"))  # so that no run finds another's output
-    began = time.perf_counter()
     arguments = [*command, "--dump", str(copy), "--out", str(copy / "map.json")]
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
-    if status:
+    # An installed package has its bytecode, so the first run writes that for the others.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(dump.with_name("bytecode"))}
+    before, peak = os.times(), 0.0
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, env=env) as process:
+        while watch_memory and process.poll() is None:
+            peak = max(peak, megabytes(str(process.pid)))
+            time.sleep(0.02)
+    *_, user, system, seconds = (now - then for now, then in zip(os.times(), before, strict=True))
+    if process.returncode:
         sys.exit(f"{shlex.join(arguments)} failed.")
-    # Counted without parsing: a process starts with its parent's peak memory.
-    with (copy / "map.json").open("rb") as file:
-        keys = Counter(line.partition(b":")[0].strip() for line in file if b"_id" in line and b"element" not in line)
+    pages = len(json.loads((copy / "map.json").read_bytes())["pages"])
     shutil.rmtree(copy)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return seconds, usage.ru_utime + usage.ru_stime, megabytes, keys[b'"page_id"'], keys[b'"flow_id"']
+    return Run(seconds, user + system, peak, pages)
 
 
 def main() -> None:
@@ -152,21 +171,22 @@ def main() -> None:
     if options.against:
         commands["other"] = shlex.split(options.against)
     unit = "controls" if options.controls else "folders"
-    print(f"| converter | {unit} | pages | flows | seconds | CPU seconds | peak MB |\n|{' --- |' * 7}")
-    for size in options.controls or options.pages:
+    print(f"| converter | dump | {unit} | pages | seconds | CPU seconds | peak MB |\n|{' --- |' * 7}")
+    for size, form in product(
+        options.controls or options.pages, ["plain", "reworded"] if options.trees else ["made up"]
+    ):
         with tempfile.TemporaryDirectory() as scratch:
             dump = Path(scratch) / "dump"
             if options.trees:
-                copy_dump(dump, size, options.trees)
+                copy_dump(dump, size, options.trees, form == "reworded")
             else:
                 pages, rows = (1, size) if options.controls else (size, ROWS)
-                # In another process, which keeps this one small.
-                with ProcessPoolExecutor(1) as pool:
-                    pool.submit(write_dump, dump, pages, not options.untitled, rows).result()
+                write_dump(dump, pages, not options.untitled, rows)
+            firsts = [measure(command, dump, watch_memory=True) for command in commands.values()]
             runs = [[measure(command, dump) for command in commands.values()] for _ in range(options.runs)]
-        for name, own in zip(commands, zip(*runs, strict=True), strict=True):
-            seconds, cpu, megabytes, pages, flows = map(statistics.median, zip(*own, strict=True))
-            print(f"| {name} | {size} | {pages:.0f} | {flows:.0f} | {seconds:.2f} | {cpu:.2f} | {megabytes:.0f} |")
+        for name, first, own in zip(commands, firsts, zip(*runs, strict=True), strict=True):
+            seconds, cpu, *_ = map(statistics.median, zip(*own, strict=True))
+            print(f"| {name} | {form} | {size} | {first.pages} | {seconds:.2f} | {cpu:.2f} | {first.megabytes:.0f} |")
 
 
 if __name__ == "__main__":
