@@ -78,7 +78,8 @@ def inside(folder: Path, relative: str) -> Path:
     written = PureWindowsPath(relative)  # understands both kinds of slash, and drives
     if not written.anchor and "\0" not in relative:
         path = folder.joinpath(*written.parts)
-        if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        real, root = (os.path.normcase(os.path.realpath(place)).rstrip(os.sep) + os.sep for place in (path, folder))
+        if real.startswith(root):
             return path
     raise InputError(f"The path {relative!r} leads outside {folder}.", "Use a path inside that folder.")
 

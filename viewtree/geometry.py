@@ -44,16 +44,15 @@ class Box(NamedTuple):
         )
 
     def clip(self, other: "Box") -> "Box":
-        return Box(
-            max(self.left, other.left),
-            max(self.top, other.top),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
-        )
+        left, top, right, bottom = other
+        if left <= self.left and top <= self.top and self.right <= right and self.bottom <= bottom:
+            return self
+        return Box(max(self.left, left), max(self.top, top), min(self.right, right), min(self.bottom, bottom))
 
     def at(self, across: float, down: float) -> Point:
         """The point at these fractions of the width and the height."""
-        return self.left + int(self.width * across), self.top + int(self.height * down)
+        left, top, right, bottom = self
+        return left + int((right - left) * across), top + int((bottom - top) * down)
 
 
 NOWHERE = Box(0, 0, 0, 0)

@@ -30,14 +30,14 @@ def read_window(nodes: list[Node]) -> None:
     """Set the typed fields of one window's nodes, which are in document order."""
     for node in nodes:
         read_common(node)
-        if role := _role(node.cls):
-            node.role = role
-            if role == "textbox":
-                node.editable = True
+        node.role = _role(node.cls)
+        if node.role == "textbox":
+            node.editable = True
         if node.editable or node.password:
             node.input_type = "password" if node.password else "text"
         if node.rid:
-            _read_id(node)
+            node.short_id, node.own_id, node.test_id = _ids(node.rid)
+            node.dialog_part, node.keys_area = node.short_id in _DIALOG_IDS, node.rid == "android:id/inputArea"
         if node.cls == "android.view.View" and ":id/" not in node.rid:  # a Compose or Flutter node
             node.in_reading_order = True
         elif node.cls.endswith("DrawerLayout"):
@@ -65,16 +65,11 @@ def _role(cls: str) -> str:
     return role or ("radio" if "Radio" in cls and "Group" not in cls else "img" if "Image" in cls else "")
 
 
-def _read_id(node: Node) -> None:
-    node.short_id = short_id(node.rid)
-    if not is_system_id(node.rid) and not is_generated(node.rid):
-        node.own_id = node.short_id
-    if ":id/" not in node.rid:
-        node.test_id = node.rid
-    if node.short_id in _DIALOG_IDS:
-        node.dialog_part = True
-    if node.rid == "android:id/inputArea":
-        node.keys_area = True
+@lru_cache(maxsize=4096)
+def _ids(rid: str) -> tuple[str, str, str]:
+    """Return a resource id as a node's `short_id`, `own_id` and `test_id`."""
+    short = short_id(rid)
+    return short, "" if is_system_id(rid) or is_generated(rid) else short, "" if ":id/" in rid else rid
 
 
 def _read_list(node: Node) -> None:

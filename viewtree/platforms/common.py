@@ -4,30 +4,24 @@ import re
 
 from viewtree.node import Node
 
-_FLAGS = {
-    "clickable": "clickable",
-    "long-clickable": "long_clickable",
-    **{name: name for name in ("focusable", "focused", "checkable", "checked", "selected", "password", "scrollable")},
-    "editable": "editable",
-}
 _GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)_r_")
 
 
 def read_common(node: Node) -> None:
     get = node.attrs.get
-    if text := get("text"):
-        node.text = text.strip()
-    if desc := get("content-desc"):
-        node.desc = desc.strip()
-    if hint := get("hint"):
-        node.hint = hint.strip()
-    for attribute, field in _FLAGS.items():
-        if get(attribute) == "true":
-            setattr(node, field, True)
-    if get("enabled") == "false":
-        node.enabled = False
-    if get("visible-to-user") == "false" or get("displayed") == "false":
-        node.visible = False
+    node.text, node.desc, node.hint = get("text", "").strip(), get("content-desc", "").strip(), get("hint", "").strip()
+    node.visible = get("visible-to-user") != "false" and get("displayed") != "false"
+    node.enabled = get("enabled") != "false"
+    node.clickable = get("clickable") == "true"
+    node.long_clickable = get("long-clickable") == "true"
+    node.focusable = get("focusable") == "true"
+    node.focused = get("focused") == "true"
+    node.checkable = get("checkable") == "true"
+    node.checked = get("checked") == "true"
+    node.selected = get("selected") == "true"
+    node.password = get("password") == "true"
+    node.scrollable = get("scrollable") == "true"
+    node.editable = get("editable") == "true"
 
 
 def short_id(resource_id: str) -> str:

@@ -17,9 +17,9 @@ def role_of(node: Node, screen: Screen, control: Control | None = None) -> str:
         return "textbox"
     if control.tab if control else any(node in tabs for _, tabs in screen.tab_bars):
         return "tab"
-    marks = node.walk() if control and control.kind == "toggle" else (node,)
-    if role := next((mark.role for mark in marks if mark.role in _WIDGETS and not mark.stated_role), ""):
-        return role
+    for mark in node.walk() if control and control.kind == "toggle" else (node,):
+        if mark.role in _WIDGETS and not mark.stated_role:
+            return mark.role
     if control:
         return _BY_KIND[control.kind]
     if node.checkable:

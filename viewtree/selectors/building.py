@@ -17,7 +17,7 @@ from viewtree.text.words import lines
 _PLAIN_HREF = re.compile(
     r'(?!javascript:|#!?$)[^"\\\s\x00-\x1f•]{2,200}'
 )  # needs no escape in CSS, and has no masked secret
-_FIELD_ORDER = tuple(Selector.model_fields)
+_NO_FIELDS = dict.fromkeys(Selector.model_fields)
 _MAX_LOOK_ALIKES = 3
 _MAX_NEIGHBOUR = 60  # characters
 
@@ -125,5 +125,5 @@ def _completed(fields: dict[str, Any], node: Node) -> dict[str, Any]:
     """Return the fields that are not empty, with the node's place and class, in the order of `Selector`."""
     left, top, right, bottom = node.box
     rect = {"x": left, "y": top, "width": max(right - left, 0), "height": max(bottom - top, 0)}
-    fields.update(rect=rect, tagName=node.cls)
-    return {name: fields[name] for name in _FIELD_ORDER if fields.get(name)}
+    ordered = {**_NO_FIELDS, **fields, "rect": rect, "tagName": node.cls}
+    return {name: value for name, value in ordered.items() if value}
