@@ -42,7 +42,7 @@ class Contents:
             if place in same:
                 here[element] = self.elements[same[place]]
             else:
-                here[element] = replace(element, id=f"{element.id.rpartition('_')[0]}_{len(self.elements)}")
+                here[element] = replace(element, position=len(self.elements))
                 self.elements.append(here[element])
                 self._facts.append(theirs[place])
         for line, text in duplicate.texts.items():

@@ -10,7 +10,6 @@ from pydantic_core import to_json
 
 from converter.clickpaths import ClickStep
 from converter.model import Element, View
-from converter.naming import element_id
 from schemas.journal import ControlRef, Effect
 from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
 from viewtree.geometry import Box
@@ -54,7 +53,7 @@ def sighted_element(
 ) -> Element:
     view, control = sighting.tree.view, sighting.control
     return Element(
-        id=element_id(control.label, position),
+        position=position,
         label=control.label,
         kind=control.kind,
         cls=intern(control.node.cls),
@@ -87,7 +86,7 @@ def recorded_element(ref: ControlRef, position: int, data: bool = False, usage: 
         tagName=ref.cls or None,
     )
     return Element(
-        id=element_id(ref.label, position),
+        position=position,
         label=ref.label,
         kind=ref.kind,
         cls=ref.cls,

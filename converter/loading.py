@@ -25,7 +25,7 @@ from viewtree.text.vocabulary import Vocabulary, builtin
 
 
 @contextmanager
-def _collecting_seldom() -> Iterator[None]:
+def collecting_seldom() -> Iterator[None]:
     """Collect garbage less often. At the usual rate, walking the growing map takes a quarter of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(10_000, 100)
@@ -35,7 +35,7 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-@_collecting_seldom()
+@collecting_seldom()
 def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     """Read a dump. Raise `InputError` if there is none; a damaged page is a gap, and the rest is read.
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from converter.naming import element_id
 from converter.parallel import quickly_pickled
 from schemas.journal import ControlKind, Effect, Gesture, Outcome
 from schemas.route_cost import move_cost
@@ -27,7 +28,7 @@ class View(NamedTuple):
 class Element:
     """A control of a page, with a selector that finds it again."""
 
-    id: str
+    position: int  # among its page's elements
     label: str  # verbatim screen copy; empty for a bare icon
     kind: ControlKind
     cls: str
@@ -47,6 +48,11 @@ class Element:
     any_item_json: str = ""
     effect: Effect | None = None  # what a tap does, as the crawl judged or saw it; None if its journal does not say
     why: str = ""  # the evidence for `effect`
+
+    @property
+    def id(self) -> str:
+        """Made when it is needed, so that only a process that writes ids loads the large tables of pinyin."""
+        return element_id(self.label, self.position)
 
     @property
     def name(self) -> str:

@@ -37,6 +37,7 @@ class FolderReader:
     ) -> None:
         self._dump, self._history, self._mentions = dump, history, mentions
         self._vocabulary = vocabulary
+        vocabulary.is_plain_answer("")  # loads its lists once, and not again in each worker
         self._learned = history.data_groups()
 
     def read(self, folder: Folder) -> FolderReading:

@@ -9,6 +9,8 @@ from viewtree.screen.controls import Control
 
 def regroup_cut_rows(trees: Sequence[Tree], data_groups: Collection[str], scrolled_to_end: bool) -> None:
     """Where rows have no id their size is their group, so a cut one seems to be no row of its list."""
+    if not data_groups:
+        return
     last = max((tree.view.scroll_index for tree in trees), default=0) if scrolled_to_end else -1
     cut = {
         control
@@ -17,7 +19,7 @@ def regroup_cut_rows(trees: Sequence[Tree], data_groups: Collection[str], scroll
         if _at_edge(control, top=view.scroll_index > 0, bottom=view.scroll_index != last)
     }
     menu = {c.label for _, screen in trees for c in screen.controls if c.group not in data_groups and c not in cut}
-    for _, screen in trees if cut else ():
+    for _, screen in trees:
         for above, below in pairwise(screen.controls):
             for row, whole in ((above, below), (below, above)):
                 if row in cut and row.label not in menu and whole.group in data_groups and _is_part_of(row, whole):

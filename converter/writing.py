@@ -7,7 +7,6 @@ from pathlib import Path
 
 from converter.app_map import AppMap
 from converter.documents import parsed_json, ui_elements_json
-from converter.parallel import in_order
 from schemas.files import read_bytes, write_file
 from schemas.outputs import MAP, is_kind, unused_name
 from schemas.parsed import PARSED_FILE
@@ -18,14 +17,11 @@ _OUR_MAP = MAP._replace(mark=re.compile(rb'"_format_version"'))
 
 
 def write_map(app_map: AppMap, info: AppInfo, out: Path) -> None:
-    # A folder without views is unreadable, or a link that leads out of the dump.
-    parts = [(part, page) for page in app_map.pages.values() for part in (page, *page.duplicates) if part.views]
-
-    def write_parsed(place: int) -> None:
-        part, page = parts[place]
-        _write_if_changed(app_map.dump.joinpath(part.folder, PARSED_FILE), parsed_json(part, page))
-
-    list(in_order(write_parsed, range(len(parts))))
+    # On one core: workers would save little time, and each would copy most of the map's memory.
+    for page in app_map.pages.values():
+        for part in (page, *page.duplicates):
+            if part.views:  # else its folder is unreadable, or a link that leads out of the dump
+                _write_if_changed(app_map.dump.joinpath(part.folder, PARSED_FILE), parsed_json(part, page))
     if is_kind(out, MAP) and not is_kind(out, _OUR_MAP):
         write_file(copy := unused_name(out), read_bytes(out, MAX_MAP_BYTES))
         log.warning("Another tool wrote %s, so it is kept as %s.", out, copy.name)

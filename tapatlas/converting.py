@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from converter import load
 from converter.documents import app_info
+from converter.loading import collecting_seldom, load
 from converter.writing import write_map
 from schemas.outputs import MAP, output_file
 from schemas.ui_elements import UiGap
@@ -26,6 +26,7 @@ class Conversion:
     partial: str = ""  # why the map may lack pages; empty unless the dump says that its crawl was not complete
 
 
+@collecting_seldom()
 def convert(
     dump: str | PathLike[str],
     *,

@@ -90,7 +90,7 @@ def test_several_cores_write_the_same_bytes_as_one(tmp_path):
     # In a new process, since one with threads does not fork.
     script = "os.register_at_fork(after_in_parent=lambda: print('forked')); convert(sys.argv[1])"
     done = subprocess.run([sys.executable, "-c", ON_TWO_CORES + script, several], capture_output=True, check=True)
-    assert done.stdout.split() == [b"forked"] * 6  # two each for the folders, their trees and their output
+    assert done.stdout.split() == [b"forked"] * 4  # two each for the folders and for their trees
     assert outputs(several) == outputs(one)
 
 
