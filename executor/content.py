@@ -9,7 +9,6 @@ from schemas.selector import ItemSelector, Selector
 from viewtree.screen.screen import Screen
 from viewtree.selectors.content import ContentComparison, ExpectedPart, PageContent
 from viewtree.selectors.matching import box_of
-from viewtree.text.rewording import likeness
 
 _MAX_SWIPES = 25
 _NOUNS = {
@@ -65,8 +64,6 @@ def check_content(
         heal_of(name, _target(part), Located.of(item.match, 2, note=f"“{part.words}” now reads “{item.label}”"))
         for part, item in found.reworded.items()
     ]
-    for heal in heals:
-        heal.score = likeness(heal.old_words, heal.new_words) or None
     missing = []
     for part, instead in found.missing.items():
         rect = part.written.rect if isinstance(part.written, Selector) else None

@@ -6,12 +6,13 @@ from functools import partial
 from crawler.crawl import Hooks
 from schemas.config import CrawlConfig
 from schemas.errors import DeviceError, InputError
+from schemas.outputs import REPORT, is_kind
 from tapatlas.cli import terminal
 from tapatlas.cli.crawl_summary import next_steps, summary
 from tapatlas.cli.interrupts import INTERRUPTED, Interrupts
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.crawling import run_crawl
-from tapatlas.report.rendering import REPORT_FILE, is_report
+from tapatlas.report import REPORT_FILE
 from viewtree.platforms.android import SYSTEM_UI, is_home_screen
 
 _ASK = "Go to a page and press Enter to capture it. Type a description first if you like, or q to finish."
@@ -33,7 +34,7 @@ def crawl_with_display(config: CrawlConfig, as_json: bool) -> int:
         terminal.say(*summary(stats, config.output))
         if stats.pages_committed:
             report = config.output / REPORT_FILE
-            terminal.say(*next_steps(config.output, report if is_report(report) else None))
+            terminal.say(*next_steps(config.output, report if is_kind(report, REPORT) else None))
     return INTERRUPTED if hooks.cancel.is_set() else 0
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from schemas.result import STAGES, BenchmarkResult, FailureScreen, RunResult, StepResult, SuiteResult
-from schemas.selector import Selector
 from tapatlas.report import REPORT_FILE
+from tapatlas.report.targets import pasteable
 from tapatlas.wording import counted
 
 _NEAREST_SHOWN = 3
@@ -79,11 +79,6 @@ def benchmark_lines(result: BenchmarkResult) -> Iterator[str]:
     yield _report_line(result.folder)
 
 
-def one_line(selector: Selector) -> str:
-    """JSON, which can be pasted into YAML too."""
-    return json.dumps(selector.model_dump(mode="json", exclude_none=True), ensure_ascii=False)
-
-
 def _report_line(folder: str) -> str:
     return f"Report: {Path(folder, REPORT_FILE)}"
 
@@ -91,7 +86,7 @@ def _report_line(folder: str) -> str:
 def _step_lines(step: StepResult, run: RunResult) -> Iterator[str]:
     if heal := step.heal:
         yield f"  {step.id} healed at stage {heal.stage} ({STAGES[heal.stage]}): {heal.note}"
-        yield f"      write instead: {one_line(heal.write_instead)}"
+        yield f"      write instead: {pasteable(heal.write_instead)}"
     if step.note:
         yield f"  {step.id} {step.command} skipped: {step.note}. With stopOnError: false it would run."
     if step.error:

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from schemas.files import write_file
-from schemas.outputs import REPORT, is_kind, output_file
+from schemas.outputs import REPORT, output_file
 from tapatlas.wording import counted, duration, gap_title
 
 REPORT_FILE = REPORT.default_name
@@ -40,11 +40,6 @@ def write_page(path: Path, name: str, **values: Any) -> Path:
     path = output_file(path, REPORT)
     write_file(path, render(f"{name}.html", style=style, script=script, script_digest=Markup(digest), **values))
     return path
-
-
-def is_report(path: Path) -> bool:
-    """Return True if the file is a report that tapatlas wrote."""
-    return is_kind(path, REPORT)
 
 
 def _assets(*names: str) -> Markup:

@@ -26,7 +26,7 @@ def locate(
     """
     from schemas.result import STAGES
     from tapatlas import locating
-    from tapatlas.cli.run_summary import one_line
+    from tapatlas.report.targets import pasteable
     from tapatlas.settings import load_vocabulary
     from tapatlas.wording import counted
     from viewtree.selectors.building import selector_for_node
@@ -49,7 +49,7 @@ def locate(
             f"{found.status.capitalize()}: {many} at stage {found.stage} ({STAGES[found.stage]}), by {found.by}{taken}."
         )
         for match, selector in matches:
-            say(f"  “{match.label}” {match.subject.short_class} {match.subject.box}", f"      {one_line(selector)}")
+            say(f"  “{match.label}” {match.subject.short_class} {match.subject.box}", f"      {pasteable(selector)}")
     else:
         say(f"No match. The {counted(len(found.nearest), 'nearest control')}:" if found.nearest else "No match.")
         say(*(f"  {miss.score:.2f} “{miss.words}” {miss.objection}".rstrip() for miss in found.nearest))
