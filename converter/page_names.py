@@ -104,7 +104,9 @@ class _Namer:
         self._start = pages[starts[0]] if starts else None
         self._ways_in: defaultdict[str, list[Flow]] = defaultdict(list)
         for flow in flows:
-            if flow.element and not flow.returns and flow.target not in starts[:1]:
+            source, target = pages.get(flow.source or ""), pages[flow.target]
+            closes = source and source.shape != "page" == target.shape and source.address == target.address != ""
+            if flow.element and not flow.returns and not closes and flow.target not in starts[:1]:
                 self._ways_in[flow.target].append(flow)
         whole = [page for page in pages.values() if page.shape == "page"]
         # A title needs a lower share, and only titles count: "Settings" may be a link on every page and title one.

@@ -87,13 +87,13 @@ class Prober:
         sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision, only_read=only_read)
         if stopped and not self._opened_something(page, before):
             self._note_effect(sent, control, "commits", f"its tap sent {stopped[0]}, which was stopped")
-            self._reopen(page, probe.control)
+            self._reopen(self._beneath(page), probe.control)
             self._recovery.return_to_known_page(page)
         elif not may_write and expected is None and self._added_a_tab(page):
             self._note_effect(
                 sent, control, "changes", "its tap added a tab, which went when the page was loaded again"
             )
-            self._reopen(self._router.below or page if page.floating else page, probe.control)
+            self._reopen(self._beneath(page), probe.control)
             self._recovery.return_to_known_page(page)
         elif not may_write and (undo := _undo_offered(before.screen, self._session.snapshot.screen)):
             self._note_effect(sent, control, "changes", f"its tap brought up “{undo.label}”, which was then tapped")
@@ -148,14 +148,18 @@ class Prober:
     def _opened_something(self, page: CrawledPage, before: Snapshot) -> bool:
         """A tap can open a page or a menu and also have a write stopped, such as a read mark."""
         now = self._session.snapshot
-        other_layer = now.screen.shape != "page" and now.screen.title != before.screen.title
-        is_menu = (other_layer or now.screen.shape != before.screen.shape) and len(now.screen.controls) > 3
+        other_layer = (now.screen.shape, now.screen.title) != (before.screen.shape, before.screen.title)
+        is_menu = other_layer and now.screen.shape != "page" and len(now.screen.controls) > 3
         return now.in_app and (is_menu or self._recognizer.front().activity != page.found.activity)
+
+    def _beneath(self, page: CrawledPage) -> CrawledPage:
+        """Return the page that a menu or a dialog lies over, if that is known."""
+        return (self._router.below or page) if page.floating else page
 
     def _added_a_tab(self, page: CrawledPage) -> bool:
         """Return True if an editor has made a new sheet or document, which only the browser holds as yet."""
-        base, now = self._router.below if page.floating else page, self._session.snapshot.screen
-        if base is None or not base.found.address or self._recognizer.front().activity != base.found.activity:
+        base, now = self._beneath(page), self._session.snapshot.screen
+        if base.floating or not base.found.address or self._recognizer.front().activity != base.found.activity:
             return False
         bars = [[first_words(tab) for tab in bar] for _, bar in base.screen.tab_bars]
         others = ([first_words(tab) for tab in bar if tab is not chosen] for chosen, bar in now.tab_bars)

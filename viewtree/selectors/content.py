@@ -103,8 +103,10 @@ class PageContent:
         """Until the `whole` page has been seen, only the surest rewordings count."""
         found: dict[ExpectedPart, ShownItem] = {}
         free = dict.fromkeys(self._items.values())
+        # A text can be met by any control with its words, so it must not take the one that is a selected tab.
+        choosy_first = sorted(self.parts, key=lambda part: (part.kind != "selectedTabs", part.role == "text"))
         for fits in _EXACT_TESTS:
-            for part in self.parts:
+            for part in choosy_first:
                 if part not in found and (item := next((i for i in free if _may_be(part, i) and fits(part, i)), None)):
                     found[part] = item
                     del free[item]
