@@ -246,3 +246,10 @@ def test_a_list_of_names_leaves_the_screen_in_its_language():
     names = ["Alder", "Cedar", "Hazel", "Larch", "Rowan", "Spruce", "Tromsø"]
     rows = [row(400 + 150 * i, name) for i, name in enumerate(names)]
     assert tapped(page(label("Nothing chosen yet", 100), *rows)) == names
+
+
+@pytest.mark.parametrize(
+    "words", ["Close without saving", "Fermer sans enregistrer", "Cerrar sin guardar", "Закрыть без сохранения"]
+)
+def test_closing_without_saving_discards(words):
+    assert deed_in(words, builtin())

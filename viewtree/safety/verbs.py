@@ -66,7 +66,7 @@ def find_conjugated_verb(clause: str, language: Language) -> Meaning:
             if word.endswith(ending)
             else None
         )
-        if verb and verb.words and (rest or verb.kind == "destroy"):
+        if verb and verb.words and (rest or verb.commits or verb.kind == "change"):
             found.append(Meaning(verb.kind, word, ambiguous=len(ending) < 3 and not language["objects"].begins(rest)))
     return worst(found)
 
