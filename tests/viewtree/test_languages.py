@@ -216,6 +216,8 @@ def test_an_unknown_word_in_a_menu_is_tapped_only_if_it_looks_like_a_name():
         ("zh", "提醒发货", "commits"),
         ("zh", "把菜谱移动到顶部", "unknown"),
         ("zh", "签到规则", "opens"),
+        ("zh", "全部订单", "opens"),
+        ("zh", "订两间房", "commits"),
     ],
 )
 def test_grammar_finds_a_verb_in_other_forms_and_places(code, words, effect):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from viewtree.text.phrases import Found, Where, length_of
+from viewtree.text.phrases import UNSPACED, Found, Where, length_of
 from viewtree.text.vocabulary import Language
 
 # From the least harmful to the most. Most are the names of a vocabulary's lists. `none` has no word that is known,
@@ -49,7 +49,13 @@ def find_verb(clause: str, language: Language, where: Where) -> Meaning:
     """Return the longest verb at that end of the clause. Of two as long, the more harmful."""
     names = (*COMMITTING, "change", "editor", "open", "verbs")
     found = [(name, one) for name in names for one in language[name].matches(clause, where)[:1]]
-    return _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language) if found else NOTHING
+    if not found:
+        return NOTHING
+    verb = _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language)
+    inside_a_noun = (
+        verb.ambiguous and UNSPACED.search(clause) and len(language["nouns"].find(clause, where)) > len(verb.words)
+    )
+    return NOTHING if inside_a_noun else verb  # as 订 is in 订单
 
 
 def find_conjugated_verb(clause: str, language: Language) -> Meaning:

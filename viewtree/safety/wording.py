@@ -76,8 +76,6 @@ def read_label(label: str, language: Language) -> Meaning:
     )  # its verb was read as a noun
     if meaning.kind in ("none", "noun") and not named and (form := _verb_form(text, clauses[0], language)):
         return Meaning("verbs", form)
-    if meaning is NOTHING and len(plain(text)) > 2 and (lasting := language["setting"].begins(text)):
-        return Meaning("change", lasting)
     return meaning
 
 
