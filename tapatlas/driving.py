@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from executor.context import HealingOptions
+from executor.faults import InvalidScenario
 from executor.job import Job, prepare
 from executor.loading import load
 from executor.masking import with_strings
@@ -89,7 +90,7 @@ class LiveApp:
             snapshot = session.settle()
             screen = snapshot.screen
             if not snapshot.in_app:
-                return {"page": None, "in_app": False, "in_front": self.masked(screen.front_package)}
+                return {"page": None, "in_app": False, "next": "Use go_to, or the step launch."}
             template = template_of(screen, session.foreground().activity)
             page = next((p for p in self._map.index.fits(template) if self._map.index.is_page(p, template)), None)
             known = {"name": self._map.pages[page].name} if page else {}
@@ -180,7 +181,10 @@ class LiveApp:
         with tempfile.TemporaryDirectory() as folder, self._session() as session:
             for name, text in files.items():
                 Path(folder, name).write_text(text, "utf-8")
-            job = self._job(Path(folder, next(iter(files))))
+            try:
+                job = self._job(Path(folder, next(iter(files))))
+            except InvalidScenario as invalid:  # the caller never saw the file that its faults name
+                raise InputError(" ".join(fault.message for fault in invalid.faults), "Nothing was done.") from invalid
             if job.script.steps[0].command == "launch":
                 return self._keeper.run(job, session)
             return ScenarioRun(job, session, start_app=session.settle).play()

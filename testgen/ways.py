@@ -10,7 +10,8 @@ from converter import AppMap, Element, Flow
 from converter.routes import Routes, cost
 from schemas import route_cost
 from schemas.journal import Gesture
-from testgen.plan import Arrive, ControlTarget, FixedPart, Plan, Step, Suite, Tap, Type
+from testgen.formats.locators import target_of
+from testgen.plan import Arrive, ControlTarget, FixedPart, Plan, ScrollTo, Step, Suite, Tap, Type
 from testgen.planning import Planner
 from testgen.walks import Walk, beneath
 from viewtree.safety.guard import Guard
@@ -78,7 +79,12 @@ class Ways(Planner):
 
     def __init__(self, app_map: AppMap, guard: Guard | None = None) -> None:
         super().__init__(app_map, guard)
-        usable = [flow for flow in self._flows if not flow.signs_in]
+        # A link leads to its address, wherever its page was opened from.
+        flows = [
+            replace(f, returns=False) if f.returns and f.element and self._href(f.element) else f for f in self._flows
+        ]
+        self._from_launch = Routes(app_map.pages, flows, app_map.starts)
+        usable = [flow for flow in flows if not flow.signs_in]
         self._routes_by_account = {
             False: Routes(app_map.pages, [flow for flow in usable if not flow.signed_in], app_map.starts),
             True: Routes(app_map.pages, [flow for flow in usable if not flow.outdated], app_map.starts),
@@ -98,7 +104,7 @@ class Ways(Planner):
 
     def from_launch(self, start: Position, page: str) -> Position | None:
         """Launch the app, and take the shortest way to the page."""
-        walk = self.routes.path_to(page)
+        walk = self._from_launch.path_to(page)
         if walk is None or (start.signed_in and any(flow.outdated for flow in walk)):
             return None
         plan = self.plan_of(walk, Arrive(page, "", ()))
@@ -113,15 +119,26 @@ class Ways(Planner):
             ways = (self._routes_by_account[state].way(here.page, page) for state in states)
             if (walk := next((way for way in ways if way is not None), None)) is not None:
                 for flow in walk:
-                    here = here and self.take(here, flow)
+                    here = here and self.take(here, flow, named=False)
                 return here or self.from_launch(start, page)
             here = self.back(here) if self.beneath(here) else None
         return self.from_launch(start, page)
 
-    def take(self, start: Position, flow: Flow, typed: frozenset[Element] = frozenset()) -> Position | None:
-        """Take one flow, whose fields but those in `typed` are filled. Return None if it needs the other account."""
+    def take(
+        self, start: Position, flow: Flow, typed: frozenset[Element] = frozenset(), named: bool = True
+    ) -> Position | None:
+        """Take one flow, whose fields but those in `typed` are filled. Return None if it needs the other account.
+
+        A row of data that was `named` is tapped itself, and not whichever row its list shows today.
+        """
         rest = replace(flow, inputs=tuple(given for given in flow.inputs if given.field not in typed))
-        moved = replace(start.then(*self._steps.of_flow(rest if typed else flow)), cost=start.cost + flow.cost)
+        steps = self._steps.of_flow(rest if typed else flow)
+        if named and flow.element and not flow.any_item:
+            usual, exact = self._trees.target(flow.element), self.target_of(flow.element)
+            steps = tuple(
+                replace(s, target=exact) if isinstance(s, Tap | ScrollTo) and s.target == usual else s for s in steps
+            )
+        moved = replace(start.then(*steps), cost=start.cost + flow.cost)
         if flow.target == flow.source:
             return replace(moved, unsure="")
         if flow.outdated and start.signed_in:
@@ -203,7 +220,7 @@ class Ways(Planner):
         return self._taps.decision(element, self._map.pages[page])
 
     def target_of(self, element: Element) -> ControlTarget:
-        return self._trees.target(element)
+        return target_of(element, self._trees.screen(element.view))
 
     def was_checked(self, element: Element) -> bool:
         control = self._trees.control(element)

@@ -1,6 +1,8 @@
 """The entry points: `tapatlas`, `crawl` and `convert`. Every way that a command ends becomes an exit status here."""
 
+import atexit
 import contextlib
+import gc
 import importlib
 import os
 import pkgutil
@@ -50,6 +52,7 @@ def _own_arguments() -> list[str]:
     """Under a C locale with UTF-8 mode turned off, Python cannot read a Chinese rule or path; it then starts again."""
     if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    atexit.register(gc.freeze)  # the last collection would only walk what is about to go
     return sys.argv[1:]
 
 

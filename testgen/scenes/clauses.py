@@ -65,6 +65,9 @@ class _ClauseReader:
         for _, sentence in self._text.split(say.SENTENCE_END, self._text.text):
             is_prose = len(sentence) > _MAX_SENTENCE
             found = [self._nouns.clause("unclear", sentence)] if is_prose else self._sentence(sentence)
+            # Among the expected results, an action counts only where a result follows from it.
+            if self._role == "expect" and not any(clause.kind in RESULTS for clause in found):
+                found = [self._nouns.clause("unchecked", sentence) if c.kind in ACTIONS else c for c in found]
             yield from found if self._role == "step" else _with_consequences(found)
             # No quoted name may go unnoticed, however the sentence was read.
             read = " ".join(f"{c.text if c.kind in _PROSE else c.name} {c.value or ''}" for c in found)
@@ -165,7 +168,9 @@ class _ClauseReader:
             return [nouns.clause("given", piece)]
         if kind in ("type", "search"):
             return nouns.typing(kind, piece, subject, thing)
-        if kind == "go" and (role == "expect" or _BY_THE_APP.search(subject)):
+        if subject.endswith("默认") and kind in ("tap", "on", "off"):
+            kind, subject = "is_off" if kind == "off" else "is_on", subject[:-2]
+        elif kind == "go" and (role == "expect" or _BY_THE_APP.search(subject)):
             kind = "shows"
         elif role == "expect" and kind == "off":
             kind = "closed"

@@ -24,6 +24,7 @@ _PLACE_FIRST = re.compile(r"(?P<place>.+?)(?:[中里上下内](?![角方])的?|�
 _PLACE_LAST = re.compile(r"(?P<thing>.+?) (?:in|on|under|from|inside|within|at) (?P<place>.+)", re.I)
 _PART_OF_PAGE = re.compile(rf"(?:{say.REGION}|{say.CONTROL_NOUN}|{say.LAYER_NOUN})[中里上内]?\s*$", re.I)
 _MODAL = re.compile(r"(?:应[该当]?|需要?|必须|[会将能]|可以?|也|还|\s(?:should|must|shall|will))+\s*$")
+_NEGATION = re.compile(r"[不没未非无除]|\b(?:not?|without|except|instead|rather|other than|neither)\b", re.I)
 _ARRIVES = re.compile(r"跳转|进入|打开|回到|返回|停留|\b(?:opens?|loads?|(?<!links )(?:to|on|at)\s*$)", re.I)
 _LIST = re.compile(
     r"[^的空]{0,4}列表|至少一.{1,5}|at least one \w+"
@@ -81,6 +82,8 @@ class NounReader:
         if quoted:
             rest = re.sub(f"{say.NAME}|{say.REGION}", " ", thing, flags=re.I)
             says_more = kind in RESULTS and not text.is_filler(rest)
+            if says_more and _NEGATION.search(rest):
+                return [self.clause("unchecked", piece)]
             return [*(self._quoted(clause, name) for name in quoted), *[self.clause("unchecked", piece)] * says_more]
         return self._nameless(clause, thing) if text.is_filler(thing) and not is_any else [self._loose(clause, thing)]
 

@@ -103,6 +103,10 @@ def test_chinese_documents(form):
         ("Open Legal.", "Me Legal [Legal]"),
         ("Tap the Settings icon. The Settings page opens.", "Me icon [Settings]"),
         ("Tap any product. Its details page shows Reviews.", "any [Item] ?Reviews"),
+        *(
+            (f'Tap "{row}". It has Reviews.', f"{row} [Item] ?Reviews")
+            for row in ("Green tea", "Rye bread", "Oat biscuits")
+        ),
         ('Tap "Plum jam". "Plum jam" is shown.', "Plum jam [Item] ?Plum jam"),
         ("Open Terms and go back. The Legal page is shown.", "Me Legal Terms back [Legal]"),
         ("Open Help, then open Legal. Privacy and Terms are listed.", "Me Help back Legal [Legal] ?Privacy ?Terms"),
@@ -141,6 +145,8 @@ def test_what_a_scene_can_say(scene, expected):
         ('"Write to us" and "Small print" are shown.', "does not bear out"),
         ('Swipe a product to the left. "Reviews" appears.', "could not be read"),
         ('Open Legal and scroll to "Imprint". Terms is shown.', "“Imprint” is not in the map"),
+        ('Open Legal. It shows something other than "Terms".', "names nothing that a check could find"),
+        ('Steps: Open Legal\nExpected: it selects "Terms"', "names nothing that a check could find"),
         ("Tap Legal. A dialog opens.", "could not be read"),
         ('Open Legal. "Terms" is not shown.', "does not bear out"),
         ("Tap Help. It loads within a second.", "names nothing that a check could find"),
