@@ -12,6 +12,7 @@ from crawler.planning.frontier import needs_scrolling, pending
 from crawler.planning.scheduler import Scheduler
 from schemas import journal
 from schemas.dump import HIDE_NO_PAGE, CrawlGap, PathStep
+from viewtree.screen.forms import is_sign_in
 from viewtree.screen.swipes import strips
 
 _ADVICE = {
@@ -153,14 +154,11 @@ def _page_gaps(graph: PageGraph, scheduler: Scheduler, page: CrawledPage) -> Ite
 
 
 def _control_gaps(graph: PageGraph, page: CrawledPage) -> Iterator[Gap]:
+    filled = {field.field for _, move in graph.moves(page) for field in move.typed}
+    is_passed = graph.signed_in and is_sign_in(page.screen)  # by a script, if not by this form
     for known in page.controls:
         ref, is_data = known.ref, page.is_data(known.ref.group)
-        sent = (
-            any(field.field == ref for _, move in graph.moves(page) for field in move.typed)
-            if ref.kind == "field"
-            else False
-        )
-        if known.skip and not sent:
+        if known.skip and ref not in filled and not (is_passed and known.skip.gap == "input_required"):
             yield Gap(known.skip.gap, page, ref, known.skip.reason, known.skip)
         if not ref.label and not ref.resource_id and not is_data:
             yield Gap("weak_locator", page, ref, "it has no text, description or id, so only its place can find it")

@@ -18,9 +18,9 @@ def test_the_whole_story_over_adb(tmp_path, monkeypatch, capsys):
     out = capsys.readouterr().out
     assert ended.value.code == 0
     assert "virtual" in out.splitlines()[0]
-    assert re.findall(r"(\d+) of (\d+) passed", out) == [("16", "16"), ("15", "16")]
-    assert len(re.findall(r"^ +healed ", out, re.MULTILINE)) == 4
-    assert re.findall(r"^ +broke +(.*?):", out, re.MULTILINE) == ["Open Kitchen timer"]
+    assert re.findall(r"(\d+) of (\d+) passed", out) == [("16", "16"), ("14", "16")]
+    assert len(re.findall(r"^ +healed ", out, re.MULTILINE)) == 7
+    assert re.findall(r"^ +broke +(.*?):", out, re.MULTILINE) == ["Open 我的", "Open Kitchen timer"]
     reports = re.findall(rf"{re.escape(str(tmp_path))}.*report\.html", out)
     assert [Path(report).is_file() for report in reports] == [True] * 3
     assert "tapatlas crawl --package" in out

@@ -15,7 +15,7 @@ def test_destructive_controls_are_skipped_and_listed(tmp_path, toolkit):
             Screen(
                 "home",
                 "Home",
-                [Row("Log out", "harm:out"), Row("退出登录", "harm:out"), Row("Tidy", "question"), Switch("Sync")],
+                [Row("Log out", "harm:out"), Row("退出登录", "harm:out"), Row("Old notes", "question"), Switch("Sync")],
             ),
             Screen(
                 "question",

@@ -23,10 +23,10 @@ WEIGHTS: Mapping[str, float] = {
     "layout replaced": -10.0,
     "layout added": -4.0,
     "kind of row replaced": -3.5,
-    "controls replaced": -1.1,
+    "controls replaced": -1.5,
     "rows replaced": -1.8,
     "no row in common": -2.0,
-    "text replaced": -2.5,
+    "text replaced": -3.0,
     "words added": -0.7,
 }
 

@@ -157,13 +157,16 @@ class PageContent:
         return (same_id and part.role != "text") or (alike >= EXTENDED and self._is_in_order(part, item, found))
 
     def _is_in_order(self, part: ExpectedPart, item: ShownItem, found: dict[ExpectedPart, ShownItem]) -> bool:
-        """Whether the item lies between those of the parts before and after this one."""
+        """Whether the item still follows the parts before this one and precedes those after it, but for a moved few."""
         order, place = list(self._items.values()), self.parts.index(part)
         before, after = (
             [order.index(found[other]) for other in side if other in found and other.kind == part.kind]
             for side in (self.parts[:place], self.parts[place:])
         )
-        return (before or [-1])[-1] < order.index(item) < (after or [len(order)])[0]
+        here = order.index(item)
+        kept = [*(other < here for other in before), *(other > here for other in after)]
+        is_between = (before or [-1])[-1] < here < (after or [len(order)])[0]
+        return is_between or (3 * sum(kept) >= 2 * len(kept) and (here - 1 in before[-1:] or here + 1 in after[:1]))
 
 
 def _items_on(screen: Screen) -> Iterator[ShownItem]:
