@@ -74,26 +74,32 @@ def own_names(pages: Sequence[Page]) -> int:
     return sum(page.id not in page.name for page in pages)
 
 
+def changes(before: dict[str, object], after: dict[str, object]) -> str:
+    """Name the tables and files that differ."""
+    keys = (key for key in before.keys() | after.keys() if before.get(key) != after.get(key))
+    return ", ".join(sorted({key if "/" in key else key.partition(".")[0] for key in keys})) or "nothing"
+
+
 def measure(name: str, folder: Path, old: str | None) -> list[list[object]]:
     app, out = APPS[name], folder / "out"
     shutil.rmtree(out, ignore_errors=True)
     with serving(app, folder) as url:
         before = stored_data(app, folder)
         cost = crawl(TAPATLAS, app, url, out / "dump")
+        between = stored_data(app, folder)
         call(*TAPATLAS, "generate", out / "dump", "--out", out / "suite")
         passed = run_suite(app, out)
         after = stored_data(app, folder)
-        changed = sorted(key for key in before.keys() | after.keys() if before.get(key) != after.get(key))
         pages = list(converter.load(out / "dump").pages.values())
         missed = [want for want in app.wanted if not any(re.search(want, f"{p.activity} {p.name}") for p in pages)]
         if missed:
             print(f"{name} lacks {missed}", file=sys.stderr)
         found = f"{len(app.wanted) - len(missed)} of {len(app.wanted)}"
         counts = len(pages), found, duplicates(app, pages), f"{own_names(pages) / len(pages):.0%}"
-        rows: list[list[object]] = [[name, *counts, *cost, passed, ", ".join(changed) or "none"]]
+        rows: list[list[object]] = [[name, *counts, *cost, passed, changes(before, between), changes(between, after)]]
         if old:
             cost = crawl([old], app, url, out / "old")
-            rows.append([f"{name}, --old", len(converter.load(out / "old").pages), "", "", "", *cost, "", ""])
+            rows.append([f"{name}, --old", len(converter.load(out / "old").pages), "", "", "", *cost, "", "", ""])
     return rows
 
 
@@ -129,7 +135,8 @@ def main() -> None:
     if unknown := set(names) - APPS.keys():
         parser.error(f"there is no app {min(unknown)}; choose from {', '.join(APPS)}")
     header = ["app", "pages", "wanted pages", "duplicates", "own names", "minutes", "CPU s", "inputs", "suite passes"]
-    table([*header, "data changed"], [row for name in names for row in measure(name, work / name, options.old)])
+    header += ["changed by the crawl", "by the suite"]
+    table(header, [row for name in names for row in measure(name, work / name, options.old)])
     if options.regressions:
         table(["Django with", "suite passes"], regressions(work / "django"))
 

@@ -36,7 +36,7 @@ class WebApp:
 
 
 _MODELS = ("auth/group", "auth/user", "shop/category", "shop/customer", "shop/order", "shop/product")
-_GITEA_SETTINGS = ("", "/notifications", "/account", "/appearance", "/security", "/applications", "/keys", "/repos")
+_GITEA_SETTINGS = "account appearance applications blocked_users hooks keys organization packages repos security"
 APPS = {
     "django": WebApp(
         SCRIPTS / "django.sh",
@@ -54,7 +54,7 @@ APPS = {
         "Username or Email Address",
         ("data/gitea.db", "data/gitea-repositories/**/*"),
         ("session.*", "user.last_login_unix", "user.updated_unix", "issue_user.is_read", "notification.*"),
-        (*(f"^/user/settings{part} " for part in _GITEA_SETTINGS), "/settings .*", "/issues/{id} "),
+        (*(f"^/user/settings/{part} " for part in _GITEA_SETTINGS.split()), "^/tester/.*/settings ", "/issues/{id} "),
         ((r"^/tester/(alpha|beta)\b", "/tester/REPO"),),
     ),
     "nodered": WebApp(

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from converter.model import Flow, NameClues, Page
 from converter.naming import HAN, KANA
+from viewtree.identity.fixed_text import stands_for_data
 from viewtree.node import Node
 from viewtree.platforms.common import is_path, is_system_id
 from viewtree.screen.screen import Screen
@@ -147,7 +148,8 @@ class _Namer:
         options: dict[Page, list[str]] = {}
         for page in group:
             sources = (names[flow.source] for flow in self._ways_in[page.id][:1] if flow.source)
-            clues = (*self._openers(page), *self._own_titles(page), *sources, *self._other_clues(page))
+            place = [_place_name(page)] if page.address and page.shape == "page" else []
+            clues = (*self._openers(page), *self._own_titles(page), *place, *sources, *self._other_clues(page))
             options[page] = [clue for clue in clues if fold(clue) not in fold(names[page.id])]
         holders = Counter(clue for clues in options.values() for clue in set(map(fold, clues)))
         for page in group:
@@ -172,7 +174,7 @@ class _Namer:
         for title in _titles(page.clues):
             common = page.shape == "page" and fold(title) in self._common_titles
             guess = title == page.clues.toolbar != page.clues.title and fold(title) in self._common_words
-            if not common and not guess and (usable := self._usable(title)):
+            if not (common or guess or (page.address and stands_for_data(title))) and (usable := self._usable(title)):
                 yield usable
 
     def _openers(self, page: Page) -> list[str]:

@@ -148,6 +148,8 @@ class Explorer:
             p for p in probes if p.control in in_view and not p.control.cut and not in_view[p.control].node.expanded
         ]
         ready = [p for p in ready if not ((more_below or stays) and leaves_page(page, p.control))]
+        if more_below and page.found.address:  # what a tap unfolds would pass for part of the page further down
+            ready = [p for p in ready if p.control.ref.route.partition("#")[0] not in ("", page.found.activity)]
         probe = next_probe(self._graph, page, sorted(ready, key=lambda p: in_view[p.control].node.order))
         if probe is None and not more_below:
             probe = next_probe(self._graph, page, [p for p in probes if not (stays and leaves_page(page, p.control))])

@@ -9,7 +9,8 @@ from tapatlas.crawling import crawl
 from tests.web.sites import QUICK, serving
 
 APP = """<style>[role=menu], dialog {position: fixed; top: 60px; left: 20px; background: white}</style>
-<h1>Sketch</h1><div role=tablist id=bar><button role=tab aria-selected=true>North</button><button role=tab>South</button>
+<h1>Sketch</h1>
+<div role=tablist id=bar><button role=tab aria-selected=true>North</button><button role=tab>South</button>
 </div><button onclick="menu.hidden = false">Options</button><p id=ruler>Ruler</p>
 <div role=menu id=menu hidden onclick="this.hidden = true">
   <button role=menuitem onclick="save(); formats.showModal()">Formats</button>

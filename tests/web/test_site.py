@@ -13,8 +13,12 @@ HEADER = """<nav><a href=/>Start</a> <a href=/shops>Shops</a> <a href=/stock>Sto
 PARTS = {"issues": "Issues", "wiki": "Wiki", "people": "People"}
 
 
+def plain(title, *links):
+    return f"<main><h1>{title}</h1>{''.join(f'<p><a href={href}>{words}</a>' for href, words in links)}</main>"
+
+
 def page(title, *links):
-    return f"{HEADER}<main><h1>{title}</h1>{''.join(f'<p><a href={href}>{words}</a>' for href, words in links)}</main>"
+    return HEADER + plain(title, *links)
 
 
 def project(name, issue, title):
@@ -92,3 +96,20 @@ def test_only_the_start_and_what_is_included_are_asked_for(browser_program, tmp_
 )
 def test_a_pattern_names_a_path_and_all_below_it(include, exclude, path, is_followed):
     assert (Addresses(include, exclude).refusal(path) == "") is is_followed
+
+
+def test_a_signed_in_page_is_not_reached_from_a_start_page_that_signing_in_replaces(browser_program, tmp_path):
+    def by_state(signed_out, signed_in):
+        return f"<script>document.write(localStorage.user ? {signed_in!r} : {signed_out!r})</script>"
+
+    news, orders = ("/news", "News"), ("/orders", "Orders")
+    form = "<input placeholder=Name><input type=password placeholder=Password><p>"
+    form += "<button onclick=\"localStorage.user = 1; location = '/'\">Sign in</button>"
+    with serving() as site:
+        site.pages["/"] = by_state(plain("Welcome", news, ("/in", "Sign in")), plain("Dashboard", news, orders))
+        site.pages["/news"] = plain("News") + by_state("", plain("", orders))
+        site.pages |= {"/in": plain("Sign in") + form, "/orders": plain("Orders")}
+        crawl(url=site.origin, output=tmp_path, waits=QUICK, inputs={"Name": "sam", "Password": "tr0ub4dor"})
+    app_map = converter.load(tmp_path)
+    ways = {page.title: [flow.label for flow in app_map.routes.path_to(page.id)] for page in app_map.pages.values()}
+    assert (ways["News"], ways["Orders"]) == (["News"], ["Sign in", "Sign in", "Orders"])
