@@ -14,6 +14,7 @@ import yaml
 
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
+from schemas.text import pasting_slip
 
 MAX_BYTES = MEGABYTE
 MAX_DEPTH = 32
@@ -56,15 +57,14 @@ def read_document(path: Path) -> Document:
     try:
         return _read(path, text)
     except json.JSONDecodeError as error:
-        raise DocumentError(
-            path, error.lineno, f"not valid JSON ({error.msg})", "Check its commas and quotes."
-        ) from error
+        advice = pasting_slip(text) or "Check its commas and quotes."
+        raise DocumentError(path, error.lineno, f"not valid JSON ({error.msg})", advice) from error
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = ", ".join(filter(None, (getattr(error, part, "") for part in ("context", "problem"))))
         advice = "Indent with spaces, and put quotes round text that has a colon, a # or a leading *."
         raise DocumentError(
-            path, mark.line + 1 if mark else 1, f"not valid YAML ({problem or error})", advice
+            path, mark.line + 1 if mark else 1, f"not valid YAML ({problem or error})", pasting_slip(text) or advice
         ) from error
     except (RecursionError, ValueError) as error:
         raise DocumentError(path, 1, "it is nested too deeply or holds an overlong number", _WRONG_FILE) from error

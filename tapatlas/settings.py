@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from schemas.config import CrawlConfig, Rule
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
-from schemas.text import nearest
+from schemas.text import nearest, pasting_slip
 from schemas.vocabulary import VocabularyFile
 from schemas.waits import Waits
 from viewtree.text.vocabulary import Vocabulary, builtin
@@ -52,12 +52,13 @@ def _file_values(path: Path) -> dict[str, Any]:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MEGABYTE, unicode_only=True)
     try:
-        return tomllib.loads(read_text(path, MEGABYTE, unicode_only=True))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}.",
-            "Correct that line: put text in quotes, and a Windows path in single quotes.",
+            pasting_slip(text) or "Correct that line: put text in quotes, and a Windows path in single quotes.",
         ) from error
 
 

@@ -48,12 +48,14 @@ def test_options_replace_values_and_add_to_lists(tmp_path):
         ("max_pages = 0", "max_pages: Input should be greater"),
         ("[inputs]\nPassword = 90210777", "inputs.Password.*quotes"),
         ("package = com.example", "not valid TOML.*line 1"),
+        ('max_pages = 3\npackage =\u00a0"a.b"', "Line 2 has U.00A0"),
+        ('```toml\npackage = "a.b"\n```', "Markdown fence on line 1"),
         ("version = 2", "newer tapatlas"),
         ("avoid = [{ target = 'x', activty = 'Main' }]", "Did you mean activity"),
     ],
 )
 def test_a_fault_names_the_file_and_the_cause_but_no_value(tmp_path, text, said):
-    (tmp_path / "crawl.toml").write_text(text)
+    (tmp_path / "crawl.toml").write_text(text, "utf-8")
     with pytest.raises(InputError, match=rf"crawl\.toml.*{said}") as error:
         load_config(tmp_path / "crawl.toml")
     assert "90210777" not in str(error.value)
