@@ -120,7 +120,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9
         ("meta: {}\nmeta: {}", "t.yaml", ":2: the key 'meta' is given twice"),
         (YAML + "---\n" + YAML, "t.yaml", "single document"),
         ("meta:\n\tname: x", "t.yaml", ":2: not valid YAML"),
-        ("meta:\u00a0{name: x}\nsteps: []", "t.yaml", "Line 1 has U.00A0"),
+        ("meta:\n  name:\u00a0x\n  tags: []", "t.yaml", "Line 2 has U.00A0"),
         ('{\n"meta": {},\n}', "t.json", "not valid JSON"),
         (YAML.replace("{target: text=隐私设置}", "\n      target: text=Order #12"), "t.yaml", ":5: .*#12.* comment"),
         ("# nothing", "t.yaml", "should be a mapping"),
