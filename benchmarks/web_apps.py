@@ -47,7 +47,7 @@ def crawl(program: Sequence[str], app: WebApp, url: str, dump: Path) -> list[str
     stats = call(*program, "crawl", "--url", url, *app.inputs, *_VIEWPORT, "--max-minutes", 5, "-o", dump)
     minutes, after = (time.monotonic() - started) / 60, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    inputs = sum(stats["stats"].get(name, 0) for name in ("taps", "backs", "swipes", "links", "launches"))
+    inputs = sum(stats["stats"]["this_run"].get(name, 0) for name in ("taps", "backs", "swipes", "links", "launches"))
     return [f"{minutes:.1f}{'' if stats['terminated_by'] == 'normal' else ' (stopped)'}", f"{cpu:.0f}", str(inputs)]
 
 
