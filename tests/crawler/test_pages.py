@@ -5,9 +5,25 @@ import json
 import pytest
 from PIL import Image
 
-from device.virtual import ENDLESS, Button, Counter, Feed, Field, Icon, Row, Screen, Strip, Switch, Text, Ticker, Timing
+from benchmarks.rig.catalogue import load
+from device.virtual import (
+    ENDLESS,
+    INSTANT,
+    Button,
+    Counter,
+    Feed,
+    Field,
+    Icon,
+    Phone,
+    Row,
+    Screen,
+    Strip,
+    Switch,
+    Text,
+    Ticker,
+    Timing,
+)
 from device.virtual.demo import demo_app
-from device.virtual.phone import Phone
 from tests.crawler.crawls import crawled, phone_with
 
 TOOLKITS = pytest.mark.parametrize("toolkit", ["views", "compose", "flutter"])
@@ -356,3 +372,8 @@ def test_tabs_that_are_not_marked_selected_are_pages(tmp_path, toolkit):
         tmp_path,
     )
     assert run.screens == ["Later", "Lists", "Today", "list", "task"]
+
+
+def test_a_menus_pages_stay_apart_though_each_only_repeats_its_name(tmp_path):
+    phone = Phone(load("maze:45"), timing=INSTANT)
+    assert crawled(phone, tmp_path).screens == sorted(phone.truth().screens)

@@ -152,12 +152,13 @@ def _points(shape: ListShape, cluster: Sequence[Opened]) -> int:
     """Terms and Privacy are one layout too, so pages with little of their own need rows that look more like data."""
     first = _masked(cluster[0], cluster)
     has_controls = any(name != ITEM and not name.startswith(FIELD) for name in first.controls | first.row_names)
+    has_more = cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog"
     return (
         shape.has_figures * (1 + all(map(_quotes, cluster)))
-        + 2 * (shape.count >= _SEVERAL_ROWS)
+        + 2 * (shape.count >= (_SEVERAL_ROWS if has_more else LONG_LIST))
         + 3 * has_controls
         + bool(first.texts or any(member.template.texts for member in cluster))
-        + 2 * (cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog")
+        + 2 * has_more
     )
 
 
