@@ -21,6 +21,7 @@ from crawler.planning.router import Router
 from crawler.planning.scheduler import Scheduler, Stop
 from navigation.session import DeviceSession
 from schemas.journal import Moved
+from viewtree.platforms.common import is_path
 from viewtree.screen.forms import is_sign_in
 
 _MAX_TRIES = 3
@@ -112,6 +113,7 @@ class Explorer:
                 break
             scheduler.check(started := self.seconds, page)
             self._visited[page] = None
+            self._leave_other_item(page)
             if self._router.here is not page and not self._navigator.go_to(page):
                 scheduler.give_up(page, self._router)
                 break
@@ -123,6 +125,17 @@ class Explorer:
             within_share = scheduler.spend(page, self.seconds - started, len(self._graph) > pages)
             self._visit_while_open(page)
         self._restore_choices(self._graph[page.name])
+
+    def _leave_other_item(self, page: CrawledPage) -> None:
+        """The links of `/beta` are not on `/alpha`, to which the map's path leads, though the two are one page."""
+        if self._router.here is not page or not is_path(page.found.activity) or page.floating:
+            return
+        if self._recognizer.front().activity == page.found.activity:
+            return
+        if not page.found.address:
+            self._navigator.open_afresh(page)
+        elif self._navigator.open_link(page.found.address, page) is None:
+            self._recovery.return_to_known_page(page)
 
     def _visit_while_open(self, source: CrawledPage) -> None:
         """A page that was opened after taps had changed its source may not open from the source as it first was."""

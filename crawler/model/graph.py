@@ -91,7 +91,7 @@ class PageGraph:
 
     def taps_elsewhere(self, page: CrawledPage, known: KnownControl) -> list[Moved]:
         """Return the taps, since any sign-in, on this link anywhere, or on this button on other pages of a site."""
-        taps = self._taps.get(_shared_key(known), {})
+        taps = self._taps.get(shared_key(known), {})
         return [move for name, move in taps.items() if known.link or self[name] is not page]
 
     def goes_up(self, page: CrawledPage, known: KnownControl) -> bool:
@@ -168,7 +168,7 @@ class PageGraph:
         if not move.inferred:
             self._signed_out -= {page, target}
             if is_path(page.found.activity) and move.gesture == "tap" and move.outcome != "unreachable":
-                self._taps[_shared_key(known)] |= {} if move.typed else {page.name: move}
+                self._taps[shared_key(known)] |= {} if move.typed else {page.name: move}
         if known.discloses and move.outcome == "same":
             self._last_disclosed[page.name] = known
         if known.link and target and move.gesture == "tap":
@@ -205,7 +205,7 @@ class PageGraph:
         self._shorten_from(into)
 
 
-def _shared_key(known: KnownControl) -> object:
+def shared_key(known: KnownControl) -> object:
     """Equal for one link, or one button of a header or a side bar, on any page. A group names a place in the DOM."""
     return known.link or (known.ref.group, known.ref.resource_id, known.ref.label or known.ref.bounds)
 

@@ -121,6 +121,8 @@ def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) 
         for row, move in tried_rows(source, group, gesture)
         if (page := graph.target(move)) and page is not source and page.depth > 0 and not row.tab
     ]
+    if source.floating and len({one.row.route for one in opened}) == len(opened) and not source.is_data(group):
+        opened = [one for one in opened if not one.row.route]  # a menu's links, however alike their pages are
     events: list[Event] = []
     rows_left = any((probe.control.ref.group, probe.gesture) == (group, gesture) for probe in pending(graph, source))
     for item in item_pages(source.shape_of(group), opened, rows_left or needs_scrolling(source, 1)):

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from crawler.model.graph import PageGraph
+from crawler.model.graph import PageGraph, shared_key
 from crawler.model.page import CrawledPage, KnownControl
 from schemas.journal import Moved
 from viewtree.platforms.common import is_path
@@ -33,11 +33,11 @@ def promising(
     """Return those of all pages' untried controls that are likeliest to show something new.
 
     A link to a new address is sure to, so a button waits for those of pages up to `_LINKS_AHEAD` levels below its own.
-    A link is left to the pages nearest the start that have it, so that one tap also gives its shortest path.
+    Each is left to the pages nearest the start that have it, so that one tap also gives its shortest path.
     """
     paths = {graph.index.common_path(page.found.activity) for page in graph if graph.is_current(page)}
     depths = {page: graph.distance(page) for page in untried if graph.is_current(page)}
-    nearest: dict[str, float] = {}
+    nearest: dict[object, float] = {}
     links: dict[KnownControl, float] = {}
     buttons: dict[KnownControl, float] = {}
     for page in sorted(depths, key=depths.__getitem__):
@@ -49,10 +49,9 @@ def promising(
                     links[known] = place
             elif known.ref.kind != "button" or known.ref.group in spent or graph.taps_elsewhere(page, known):
                 continue
-            elif not path:
-                buttons[known] = place
-            elif is_path(path) and nearest.setdefault(path, depths[page]) == depths[page]:
-                links[known] = place
+            elif nearest.setdefault(path or shared_key(known), depths[page]) == depths[page]:
+                if not path or is_path(path):  # any other is on another site
+                    (links if path else buttons)[known] = place
     first_link = min(links.values(), default=math.inf)
     return {*links, *(known for known, place in buttons.items() if place + _LINKS_AHEAD < first_link)}
 

@@ -208,6 +208,10 @@ class Tab:
             earlier = history["entries"][: history["currentIndex"]]
             if earlier and earlier[-1]["url"] != _BLANK and earlier[-1]["id"] not in self._forgotten:
                 await self._devtools.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
+                # An error page has no scripts of ours, so nothing else would wait for it to be left.
+                deadline = time.monotonic() + _RESTLESS_SECONDS
+                while self.outside and not self.traffic.navigating and time.monotonic() < deadline:
+                    await asyncio.sleep(_POLL)
 
     async def _close_layer(self) -> None:
         """Try the ways in which a person closes a menu or a dialog, the most harmless first, until one works."""

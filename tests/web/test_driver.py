@@ -12,7 +12,8 @@ from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.selector import Selector
 from tests.web.sites import QUICK, Reply, serving
-from viewtree.identity.template import same_screen, template_of
+from viewtree.identity.similarity import similarity
+from viewtree.identity.template import template_of
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import find_interruption
 from viewtree.selectors.building import selectors_for
@@ -127,8 +128,8 @@ def test_a_page_is_the_same_with_its_side_panel_shut(web):
     web.show("<button>Toggle navigation</button><nav aria-expanded=true>Groups</nav>")
     assert web.control("Toggle navigation").node.expanded  # so the crawler leaves it open
     shut = sign("")
-    assert same_screen(shut, sign("<input placeholder=Filter><a href=/a>Groups</a>"))
-    assert not same_screen(shut, sign("", "Guests"))
+    assert similarity(shut, sign("<input placeholder=Filter><a href=/a>Groups</a>")) >= 0
+    assert similarity(shut, sign("", "Guests")) < 0
 
 
 def test_whatever_leaves_the_site_is_another_app_and_gets_no_request(web):

@@ -60,6 +60,17 @@ def site(browser_program, tmp_path_factory):
     return crawled(tmp_path_factory.mktemp("site") / "dump", exclude=["/docs", "/s*/*"])
 
 
+def test_the_pages_of_a_menus_links_stay_apart_however_alike(browser_program, tmp_path):
+    names = ["Locked", "Aging", "Drafts", "Orphans", "Changed", "Hidden"]
+    rows = "".join(f"<a role=menuitem style=display:block href=/reports/{name.lower()}>{name}</a>" for name in names)
+    menu = f"<div role=menu id=menu hidden style='position:fixed;top:0;background:white'>{rows}</div>"
+    with serving() as site:
+        site.pages["/"] = f"<h1>Start</h1><button onclick='menu.hidden = false'>Reports</button>{menu}"
+        site.pages |= {f"/reports/{name.lower()}": plain(name, ("/", "Start")) + "<p>Nothing yet" for name in names}
+        crawl(url=site.origin, output=tmp_path, waits=QUICK)
+    assert {page.title for page in converter.load(tmp_path).pages.values()} >= set(names)
+
+
 def test_two_projects_are_one_template_and_two_sections_are_not(site):
     project = ["/team/alpha", "/team/alpha/issues", "/team/alpha/issues/{id}", "/team/alpha/people", "/team/alpha/wiki"]
     assert site.paths == ["/", "/shops", "/stock", *project]
