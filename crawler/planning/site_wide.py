@@ -41,7 +41,7 @@ def promising(
     links: dict[KnownControl, float] = {}
     buttons: dict[KnownControl, float] = {}
     for page in sorted(depths, key=depths.__getitem__):
-        place, spent = level(page), _spent_groups(graph, page)
+        depth, place, spent = depths[page], level(page), _spent_groups(graph, page)
         for known in untried[page]:
             path = graph.index.common_path(known.ref.route)
             if path in paths:
@@ -49,9 +49,8 @@ def promising(
                     links[known] = place
             elif known.ref.kind != "button" or known.ref.group in spent or graph.taps_elsewhere(page, known):
                 continue
-            elif nearest.setdefault(path or shared_key(known), depths[page]) == depths[page]:
-                if not path or is_path(path):  # any other is on another site
-                    (links if path else buttons)[known] = place
+            elif (not path or is_path(path)) and depth == nearest.setdefault(path or shared_key(known), depth):
+                (links if path else buttons)[known] = place
     first_link = min(links.values(), default=math.inf)
     return {*links, *(known for known, place in buttons.items() if place + _LINKS_AHEAD < first_link)}
 
