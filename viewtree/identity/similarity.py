@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from viewtree.identity.template import FIELD, ITEM, Template, Words
+from viewtree.platforms.common import is_path
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
 
 # Evidence runs from 0 to 1. A positive weight speaks for one screen; the sum must reach 0.
@@ -64,7 +65,8 @@ def evidence(a: Template, b: Template) -> dict[str, float]:
         "other title": (a.title != b.title) * (1.0 if a.title and b.title else 0.15),
         "other tab": a.tabs != b.tabs,
         "other channel": a.channels != b.channels and bool(a.channels and b.channels),
-        "other mode": a.modes != b.modes,
+        # On the web, a side bar can bring a box of its own to a page that keeps its address and its heading.
+        "other mode": a.modes != b.modes and not (is_path(a.activity) and a.title == b.title != ""),
         "layout replaced": layout.share_replaced(10),
         "layout added": layout.added / (layout.shared + layout.replaced + layout.added + 10),
         "kind of row replaced": kinds.share_replaced(5) * (0.5 if scrolled and not (a.recycles and b.recycles) else 1),
