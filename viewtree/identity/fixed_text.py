@@ -68,7 +68,13 @@ def names_in_links(screen: Screen) -> set[str]:
 def changing_lines(screens: Sequence[Screen]) -> set[str]:
     """Return the first tree's lines that another unscrolled tree of its page has replaced with other words."""
     shown = [
-        {(n.cls, n.box.left, n.box.top): lines(n.text or n.desc) for n in s.nodes if n.text or n.desc} for s in screens
+        {
+            (n.cls, n.box.left, height): lines(n.text or n.desc)
+            for n in screen.nodes
+            if n.text or n.desc
+            for height in (n.box.top, n.box.center[1])  # a text that is centred in its box begins higher if longer
+        }
+        for screen in screens
     ]
     changing: set[str] = set()
     for other in shown[1:]:
