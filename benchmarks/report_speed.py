@@ -39,7 +39,8 @@ def large_app(pages: int) -> Spec:
 
 
 def make_dump(dump: Path, pages: int) -> None:
-    config = CrawlConfig(package=PACKAGE, output=dump, max_pages=pages + 1, max_minutes=10_000)
+    # The made-up names are in no language, so the guard would skip them.
+    config = CrawlConfig(package=PACKAGE, output=dump, max_pages=pages + 1, max_minutes=10_000, may="destroy")
     crawl(config, [lambda: VirtualDevice(Phone(large_app(pages), timing=INSTANT))])
     rng = random.Random(0)
     for file in sorted(dump.glob("page_*/screenshot.png")):
