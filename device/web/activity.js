@@ -14,8 +14,14 @@
   let asked = 0; // when a WebSocket message went that has had no answer
   let leftPage = null; // the address at which a link or a menu item was last clicked
   const address = () => location.pathname + location.search + location.hash;
+  let announced = false; // the driver has said that an input comes, and the press has not come yet
   const begin = (event) => {
-    if (event.isTrusted) [input, running, leftPage] = [now(), null, null];
+    if (!event.isTrusted) return;
+    const earlier = input;
+    [input, running, leftPage] = [now(), null, null];
+    // What the mouse set going as it arrived belongs to the click that follows.
+    if (announced) for (const timer of timers.values()) if (timer.input === earlier) timer.input = input;
+    announced = false;
   };
   for (const type of ["pointerdown", "keydown", "beforeinput"]) addEventListener(type, begin, true);
   const NAVIGATION = "a[href], nav, [role=navigation], [role=menu], [role=menubar], [role=tab]";
@@ -23,7 +29,7 @@
   addEventListener("popstate", () => (leftPage = ""), true);
   state.noteScroll = () => (changed = now());
   state.lastChange = () => changed;
-  state.noteInput = () => begin({ isTrusted: true });
+  state.noteInput = () => ([input, running, leftPage, announced] = [now(), null, null, true]);
 
   const timers = new Map();
   const runAs = (timer, callback) =>

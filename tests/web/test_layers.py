@@ -22,7 +22,7 @@ def show(web, html):
         f"<button onclick='m.hidden = !m.hidden'>Open<div class=l id=m hidden>{ITEMS}</div></button>",
         f"{OPEN}<div {SIDE}>{ITEMS}<button onclick='m.hidden = true'>&times;</button></div>",
         f"<style>li:not(:hover) .l {{display: none}}</style><li style=width:90px>Open<div class=l>{ITEMS}</div></li>",
-        f"<span onmouseenter='setTimeout(() => m.hidden = false, 150)' onmouseleave='m.hidden = true'>Open</span>"
+        f"<span onmouseenter='setTimeout(() => m.hidden = false, 400)' onmouseleave='m.hidden = true'>Open</span>"
         f"<hr><div class=l id=m hidden>{ITEMS}</div><hr>",
     ],
     ids=["escape", "tap outside", "toggle", "side panel", "hover by style", "hover by script"],
