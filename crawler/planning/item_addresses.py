@@ -10,8 +10,7 @@ from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
 from schemas.journal import DataPage, Event, Merged
 from viewtree.identity.behaviour import LIKELY
-from viewtree.identity.similarity import similarity
-from viewtree.identity.template import FIELD
+from viewtree.identity.similarity import have_same_fields, similarity
 from viewtree.platforms.common import is_path
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import id_words
@@ -87,9 +86,7 @@ def _shows(page: CrawledPage, name: str) -> bool:
 def _alike(graph: PageGraph, a: CrawledPage, b: CrawledPage, names: tuple[str, ...]) -> bool:
     """Two items' pages have the same fields and tabs, and much the same tree, whatever their titles."""
     one, other = (replace(graph.index.first(p.name).without_words(names), activity="", title="?") for p in (a, b))
-    fields = [{name for name in template.content if name.startswith(FIELD)} for template in (one, other)]
-    same_fields = fields[0] <= fields[1] or fields[1] <= fields[0]  # a longer item pushes some out of view
-    return same_fields and one.tabs == other.tabs and similarity(one, other, LIKELY) >= 0
+    return have_same_fields(one, other) and one.tabs == other.tabs and similarity(one, other, LIKELY) >= 0
 
 
 def _parts(graph: PageGraph, page: CrawledPage) -> list[str]:

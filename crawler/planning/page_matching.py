@@ -121,8 +121,8 @@ def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) 
         for row, move in tried_rows(source, group, gesture)
         if (page := graph.target(move)) and page is not source and page.depth > 0 and not row.tab
     ]
-    if source.floating and len({one.row.route for one in opened}) == len(opened) and not source.is_data(group):
-        opened = [one for one in opened if not one.row.route]  # a menu's links, however alike their pages are
+    if _are_a_menus_links(graph, source, group, opened):
+        opened = [one for one in opened if not one.row.route]  # however alike their pages are
     events: list[Event] = []
     rows_left = any((probe.control.ref.group, probe.gesture) == (group, gesture) for probe in pending(graph, source))
     for item in item_pages(source.shape_of(group), opened, rows_left or needs_scrolling(source, 1)):
@@ -140,6 +140,14 @@ def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) 
                 DataPage(page=first.name, words=item.words, any_title=item.any_title, paths=tuple(sorted(paths)))
             )
     return events
+
+
+def _are_a_menus_links(graph: PageGraph, source: CrawledPage, group: str, opened: list[Opened]) -> bool:
+    """Return True for links to several routes that drop down, or that each of their pages offers again."""
+    routes = {one.row.route for one in opened}
+    if len(routes) < len(opened) or source.is_data(group):
+        return False
+    return source.floating or all(routes <= {known.ref.route for known in graph[one.page].controls} for one in opened)
 
 
 def earlier_items(graph: PageGraph, page: CrawledPage) -> list[Event]:

@@ -126,6 +126,18 @@ def test_a_bare_icon_is_a_control_that_the_items_share(tmp_path, toolkit):
 
 
 @TOOLKITS
+def test_cards_with_one_sentence_about_their_row_and_prose_of_their_own_are_one_page(tmp_path, toolkit):
+    names = FRUIT.split("|")
+    about = [f"{name[::-1]} is how it reads to those who begin at the other end" for name in names]
+    cards = (
+        Screen(name, name, [Text(prose), Text(f"Shelf of {name}"), Row("Recipe", "browser")], kind="dialog")
+        for name, prose in zip(names, about, strict=True)
+    )
+    home = Screen("home", "Fruit", [Row(name, name) for name in names])
+    assert crawled(phone_with(home, *cards, toolkit=toolkit), tmp_path).screens == ["Apple", "home"]
+
+
+@TOOLKITS
 def test_three_alike_pages_in_a_short_menu_of_other_things_stay_apart(tmp_path, toolkit):
     sports = ["Running", "Walking", "Cycling"]
     run = crawled(

@@ -71,6 +71,21 @@ def test_the_pages_of_a_menus_links_stay_apart_however_alike(browser_program, tm
     assert {page.title for page in converter.load(tmp_path).pages.values()} >= set(names)
 
 
+@pytest.mark.parametrize("differ", ["fields", "nothing, but each has the menu"])
+def test_the_forms_that_links_of_one_name_open_stay_apart(browser_program, tmp_path, differ):
+    kinds = {"tag": "Name", "shop": "Name Town", "ware": "Name Price", "user": "Name Mail"}
+    menu = "".join(f"<li><a href=/{kind}/new>New</a> {kind}" for kind in kinds)
+    with serving() as site:
+        site.pages["/"] = f"<h1>Start</h1><ul>{menu}</ul>"
+        for kind, names in kinds.items():
+            fields = "".join(f"<p><label>{name} <input></label>" for name in names.split()[: 1 + (differ == "fields")])
+            buttons = "".join(f"<button>Save as {letter}</button>" for letter in "ABCDEFGH")
+            beside = "" if differ == "fields" else f"<nav><ul>{menu}</ul></nav>"
+            site.pages[f"/{kind}/new"] = f"{plain(f'New {kind}')}<form method=post>{fields}{buttons}</form>{beside}"
+        crawl(url=site.origin, output=tmp_path, waits=QUICK)
+    assert {page.activity for page in converter.load(tmp_path).pages.values()} == set(site.pages)
+
+
 def test_two_projects_are_one_template_and_two_sections_are_not(site):
     project = ["/team/alpha", "/team/alpha/issues", "/team/alpha/issues/{id}", "/team/alpha/people", "/team/alpha/wiki"]
     assert site.paths == ["/", "/shops", "/stock", *project]

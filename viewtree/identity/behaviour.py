@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from viewtree.identity.data import gives_facts, has_figure, is_prose
-from viewtree.identity.similarity import may_be_same, shared_share, similarity
+from viewtree.identity.similarity import have_same_fields, may_be_same, shared_share, similarity
 from viewtree.identity.template import FIELD, ITEM, Template
 from viewtree.platforms.common import is_path
 from viewtree.screen.screen import Screen
@@ -135,8 +136,11 @@ def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:
     if a.leads and b.leads and a.leads.isdisjoint(b.leads):
         return False
     one, other = _masked(a, (a, b)), _masked(b, (a, b))
-    if not may_be_same(one, other) or _keeps_menu(a, b):
+    if not may_be_same(one, other) or _keeps_menu(a, b) or not have_same_fields(one, other):
         return False
+    if any(ITEM in line and has_letters(line) for line in one.texts & other.texts):
+        # One sentence with each item's name in it was written once, so the prose beside it is the item's own.
+        one, other = (replace(t, texts=frozenset(filterfalse(is_prose, t.texts))) for t in (one, other))
     if shape.has_figures:  # each item may have a text of its own, and a title that its row did not show
         one, other = (replace(t, title=ITEM, channels=frozenset(), texts=one.texts & other.texts) for t in (one, other))
         return similarity(one, other, LIKELY if shape.is_data else 1.0) + _SIBLINGS >= 0 and _share_controls(one, other)

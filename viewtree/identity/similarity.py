@@ -78,6 +78,12 @@ def evidence(a: Template, b: Template) -> dict[str, float]:
     }
 
 
+def have_same_fields(a: Template, b: Template) -> bool:
+    """Return True if two screens could be one form. One that scrolls may have some of its fields out of view."""
+    one, other = ({name for name in template.content if name.startswith(FIELD)} for template in (a, b))
+    return one == other or (a.scrolls and one < other) or (b.scrolls and other < one)
+
+
 def shared_share(a: Template, b: Template) -> float:
     """Return the share of the two screens' fixed words that both have. It is 1 where neither has any."""
     either = a.content | b.content
