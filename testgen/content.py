@@ -13,6 +13,7 @@ from testgen.saved_trees import SavedTrees
 from testgen.stable_text import StableText
 from viewtree.identity.data import is_prose, tells_time
 from viewtree.identity.fixed_text import item_nodes, stands_for_data
+from viewtree.identity.template import texts_at_foot
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
@@ -67,6 +68,8 @@ class ContentReader:
             is_headline = is_prose(control.label) and control.kind == "button" and not in_menu
             if control.cut or is_data or is_headline or stands_for_data(control.label) or screen.is_backdrop(control):
                 continue
+            if not control.label and not self._stable.always_shows(page.id, control, screen):
+                continue
             if part := self._control(page, control, selector, sole_link=links[control.node.href] == 1):
                 yield control.node, part.words or str(part.selector), part
 
@@ -96,7 +99,7 @@ class ContentReader:
         tabs = {tab for _, bar in screen.tab_bars for tab in bar}
         disabled = {control.node for control in screen.blocked}
         labels = {control.label for control in screen.controls if control.kind != "button"} - {screen.title}
-        before = None
+        before, at_foot = None, texts_at_foot(screen)
         for line, node in screen.texts:
             lineage = (node, *node.ancestors())
             explains = before is not None and before.parent is node.parent  # why there is no data
@@ -104,7 +107,7 @@ class ContentReader:
             kind = "tabs" if tabs.intersection(lineage) else _kind(node, "texts")
             if line in labels or node in items or before or explains or disabled.intersection(lineage):
                 continue
-            words = self._fixed(page, line, kind)
+            words = "" if kind == "texts" and node in at_foot else self._fixed(page, line, kind)
             if words and (kind != "texts" or line == screen.title or self._is_page_text(page, line, words)):
                 yield node, words, FixedPart(kind, words, locator_within(line, words, node), whole=words == line)
 

@@ -7,6 +7,9 @@ from converter import AppMap, Flow
 from testgen.saved_trees import SavedTrees
 from viewtree.identity.data import tells_time
 from viewtree.identity.fixed_text import ItemWords, changing_lines, fixed_part, names_in_links, rows_of_items
+from viewtree.identity.template import control_name
+from viewtree.screen.controls import Control
+from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import fold, has_figures, lines, without_figures, without_running
 
@@ -51,6 +54,10 @@ class StableText:
         if ANY_ID in self._map.pages[page].activity and line == self._map.pages[page].title and has_figures(line):
             return ""  # an item's name and number
         return line if line in self._numbered and page not in self.item_pages else fixed_part(line, items)
+
+    def always_shows(self, page: str, control: Control, screen: Screen) -> bool:
+        """Return False for a control that was not there on every visit to its page."""
+        return page not in self._map.index or self._map.index.always_shows(page, control_name(control, screen))
 
     def has_item(self, page: str, text: str) -> bool:
         """Return True if a line of text has the words of an item that the page may be showing."""

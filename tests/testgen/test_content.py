@@ -4,8 +4,8 @@ import pytest
 
 from converter import load
 from testgen.planning import Planner
-from tests.converter.dumps import tree, write_page
-from tests.viewtree.trees import button, label, node, window, xml
+from tests.converter.dumps import step, tree, write_page
+from tests.viewtree.trees import APP, button, label, node, window, xml
 from viewtree.identity.fixed_text import ItemWords, fixed_part
 
 
@@ -47,3 +47,19 @@ def test_posts_that_take_no_tap_are_not_asserted_nor_are_their_buttons(tmp_path)
     feed = node((0, 400, 1080, 2000), *posts, cls="androidx.recyclerview.widget.RecyclerView")
     write_page(tmp_path, 1, xml(window(label("Friends", 120), feed, button("Search", 2100))), [])
     assert asserted(tmp_path) == ["Friends", "Search"]
+
+
+def test_a_tip_at_the_foot_of_a_page_is_not_asserted(tmp_path):
+    write_page(tmp_path, 1, tree("Editor", "Outline", more=[label("Drag a box to move it", 2200)]), [])
+    assert asserted(tmp_path) == ["Editor", "Outline"]
+
+
+def test_an_icon_that_one_visit_lacked_is_not_asserted(tmp_path):
+    rows, icons = (
+        ("Outline", "Palette", "History"),
+        [button("", 1200, 300, rid="zoom"), button("", 1200, 700, rid="next")],
+    )
+    write_page(tmp_path, 1, tree("Editor", *rows, more=icons), [])
+    write_page(tmp_path, 2, tree("Editor", *rows, more=icons[:1]), [step("Outline", 0)])
+    parts = Planner(load(tmp_path)).suite("pages").plans[0].content
+    assert [part.selector.id for part in parts if not part.words] == [f"{APP}:id/zoom"]

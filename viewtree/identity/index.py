@@ -184,6 +184,12 @@ class PageIndex:
             return False
         if without_running(line) in {template.title for template in seen}:
             return not known.any_title and len({template.title for template in seen} - {""}) == 1
+        return self.always_shows(page, name)
+
+    def always_shows(self, page: str, name: str) -> bool:
+        """Return False if one visit to the page lacked what another had under this name in its template."""
+        known = self._pages[page]
+        seen = [template.without_rows(known.data_groups) for template in known.seen]
         showing = [template for template in seen if name in template.content]
         lacking = [template for template in seen if name not in template.content]
         return not any(_would_show(name, one, other) for one in showing for other in lacking)

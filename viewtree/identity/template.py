@@ -87,8 +87,7 @@ class Template:
 
 
 def template_of(screen: Screen, activity: str = "") -> Template:
-    data, listed, frame = data_groups(screen), _in_lists(screen), screen.frame
-    foot = frame.bottom - (_FOOT * frame.height if screen.shape == "page" else 0)
+    data, listed, foot = data_groups(screen), _in_lists(screen), _foot(screen)
     controls, rows, items, texts = set[str](), set[tuple[str, str]](), set[str](), set[str]()
     layout = {node.own_id for page in screen.in_doubt for node in page.walk()}
     layout |= {node.own_id for node in screen.nodes if node not in listed and node.box.top < foot}
@@ -97,7 +96,7 @@ def template_of(screen: Screen, activity: str = "") -> Template:
     channel_bars = [bar for tab, bar in screen.tab_bars if _scrolls(tab)]
     in_channels = {node for bar in channel_bars for tab in bar for node in tab.walk()}
     for control in (control for control in screen.controls if not control.cut and control.node not in in_channels):
-        name, is_data = _name(control, screen), control.group in data
+        name, is_data = control_name(control, screen), control.group in data
         if is_data or control.node in listed:
             list_layout.add(control.group)
         if is_data or (control.kind != "field" and (is_prose(control.label) or tells_time(control.label))):
@@ -130,6 +129,16 @@ def template_of(screen: Screen, activity: str = "") -> Template:
         recycles=any(node.recycles for node in screen.scrollers("down")),
         items=frozenset(items),
     )
+
+
+def texts_at_foot(screen: Screen) -> set[Node]:
+    """Return the texts that a template leaves out for their place. Whether they change between visits is not known."""
+    foot = _foot(screen)
+    return {node for _, node in screen.texts if node.box.top >= foot} - _in_lists(screen)
+
+
+def _foot(screen: Screen) -> float:
+    return screen.frame.bottom - (_FOOT * screen.frame.height if screen.shape == "page" else 0)
 
 
 def _scrolls(tab: Node) -> bool:
@@ -170,8 +179,8 @@ def _build(node: Node) -> tuple[str, str, int]:
     return node.rid, node.cls, node.box.left
 
 
-def _name(control: Control, screen: Screen) -> str:
-    """Empty for Back, OK, Cancel and their like, which say nothing of the screen that they are on."""
+def control_name(control: Control, screen: Screen) -> str:
+    """Return a control's name in a template. Empty for Back, OK and their like, which say nothing of their screen."""
     node, frame = control.node, screen.frame
     if control.kind == "field":  # its text is whatever was typed
         return FIELD + (node.own_id or fold(node.label or node.hint or node.desc))
