@@ -47,7 +47,8 @@ class LabelReader:
             # With no field on the page there is nothing to store or send yet, so Create or Reply opens an editor.
             bare = reader.says("editor", label) and not structure.is_text_button(control)
             return Meaning("editor", said.words) if bare or said.kind == "change" else said
-        if said.kind == "reach" and reader.says("sign_in", label, "first") and not structure.form:
+        deed_comes_later = said.kind == "reach" and not fold(label).startswith(said.words)
+        if deed_comes_later and reader.says("sign_in", label, "first") and not structure.form:
             return Meaning("editor", said.words)  # "Log in or join"
         to_section = control.route and ANY_ID not in control.route and "?" not in control.node.href
         if to_section and said.ambiguous and said.kind != "destroy":  # a link to /transfer opens the form

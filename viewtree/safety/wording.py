@@ -154,7 +154,7 @@ def _clauses(text: str, language: Language) -> list[str]:
     parts = (language["harmless"].struck_from(part) for part in _CLAUSES.split(text))
     clauses = (clause for part in parts for clause in re.split("[&\n]", language["then"].struck_from(part, "\n")))
     # A listed verb outranks its parts: the 并 of 合并 joins nothing, and 提醒发货 acts though 发货 is harmless.
-    verb = find_verb(text, language, "first")
+    verb = worst(find_verb(form, language, "first") for form in _without_lead_ins(plain(text), language))
     inside = [language[name].find(verb.words) for name in ("then", "harmless")]
     listed = verb.acts and verb.words in language[verb.kind].phrases
     whole = [text] if listed and any(part not in ("", verb.words) for part in inside) else []
