@@ -39,7 +39,7 @@ _TIME_OR_COUNT = re.compile(
     re.IGNORECASE,
 )
 _MARKUP = re.compile(r"\s*(?:<[?!a-z]|[{\[]\s*[\"{]|\w+://)")  # a feed, JSON or an address, shown as text
-_NUMBER = re.compile(r"\b\d+\b")
+_NUMBER = re.compile(r"\b\d+(?:[a-z]{1,3})?\b")  # with its unit, if it has one
 _UNREADABLE = re.compile("[\u200b\ue000-\uf8ff]")  # zero-width spaces and icon fonts
 
 

@@ -54,6 +54,12 @@ def test_pages_with_one_title_are_told_apart(tmp_path):
     assert names(tmp_path) == ["Home", "Details · Orders", "Details · Help", "Home · Profile"]
 
 
+def test_a_time_that_a_page_took_to_load_does_not_tell_it_apart(tmp_path):
+    for number, (took, topic) in enumerate((("2ms", "Orders"), ("59ms", "Help")), 1):
+        write_page(tmp_path, number, tree("Details", took, *rows_of(topic)), "manual")
+    assert names(tmp_path) == ["Details", f"Details · {rows_of('Help')[0]}"]
+
+
 def test_a_toolbar_title_that_takes_taps_and_a_page_without_any(tmp_path):
     bar = [button("Back", 100, left=0), button("Hot topics", 100, left=390)]
     write_page(tmp_path, 1, xml(window(row(400, "More"))), [])
