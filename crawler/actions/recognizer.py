@@ -6,7 +6,7 @@ from dataclasses import replace
 from crawler.model.graph import PageGraph
 from crawler.model.journal import Entry, Journal
 from crawler.model.page import CrawledPage
-from crawler.planning.page_matching import Arrival, doubts_after, item_shown, stayed_on_web_page
+from crawler.planning.page_matching import Arrival, doubts_after, item_shown, web_page_stayed_on
 from crawler.planning.router import Router
 from device.protocol import Foreground
 from navigation.session import DeviceSession
@@ -53,9 +53,9 @@ class PageRecognizer:
         if page := self.remembered():
             return page, False
         template = self._template()
-        if stayed_on_web_page(arrival, template):
-            self.claim(arrival.source)
-            return self._graph[arrival.source.name], False
+        if page := web_page_stayed_on(self._graph, arrival, template):
+            self.claim(page)
+            return page, False
         doubts, words = doubts_after(self._graph, arrival, template), item or arrival.words
         if page := self._match(template, doubts, words) or self._match_but_for_a_ticker(template, doubts):
             return page, False

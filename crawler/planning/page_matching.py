@@ -1,6 +1,6 @@
 """Puts what a crawl has seen taps do to `viewtree.identity`, and turns its answers into journal events."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
@@ -24,6 +24,7 @@ from viewtree.identity.similarity import shared_share, similarity
 from viewtree.identity.template import Template, template_of
 from viewtree.platforms.common import is_path
 from viewtree.screen.screen import Screen
+from viewtree.text.words import without_running
 
 _LONGEST_WIZARD = 8
 _MOST_WORDS = 0.7
@@ -70,20 +71,29 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     return doubts
 
 
-def stayed_on_web_page(arrival: Arrival, now: Template) -> bool:
-    """Return True if a web page has only unfolded a section, or looks much as it did just before the input.
+def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> CrawledPage | None:
+    """Return the web page that an input on it, or on its menu, has left in front and much as it was.
 
-    A long page that has been scrolled and unfolded may be unlike each of its saved trees.
+    It may have unfolded a section or begun to edit a part in place, and so be unlike each of its saved trees.
     """
-    path, known = arrival.source.found.activity, arrival.probe.control
-    if not is_path(path) or known.tab:
-        return False
-    before = template_of(arrival.before, path)
-    if (now.activity, now.title, now.shape, before.shape) != (path, before.title, "page", "page"):
-        return False
-    if known.discloses or known.link:  # a link that names another address, and has kept this one, has opened nothing
-        return known.discloses or known.ref.route != path
-    return similarity(before, now, UNLIKELY) >= 0 and shared_share(before, now) > _MOST_WORDS
+    source, known = graph[arrival.source.name], arrival.probe.control
+    page = graph[arrival.below.name] if source.floating and arrival.below else source
+    path = arrival.source.found.activity
+    if not is_path(path) or known.tab or page.floating or (now.activity, now.shape) != (path, "page"):
+        return None
+    earlier = [template_of(arrival.before, path)] if page is source else graph.index[page.name].seen
+    values = [without_running(c.node.text) for c in arrival.after.controls if c.kind == "field" and c.node.text]
+    for before in (template for template in earlier if template.shape == "page"):
+        title_is_edited = not now.title and before.title.startswith(tuple(values))
+        if before.title != now.title and not title_is_edited:
+            continue
+        if page is source and (known.discloses or known.link):
+            # A link that names another address, and has kept this one, has opened nothing.
+            return page if known.discloses or known.ref.route != path else None
+        after = replace(now, title=before.title)
+        if similarity(before, after, UNLIKELY) >= 0 and shared_share(before, after) > _MOST_WORDS:
+            return page
+    return None
 
 
 def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:

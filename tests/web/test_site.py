@@ -86,6 +86,22 @@ def test_the_forms_that_links_of_one_name_open_stay_apart(browser_program, tmp_p
     assert {page.activity for page in converter.load(tmp_path).pages.values()} == set(site.pages)
 
 
+def test_a_ticket_whose_title_or_text_is_edited_in_place_is_one_page(browser_program, tmp_path):
+    links = "".join(f"<a href=#>Topic {letter}</a> " for letter in "ABCDEFGHIJKL")
+    ticket = f"""<div id=head><h1>Slow search #7</h1><button onclick='editTitle()'>Edit</button></div>{links}
+        <p id=words>It takes a minute.</p><button onclick='menu.hidden = false'>More</button>
+        <div role=menu id=menu hidden style='position:fixed;top:0;background:white'>
+        <button role=menuitem onclick='editText()'>Edit text</button></div><script>
+        const editTitle = () => head.innerHTML = "<input value='Slow search'><button>Save</button>";
+        const editText = () => (menu.hidden = true, words.innerHTML = "<textarea></textarea><button>Save</button>")
+        </script>"""
+    with serving() as site:
+        site.pages |= {"/": plain("Tickets", ("/tickets/7", "Slow search")), "/tickets/7": ticket}
+        crawl(url=site.origin, output=tmp_path, waits=QUICK)
+    pages = converter.load(tmp_path).pages.values()
+    assert [page.activity for page in pages if page.shape == "page"] == ["/", "/tickets/{id}"]
+
+
 def test_two_projects_are_one_template_and_two_sections_are_not(site):
     project = ["/team/alpha", "/team/alpha/issues", "/team/alpha/issues/{id}", "/team/alpha/people", "/team/alpha/wiki"]
     assert site.paths == ["/", "/shops", "/stock", *project]
