@@ -292,6 +292,15 @@ def test_a_row_between_the_same_neighbours_heals_only_to_a_rephrasing(old, new, 
     assert (winner and winner.match.label) == (new if heals else None)
 
 
+def test_an_icon_beside_a_posts_age_is_found_when_the_post_is_older():
+    icon = node("android.widget.ImageButton", (900, 500, 1000, 600), clickable="true")
+    before, after = (
+        screen(node("android.widget.ScrollView", (0, 300, 1080, 2400), row(400, age), icon))
+        for age in ("22 minutes ago", "yesterday")
+    )
+    assert find(selectors_for(before)[1], after, "tap").only.control is after.controls[1]
+
+
 @pytest.mark.parametrize(("new_id", "heals"), [("a3c", True), ("share", False)])
 def test_an_icon_in_the_same_place_heals_unless_its_id_names_another(new_id, heals):
     before, after = (

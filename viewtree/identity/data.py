@@ -15,13 +15,14 @@ _SEPARATOR = re.compile(r"\S\s?[·•|｜]\s?\S")
 _WIDE = re.compile("[^\0-\u2e7f]")
 _LONGEST_NAME = 40  # letters; a Chinese character counts as two
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
+_TIME_SINCE = re.compile(r"\b(?:today|yesterday|tomorrow|ago|just now)\b|^now$|[今昨明]天|刚刚|(?:分钟|小时|天)前")
 _DATE_OR_TIME = re.compile(
     r"\d:\d\d|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\d\s*[年月日년월일]|\b(?:19|20)\d\d\b"
     r"|\b(?:january|february|march|april|june|july|august|september|october|november|december)\b"
     rf"|\b{_MONTH}\.? \d|\d {_MONTH}\b|^{_MONTH}$|^(?:mon|tue|wed|thu|fri|sat|sun)$"
-    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\b(?:today|yesterday|tomorrow|ago|just now)\b|^now$"
-    r"|\bgood (?:morning|afternoon|evening)\b"
-    r"|(?:星期|周)[一二三四五六日天]|[一二三四五六七八九十]月|[今昨明]天|刚刚|(?:分钟|小时|天)前|(?:早上|[上中下]午|晚上)好"
+    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\bgood (?:morning|afternoon|evening)\b"
+    r"|(?:星期|周)[一二三四五六日天]|[一二三四五六七八九十]月|(?:早上|[上中下]午|晚上)好"
+    rf"|{_TIME_SINCE.pattern}"
 )
 
 
@@ -29,6 +30,12 @@ _DATE_OR_TIME = re.compile(
 def tells_time(line: str) -> bool:
     """Return True if the line has a date or a time, or a word that depends on one, so that it changes by itself."""
     return _DATE_OR_TIME.search(fold(line)) is not None
+
+
+@lru_cache(maxsize=1 << 14)
+def tells_age(line: str) -> bool:
+    """Return True for a time that is counted from now, such as "5 minutes ago". The same item will read otherwise."""
+    return _TIME_SINCE.search(fold(line)) is not None
 
 
 def data_groups(screen: Screen) -> set[str]:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from schemas.selector import MAX_INNER_TEXT, Selector
+from viewtree.identity.data import tells_age
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.roles import label_of, role_of
@@ -46,9 +47,10 @@ def selector_for_node(node: Node, screen: Screen) -> Selector:
 
 
 def beside(place: int, controls: list[Control]) -> list[str]:
-    """The words of the controls before and after this one."""
+    """Return the lasting words of the controls before and after this one."""
     near = controls[max(place - 1, 0) : place] + controls[place + 1 : place + 2]
-    return [other.label for other in near if other.kind != "field" and 0 < len(other.label) <= _MAX_NEIGHBOUR]
+    labels = (other.label for other in near if other.kind != "field")
+    return [label for label in labels if 0 < len(label) <= _MAX_NEIGHBOUR and not tells_age(label)]
 
 
 class _SelectorBuilder:
