@@ -27,6 +27,7 @@ class Usage(NamedTuple):
     used: bool
     effect: Effect | None = None
     why: str = ""
+    allowed: bool = False
 
 
 class Tree(NamedTuple):
@@ -72,6 +73,7 @@ def sighted_element(
         data=data,
         effect=usage.effect if usage else None,
         why=usage.why if usage else "",
+        allowed=bool(usage and usage.allowed),
         any_item_json=_packed(any_item) if any_item else "",
     )
 
@@ -100,6 +102,7 @@ def recorded_element(ref: ControlRef, position: int, data: bool = False, usage: 
         data=data,
         effect=usage.effect if usage else None,
         why=usage.why if usage else "",
+        allowed=bool(usage and usage.allowed),
     )
 
 

@@ -48,6 +48,7 @@ class Element:
     any_item_json: str = ""
     effect: Effect | None = None  # what a tap does, as the crawl judged or saw it; None if its journal does not say
     why: str = ""  # the evidence for `effect`
+    allowed: bool = False  # the crawl tapped it because an `--allow` rule named it
 
     @property
     def id(self) -> str:

@@ -83,7 +83,7 @@ def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention,
 
     for moved in sorted(history.moves, key=lambda moved: moved.gesture == "tap"):  # a tap's effect outranks a hold's
         if moved.effect:
-            found[moved.page][moved.control] = Usage(False, moved.effect, moved.why)
+            found[moved.page][moved.control] = Usage(False, moved.effect, moved.why, moved.allowed)
     for skip in history.skips:
         found[skip.page][skip.control] = Usage(False, skip.effect, skip.reason if skip.effect else "")
     for crash in history.crashes:

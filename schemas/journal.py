@@ -147,6 +147,7 @@ class Moved(Record):
     enter: bool = Field(False, description="`control` is a field, and the Enter key sent it.")
     effect: Effect | None = Field(None, description="What the guard took the tap to do, or what it was seen to do.")
     why: str = Field("", description="The evidence for `effect`.")
+    allowed: bool = Field(False, description="An `--allow` rule named the control.")
 
 
 class Skipped(Record):

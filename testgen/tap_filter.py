@@ -10,8 +10,6 @@ from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import items_of
 
-_ALLOWED = " allows it"  # how the guard's reason ends when a rule decided
-
 
 class TapFilter:
     """A dump may come from another tool or from a bolder crawl, and a suite repeats its taps at every run."""
@@ -48,7 +46,7 @@ class TapFilter:
 
     def _was_allowed(self, element: Element) -> bool:
         """Return True if the crawl's own `--allow` named the control, and no later `--avoid` does."""
-        return element.why.endswith(_ALLOWED) and self._guard.decide(*self._on_screen(element)).gap != "avoided"
+        return element.allowed and self._guard.decide(*self._on_screen(element)).gap != "avoided"
 
     def _passes_launch_dialog(self, element: Element, page_id: str) -> bool:
         if page_id not in self._map.starts or self._map.pages[page_id].shape == "page":

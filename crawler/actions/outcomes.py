@@ -43,6 +43,7 @@ class SentInput:
             effect, why = "opens", "its tap opened a page, and sent nothing that changes data"
         control, gesture = self.probe.control.ref, self.probe.gesture
         how = {"gesture": gesture, "typed": self.typed, "enter": self.enter, "effect": effect, "why": why}
+        how["allowed"] = bool(self.decision and self.decision.allowed)
         return Moved.model_validate(
             {"page": self.page.name, "control": control, "outcome": outcome, "target": target} | how
         )
