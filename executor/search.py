@@ -7,17 +7,17 @@ from executor import detours, vision
 from executor.artifacts import capture
 from executor.cache import cache_key
 from executor.context import RunContext
+from executor.expected_page import ExpectedPage
 from executor.known_map import Way
 from executor.located import Located, StepFailure, by_fields, by_similarity, describe, row_matches
 from executor.shortlist import Shortlist
-from navigation.snapshot import Snapshot
 from schemas.result import STAGES, StageAttempt
 from schemas.selector import FIELDS, ItemSelector, Selector
 from schemas.selector_cache import CacheEntry
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import items_of
 from viewtree.selectors.building import selector_for_node
-from viewtree.selectors.healing import NEAR_CERTAIN, THRESHOLD
+from viewtree.selectors.healing import NEAR_CERTAIN
 from viewtree.selectors.matching import Use, asks_for_harm, find, front_of
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ class Search:
         self.context, self.session, self.wanted, self.use = context, context.session, wanted, use
         self.selector = wanted if isinstance(wanted, Selector) else None
         self.heals = heals and not context.healing.strict
-        self.page = page
+        self.page, self._expected = page, ExpectedPage(context, page, self.selector, use)
         self.attempts: dict[int, StageAttempt] = {}
         self._twins = 0  # how many controls fitted equally well
         self._detours: list[str] = []
@@ -112,14 +112,14 @@ class Search:
         snapshot = self.context.snapshot
         return (
             None
-            if self._astray(snapshot)
+            if self._expected.is_elsewhere(snapshot)
             else self.glance(snapshot.screen, self._scrolled) or self._recall(snapshot.screen)
         )
 
     def _unhealed(self) -> Located:
         context = self.context
         found = context.wait_until(
-            lambda now: None if self._astray(now) else self.glance(now.screen),
+            lambda now: None if self._expected.is_elsewhere(now) else self.glance(now.screen),
             context.patience,
             context.config.dismissDialogs,
         )
@@ -135,7 +135,7 @@ class Search:
         # The rows of a list are as often under the fold as late, and no wait moves a control from under a bar.
         covered = (c.label for c in self.context.snapshot.screen.blocked if c.blocked == "covered")
         is_near = self.selector is None or not set(self.selector.words).isdisjoint(covered)
-        early = self._scroll() if is_near and not self._obstructed(self.context.snapshot) else None
+        early = self._scroll() if is_near and not self._expected.is_obstructed(self.context.snapshot) else None
         if found := early or self._retry() or self._scroll() or self._held():
             return found
         seen = capture(self.session, self.context.secrets)
@@ -151,7 +151,9 @@ class Search:
             if found := self._past_obstacles():
                 return found
             seconds = self.context.patience * share
-            self.session.await_change(seconds, lambda now: self._obstructed(now) or bool(self.glance(now.screen)))
+            self.session.await_change(
+                seconds, lambda now: self._expected.is_obstructed(now) or bool(self.glance(now.screen))
+            )
             if found := self._look():
                 found.stage = 3
                 found.notes.insert(0, f"it appeared on retry {count}")
@@ -195,7 +197,7 @@ class Search:
         goals = {self.page} if self.page else known.pages_with(self.wanted) if known else set()
         if context.has_crashed():
             return self._note(5, "skipped", "the app crashed")
-        if self._is_its_place(context.snapshot, goals):
+        if self._expected.is_in_front(context.snapshot, goals):
             return self._note(5, "missed", "this is the control's own page")
         if self._took(detours.step_back(context)) and (found := self._look_again()):
             return found
@@ -236,44 +238,20 @@ class Search:
 
     def _past_obstacles(self) -> Located | None:
         context = self.context
-        while self._obstructed(snapshot := context.snapshot):
-            if self.page and self._astray(snapshot):
-                wrong = self._wrong_page()
+        while self._expected.is_obstructed(snapshot := context.snapshot):
+            if self.page and self._expected.is_elsewhere(snapshot):
+                wrong = self._expected.mismatch()
                 if self._commits(self.glance(snapshot.screen)):
                     raise self._not_routed(wrong)
                 if not context.has_crashed() and self._route({self.page}):
                     self._scrolled = False
-                if self._astray(context.snapshot):
+                if self._expected.is_elsewhere(context.snapshot):
                     raise StepFailure(f"{wrong}, and no way there was found.", "Add the steps that lead to its page.")
             elif interruption := context.interruption(snapshot):
                 self._took([f"dismissed {context.dismiss(interruption)}"])
             if found := self._look():
                 return found
         return None
-
-    def _wrong_page(self) -> str:
-        known, here = self.context.healing.known_map, self.context.pages_here(self.context.snapshot)
-        assert known and self.page
-        return f"Expected page {known.describe(self.page)}, but the app shows {known.describe(next(iter(here)))}"
-
-    def _obstructed(self, snapshot: Snapshot) -> bool:
-        popped_up = self.context.interruption(snapshot) and not self._is_its_place(snapshot, {self.page or ""})
-        return bool(popped_up) or self._astray(snapshot)
-
-    def _astray(self, snapshot: Snapshot) -> bool:
-        """On another page that the map knows, where a control of the same name would be the wrong one."""
-        here = self.context.pages_here(snapshot) if self.page else {}
-        return bool(here) and self.page not in here
-
-    def _is_its_place(self, snapshot: Snapshot, pages: set[str]) -> bool:
-        """Then leaving it could only turn up some other control of the same name."""
-        if not pages.isdisjoint(self.context.pages_here(snapshot)):
-            return True
-        if self.selector is None or not snapshot.in_app or snapshot.screen.shape == "page":
-            return False
-        own = {words for words in self.selector.neighbours or () if not self.session.vocabulary.is_plain_answer(words)}
-        beside_it = any(control.label in own for control in snapshot.screen.controls)
-        return beside_it or by_similarity(self.selector, snapshot.screen, self.use, THRESHOLD) is not None
 
     def _sweep(self, look: Callable[[Screen], T | None]) -> T | None:
         swipes = self.session.counts["swipes"]
@@ -338,8 +316,8 @@ class Search:
         return [self.attempts[stage] for stage in sorted(self.attempts)]
 
     def _failure(self) -> StepFailure:
-        if self._astray(self.context.snapshot):
-            failure = StepFailure(f"{self._wrong_page()}.", "Add the steps that lead to its page.")
+        if self._expected.is_elsewhere(self.context.snapshot):
+            failure = StepFailure(f"{self._expected.mismatch()}.", "Add the steps that lead to its page.")
         elif self._twins:
             cause = f"{self._twins} controls fit {describe(self.wanted)}, so none was used."
             failure = StepFailure(cause, "Add a field that tells them apart, such as id, xPath or rect.")
