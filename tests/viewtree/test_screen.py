@@ -1,3 +1,5 @@
+from itertools import combinations
+
 from tests.viewtree.trees import APP, button, dialog, label, node, page, row, window, xml
 from viewtree.identity.index import PageIndex
 from viewtree.identity.template import template_of
@@ -121,3 +123,13 @@ def test_two_questions_with_the_same_answers_are_two_screens():
         )
 
     assert not same_screen(question("The draft goes."), question("The alarm stops."))
+
+
+def test_a_page_whose_every_word_is_common_is_found_in_a_large_map():
+    words = ["Code", "Issues", "Wiki", "Pulls", "Tags", "Stars"]
+    choices = [chosen for count in (6, 5, 4, 3) for chosen in combinations(words, count)]
+    templates = [template_of(page(*(button(w, 500 + 200 * i) for i, w in enumerate(chosen)))) for chosen in choices]
+    index = PageIndex()
+    for number, template in enumerate(templates):
+        index.add(str(number), template)
+    assert all(index.is_page(str(number), template) for number, template in enumerate(templates))

@@ -221,7 +221,10 @@ class PageIndex:
 
 def _tokens(template: Template) -> set[str]:
     name = f"{ITEM}{template.title}{sorted(template.tabs)}"
-    return {name, name + template.activity, template.activity, *template.content, *template.layout}
+    content = template.content
+    # Each word may be too common to lead to the page, and yet all of them together be its own.
+    whole = name + "\n".join(sorted(content))
+    return {name, whole, name + template.activity, template.activity, *content, *template.layout}
 
 
 def _would_show(name: str, one: Template, other: Template) -> bool:
