@@ -110,7 +110,11 @@ class RunContext:
     def pages_here(self, snapshot: Snapshot) -> dict[str, float]:
         """Return the pages of the map that this could be, best first."""
         known = self.healing.known_map
-        return known.index.fits(template_of(snapshot.screen)) if known and snapshot.in_app else {}
+        if not (known and snapshot.in_app):
+            return {}
+        # A browser tells its address for nothing, whereas a phone's activity costs a call.
+        activity = self.session.foreground().activity if self.session.device.platform == "web" else ""
+        return known.index.fits(template_of(snapshot.screen, activity))
 
     def interruption(self, snapshot: Snapshot, lost: bool = False) -> Interruption | None:
         """Return what has come up unasked. A crash is left where it is, since getting past it would hide it."""
