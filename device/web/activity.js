@@ -130,7 +130,19 @@
     [...timers.values()].some(awaited) ||
     (asked > input && now() - asked < 1500) ||
     (input && changed < input && now() - input < 120) || // a worker or a database may be at work
-    document.getAnimations().some(moves);
+    document.getAnimations().some(moves) ||
+    ownFrames().some((frame) => frame.contentWindow[Symbol.for("tapatlas")]?.isBusy?.());
+  const ownFrames = () =>
+    [...document.querySelectorAll("iframe, frame")].filter((frame) => frame.contentDocument && frame.checkVisibility());
+  state.isBusy = () => pending() || now() - changed < 20;
+
+  // Many back offices are a menu round one large frame. Once that has followed a link, its address is the page's.
+  state.framedAddress = () => {
+    const isLarge = ({ clientWidth, clientHeight }) => 2 * clientWidth * clientHeight > innerWidth * innerHeight;
+    const frame = ownFrames().filter(isLarge).pop();
+    const [first, current] = [URL.parse?.(frame?.src ?? ""), frame?.contentWindow.location];
+    return first && current.origin === location.origin && current.pathname !== first.pathname ? current.href : "";
+  };
 
   // Resolves to true once a whole frame has passed with nothing pending and no change, or to false after `limit` ms.
   state.idle = (limit) =>

@@ -83,7 +83,7 @@ function wasLaidOver(node, content) {
 const rectOf = (element) => boxOf(element.getBoundingClientRect(), [0, 0]);
 
 function hasStayed({ element, box }) {
-  if (element.ownerDocument !== document) return true;
+  if (element.ownerDocument !== document) return Boolean(element.ownerDocument.defaultView); // unless its frame moved on
   const now = rectOf(element);
   return element.checkVisibility({ visibilityProperty: true }) && Math.hypot(now[0] - box[0], now[1] - box[1]) < 20;
 }

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import logging
 import time
+from collections.abc import Callable
 from typing import Any
 
 from playwright.async_api import Browser, Error
@@ -30,6 +31,12 @@ _RESTLESS_SECONDS = 2.0  # a page that still moves by then may never stop
 _OFF_PAGE = (-1, -1)
 _SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
 _BLANK = "about:blank"
+
+
+async def _wait_while(holds: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while holds() and time.monotonic() < deadline:
+        await asyncio.sleep(_POLL)
 
 
 class Tab:
@@ -97,9 +104,8 @@ class Tab:
 
     async def hierarchy(self) -> str:
         """Return the dump. It is empty while the tab loads, so that the old page is not taken for the result."""
-        found, patience = None, time.monotonic() + _BUSY_SECONDS
-        while self.traffic.busy and time.monotonic() < patience:  # or the caller would only ask again and again
-            await asyncio.sleep(_POLL)
+        found = None
+        await _wait_while(lambda: self.traffic.busy, _BUSY_SECONDS)  # or the caller would only ask again and again
         if not self.traffic.busy and not self.outside:
             found = await self._scripts.call("snapshot", self.traffic.patient)
         if self.outside and not self.traffic.navigating:
@@ -112,8 +118,14 @@ class Tab:
     async def foreground(self) -> Foreground:
         if self.outside:
             return Foreground(package=self.outside)
-        url = self.page.url
-        if "#" in url and not self.traffic.navigating:  # a document that is being left does not answer
+        url, answers = self.page.url, not self.traffic.navigating  # a document that is being left does not answer
+        if (
+            answers
+            and len(self.page.frames) > 1
+            and (framed := await self._scripts.evaluate(f"{STATE}?.framedAddress()"))
+        ):
+            return Foreground(self.options.origin, route_of(framed))  # opened alone, it would lack what is round it
+        if "#" in url and answers:
             url = await self._scripts.evaluate(f"{STATE}?.pageAddress()") or url
         repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and without_secrets(url) == url
         return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
@@ -204,14 +216,16 @@ class Tab:
         elif self._dialog_in_front and not self.outside:
             await self._close_layer()
         else:
-            history = await self._devtools.send("Page.getNavigationHistory")
-            earlier = history["entries"][: history["currentIndex"]]
-            if earlier and earlier[-1]["url"] != _BLANK and earlier[-1]["id"] not in self._forgotten:
-                await self._devtools.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
-                # An error page has no scripts of ours, so nothing else would wait for it to be left.
-                deadline = time.monotonic() + _RESTLESS_SECONDS
-                while self.outside and not self.traffic.navigating and time.monotonic() < deadline:
-                    await asyncio.sleep(_POLL)
+            await self._go_back()
+
+    async def _go_back(self) -> None:
+        # An error page has no scripts of ours, so nothing else waits for it to enter the history, or to be left.
+        await _wait_while(lambda: bool(self.outside) and self.traffic.loading, _RESTLESS_SECONDS)
+        history = await self._devtools.send("Page.getNavigationHistory")
+        earlier = history["entries"][: history["currentIndex"]]
+        if earlier and earlier[-1]["url"] != _BLANK and earlier[-1]["id"] not in self._forgotten:
+            await self._devtools.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
+            await _wait_while(lambda: bool(self.outside) and not self.traffic.navigating, _RESTLESS_SECONDS)
 
     async def _close_layer(self) -> None:
         """Try the ways in which a person closes a menu or a dialog, the most harmless first, until one works."""

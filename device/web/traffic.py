@@ -27,6 +27,7 @@ class Traffic:
         self.origin, self._writes = origin, writes
         self.method, self.status = "GET", 200  # of the document in the tab
         self._coming = self.method, self.status  # of the one that is on its way
+        self.loading = False  # whether the document in the tab has come, and has not finished loading
         self._main_frame = self._navigation = ""
         self._methods: dict[str, str] = {}  # of the requests that have no answer yet
         self._awaited: set[str] = set()
@@ -84,7 +85,8 @@ class Traffic:
         self._methods[request] = event["request"]["method"]
         if kind == "Document" and event.get("frameId") == self._main_frame:
             self._navigation = request
-        elif kind in _AWAITED and event.get("loaderId"):  # a worker's script has none, and its end is not reported
+        # A worker's script has no loader, and its end is not reported. Nor is that of another site's frame.
+        elif event.get("loaderId") and (kind in _AWAITED or (kind == "Document" and self._is_own(event["request"]))):
             path, now = event["request"]["url"].partition("?")[0], time.monotonic()
             if path not in self._paths and now - self._input_at < _LONGEST_LOAD:  # a page that polls repeats itself
                 self._since = now
@@ -92,9 +94,12 @@ class Traffic:
             if self.patient:
                 self._awaited.add(request)
 
+    def _is_own(self, message: Event) -> bool:
+        return origin_of(message["url"]) == self.origin
+
     def _answered(self, event: Event) -> None:
         url, status = event["response"]["url"], event["response"]["status"]
-        method, own = self._methods.pop(event["requestId"], "GET"), origin_of(url) == self.origin
+        method, own = self._methods.pop(event["requestId"], "GET"), self._is_own(event["response"])
         if event["requestId"] == self._navigation:
             self._coming = method, status
         if status >= 500 and (own or event["type"] in _DATA):
@@ -114,12 +119,13 @@ class Traffic:
     def _committed(self, event: Event) -> None:
         if event["frame"]["id"] == self._main_frame:
             (self.method, self.status), self._navigation = self._coming, ""
+            self.loading = True
             self._writes.note_new_document()
             self.expect()
 
     def _stopped(self, event: Event) -> None:
         if event["frameId"] == self._main_frame:
-            self._navigation = ""
+            self._navigation, self.loading = "", False
 
     def _raised(self, error: Error) -> None:
         if not self._writes.stopped_any:  # or we caused it, by failing the page's request
