@@ -224,6 +224,11 @@ def test_an_unknown_word_in_a_menu_is_tapped_only_if_it_looks_like_a_name():
         ("zh", "签到规则", "opens"),
         ("zh", "全部订单", "opens"),
         ("zh", "订两间房", "commits"),
+        ("es", "Nunca guardar recetas", "changes"),
+        ("pt", "Sempre baixar fotos", "changes"),
+        ("fr", "Toujours masquer les photos", "changes"),
+        ("ru", "Автоматически сохранять рецепты", "unknown"),
+        ("fr", "Désinscription", "commits"),
     ],
 )
 def test_grammar_finds_a_verb_in_other_forms_and_places(code, words, effect):

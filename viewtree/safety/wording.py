@@ -71,10 +71,10 @@ def read_label(label: str, language: Language) -> Meaning:
     meaning = worst(meanings)
     if meaning.kind in ("open", "editor") and not about and (lasting := language["setting"].find(text)):
         return Meaning("change", lasting)
-    named = (
-        about and find_verb(clauses[0], language, verb_place(language)) is not NOTHING
-    )  # its verb was read as a noun
-    if meaning.kind in ("none", "noun") and not named and (form := _verb_form(text, clauses[0], language)):
+    # Before a topic, a verb was read as a noun.
+    named = about and find_verb(clauses[0], language, verb_place(language)) is not NOTHING
+    forms = (_verb_form(text, clause, language) for clause in _without_lead_ins(clauses[0], language))
+    if meaning.kind in ("none", "noun") and not named and (form := next(filter(None, forms), "")):
         return Meaning("verbs", form)
     return meaning
 
