@@ -119,6 +119,12 @@ class Device(Protocol):
     def take_blocked_writes(self) -> list[str]:
         """The requests that were stopped since the last call, each as its method and its path."""
 
+    def keep_stored(self) -> None:
+        """Puts what taps have stored so far out of the reach of `undo_stored`."""
+
+    def undo_stored(self) -> None:
+        """Undoes what taps have stored in the app on this device, as far as the driver can see it."""
+
     def keep_awake(self) -> None:
         """Until `close`."""
 

@@ -83,7 +83,12 @@ class RunContext:
     def launch(self) -> None:
         self.begin_input(launching=True)
         self._stale = False
+        self.undo_storage()
         self._start_app()
+
+    def undo_storage(self) -> None:
+        if self.config.undoStorage:
+            self.session.watcher.read(self.session.device.undo_stored)
 
     def begin_input(self, launching: bool = False, tapped: str = "", commits: bool = False) -> None:
         """Note that an input is about to be sent. A toast from before it is not one that it caused."""

@@ -81,11 +81,13 @@ class ScenarioRun:
         context, last_screenshot, size = self._context, None, None
         try:
             self._session.watcher.read(lambda: self._session.device.take_crashes(True))  # those of earlier runs
+            self._session.watcher.read(self._session.device.keep_stored)
             self._play()
             error = verdict(self._records, self._assertions, *self._last_look())
             size = display_size(context.snapshot.screen)
             if (self._job.photos or error) and self._folder.path:
                 last_screenshot = self._folder.photograph("end", self._session)
+            context.undo_storage()
         except DeviceError as fault:
             error = _error(fault.code, "The device could not be used", fault.cause, fault.next_step)
         return self.result(error, screen_size=size, last_screenshot=last_screenshot)

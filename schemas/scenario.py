@@ -80,6 +80,10 @@ class Config(Part):
         description="Get past permission prompts, launch dialogs and requests for a rating wherever they hide what a "
         "step or an assertion looks for.",
     )
+    undoStorage: bool = Field(
+        default=False,
+        description="On the web, what its taps write to localStorage is undone before each launch and at its end.",
+    )
     map: Text | None = Field(default=None, description="A dump, as a path from this file. --map overrides it.")
     knownCrashes: list[Text] = Field(
         default=[], description="Words of crashes that fail no run, such as a script error that a site always has."

@@ -149,6 +149,12 @@ class AndroidDevice:
     def take_blocked_writes(self) -> list[str]:
         return []
 
+    def keep_stored(self) -> None:
+        """An app's storage is private, so all of it is kept."""
+
+    def undo_stored(self) -> None:
+        """An app's storage is private, so none of it is undone."""
+
     def keep_awake(self) -> None:
         self._changed_settings = True
         settings.keep_awake(self._link)

@@ -133,6 +133,12 @@ class WebDevice:
     def take_blocked_writes(self) -> list[str]:
         return self._writes.take_stopped()
 
+    def keep_stored(self) -> None:
+        self._call(self._tab.end_stored(undo=False))
+
+    def undo_stored(self) -> None:
+        self._call(self._tab.end_stored(undo=True))
+
     def keep_awake(self) -> None:
         """A browser does not sleep."""
 

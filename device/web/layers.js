@@ -29,6 +29,15 @@ function hasOpened() {
   return String(opened.some(({ input }) => input === beforeInput));
 }
 
+// True once for a new layer in front with no words to tap and no field. If it goes with the mouse, it was a tooltip.
+function mayBeTooltip(floats) {
+  const [layer, node] = [opened.at(-1), floats.find(({ element }) => element === inFront)];
+  if (!node || layer?.element !== inFront || layer.tried) return false;
+  layer.tried = true;
+  const offers = (one) => one.attrs.editable || (one.attrs.clickable && some(one, ({ attrs }) => attrs.text));
+  return !shown(node).some((child) => some(child, offers));
+}
+
 const forgetInput = () => (beforeInput = null);
 
 // Marks the front layer in the tree.

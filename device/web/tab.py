@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import json
 import logging
 import time
 from collections.abc import Callable
@@ -48,6 +49,7 @@ class Tab:
         self.browser, self.options, self.fence, self.traffic, self._writes = browser, options, fence, traffic, writes
         self._dialog_in_front = False
         self._forgotten: set[int] = set()  # history from before the last `open`, where Back does not go
+        self._stored: list[tuple[str, str | None, str | None]] = []  # by taps: a key, and its values before and after
 
     async def start(self, storage_state: Any) -> None:
         """Open the tab, in a new profile."""
@@ -64,7 +66,8 @@ class Tab:
             ) from error
         await self.context.expose_function("tapatlasTell", self.fence.hear)
         await self.context.expose_function("tapatlasMaySend", self.fence.may_send)
-        await self.context.add_init_script(source_of("watch.js", "activity.js", "sections.js"))
+        await self.context.expose_function("tapatlasStored", self._note_stored)
+        await self.context.add_init_script(source_of("watch.js", "activity.js", "sections.js", "storage.js"))
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
         self._scripts = PageScripts(self.page, self._devtools)
@@ -78,6 +81,16 @@ class Tab:
     async def apply_blocking(self) -> None:
         await self.fence.intercept()
         await self._scripts.set_blocking(self._writes.on)
+
+    def _note_stored(self, origin: str, key: str, before: str | None, after: str | None) -> None:
+        if origin == self.options.origin:
+            self._stored.append((key, before, after))
+
+    async def end_stored(self, undo: bool) -> None:
+        """Keep or undo what taps have stored since the last call."""
+        writes, self._stored = self._stored, []
+        if undo and writes and origin_of(self.page.url) == self.options.origin:
+            await self._scripts.evaluate(f"{STATE}?.undoStored({json.dumps(writes)})")
 
     async def await_idle(self, seconds: float) -> bool:
         """Return True once the page has no request, short timer or animation left from the latest input."""
@@ -107,13 +120,22 @@ class Tab:
         found = None
         await _wait_while(lambda: self.traffic.busy, _BUSY_SECONDS)  # or the caller would only ask again and again
         if not self.traffic.busy and not self.outside:
-            found = await self._scripts.call("snapshot", self.traffic.patient)
+            found = await self._snapshot()
         if self.outside and not self.traffic.navigating:
             return outside_xml(self.outside, self.options.size)
         if found is None or self.traffic.busy:
             return EMPTY
         self._dialog_in_front = found["dialog"]
         return page_xml(found["root"], self.options.origin, self.page.url)
+
+    async def _snapshot(self) -> Any:
+        """Read the page without a tooltip that hides it only because the mouse rests where it clicked."""
+        found = await self._scripts.call("snapshot", self.traffic.patient)
+        if found and found["mayBeTooltip"] and not self.options.phone:
+            await self.page.mouse.move(*_OFF_PAGE)
+            await self.await_idle(_RESTLESS_SECONDS)
+            return None if self.traffic.busy else await self._scripts.call("snapshot", self.traffic.patient)
+        return found
 
     async def foreground(self) -> Foreground:
         if self.outside:

@@ -35,7 +35,7 @@ function snapshot(onlyIfLoaded) {
   root.attrs["document-title"] = squeeze(document.title).slice(0, MAX_TEXT);
   root.attrs["page-title"] = headline && squeeze(headline.innerText.trim().split("\n")[0]).slice(0, MAX_TEXT);
   state.elements = [];
-  return `{"root": ${asJson(root)}, "dialog": ${front}}`;
+  return `{"root": ${asJson(root)}, "dialog": ${front}, "mayBeTooltip": ${mayBeTooltip(floats)}}`;
 }
 
 // Arrays are written by hand, since old libraries give them a `toJSON` that spoils them.

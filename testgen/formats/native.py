@@ -34,7 +34,10 @@ _CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls
 def write(plan: Plan, suite: Suite) -> Written:
     tail = _given(assertions=list(assertions(plan)), controls=[_control_test(check) for check in plan.controls])
     steps = "".join(map(_step_text, plan.steps))
-    return Written(f"{yaml_text(head(plan, suite))}steps:\n{steps}{yaml_text(tail) if tail else ''}")
+    top = head(plan, suite)
+    if suite.platform == "web" and plan is not suite.sign_in:  # or a panel that one test opens shows in the next
+        top["config"]["undoStorage"] = True
+    return Written(f"{yaml_text(top)}steps:\n{steps}{yaml_text(tail) if tail else ''}")
 
 
 def head(plan: Plan, suite: Suite) -> dict[str, Any]:

@@ -64,6 +64,20 @@ def test_what_hides_nothing_is_part_of_the_page(web, html):
     assert web.press("Open").shape == "page" and {"One", "Under"} <= set(web.labels)
 
 
+CARD = "<div class=l id=m hidden onclick=''><p>What it does</p><button style=width:20px;height:20px></button></div>"
+
+
+def test_a_tooltip_that_takes_taps_is_no_page(web):
+    hover = "onmouseenter='setTimeout(() => m.hidden = false, 300)' onmouseleave='m.hidden = true'"
+    show(web, f"<button style=margin-left:600px {hover}>Open</button><hr>{CARD}")  # away from where the mouse was
+    assert (web.press("Open").shape, web.labels) == ("page", ["Open", "Under"])
+
+
+def test_the_same_card_is_a_page_if_a_click_opens_it(web):
+    show(web, f"{OPEN}<hr>{CARD}")
+    assert web.press("Open").shape == "dialog" and "What it does" in web.texts + web.labels
+
+
 def test_a_sign_in_form_with_nothing_behind_it_is_a_page(web):
     assert web.show("<h1>Site</h1><dialog open><input type=password><button>Go</button></dialog>").shape == "page"
 
