@@ -12,6 +12,7 @@ import argparse
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -108,14 +109,14 @@ def write_probe(dump: Path, probe: Path) -> None:
     pages = json.loads((dump / "ui_elements.json").read_text("utf-8"))["pages"]
     flows = []
     for page, other in zip(pages, [*pages[1:], pages[0]], strict=True):
-        page["page_name"] = str((dump / page["page_name"]).resolve())
+        # The rig reads only folders inside the dump that it scores.
+        shutil.copytree(dump / page["page_name"], probe / page["page_name"], dirs_exist_ok=True)
         page["elements"] = [{"element_id": "probe", "element_name": page["page_id"]}]
         trigger = {"event_type": "CLICK", "target_element_id": "probe"}
         flows += [
             {"source_page_id": page["page_id"], "target_page_id": target["page_id"], "trigger_event": trigger}
             for target in (other, pages[0])
         ]
-    probe.mkdir(exist_ok=True)
     (probe / "ui_elements.json").write_text(json.dumps({"pages": pages, "flows": flows}), "utf-8")
 
 
