@@ -72,10 +72,27 @@ class TestPolicy:
             ("unknown_effect_skipped", "destroy"),
         ]
 
-    def test_what_a_tap_did_before_outranks_its_words_but_excuses_no_deed(self):
-        assert decide(self.screen, "Help", observed="commits").effect == "commits"
-        assert decide(self.screen, "Zap", observed="opens").tap
-        assert not decide(self.screen, "Delete", observed="opens").tap
+    @pytest.mark.parametrize(
+        ("words", "observed", "tap", "never"),
+        [
+            ("Help", "commits", False, False),
+            ("Help", "changes", False, False),
+            ("Buy", "commits", False, True),
+            ("Buy", "changes", False, True),
+            ("Buy", "unknown", False, True),
+            ("Buy", "opens", True, False),
+            ("Delete", "opens", True, False),
+            ("Zap", "opens", True, False),
+            ("Delete", None, False, False),
+        ],
+    )
+    def test_what_a_tap_was_seen_to_do_outranks_its_words(self, words, observed, tap, never):
+        decision = decide(self.screen, words, observed=observed)
+        assert (decision.tap, decision.never) == (tap, never)
+
+    def test_a_commit_beside_a_price_is_never_unlocked_unless_it_only_deletes(self):
+        screen = page(UP, label("Only $5", 400), button("Help", 600), button("Delete", 800))
+        assert [decide(screen, words, observed="commits").never for words in ("Help", "Delete")] == [True, False]
 
     @pytest.mark.parametrize(("question", "tap"), [("Delete this note?", True), ("Send this note?", False)])
     def test_an_ok_is_as_locked_as_its_question(self, question, tap):

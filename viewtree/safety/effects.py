@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from schemas.journal import Effect
 from viewtree.safety.accounts import Access
 from viewtree.safety.labels import LabelReader, has_words
 from viewtree.safety.names import names_a_page, names_of, read_address
@@ -16,12 +17,18 @@ from viewtree.screen.screen import Screen
 from viewtree.text.language import is_foreign
 from viewtree.text.words import as_read, fold, id_words
 
+_SEEN_TO: dict[Effect, str] = {
+    "opens": "only open something",
+    "changes": "change something",
+    "commits": "commit something",
+}
+
 
 class Effects:
     """Judges the controls of one screen.
 
-    Any evidence that a control commits is enough. To count as opening it needs evidence too, strongest first: what
-    such a tap did before, its structure, the app's names for it, and its words.
+    What a tap was seen to do outranks all else. Without that, any evidence that a control commits is enough. To count
+    as opening it needs evidence too, strongest first: its structure, the app's names for it, and its words.
     """
 
     def __init__(self, screen: Screen, reader: Reader) -> None:
@@ -33,18 +40,12 @@ class Effects:
     def of(self, control: Control, place: Place) -> Evidence:
         """Return the effect of a tap on the control, and the reason for it."""
         evidence = self._judge(control, place)
-        if evidence.effect == "unknown" and self._structure.sells:
-            evidence = replace(evidence, never=True)  # it may pay
-        if place.observed in (None, evidence.effect) or evidence.effect == "commits":
-            return evidence
-        if place.observed == "opens":  # a question that it opened once does not make Save harmless
-            return (
-                Evidence("opens", "such a tap only opened something before")
-                if evidence.effect == "unknown"
-                else evidence
-            )
-        done = {"commits": "commit", "changes": "change"}.get(place.observed or "", "do")
-        return Evidence(place.observed or "unknown", f"such a control was seen to {done} something", evidence.never)
+        if place.observed and place.observed not in ("unknown", evidence.effect):
+            evidence = _as_observed(place.observed, evidence)
+        may_pay = evidence.effect == "unknown" or (evidence.effect == "commits" and not evidence.destroys)
+        if may_pay and self._structure.sells:
+            return replace(evidence, never=True)
+        return evidence
 
     def _judge(self, control: Control, place: Place) -> Evidence:
         """Return the effect that the screen shows. The first check that applies decides."""
@@ -89,7 +90,8 @@ class Effects:
         deed = worst(meaning for meaning, _ in found)
         if not deed.commits:
             return None
-        return Evidence("commits", next(why for one, why in found if one is deed), never=deed.kind != "destroy")
+        why = next(why for one, why in found if one is deed)
+        return Evidence("commits", why, never=deed.kind != "destroy", destroys=deed.kind == "destroy")
 
     def _setting(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
         """Return the effect of a switch, a check box or a choice; None for any other control."""
@@ -193,3 +195,8 @@ class Effects:
         if named.kind == "none" and structure.is_row_action(control):
             return Evidence("unknown", "it has no words, and sits where a row's delete or like sits")
         return Evidence("opens", "it has no words, and does not sit where a submit or a delete would")
+
+
+def _as_observed(observed: Effect, guessed: Evidence) -> Evidence:
+    """Return the evidence of a tap that was seen. One that acts stays locked if its words say that it pays or sends."""
+    return Evidence(observed, f"its tap was seen to {_SEEN_TO[observed]}", never=guessed.never and observed != "opens")

@@ -40,12 +40,13 @@ class Guard:
         """Return what a tap on the control would do, and whether it may be made."""
         avoided, allowed = self._avoid.matching(control, screen, place), self._allow.matching(control, screen, place)
         evidence = self._effects(screen).of(control, place)
+        effect, never = evidence.effect, evidence.never
         if avoided:
-            return Decision(evidence.effect, f"the rule {avoided} names it", False, gap="avoided", rule=str(avoided))
+            why = f"the rule {avoided} names it"
+            return Decision(effect, why, False, gap="avoided", rule=str(avoided), never=never)
         if allowed:
-            return Decision(
-                evidence.effect, f"the rule {allowed} allows it", True, restore=evidence.restorable, allowed=True
-            )
+            why = f"the rule {allowed} allows it"
+            return Decision(effect, why, True, restore=evidence.restorable, allowed=True, never=never)
         return apply_policy(evidence, self._may, place)
 
     def _read(self, screen: Screen) -> Effects:

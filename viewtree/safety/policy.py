@@ -23,7 +23,7 @@ class Place:
 
     activity: str = ""
     opened_by: str = ""  # the words of the control that leads to this screen
-    observed: Effect | None = None  # what a tap on such a control was seen to do before
+    observed: Effect | None = None  # what a tap on it was seen to do, which outranks its words; never a mere guess
     writes_blocked: bool = False  # the driver stops any request of this tap that would change data
     choice_shown: bool = False  # the control that leads here shows which of this screen's choices is in force
 
@@ -35,6 +35,7 @@ class Evidence:
     effect: Effect
     why: str
     never: bool = False  # no `--may` unlocks it: it pays, reaches other people, or could lock the user out
+    destroys: bool = False  # its words say that it only deletes or signs out, so a price beside it is not its own
     restorable: bool = False  # a choice that can be tried and put back
     unread: bool = False  # the effect is unknown because the words are in a language without a vocabulary
     acts_by_get: bool = False  # a link that may act, which blocking writes would not stop
@@ -57,6 +58,7 @@ class Decision:
     rule: str = ""  # the `--avoid` rule that names it
     allowed: bool = False  # an `--allow` rule names it
     may: May | None = None  # for a control that is not tapped, the least `--may` that would tap it
+    never: bool = False  # no `--may` unlocks it: it pays, reaches other people, or could lock the user out
 
 
 def apply_policy(evidence: Evidence, may: May, place: Place) -> Decision:
@@ -64,8 +66,8 @@ def apply_policy(evidence: Evidence, may: May, place: Place) -> Decision:
     effect, why = evidence.effect, evidence.why
     blocked = effect == "unknown" and place.writes_blocked and not evidence.acts_by_get
     if effect == "opens" or evidence.restorable or blocked:
-        return Decision(effect, why, True, restore=evidence.restorable)
+        return Decision(effect, why, True, restore=evidence.restorable, never=evidence.never)
     if effect in TAPPED[may] and not evidence.never:
         return Decision(effect, why, True, last=True)
     least = None if evidence.never else next(level for level, effects in TAPPED.items() if effect in effects)
-    return Decision(effect, why, False, gap=GAPS[effect], unread=evidence.unread, may=least)
+    return Decision(effect, why, False, gap=GAPS[effect], unread=evidence.unread, may=least, never=evidence.never)
