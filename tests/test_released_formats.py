@@ -8,29 +8,10 @@ import pytest
 
 import converter
 import tapatlas
-from device.virtual import Button, Feed, Field, Icon, Phone, Row, Screen, Spec, Text, VirtualDevice
+from device.virtual import VirtualDevice
+from tests.released_apps import NOTES_INPUTS, notes_phone
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/v1"
-INPUTS = {"Search": "tea"}
-
-
-def notes_phone():
-    """The app that the fixtures were crawled from."""
-    screens = [
-        Screen(
-            "home",
-            "Notes",
-            [Row("设置", "settings"), Feed("note", "Milk|Trains|Ideas", "note", hold="menu")],
-            actions=[Icon("Find", "find"), Icon("Sync")],
-        ),
-        Screen("terms", "Privacy", [Text("Our terms of use"), Button("Accept", "back")], "dialog"),
-        Screen("settings", "设置", [Row("Export", "crash"), Button("退出登录", "harm:signed out")]),
-        Screen("note", "{}", [Text("Written about {}"), Row("Website", "browser")]),
-        Screen("menu", "", [Row("Copy text", "back"), Row("Delete", "harm:deleted")], "menu"),
-        Screen("find", "Find", [Field("Search"), Button("Go", "found", needs={"Search": "*"})]),
-        Screen("found", "Found", [Text("Nothing at all")]),
-    ]
-    return Phone(Spec("org.example.notes", "views", screens, first_run="terms"))
 
 
 @pytest.fixture
@@ -87,7 +68,7 @@ def test_a_killed_crawl_resumes_to_the_whole_map_and_keeps_what_it_had(resumed, 
 @pytest.mark.parametrize("map_fixture", ["phone", "resumed"])
 def test_the_suite_passes_and_the_cache_is_kept(request, map_fixture):
     request.getfixturevalue(map_fixture)
-    suite = tapatlas.run_suite("suite", map="dump", inputs=INPUTS, enable_selector_cache=True, cache_dir="cache")
+    suite = tapatlas.run_suite("suite", map="dump", inputs=NOTES_INPUTS, enable_selector_cache=True, cache_dir="cache")
     assert (suite.status, len(suite.runs)) == ("ok", 6)
     before, after = (json.loads((root / "cache/selector-cache.json").read_text("utf-8")) for root in (FIXTURES, Path()))
     assert before["entries"]
