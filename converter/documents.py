@@ -42,7 +42,7 @@ def ui_elements_json(app_map: AppMap, info: AppInfo) -> bytes:
     document = {
         "_format_version": UI_ELEMENTS_VERSION,
         "app_info": info,
-        "pages": (_page(page) for page in app_map.pages.values()),
+        "pages": (_page(page).model_dump(exclude_unset=True) for page in app_map.pages.values()),
         "flows": (_flow(flow, app_map).model_dump(exclude_unset=True) for flow in app_map.flows),
         "gaps": app_map.gaps,
         "extraction_note": _NOTE,
@@ -85,7 +85,7 @@ def _page(page: Page) -> UiPage:
 
 def _element(element: Element) -> UiElement:
     by, value = element.locator
-    return UiElement(
+    written = UiElement(
         element_id=element.id,
         element_name=element.name,
         element_type="TextInput" if element.kind == "field" else "Clickable" if element.label else "Image",
@@ -93,6 +93,11 @@ def _element(element: Element) -> UiElement:
         bounds=element.box,
         source=element.source,
     )
+    if element.observed:
+        written.observed = element.observed
+    if element.stopped:
+        written.stopped = list(element.stopped)
+    return written
 
 
 def _parsed_element(element: Element) -> dict[str, object]:

@@ -28,6 +28,12 @@ class Usage(NamedTuple):
     effect: Effect | None = None
     why: str = ""
     allowed: bool = False
+    observed: bool = False  # `effect` was seen, and not only judged
+    stopped: tuple[str, ...] = ()
+
+    @property
+    def observed_effect(self) -> Effect | None:
+        return self.effect if self.observed else None
 
 
 class Tree(NamedTuple):
@@ -74,6 +80,8 @@ def sighted_element(
         effect=usage.effect if usage else None,
         why=usage.why if usage else "",
         allowed=bool(usage and usage.allowed),
+        observed=usage.observed_effect if usage else None,
+        stopped=usage.stopped if usage else (),
         any_item_json=_packed(any_item) if any_item else "",
     )
 
@@ -103,6 +111,8 @@ def recorded_element(ref: ControlRef, position: int, data: bool = False, usage: 
         effect=usage.effect if usage else None,
         why=usage.why if usage else "",
         allowed=bool(usage and usage.allowed),
+        observed=usage.observed_effect if usage else None,
+        stopped=usage.stopped if usage else (),
     )
 
 

@@ -49,6 +49,8 @@ class Element:
     effect: Effect | None = None  # what a tap does, as the crawl judged or saw it; None if its journal does not say
     why: str = ""  # the evidence for `effect`
     allowed: bool = False  # the crawl tapped it because an `--allow` rule named it
+    observed: Effect | None = None  # what a tap was seen to do; it outranks what the guard reads in the words
+    stopped: tuple[str, ...] = ()  # the writes that its tap sent beside opening something, which were stopped
 
     @property
     def id(self) -> str:

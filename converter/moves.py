@@ -81,11 +81,14 @@ def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention,
         known = found[page].get(control, Usage(False))
         found[page][control] = known._replace(used=used or known.used)
 
-    for moved in sorted(history.moves, key=lambda moved: moved.gesture == "tap"):  # a tap's effect outranks a hold's
+    # A tap's effect outranks a hold's, and a write that was seen once outranks the taps that sent none.
+    for moved in sorted(history.moves, key=lambda moved: (bool(moved.stopped), moved.gesture == "tap")):
         if moved.effect:
-            found[moved.page][moved.control] = Usage(False, moved.effect, moved.why, moved.allowed)
+            usage = Usage(False, moved.effect, moved.why, moved.allowed, moved.observed, moved.stopped)
+            found[moved.page][moved.control] = usage
     for skip in history.skips:
-        found[skip.page][skip.control] = Usage(False, skip.effect, skip.reason if skip.effect else "")
+        why = skip.reason if skip.effect else ""
+        found[skip.page][skip.control] = Usage(False, skip.effect, why, observed=skip.observed)
     for crash in history.crashes:
         if crash.control:
             mark_used(crash.page, crash.control)

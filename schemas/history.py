@@ -34,6 +34,7 @@ class History:
         default_factory=lambda: defaultdict(list)
     )  # trees that only teach identity
     entries: list[tuple[str, str]] = field(default_factory=list)  # a page and the link that opened it, or none
+    launches: list[journal.Launched] = field(default_factory=list)
     failed_entries: dict[str, journal.EntryFailed] = field(default_factory=dict)
     moves: list[journal.Moved] = field(default_factory=list)
     sign_ins: list[journal.SignInTried] = field(default_factory=list)
@@ -86,6 +87,8 @@ class History:
                     self.entries.append((event.page, event.link))
             case journal.PageNamed() if found := self.pages.get(event.page):
                 self.pages[event.page] = found.model_copy(update={"id": event.id, "name": event.name})
+            case journal.Launched():
+                self.launches.append(event)
             case journal.Entered():
                 self.entries.append((event.page, event.link))
             case journal.EntryFailed():

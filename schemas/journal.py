@@ -16,7 +16,7 @@ from schemas.files import MEGABYTE, read_text
 from schemas.vocabulary import VocabularyFile
 
 JOURNAL_FILE = "crawl_journal.jsonl"
-JOURNAL_VERSION = 2
+JOURNAL_VERSION = 3
 MAX_JOURNAL_BYTES = 256 * MEGABYTE
 
 Gesture = Literal["tap", "hold"]
@@ -125,6 +125,14 @@ class EntryFailed(Record):
     stack: str = ""
 
 
+class Launched(Record):
+    """A launch of the app showed this page. It is recorded when that differs from the launch before."""
+
+    event: Literal["launched"] = "launched"
+    page: str
+    signed_in: bool = False
+
+
 class Entered(Record):
     """A deep link opened a page that was already known."""
 
@@ -148,6 +156,8 @@ class Moved(Record):
     effect: Effect | None = Field(None, description="What the guard took the tap to do, or what it was seen to do.")
     why: str = Field("", description="The evidence for `effect`.")
     allowed: bool = Field(False, description="An `--allow` rule named the control.")
+    observed: bool = Field(False, description="`effect` is what this tap was seen to do.")
+    stopped: tuple[str, ...] = Field((), description="The writes that it sent, which were stopped.")
 
 
 class Skipped(Record):
@@ -268,6 +278,7 @@ Event = Annotated[
     | ViewSaved
     | Seen
     | PageNamed
+    | Launched
     | Entered
     | EntryFailed
     | Moved

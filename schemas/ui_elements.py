@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from schemas.files import MEGABYTE
+from schemas.journal import Effect
 
 UI_ELEMENTS_FILE = "ui_elements.json"
 UI_ELEMENTS_VERSION = 1
@@ -49,6 +50,8 @@ class UiElement(MapModel):
     locator: TextLocator | BoundsLocator = Field(discriminator="type")
     bounds: tuple[int, int, int, int] = Field(description="Left, top, right and bottom.")
     source: ElementSource
+    observed: Effect | None = Field(None, alias="_observed_effect", description="What a tap on it was seen to do.")
+    stopped: list[str] = Field([], alias="_stopped_writes", description="What its tap sent beside opening a page.")
 
 
 class UiPage(MapModel):

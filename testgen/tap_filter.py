@@ -19,7 +19,7 @@ class TapFilter:
         self._opened_by = {flow.target: flow.label for flow in reversed(app_map.flows) if not flow.returns}
 
     def decision(self, element: Element, page: Page) -> Decision:
-        place = Place(page.activity, self._opened_by.get(page.id, ""), element.effect)
+        place = Place(page.activity, self._opened_by.get(page.id, ""), element.observed)
         return self._guard.decide(*self._on_screen(element), place)
 
     def refusal(self, element: Element, page: Page) -> str:

@@ -17,7 +17,7 @@ from crawler.planning.triage import Addresses
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
-from schemas.journal import Chose, DataPage, Gesture, Moved, Outcome, Skipped, Typed
+from schemas.journal import Chose, DataPage, Effect, Gesture, Moved, Outcome, Skipped, Typed
 from viewtree.identity.template import template_of
 from viewtree.safety.policy import Decision
 from viewtree.screen.forms import is_sign_in
@@ -36,17 +36,38 @@ class SentInput:
     enter: bool = False
     decision: Decision | None = None
     only_read: bool = False  # writes were being stopped, and it sent none
+    stopped: tuple[str, ...] = ()  # the writes that it sent, though it opened something too
+    opens_anyway: bool = False  # what it opened does not depend on those writes: it is a link, a tab or a menu's button
 
     def as_move(self, outcome: Outcome, target: str = "") -> Moved:
-        effect, why = (self.decision.effect, self.decision.why) if self.decision else (None, "")
-        if effect == "unknown" and outcome == "page" and self.only_read:
-            effect, why = "opens", "its tap opened a page, and sent nothing that changes data"
-        control, gesture = self.probe.control.ref, self.probe.gesture
-        how = {"gesture": gesture, "typed": self.typed, "enter": self.enter, "effect": effect, "why": why}
-        how["allowed"] = bool(self.decision and self.decision.allowed)
-        return Moved.model_validate(
-            {"page": self.page.name, "control": control, "outcome": outcome, "target": target} | how
+        decision, seen = self.decision, self._observed(outcome)
+        effect, why = seen or ((decision.effect, decision.why) if decision else (None, ""))
+        return Moved(
+            page=self.page.name,
+            control=self.probe.control.ref,
+            gesture=self.probe.gesture,
+            outcome=outcome,
+            target=target,
+            typed=self.typed,
+            enter=self.enter,
+            effect=effect,
+            why=why,
+            allowed=bool(decision and decision.allowed),
+            observed=seen is not None,
+            stopped=self.stopped,
         )
+
+    def _observed(self, outcome: Outcome) -> tuple[Effect, str] | None:
+        """Return what the input was seen to do, with the evidence. None if only the guard's judgement is known."""
+        if self.stopped:
+            why = f"its tap sent {self.stopped[0]}, which was stopped"
+            return "changes" if self.opens_anyway else "commits", why
+        if self.decision is None or outcome != "page":
+            return None
+        if self.only_read and not self.decision.restore:
+            return "opens", "its tap opened a page, and sent nothing that changes data"
+        # On a phone, a page can follow a payment too. So it only bears out a tap that was expected to open one.
+        return ("opens", self.decision.why) if self.decision.effect == "opens" else None
 
     def as_skip(self, gap: str, reason: str) -> Skipped:
         return Skipped(page=self.page.name, control=self.probe.control.ref, gap=gap, reason=reason)

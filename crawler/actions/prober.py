@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 
 from crawler.actions.outcomes import OutcomeRecorder, SentInput
 from crawler.actions.recognizer import PageRecognizer
@@ -100,7 +101,8 @@ class Prober:
             self._session.tap(undo.point)
             self._recovery.return_to_known_page(page)
         else:
-            self._outcomes.record(sent)
+            is_opener = bool(control.route or control.tab) or self._session.snapshot.screen.shape != "page"
+            self._outcomes.record(replace(sent, stopped=tuple(stopped), opens_anyway=is_opener))
         return True
 
     def tick(self, page: CrawledPage, known: KnownControl, checked: bool) -> bool:
