@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from executor.cache import SelectorCache
-from executor.known_map import KnownMap
-from executor.model import Model
+from executor.search.cache import SelectorCache
+from executor.search.known_map import KnownMap
+from executor.search.model import Model
 from navigation.interruptions import dismiss
 from navigation.scrolling import seek
 from navigation.secrets import Secrets

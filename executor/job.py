@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from executor.context import HealingOptions
-from executor.faults import InvalidScenario, ScenarioFault, suggestion
-from executor.loading import Script, malformed
-from executor.variables import Variables
+from executor.scripts.faults import InvalidScenario, ScenarioFault, suggestion
+from executor.scripts.loading import Script, malformed
+from executor.scripts.variables import Variables
 from navigation.secrets import Secrets, environment_secrets
 from schemas.config import May
 from schemas.journal import Effect

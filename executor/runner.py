@@ -6,16 +6,16 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from executor.artifacts import Capture, RunFolder, capture, display_size
-from executor.assertions import CheckOutcome, evaluate
 from executor.context import RunContext
-from executor.determinism import signature
 from executor.job import Job
-from executor.loading import SCREEN_CHECKS, target_of
-from executor.located import StepFailure, Target, as_written, nearest
-from executor.masking import masked
-from executor.returning import return_to
-from executor.steps import InputWithheld, StepExecutor
+from executor.results.artifacts import Capture, RunFolder, capture, display_size
+from executor.results.determinism import signature
+from executor.scripts.loading import SCREEN_CHECKS, target_of
+from executor.scripts.masking import masked
+from executor.search.located import StepFailure, Target, as_written, nearest
+from executor.steps.assertions import CheckOutcome, evaluate
+from executor.steps.returning import return_to
+from executor.steps.step import InputWithheld, StepExecutor
 from executor.verdict import CRASH_ADVICE, absence_of_app, verdict
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession

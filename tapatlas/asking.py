@@ -15,8 +15,8 @@ from testgen.formats import native
 from testgen.formats.yaml_text import yaml_text
 from testgen.names import MapNames, Named, key_of
 from testgen.plan import Dismiss, FixedPart, Launch, OpenLink, PressEnter, ScrollTo, Tap, Type
+from testgen.routes.ways import Account, Position, PressBack, ShowsParts, Ways, WayStep
 from testgen.scenes.scenario_file import scenario_of
-from testgen.ways import Account, Position, PressBack, ShowsParts, Ways, WayStep
 from viewtree.safety.guard import Guard
 
 Data = dict[str, Any]  # ready for JSON

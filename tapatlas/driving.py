@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Literal, Self
 
 from executor.context import HealingOptions
-from executor.faults import InvalidScenario
 from executor.job import Job, prepare
-from executor.loading import load
-from executor.masking import with_strings
-from executor.resolver import choose
 from executor.runner import ScenarioRun
+from executor.scripts.faults import InvalidScenario
+from executor.scripts.loading import load
+from executor.scripts.masking import with_strings
+from executor.search.resolver import choose
 from executor.sign_in import SignInKeeper
 from navigation.secrets import FROM_ENVIRONMENT, Secrets, input_value
 from navigation.session import DeviceSession

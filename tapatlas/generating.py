@@ -15,14 +15,14 @@ from schemas.outputs import output_folder
 from schemas.ui_elements import UI_ELEMENTS_FILE
 from tapatlas.settings import load_vocabulary
 from testgen.formats import FORMATS
-from testgen.output import SuiteFolder
-from testgen.page_keys import PageKeys
 from testgen.planning import Cover
-from testgen.rendering import format_for, render
-from testgen.review import REVIEW_FILE
+from testgen.routes.ways import Ways
 from testgen.scenes.hometrans import SCENES_FILE
 from testgen.scenes.rendering import HOMETRANS, RenderedScenes, render_scenes
-from testgen.ways import Ways
+from testgen.writing.output import SuiteFolder
+from testgen.writing.page_keys import PageKeys
+from testgen.writing.rendering import format_for, render
+from testgen.writing.review import REVIEW_FILE
 from viewtree.safety.guard import Guard
 
 log = logging.getLogger(__name__)

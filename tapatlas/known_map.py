@@ -5,7 +5,7 @@ from pathlib import Path
 
 import converter
 from converter.model import Page
-from executor.known_map import KnownMap, KnownPage, Way
+from executor.search.known_map import KnownMap, KnownPage, Way
 from viewtree.geometry import Box
 from viewtree.text.vocabulary import Vocabulary
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from executor.faults import explained
-from executor.loading import check_target
-from executor.located import Target, by_similarity, nearest, row_matches, string_matches
-from executor.resolver import choose
+from executor.scripts.faults import explained
+from executor.scripts.loading import check_target
+from executor.search.located import Target, by_similarity, nearest, row_matches, string_matches
+from executor.search.resolver import choose
 from schemas.errors import InputError
 from schemas.files import read_bytes
 from schemas.result import NearMiss

@@ -9,16 +9,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from executor.cache import SelectorCache
 from executor.context import HealingOptions
-from executor.determinism import judge
-from executor.faults import InvalidScenario, ScenarioFault
 from executor.job import Job, prepare
-from executor.junit import junit_xml
-from executor.known_map import KnownMap
-from executor.loading import Script, load, scenario_files
-from executor.model import Model
+from executor.results.determinism import judge
+from executor.results.junit import junit_xml
 from executor.runner import new_id, run_job
+from executor.scripts.faults import InvalidScenario, ScenarioFault
+from executor.scripts.loading import Script, load, scenario_files
+from executor.search.cache import SelectorCache
+from executor.search.known_map import KnownMap
+from executor.search.model import Model
 from executor.suite import Task, run_tasks
 from navigation.secrets import Secrets
 from navigation.session import DeviceSession

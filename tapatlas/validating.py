@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from executor.faults import InvalidScenario
-from executor.loading import load, warnings
+from executor.scripts.faults import InvalidScenario
+from executor.scripts.loading import load, warnings
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_json
 

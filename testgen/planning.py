@@ -9,16 +9,16 @@ from converter import AppMap, Flow, Page
 from converter.naming import slug
 from converter.routes import Routes
 from schemas.generated import RecordedPage
-from testgen.arrival import Arrivals
-from testgen.assertion_candidates import Grade
-from testgen.content import ContentReader
-from testgen.control_checks import ControlChooser
+from testgen.checks.arrival import Arrivals
+from testgen.checks.assertion_candidates import Grade
+from testgen.checks.content import ContentReader
+from testgen.checks.control_checks import ControlChooser
+from testgen.checks.stable_text import StableText
 from testgen.plan import Arrive, Note, Plan, Suite
+from testgen.routes.steps import StepBuilder
+from testgen.routes.tap_filter import TapFilter
+from testgen.routes.walks import Walk, covering_walks
 from testgen.saved_trees import SavedTrees
-from testgen.stable_text import StableText
-from testgen.steps import StepBuilder
-from testgen.tap_filter import TapFilter
-from testgen.walks import Walk, covering_walks
 from viewtree.safety.guard import Guard
 
 Cover = Literal["pages", "flows"]

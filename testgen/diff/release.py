@@ -5,8 +5,8 @@ from collections import defaultdict
 from converter import AppMap, Attempt, Element, Flow, Page
 from schemas.diff import ControlSide, FlowSide, PageSide
 from schemas.journal import Gesture
+from testgen.checks.stable_text import StableText
 from testgen.saved_trees import SavedTrees
-from testgen.stable_text import StableText
 from viewtree.text.words import has_letters
 
 

@@ -8,10 +8,10 @@ from schemas.journal import Gesture
 from schemas.route_cost import TAP
 from testgen.names import MapNames, Named, key_of
 from testgen.plan import ControlTarget, PressEnter, Type
+from testgen.routes.ways import IsChecked, Position, TypeText, Ways
 from testgen.scenes.nouns import Clause
 from testgen.scenes.progress import SceneProgress
 from testgen.scenes.results import Results
-from testgen.ways import IsChecked, Position, TypeText, Ways
 
 
 class Actions:

@@ -7,13 +7,13 @@ from typing import Literal
 from converter import AppMap
 from converter.naming import slug
 from testgen.names import MapNames
+from testgen.routes.ways import Account, Ways, WayStep
 from testgen.scenes.actions import Actions
 from testgen.scenes.clauses import read_clauses
 from testgen.scenes.document import Scene
 from testgen.scenes.nouns import ACTIONS, RESULTS, Clause
 from testgen.scenes.progress import SceneProgress
 from testgen.scenes.results import Results
-from testgen.ways import Account, Ways, WayStep
 
 _READINGS = 12  # of one scene that are followed at a time, where its names fit several places
 

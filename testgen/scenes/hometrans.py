@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from testgen.formats.base import one_line
 from testgen.plan import Arrive, ControlTarget, Dismiss, Launch, OpenLink, PressEnter, ScrollTo, Tap, Type
+from testgen.routes.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
 from testgen.scenes.cases import Case
 from testgen.scenes.document import Requirements
-from testgen.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
 
 CASES_FILE = "test_case.md"
 SCENES_FILE = "scenes.md"

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from converter import AppMap
 from testgen.formats.markdown import copy, escaped
 from testgen.names import MapNames, key_of
+from testgen.routes.ways import TypeText
 from testgen.scenes.blocks import blocks_of
 from testgen.scenes.cases import Case
 from testgen.scenes.document import Requirements
 from testgen.scenes.phrasing import quoted_in, spelling_of
-from testgen.ways import TypeText
 
 _SIMILAR = 0.7
 

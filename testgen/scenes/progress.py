@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from converter import Element
-from testgen.ways import Position, ShowsPage, ShowsParts
+from testgen.routes.ways import Position, ShowsPage, ShowsParts
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 from converter import AppMap
 from testgen.names import MapNames
+from testgen.routes.ways import Ways
 from testgen.scenes.cases import Case, CaseBuilder
 from testgen.scenes.document import read_requirements
 from testgen.scenes.hometrans import hometrans_files
 from testgen.scenes.notes import scene_notes
 from testgen.scenes.scenario_file import case_text
-from testgen.ways import Ways
 
 HOMETRANS = "hometrans"
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from converter import AppMap
 from testgen.names import MapNames, Named, key_of, part_of
 from testgen.plan import Arrive, FixedPart, Locator, PartKind
+from testgen.routes.ways import IsChecked, Position, ShowsParts, Ways, WayStep
 from testgen.scenes.nouns import Clause
 from testgen.scenes.progress import SceneProgress
-from testgen.ways import IsChecked, Position, ShowsParts, Ways, WayStep
 from viewtree.text.words import has_figures
 
 MAX_PLACES = 24  # that are tried for one name, nearest first

@@ -7,8 +7,8 @@ from schemas.scenario import literal
 from testgen.formats import native
 from testgen.formats.yaml_text import OneLine, yaml_text
 from testgen.plan import Arrive, Launch, Plan, Suite, Type
+from testgen.routes.ways import Account, IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
 from testgen.scenes.cases import Case
-from testgen.ways import Account, IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
 
 
 def case_text(case: Case, suite: Suite) -> str:

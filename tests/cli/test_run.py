@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from device.virtual import Button, Drop, Field, Row, Screen, Text, virtual_device
-from executor import ocr
 from executor.runner import run_job
+from executor.search import ocr
 from navigation.session import DeviceSession
 from schemas.errors import InputError, TapatlasError
 from tapatlas import crawling, running

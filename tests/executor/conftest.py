@@ -1,6 +1,6 @@
 import pytest
 
-from executor import ocr
+from executor.search import ocr
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from executor.context import HealingOptions
 from executor.job import prepare
-from executor.loading import load
 from executor.runner import run_job
+from executor.scripts.loading import load
 from navigation.session import DeviceSession
 from viewtree.selectors.building import selector_for
 

@@ -3,9 +3,9 @@ import json
 import pytest
 import yaml
 
-from executor.faults import InvalidScenario
-from executor.loading import load, scenario_files, warnings
-from executor.variables import Variables
+from executor.scripts.faults import InvalidScenario
+from executor.scripts.loading import load, scenario_files, warnings
+from executor.scripts.variables import Variables
 from schemas.errors import InputError
 from schemas.scenario import literal
 from viewtree.text.vocabulary import builtin

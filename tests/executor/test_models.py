@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from device.virtual import Button, Row, Screen, Text, virtual_device
-from executor.model import Model
+from executor.search.model import Model
 from tests.executor.play import play, tap, tapped, type_in
 
 pytest.importorskip("openai")

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from device.virtual import Button, Drop, Field, Gap, Icon, Row, Screen, Switch, Text, virtual_device
-from executor.determinism import judge
-from executor.faults import InvalidScenario
-from executor.junit import junit_xml
+from executor.results.determinism import judge
+from executor.results.junit import junit_xml
+from executor.scripts.faults import InvalidScenario
 from tests.executor.play import VISOR_SCENARIO, VISOR_SIGNATURE, check, play, step, tap, tapped, type_in
 
 QUICK = {"waitMs": 300}

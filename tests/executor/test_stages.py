@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from device.virtual import Button, Card, Feed, Field, Gap, Icon, Row, Screen, Strip, Switch, Text, virtual_device
-from executor.cache import SelectorCache
+from executor.search.cache import SelectorCache
 from navigation.session import DeviceSession
 from schemas.errors import InputError
 from tests.executor.play import check, play, recorded, step, tap, tapped, type_in

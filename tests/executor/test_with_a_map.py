@@ -3,7 +3,7 @@
 import pytest
 
 from device.virtual import Button, Feed, Icon, Row, Screen, Text, virtual_device
-from executor.faults import InvalidScenario
+from executor.scripts.faults import InvalidScenario
 from tapatlas import crawling
 from tapatlas.known_map import load_known_map
 from tests.executor.play import check, play, step, tap, tapped

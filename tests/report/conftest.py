@@ -4,7 +4,7 @@ import pytest
 
 from converter import load
 from crawler.crawl import crawl
-from executor import ocr
+from executor.search import ocr
 from schemas.config import CrawlConfig
 from tapatlas import running
 from tapatlas.report import write_report

@@ -7,9 +7,9 @@ import pytest
 from converter import load
 from testgen.names import MapNames
 from testgen.plan import Arrive, Tap, Type
+from testgen.routes.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, Ways
 from testgen.scenes.cases import CaseBuilder
 from testgen.scenes.document import read_requirements
-from testgen.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, Ways
 from tests.scenes.apps import library
 from tests.testgen.apps import first_crawl, shop
 

@@ -22,7 +22,7 @@ from device.virtual.wire.shell import Shell
 from schemas.errors import InputError
 from testgen.formats.markdown import escaped
 from testgen.formats.xpaths import quoted
-from testgen.rendering import format_for
+from testgen.writing.rendering import format_for
 from tests.testgen.apps import AWKWARD, INPUTS, awkward, first_crawl, run, shop, suite_of, without
 
 

@@ -123,9 +123,9 @@ def test_a_suite_is_not_replaced_by_another_apps_or_another_formats(tmp_path, bu
 
 def test_after_a_kill_the_files_are_still_known_and_renewed(tmp_path):
     script = """
-import os, sys, testgen.output, tapatlas.generating
-write, left = testgen.output.write_file, iter(range(4))
-testgen.output.write_file = lambda *file: write(*file) if next(left, None) is not None else os._exit(9)
+import os, sys, testgen.writing.output, tapatlas.generating
+write, left = testgen.writing.output.write_file, iter(range(4))
+testgen.writing.output.write_file = lambda *file: write(*file) if next(left, None) is not None else os._exit(9)
 tapatlas.generating.generate(*sys.argv[1:])"""
     killed = subprocess.run([sys.executable, "-c", script, first_crawl(shop).dump, tmp_path / "suite"], check=False)
     assert killed.returncode == 9

@@ -8,7 +8,7 @@ from converter import load
 from device.virtual import Button, Feed, Field, Icon, Phone, Row, Screen, Spec, Switch, Text
 from tapatlas.generating import generate
 from testgen.planning import Planner
-from testgen.walks import covering_walks
+from testgen.routes.walks import covering_walks
 from tests.converter.dumps import step, three_pages, tree, write_page
 from tests.crawler.crawls import crawled, phone_with
 from tests.testgen.apps import INPUTS, awkward, first_crawl, next_shop, run, run_suite, shop, suite_of, without

@@ -18,7 +18,7 @@ def validate(
     """
     from dataclasses import asdict
 
-    from executor.loading import scenario_files
+    from executor.scripts.loading import scenario_files
     from tapatlas import validating
 
     maps = [path / "ui_elements.json" if (path / "ui_elements.json").is_file() else path for path in files]

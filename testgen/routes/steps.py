@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from converter import AppMap, Element, Flow, Page
-from testgen.arrival import Arrivals
+from testgen.checks.arrival import Arrivals
+from testgen.checks.stable_text import StableText
 from testgen.plan import ControlTarget, Dismiss, Launch, OpenLink, PressEnter, ScrollTo, Step, Tap, Type
+from testgen.routes.walks import Walk
 from testgen.saved_trees import SavedTrees
-from testgen.stable_text import StableText
-from testgen.walks import Walk
 from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import find_interruption
 from viewtree.text.words import fold

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from executor.located import Located, similar
-from executor.masking import masked
-from executor.model import Model, ModelUnavailable
+from executor.scripts.masking import masked
+from executor.search.located import Located, similar
+from executor.search.model import Model, ModelUnavailable
 from navigation.secrets import Secrets
 from schemas.selector import Selector
 from viewtree.safety.guard import Guard

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from executor.artifacts import Capture
+from executor.results.artifacts import Capture
 from schemas.result import Heal, NearMiss, StageAttempt
 from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
 from viewtree.geometry import Box, Point

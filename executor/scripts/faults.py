@@ -9,7 +9,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from executor.documents import Document, Place
+from executor.scripts.documents import Document, Place
 from schemas import scenario as models
 from schemas.errors import InputError
 from schemas.selector import ItemSelector, ItemShape, Rect, Selector

@@ -1,7 +1,7 @@
 """Compares the screen in front with the page on which a step expects its control."""
 
 from executor.context import RunContext
-from executor.located import by_similarity
+from executor.search.located import by_similarity
 from navigation.snapshot import Snapshot
 from schemas.selector import Selector
 from viewtree.selectors.healing import THRESHOLD

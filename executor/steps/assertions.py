@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from executor.content import check_content
 from executor.context import RunContext
-from executor.located import Target, as_written, exact_matches, heal_of, similar, string_matches
+from executor.search.located import Target, as_written, exact_matches, heal_of, similar, string_matches
+from executor.steps.content import check_content
 from executor.verdict import absence_of_app
 from navigation.snapshot import Snapshot
 from schemas.result import Heal, MissingPart

@@ -1,7 +1,7 @@
 """The content assertion on a live device: it scrolls only while a part is missing."""
 
 from executor.context import RunContext
-from executor.located import Located, as_written, describe, heal_of
+from executor.search.located import Located, as_written, describe, heal_of
 from navigation.snapshot import Snapshot
 from schemas.result import Heal, MissingPart
 from schemas.scenario import Check, PartialText

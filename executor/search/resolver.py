@@ -1,9 +1,9 @@
 """Finds a step's target on a live device, and waits until it can take the input."""
 
-from executor import vision
 from executor.context import RunContext
-from executor.located import Located, StepFailure, Target, describe, exact_matches, string_matches
-from executor.search import Search
+from executor.search import vision
+from executor.search.located import Located, StepFailure, Target, describe, exact_matches, string_matches
+from executor.search.stages import Search
 from navigation.snapshot import Snapshot
 from schemas.scenario import StepBase
 from schemas.selector import ItemSelector, Selector

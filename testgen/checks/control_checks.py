@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator
 
 from converter import AppMap, Attempt, Element, Flow, Page
-from testgen.arrival import Arrivals
-from testgen.assertion_candidates import Grade
+from testgen.checks.arrival import Arrivals
+from testgen.checks.assertion_candidates import Grade
+from testgen.checks.stable_text import StableText
 from testgen.plan import Arrive, ControlCheck
+from testgen.routes.tap_filter import TapFilter
 from testgen.saved_trees import SavedTrees
-from testgen.stable_text import StableText
-from testgen.tap_filter import TapFilter
 
 # Waiting for nothing to happen is slow. Of more like controls that did nothing, as in a grid, one is tried.
 _MAX_ALIKE = 4

@@ -12,7 +12,7 @@ from converter import AppMap
 from schemas.errors import InputError
 from schemas.files import cannot_write, read_json, read_text, write_file, write_json
 from schemas.generated import GENERATED_FILE, GENERATED_VERSION, Generated, GeneratedFile
-from testgen.page_keys import PageKeys
+from testgen.writing.page_keys import PageKeys
 
 _SCENE = re.compile(r"scene\d+_")  # the cases made from a requirements file, which a later file replaces
 

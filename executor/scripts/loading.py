@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from executor.artifacts import check_label
-from executor.documents import Document, Place, read_document
-from executor.faults import InvalidScenario, ScenarioFault, explained, fault_at, suggestion
-from executor.located import Target
+from executor.results.artifacts import check_label
+from executor.scripts.documents import Document, Place, read_document
+from executor.scripts.faults import InvalidScenario, ScenarioFault, explained, fault_at, suggestion
+from executor.search.located import Target
 from schemas.errors import InputError
 from schemas.scenario import (
     ASSERTION_TYPES,

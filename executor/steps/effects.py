@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from executor.context import RunContext
-from executor.located import Located
+from executor.search.located import Located
 from navigation.snapshot import Snapshot
 from viewtree.text.words import without_figures
 

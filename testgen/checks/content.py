@@ -7,10 +7,10 @@ from functools import cache
 
 from converter import AppMap, Page
 from schemas.selector import ItemSelector, Selector
+from testgen.checks.stable_text import StableText
 from testgen.formats.locators import locator_within, row_locator
 from testgen.plan import FixedPart, Locator, PartKind
 from testgen.saved_trees import SavedTrees
-from testgen.stable_text import StableText
 from viewtree.identity.data import is_prose, tells_time
 from viewtree.identity.fixed_text import item_nodes, stands_for_data
 from viewtree.identity.template import texts_at_foot

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from executor import detours, vision
-from executor.artifacts import capture
-from executor.cache import cache_key
 from executor.context import RunContext
-from executor.expected_page import ExpectedPage
-from executor.known_map import Way
-from executor.located import Located, StepFailure, by_fields, by_similarity, describe, row_matches
-from executor.shortlist import Shortlist
+from executor.results.artifacts import capture
+from executor.search import detours, vision
+from executor.search.cache import cache_key
+from executor.search.expected_page import ExpectedPage
+from executor.search.known_map import Way
+from executor.search.located import Located, StepFailure, by_fields, by_similarity, describe, row_matches
+from executor.search.shortlist import Shortlist
 from schemas.result import STAGES, StageAttempt
 from schemas.selector import FIELDS, ItemSelector, Selector
 from schemas.selector_cache import CacheEntry

@@ -13,7 +13,7 @@ from schemas.journal import Gesture
 from testgen.formats.locators import target_of
 from testgen.plan import Arrive, ControlTarget, FixedPart, Plan, ScrollTo, Step, Suite, Tap, Type
 from testgen.planning import Planner
-from testgen.walks import Walk, beneath
+from testgen.routes.walks import Walk, beneath
 from viewtree.safety.guard import Guard
 from viewtree.safety.policy import Decision
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from executor.artifacts import RunFolder, as_png, capture, display_size
-from executor.assertions import CheckOutcome, evaluate
 from executor.context import RunContext
-from executor.effects import TapEffect
-from executor.located import Located, StepFailure, Target, as_written, describe, heal_of, string_matches
-from executor.resolver import TargetAbsent, TargetResolver
-from executor.search import Search
-from executor.variables import Variables
+from executor.results.artifacts import RunFolder, as_png, capture, display_size
+from executor.scripts.variables import Variables
+from executor.search.located import Located, StepFailure, Target, as_written, describe, heal_of, string_matches
+from executor.search.resolver import TargetAbsent, TargetResolver
+from executor.search.stages import Search
+from executor.steps.assertions import CheckOutcome, evaluate
+from executor.steps.effects import TapEffect
 from executor.verdict import CHECK_ADVICE, CRASH_ADVICE
 from navigation.snapshot import Snapshot
 from schemas import scenario as model

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from executor.documents import Place
-from executor.faults import ScenarioFault
-from executor.loading import Script
-from executor.masking import with_strings
+from executor.scripts.documents import Place
+from executor.scripts.faults import ScenarioFault
+from executor.scripts.loading import Script
+from executor.scripts.masking import with_strings
 from navigation.secrets import FROM_ENVIRONMENT, input_value
 from schemas.scenario import VARIABLE, ActStep
 from schemas.selector import Selector

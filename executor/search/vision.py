@@ -1,11 +1,11 @@
 """Stage 6: finds in the screenshot what the tree does not show."""
 
-from executor import ocr
-from executor.artifacts import as_png, capture, display_size
 from executor.context import RunContext
-from executor.located import Located
-from executor.model import Model, ModelUnavailable
-from executor.shortlist import wanted_facts
+from executor.results.artifacts import as_png, capture, display_size
+from executor.search import ocr
+from executor.search.located import Located
+from executor.search.model import Model, ModelUnavailable
+from executor.search.shortlist import wanted_facts
 from schemas.selector import Selector
 from viewtree.geometry import Box
 from viewtree.screen.screen import Screen

@@ -6,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from converter import AppMap
-from testgen.assertion_candidates import AssertionCandidate, Grade, candidates_of
-from testgen.content import ContentReader
+from testgen.checks.assertion_candidates import AssertionCandidate, Grade, candidates_of
+from testgen.checks.content import ContentReader
+from testgen.checks.text_index import TextIndex
 from testgen.plan import Arrive
 from testgen.saved_trees import SavedTrees
-from testgen.text_index import TextIndex
 
 _MAX_CHECKS = 5
 _MAX_RIVALS_ASKED = 12

@@ -8,7 +8,7 @@ from schemas.errors import InputError
 from testgen.formats import FORMATS
 from testgen.formats.base import Format, Inexpressible
 from testgen.plan import Note, Plan, Suite
-from testgen.review import REVIEW_FILE, review_notes
+from testgen.writing.review import REVIEW_FILE, review_notes
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from executor.context import RunContext
-from executor.known_map import KnownMap, Way
-from executor.located import Located
-from executor.model import ModelUnavailable
-from executor.shortlist import facts_of, wanted_facts
+from executor.search.known_map import KnownMap, Way
+from executor.search.located import Located
+from executor.search.model import ModelUnavailable
+from executor.search.shortlist import facts_of, wanted_facts
 from navigation.routes import cheapest_first
 from schemas.selector import Selector
 from viewtree.screen.controls import Control

@@ -1,0 +1,1 @@
+"""Reads a scenario file, checks it, and fills in its variables."""
