@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from urllib.parse import unquote
 
 from converter.model import Flow, NameClues, Page
 from converter.naming import HAN, KANA
 from viewtree.identity.fixed_text import stands_for_data
 from viewtree.node import Node
-from viewtree.platforms.common import is_path, is_system_id
+from viewtree.platforms.common import is_system_id
+from viewtree.platforms.known import location_of
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import fold, has_figures, has_letters, id_words, lines
@@ -128,7 +128,11 @@ class _Namer:
             return title or self._label(clues.lead) or ("首页" if self._is_chinese(page) else "Start page")
         if page.shape == "drawer":
             return "侧边栏" if self._is_chinese(page) else "Drawer"
-        if page.shape != "page" and is_path(page.activity) and not any(len(o) > 2 for o in self._openers(page)):
+        if (
+            page.shape != "page"
+            and location_of(page.activity).is_address
+            and not any(len(o) > 2 for o in self._openers(page))
+        ):
             # An icon or an avatar has opened it, and its first row alone would pass for the page behind that row.
             rows = [e.label for e in page.elements if e.kind != "field" and self._usable(e.label)][:2]
             if len(rows) > 1:
@@ -148,7 +152,7 @@ class _Namer:
         options: dict[Page, list[str]] = {}
         for page in group:
             sources = (names[flow.source] for flow in self._ways_in[page.id][:1] if flow.source)
-            place = [_place_name(page)] if page.address and page.shape == "page" else []
+            place = [location_of(page.activity).in_words] if page.address and page.shape == "page" else []
             clues = (*self._openers(page), *self._own_titles(page), *place, *sources, *self._other_clues(page))
             options[page] = [clue for clue in clues if fold(clue) not in fold(names[page.id])]
         holders = Counter(clue for clues in options.values() for clue in set(map(fold, clues)))
@@ -189,7 +193,9 @@ class _Namer:
         """Yield what opens the page, the line that heads it, its activity or address, and then any words on it."""
         yield from self._openers(page)
         elsewhere = page.shape == "page" and not (self._start and self._start.activity == page.activity)
-        yield from filter(None, (self._label(page.clues.lead), _place_name(page) if elsewhere else ""))
+        yield from filter(
+            None, (self._label(page.clues.lead), location_of(page.activity).in_words if elsewhere else "")
+        )
         # A picker is opened by a control that shows its value, and only that control's id says what it is for.
         for element in (flow.element for flow in self._ways_in[page.id][:1] if flow.element and page.shape != "page"):
             if has_figures(element.label) and not element.data and not is_system_id(element.resource_id):
@@ -229,15 +235,6 @@ def _shared_by(pages: Sequence[Page], share: float, words_of: Callable[[Page], I
     """Return, folded, the words that more than this share of the pages have."""
     counts = Counter(word for page in pages for word in set(map(fold, words_of(page))))
     return {word for word, count in counts.items() if count >= _MIN_REPEATS and count > share * len(pages)}
-
-
-def _place_name(page: Page) -> str:
-    """Return "Image viewer" for `ImageViewerActivity`, and "User login" for `/user/login`."""
-    if is_path(page.activity):
-        steps = [step for step in unquote(page.activity).split("/") if has_letters(step) and "{" not in step]
-        return id_words(" ".join(steps[-2:])).capitalize()
-    words = id_words(page.component.removesuffix("Activity"))
-    return words.capitalize() if len(words) > 2 else ""  # an obfuscated class has a letter or two
 
 
 def _shortened(name: str, limit: int = _MAX_NAME) -> str:

@@ -11,7 +11,6 @@ from schemas.history import History
 from schemas.journal import Event, Moved
 from viewtree.identity.index import PageIndex
 from viewtree.identity.template import template_of
-from viewtree.platforms.common import is_path
 from viewtree.screen.screen import Screen
 
 _WITNESSES = 2
@@ -76,7 +75,7 @@ class PageGraph:
 
     def distance(self, page: CrawledPage) -> float:
         """Return the page's depth. Behind a web app's sign-in, it counts from the page that the sign-in led to."""
-        way = self.way_from_home(page) if self.signed_in and is_path(page.found.activity) else None
+        way = self.way_from_home(page) if self.signed_in and page.location.is_address else None
         return page.depth if way is None or len(way) == len(self.path(page)[1]) else len(way)
 
     def is_current(self, page: CrawledPage) -> bool:
@@ -167,7 +166,7 @@ class PageGraph:
         known = page.control(move.control)
         if not move.inferred:
             self._signed_out -= {page, target}
-            if is_path(page.found.activity) and move.gesture == "tap" and move.outcome != "unreachable":
+            if page.location.is_address and move.gesture == "tap" and move.outcome != "unreachable":
                 self._taps[shared_key(known)] |= {} if move.typed else {page.name: move}
         if known.discloses and move.outcome == "same":
             self._last_disclosed[page.name] = known

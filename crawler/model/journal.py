@@ -16,7 +16,7 @@ from navigation.snapshot import Snapshot
 from schemas import journal
 from schemas.dump import META_FILE, VIEW_FILE
 from schemas.files import safe_name
-from viewtree.platforms.common import simple_name
+from viewtree.platforms.known import location_of
 from viewtree.safety.interruptions import Interruption
 from viewtree.screen.same_control import refs_of
 from viewtree.screen.screen import Screen
@@ -97,7 +97,9 @@ class Journal:
         prefix = "manual" if entry == "manual" else "page"
         number = sum(name.startswith(prefix) for name in self._graph.folders) + 1
         found = journal.PageFound(
-            page="_".join(filter(None, (prefix, f"{number:04}", safe_name(simple_name(front.activity), 40)))),
+            page="_".join(
+                filter(None, (prefix, f"{number:04}", safe_name(location_of(front.activity).short_name, 40)))
+            ),
             entry=entry,
             link=link,
             description=description,

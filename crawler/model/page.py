@@ -9,6 +9,8 @@ from schemas.history import ControlRecord
 from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Skipped, ViewSaved
 from viewtree.geometry import Box
 from viewtree.identity.behaviour import ListRow, ListShape
+from viewtree.platforms.known import location_of
+from viewtree.platforms.location import PageLocation
 from viewtree.screen.controls import Control
 from viewtree.screen.same_control import ControlFacts, facts_of, pair_controls, refs_of
 from viewtree.screen.screen import Screen
@@ -68,6 +70,10 @@ class CrawledPage:
     @property
     def name(self) -> str:
         return self.found.page
+
+    @property
+    def location(self) -> PageLocation:
+        return location_of(self.found.activity, self.found.address)
 
     @property
     def floating(self) -> bool:

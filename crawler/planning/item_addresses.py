@@ -11,7 +11,7 @@ from crawler.model.page import CrawledPage
 from schemas.journal import DataPage, Event, Merged
 from viewtree.identity.behaviour import LIKELY
 from viewtree.identity.similarity import have_same_fields, similarity
-from viewtree.platforms.common import is_path
+from viewtree.platforms.location import UNKNOWN
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import id_words
 
@@ -20,7 +20,7 @@ _SUB_PAGES, _SHARED = 3, 0.7  # how many pages, and what share of theirs, two it
 
 def same_template(graph: PageGraph, new: CrawledPage) -> list[Event]:
     """Return the events that join a new page to another item's, with all the pages that this shows to be pairs."""
-    if new.floating or not is_path(new.found.activity):
+    if new.floating or not new.location.is_address:
         return []
     pages, parts = [page for page in graph if not page.floating], _parts(graph, new)
     for old in (page for page in pages if page is not new):
@@ -85,7 +85,7 @@ def _shows(page: CrawledPage, name: str) -> bool:
 
 def _alike(graph: PageGraph, a: CrawledPage, b: CrawledPage, names: tuple[str, ...]) -> bool:
     """Two items' pages have the same fields and tabs, and much the same tree, whatever their titles."""
-    one, other = (replace(graph.index.first(p.name).without_words(names), activity="", title="?") for p in (a, b))
+    one, other = (replace(graph.index.first(p.name).without_words(names), location=UNKNOWN, title="?") for p in (a, b))
     return have_same_fields(one, other) and one.tabs == other.tabs and similarity(one, other, LIKELY) >= 0
 
 

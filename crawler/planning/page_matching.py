@@ -22,8 +22,8 @@ from viewtree.identity.behaviour import (
 )
 from viewtree.identity.similarity import shared_share, similarity
 from viewtree.identity.template import Template, template_of
-from viewtree.platforms.common import is_path
 from viewtree.screen.screen import Screen
+from viewtree.text.urls import is_own_route
 from viewtree.text.words import without_running
 
 _LONGEST_WIZARD = 8
@@ -56,7 +56,7 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     twins = (
         move for row, move in graph.moves(source) if row.ref.label == known.ref.label != "" and row.ref.group == group
     )
-    for page in map(graph.target, (*twins, *graph.taps_elsewhere(source, known)) if is_path(now.activity) else ()):
+    for page in map(graph.target, (*twins, *graph.taps_elsewhere(source, known)) if now.location.is_address else ()):
         doubts |= {page.name: EXPECTED} if page and page.floating else {}
     if known.link and (linked := graph.linked_page((known.link[0], ""))):
         doubts[linked.name] = LIKELY
@@ -79,7 +79,9 @@ def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> Cra
     source, known = graph[arrival.source.name], arrival.probe.control
     page = graph[arrival.below.name] if source.floating and arrival.below else source
     path = arrival.source.found.activity
-    if not is_path(path) or known.tab or page.floating or (now.activity, now.shape) != (path, "page"):
+    if not now.location.is_address or known.tab or page.floating:
+        return None
+    if (now.location, now.shape) != (arrival.source.location, "page"):
         return None
     earlier = [template_of(arrival.before, path)] if page is source else graph.index[page.name].seen
     values = [without_running(c.node.text) for c in arrival.after.controls if c.kind == "field" and c.node.text]
@@ -140,12 +142,12 @@ def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) 
         known = graph.index[first.name]
         if rest or not known.data_words.issuperset(item.words):
             paths = {page.found.activity for page in rest} - {first.found.activity}
-            if paths and is_path(first.found.activity) and len(opened) == sum(o.page in item.pages for o in opened):
+            if paths and first.location.is_address and len(opened) == sum(o.page in item.pages for o in opened):
                 paths |= {
                     row.ref.route for row in source.groups[group] if row.ref.route.count("/") == min(paths).count("/")
                 }
             events += [Merged(page=page.name, into=first.name) for page in rest]
-            paths = {path.rstrip("/") for path in paths if is_path(path)}
+            paths = {path.rstrip("/") for path in paths if is_own_route(path)}
             events.append(
                 DataPage(page=first.name, words=item.words, any_title=item.any_title, paths=tuple(sorted(paths)))
             )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from viewtree.identity.data import gives_facts, has_figure, is_prose
 from viewtree.identity.similarity import have_same_fields, may_be_same, shared_share, similarity
 from viewtree.identity.template import FIELD, ITEM, Template
-from viewtree.platforms.common import is_path
+from viewtree.platforms.location import UNKNOWN
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_letters, without_figures, without_running
@@ -168,16 +168,16 @@ def _points(shape: ListShape, cluster: Sequence[Opened]) -> int:
 
 def _own(opened: Opened, others: Sequence[Opened]) -> tuple[str, ...]:
     """The row's words, and on the web the parts of its path that the other rows' paths lack."""
-    paths = [set(other.template.activity.split("/")) for other in others if is_path(other.template.activity)]
-    parts = set(opened.template.activity.split("/")) - set.intersection(*paths) if paths else ()
+    paths = [set(other.template.location.parts) for other in others]
+    parts = set(opened.template.location.parts) - set.intersection(*paths)
     return *opened.row.words, *sorted(parts)
 
 
 def _masked(opened: Opened, others: Sequence[Opened]) -> Template:
     """Each item's page may list the others, so the words of all are masked in each."""
     template = opened.template.without_words(word for other in others for word in _own(other, others))
-    depths = {other.template.activity.count("/") for other in others}
-    return replace(template, activity="") if is_path(template.activity) and len(depths) == 1 else template
+    depths = {len(other.template.location.parts) for other in others}
+    return replace(template, location=UNKNOWN) if template.location.is_address and len(depths) == 1 else template
 
 
 def _quotes(opened: Opened) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from viewtree.identity.data import tells_time
 from viewtree.identity.similarity import WEIGHTS, in_old_words, may_be_same, shared_share, similarity
 from viewtree.identity.template import ITEM, Template
+from viewtree.platforms.known import location_of
+from viewtree.platforms.location import UNKNOWN, PageLocation
 from viewtree.text.words import has_letters, without_figures, without_running
 
 _MAX_TEMPLATES = 40  # of one page
@@ -38,7 +40,7 @@ class PageIndex:
         self._showing: defaultdict[str, list[str]] = defaultdict(list)
         self._any_title: dict[str, None] = {}
         self._item_paths: dict[str, str] = {}  # the path of an item's page, and that of the page which stands for it
-        self._activities: set[str] = set()
+        self._locations: set[PageLocation] = set()
 
     def __contains__(self, page: object) -> bool:
         return page in self._pages
@@ -50,6 +52,11 @@ class PageIndex:
     def pages(self) -> list[str]:
         return list(self._pages)
 
+    @property
+    def has_addresses(self) -> bool:
+        """True if the pages have addresses, which tell them apart and cost nothing to read."""
+        return any(location.is_address for location in self._locations)
+
     def first(self, page: str) -> Template:
         """Return the template of the page's first, unscrolled tree."""
         return self._pages[page].seen[0]
@@ -57,7 +64,7 @@ class PageIndex:
     def add(self, page: str, template: Template) -> None:
         seen = self._pages.setdefault(page, PageTemplates([])).seen
         self._exact.setdefault(template, page)
-        self._activities.add(template.activity)
+        self._locations.add(template.location)
         if template in seen:
             return
         seen.append(template)
@@ -81,7 +88,7 @@ class PageIndex:
         known = self._pages[page]
         known.data_words.update(words)
         for path in paths:
-            self._learn_path(path, known.seen[0].activity)
+            self._learn_path(path, known.seen[0].location.template)
         if any_title:
             known.any_title, self._any_title[page] = True, None
 
@@ -154,8 +161,8 @@ class PageIndex:
 
         Controls may have been reworded, ids renamed and rows dropped, but the title must be one that the page can have.
         """
-        if template.activity not in self._activities and self.common_path(template.activity) not in self._activities:
-            template = replace(template, activity="")  # renamed, so it says nothing
+        if self._locations.isdisjoint((template.location, self._at_common_location(template).location)):
+            template = replace(template, location=UNKNOWN)  # renamed, so it says nothing
         scores = {}
         for page in self._candidates(template):
             known = self._pages[page]
@@ -199,16 +206,18 @@ class PageIndex:
         return self._weights["same title"] if template.title and ITEM not in template.title else 0.0
 
     def _without_data(self, known: PageTemplates, template: Template, words: set[str]) -> Template:
-        if (path := self.common_path(template.activity)) != template.activity:
-            template = replace(template, activity=path)
-        return template.without_rows(known.data_groups).without_words(words)
+        return self._at_common_location(template).without_rows(known.data_groups).without_words(words)
+
+    def _at_common_location(self, template: Template) -> Template:
+        path = self.common_path(template.location.template)
+        return template if path == template.location.template else replace(template, location=location_of(path))
 
     def _candidates(self, template: Template) -> Iterable[str]:
         """Return the known pages that share most words and ids with it. Comparing with all is slow on a large map."""
         if len(self._pages) <= _MAX_CANDIDATES:
             return self._pages
         shared: Counter[str] = Counter()
-        for token in sorted(_tokens(replace(template, activity=self.common_path(template.activity)))):
+        for token in sorted(_tokens(self._at_common_location(template))):
             for page in (pages := self._showing.get(token, ())):
                 shared[page] += 1 + (_RARE - len(pages)) * (_RARE if token.startswith(ITEM) else 1)
         ranked = (page for page, _ in shared.most_common() if page in self._pages)
@@ -221,10 +230,10 @@ class PageIndex:
 
 def _tokens(template: Template) -> set[str]:
     name = f"{ITEM}{template.title}{sorted(template.tabs)}"
-    content = template.content
+    content, place = template.content, template.location.template
     # Each word may be too common to lead to the page, and yet all of them together be its own.
     whole = name + "\n".join(sorted(content))
-    return {name, whole, name + template.activity, template.activity, *content, *template.layout}
+    return {name, whole, name + place, place, *content, *template.layout}
 
 
 def _would_show(name: str, one: Template, other: Template) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from viewtree.identity.template import FIELD, ITEM, Template, Words
-from viewtree.platforms.common import is_path
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
 
 # Evidence runs from 0 to 1. A positive weight speaks for one screen; the sum must reach 0.
@@ -34,7 +33,7 @@ WEIGHTS: Mapping[str, float] = {
 
 def may_be_same(a: Template, b: Template) -> bool:
     """Return False for two screens that no evidence could make one. A dialog can open over several activities."""
-    return a.shape == b.shape and (a.shape != "page" or not a.activity or not b.activity or a.activity == b.activity)
+    return a.shape == b.shape and (a.shape != "page" or not a.location or not b.location or a.location == b.location)
 
 
 def similarity(a: Template, b: Template, doubt: float = 1.0, weights: Mapping[str, float] = WEIGHTS) -> float:
@@ -61,12 +60,12 @@ def evidence(a: Template, b: Template) -> dict[str, float]:
         "same title": a.title == b.title and a.title.strip(ITEM) != "",
         "shared layout": shared_ids / (shared_ids + layout.replaced + 0.3 * layout.added + 10),
         "shared words": shared_words / (shared_words + other_words + 1),
-        "other activity": a.activity != b.activity and bool(a.activity and b.activity),
+        "other activity": a.location != b.location and bool(a.location and b.location),
         "other title": (a.title != b.title) * (1.0 if a.title and b.title else 0.15),
         "other tab": a.tabs != b.tabs,
         "other channel": a.channels != b.channels and bool(a.channels and b.channels),
         # On the web, a side bar can bring a box of its own to a page that keeps its address and its heading.
-        "other mode": a.modes != b.modes and not (is_path(a.activity) and a.title == b.title != ""),
+        "other mode": a.modes != b.modes and not (a.location.is_address and a.title == b.title != ""),
         "layout replaced": layout.share_replaced(10),
         "layout added": layout.added / (layout.shared + layout.replaced + layout.added + 10),
         "kind of row replaced": kinds.share_replaced(5) * (0.5 if scrolled and not (a.recycles and b.recycles) else 1),

@@ -9,6 +9,8 @@ from functools import cached_property, lru_cache
 
 from viewtree.identity.data import data_groups, is_prose, tells_time
 from viewtree.node import Node
+from viewtree.platforms.known import location_of
+from viewtree.platforms.location import PageLocation
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.words import fold, has_letters, without_figures, without_running
@@ -26,7 +28,7 @@ _REPEATS = 4  # texts of one build that make a list
 class Template:
     """What is compared of two screens. All words are folded, and their figures masked."""
 
-    activity: str  # empty where it is not known
+    location: PageLocation
     shape: str
     title: str
     tabs: Words  # the selected tabs, and the step of a wizard
@@ -46,7 +48,7 @@ class Template:
         """A hash that is the same, on any machine, for screens that differ only in what looks like data."""
         sets = (self.tabs, self.channels, self.layout, self.list_layout, self.controls, self.rows, self.texts)
         parts = (
-            self.activity,
+            self.location.template,
             self.shape,
             self.title,
             sorted(self.modes),
@@ -114,7 +116,7 @@ def template_of(screen: Screen, activity: str = "") -> Template:
     for words, tab in screen.selected_tabs:
         (channels if tab in in_channels else tabs).add(without_figures(words))
     return Template(
-        activity=activity,
+        location=location_of(activity),
         shape=screen.shape,
         title="" if screen.shape == "page" and is_prose(screen.title) else without_running(screen.title),
         tabs=frozenset(tabs),

@@ -9,7 +9,7 @@ from schemas.files import MEGABYTE, decode
 from schemas.text import xml_safe
 from viewtree.geometry import NOWHERE, Box
 from viewtree.node import Node
-from viewtree.platforms import android, web
+from viewtree.platforms.known import read_window
 
 MAX_TREE_BYTES = 32 * MEGABYTE
 MAX_DEPTH = 500
@@ -39,7 +39,7 @@ def parse_windows(source: str | bytes, name: str = "the view tree") -> list[Node
     nodes = _parse_xml(_hierarchy_part(text, name), name)
     roots = [node for node in nodes if node.parent is None]
     for root in roots:
-        (web if web.is_web_window(root) else android).read_window(nodes[root.order : root.last + 1])
+        read_window(nodes[root.order : root.last + 1])
     return roots
 
 

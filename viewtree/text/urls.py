@@ -23,7 +23,11 @@ _ID = re.compile(
     r"|\w+[:(]\d+\)?"  # a key with its number
     r"|~.+|.*\S \S.*"  # a user's home, or a title
 )
+# A kind of record with its number, as in `issue5`. The version of a protocol is none.
+_NUMBERED = re.compile(r"(?!(?:oauth|saml|http|ipv)\d$)([a-z]{3,})\d+")
+_HASH = re.compile(r"[0-9a-f]{7,}")
 _SLUG = re.compile(r"[^-]+(?:-[^-]+){3,}")
+_PARTLY_MASKED = re.compile(r"(?<=/)[a-z]+\{id\}")
 _EXTENSION = re.compile(r"(.*?)(\.[a-z]{2,5})?", re.DOTALL)
 _TOKEN = re.compile(r"eyJ[\w-]{8,}\.[\w.-]+|(?<![^/=])(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)[A-Za-z0-9_]{28,}[\w-]*")
 _PARAMETER = re.compile(r"(?<=[?&#;])([^?&#;=]+)=([^&#;]*)")
@@ -49,6 +53,22 @@ def route_of(url: str) -> str:
     parts = urlsplit(without_secrets(url))
     after_hash = _hash_route(parts)
     return _masked(parts.path or "/") + (f"#{_masked(after_hash)}" if after_hash.strip("/") else "")
+
+
+def masked_route(route: str) -> str:
+    """Return a route with every id masked. One that an earlier release stored may still have some."""
+    path, mark, after_hash = route.partition("#")
+    return _masked(path) + mark + _masked(after_hash)
+
+
+def is_own_route(route: str) -> bool:
+    """Return True for a route of the app itself. That of a link to another site begins with its origin."""
+    return route.startswith("/")
+
+
+def fits_route(route: str, stored: str) -> bool:
+    """Return True if a link's route is the one in a selector, which may have masked all of `issue123`."""
+    return stored in (route, _PARTLY_MASKED.sub(ANY_ID, route))
 
 
 def without_account(url: str) -> str:
@@ -88,5 +108,7 @@ def _masked_segment(segment: str, place: int) -> str:
     name, extension = found.groups("") if found else (segment, "")
     if "@" in name or ".." in segment.strip("."):  # an address, or a range
         return ANY_ID
+    if (numbered := _NUMBERED.fullmatch(name)) and not _HASH.fullmatch(name):
+        return numbered[1] + ANY_ID + extension
     is_id = name == HIDDEN or _ID.fullmatch(name) or (place > 1 and _SLUG.fullmatch(name))
     return (ANY_ID if is_id else name) + extension
