@@ -48,6 +48,7 @@ class Node:
     document_title: str = ""  # on a root: the title of the browser's tab
     landmark: str = ""  # the ARIA landmark round it, such as `navigation` or `main`
     column_head: bool = False
+    from_reply: bool = False  # its words came as a value in one of the page's own JSON replies
 
     # Its state
     visible: bool = True
@@ -87,6 +88,25 @@ class Node:
     href: str = ""
     route: str = ""  # the path that a link names, with ids masked
     submits: str = ""  # how a tap sends a form: `get`, `post`, another method, or `script`
+    form: str = ""  # equal for the fields and buttons of one declared form; empty outside one
+    form_action: str = ""  # the path and query that its form is sent to
+    form_method: str = ""  # how its form is sent, in the words of `submits`
+    has_popup: bool = False  # it says that it opens a menu, a list or a dialog
+
+    # What a field takes
+    required: bool = False
+    read_only: bool = False
+    invalid: bool = False  # the page has refused its value
+    error: str = ""  # what the page says of a refused value
+    minimum: str = ""  # these three are as written, since they can be dates
+    maximum: str = ""
+    step: str = ""
+    min_length: int | None = None
+    max_length: int | None = None
+    pattern: str = ""
+    autocomplete: str = ""  # what it holds, in HTML's words, such as `current-password`
+    options: tuple[str, ...] = ()  # the words of its choices; the chosen one is in `text`
+    multiple: bool = False
 
     def __post_init__(self) -> None:
         self.last, self.rid = self.order, self.attrs.get("resource-id", "")
