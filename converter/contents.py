@@ -58,7 +58,8 @@ def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups
     used = {sighting.control: mentions[mention] for mention, sighting in by_effect if sighting}
     screens = [tree.screen for tree in trees]
     selectors = {c: s for screen in screens for c, s in zip(screen.controls, selector_fields(screen), strict=True)}
-    for sighting in _distinct(trees, used):
+    sightings, whole_of = _distinct(trees, used)
+    for sighting in sightings:
         control = sighting.control
         data = control.group in data_groups
         any_item = any_item_selector(control, sighting.tree.screen, screens) if data and control in used else None
@@ -70,7 +71,7 @@ def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups
     for mention, seen in found.items():
         ref = record_of(mention)
         if seen:
-            contents.mentioned[mention] = of_control[seen.control]
+            contents.mentioned[mention] = of_control[whole_of.get(seen.control, seen.control)]
         elif mentions[mention].used:
             key = (ref.label, ref.resource_id, ref.bounds)
             if key not in recorded:
@@ -86,12 +87,18 @@ def gather(trees: Sequence[Tree], mentions: Mapping[Mention, Usage], data_groups
     return contents
 
 
-def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> list[Sighting]:
-    """Return each control once, though several trees show it. A mentioned one is taken from the tree it was used on."""
+def _distinct(
+    trees: Sequence[Tree], mentioned: Mapping[Control, Usage]
+) -> tuple[list[Sighting], dict[Control, Control]]:
+    """Return each control once, though several trees show it, and for each cut row the whole row that replaced it.
+
+    A control that the crawl mentions is taken from the tree that it was used on.
+    """
     if len(trees) == 1:
-        return [Sighting(trees[0], control) for control in trees[0].screen.controls]
+        return [Sighting(trees[0], control) for control in trees[0].screen.controls], {}
     chosen: list[Sighting] = []
     known: list[ControlFacts] = []
+    whole_of: dict[Control, Control] = {}
     for tree in trees:
         shown = [
             (control, facts)
@@ -101,12 +108,21 @@ def _distinct(trees: Sequence[Tree], mentioned: Collection[Control]) -> list[Sig
         same = _same_controls([facts for _, facts in shown], known)
         for place, (control, facts) in enumerate(shown):
             earlier = chosen[same[place]].control if place in same else None
-            if earlier is None or (earlier in mentioned and control in mentioned):
+            if earlier and _replaces(control, earlier, mentioned):
+                chosen[same[place]], known[same[place]] = Sighting(tree, control), facts
+                whole_of[earlier] = control
+            elif earlier is None or control in mentioned:
                 chosen.append(Sighting(tree, control))
                 known.append(facts)
-            elif control in mentioned or (earlier.cut and not control.cut and earlier not in mentioned):
-                chosen[same[place]], known[same[place]] = Sighting(tree, control), facts
-    return chosen
+    return chosen, whole_of
+
+
+def _replaces(later: Control, earlier: Control, mentioned: Mapping[Control, Usage]) -> bool:
+    """Return True if a later tree's sighting of a control is the better one: the crawl used it, or it is whole."""
+    is_fuller = bool(earlier.cut) and not later.cut
+    if earlier in mentioned:
+        return is_fuller and later in mentioned and not mentioned[earlier].used
+    return is_fuller or later in mentioned
 
 
 def _same_controls(new: Sequence[ControlFacts], known: Sequence[ControlFacts]) -> dict[int, int]:
