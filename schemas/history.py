@@ -44,6 +44,8 @@ class History:
     interruptions: list[journal.Interrupted] = field(default_factory=list)
     lists: list[journal.ListLearned] = field(default_factory=list)
     data_pages: list[journal.DataPage] = field(default_factory=list)
+    typed_words: set[str] = field(default_factory=set)  # given with --input, and seen on some page
+    packaged_lines: set[str] = field(default_factory=set)  # seen on some page, and among the app's own strings
     scrolled: dict[str, journal.Scrolled] = field(default_factory=dict)
     scrolled_to_end: dict[str, bool] = field(default_factory=dict)
     revealed: dict[int, list[str]] = field(default_factory=dict)  # by a move's index, the trees that it brought about
@@ -115,6 +117,9 @@ class History:
                 self.lists.append(event)
             case journal.DataPage():
                 self.data_pages.append(event)
+            case journal.TextSources():
+                self.typed_words.update(event.typed)
+                self.packaged_lines.update(event.packaged)
             case journal.Chose():
                 self.choices.append(event)
             case journal.Interrupted():

@@ -195,6 +195,15 @@ class DataPage(Record):
     paths: tuple[str, ...] = Field((), description="On the web, the paths of the items that it stands for.")
 
 
+class TextSources(Record):
+    """Where words on one of the page's trees came from, as far as that is known."""
+
+    event: Literal["text_sources"] = "text_sources"
+    page: str
+    typed: tuple[str, ...] = Field((), description="Words on it that were given with --input. Never a secret.")
+    packaged: tuple[str, ...] = Field((), description="Lines on it that are among the strings of the app's package.")
+
+
 class Merged(Record):
     """`page` turned out to be `into`. Pages of one journal that no such event joins are distinct."""
 
@@ -270,6 +279,10 @@ class Ended(Record):
     event: Literal["ended"] = "ended"
     reason: str
     seconds: float = 0.0
+    let_through: dict[str, int] = Field(
+        default_factory=dict,
+        description="On the web, this run's requests other than GET that were sent, and how often.",
+    )
 
 
 Event = Annotated[
@@ -285,6 +298,7 @@ Event = Annotated[
     | Skipped
     | ListLearned
     | DataPage
+    | TextSources
     | Merged
     | Split
     | Scrolled
