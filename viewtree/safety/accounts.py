@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from viewtree.safety.reading import Reader
+from viewtree.safety.verbs import Kind
 from viewtree.safety.wording import is_prose
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import fields, sign_in_button, takes_secret
@@ -28,7 +29,7 @@ class Access:
         button = sign_in_button(self._screen) if self._secrets else None
         if button is None or self._words["sign_in"].is_all_of(button.label):
             return button
-        return None if self._reader.read(button.label).kind in ("destroy", "pay") else button
+        return None if self._reader.read(button.label).kind in (Kind.DESTROY, Kind.PAY) else button
 
     def signs_in(self, control: Control) -> bool:
         """Return True for the button of a form that signs in: by password, by code, or in a first step."""

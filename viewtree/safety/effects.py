@@ -10,7 +10,7 @@ from viewtree.safety.policy import NO_VOCABULARY, Evidence, Place
 from viewtree.safety.questions import Questions
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure, sets_a_value
-from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import has_price, is_prose, read_description
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -73,8 +73,8 @@ class Effects:
         if said.words and self._questions.accepts_terms(control):
             return Evidence("opens", "it accepts terms that must be accepted to use the app")
         found = [(said, self._labels.quote(control, said))]
-        if len(control.words) == 1 and has_price(control.label) and said.kind not in ("noun", "harmless"):
-            found.append((Meaning("pay"), "it shows a price"))
+        if len(control.words) == 1 and has_price(control.label) and said.kind not in (Kind.NOUN, Kind.HARMLESS):
+            found.append((Meaning(Kind.PAY), "it shows a price"))
         if not screen.is_backdrop(control):
             lines = (line for line in control.words if line != control.label and not (data and is_prose(line)))
             told = worst(reader.read(line, read_description) for line in lines)
@@ -82,7 +82,7 @@ class Effects:
             found += [] if is_value else [(told, f"it says “{told.words}”")]
         address = read_address(control.node.href, screen.vocabulary) if control.node.href else NOTHING
         found.append((address, f"its address says “{address.words}”"))
-        if said.kind != "harmless":
+        if said.kind is not Kind.HARMLESS:
             named = self._labels.meaning_of_ids(control)
             found.append((named, f"its id says “{named.words}”"))
         if question := self._questions.agreed_to(control, place):
@@ -91,7 +91,7 @@ class Effects:
         if not deed.commits:
             return None
         why = next(why for one, why in found if one is deed)
-        return Evidence("commits", why, never=deed.kind != "destroy", destroys=deed.kind == "destroy")
+        return Evidence("commits", why, never=deed.kind is not Kind.DESTROY, destroys=deed.kind is Kind.DESTROY)
 
     def _setting(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
         """Return the effect of a switch, a check box or a choice; None for any other control."""
@@ -99,7 +99,7 @@ class Effects:
             return Evidence("changes", "it may choose a language, a region or an account", never=True)
         if control.kind not in ("toggle", "choice"):
             return None
-        if said.kind == "unread":
+        if said.kind is Kind.UNREAD:
             return NO_VOCABULARY
         if control.kind == "toggle":
             return Evidence("changes", "it is a switch or a check box")
@@ -118,13 +118,13 @@ class Effects:
         if self._access.sets_secret(control):
             return Evidence("commits", "it sends a form that registers or changes a password", never=True)
         if method == "script":  # a button in a form is its submit button, unless it says otherwise
-            return Evidence("changes" if said.kind in ("change", "editor") else "unknown", "it may send a form")
+            return Evidence("changes" if said.kind in (Kind.CHANGE, Kind.EDITOR) else "unknown", "it may send a form")
         if method or control.route or not structure.may_submit(control) or reader.says("next", label):
             return None
         finishes = reader.says("assent", label)
         if finishes and self._screen.shape == "dialog":
-            finishes = reader.read(self._screen.title).kind in ("editor", "change")
-        stores = said.kind == "editor" and (structure.is_text_button(control) or said.words == fold(label))
+            finishes = reader.read(self._screen.title).kind in (Kind.EDITOR, Kind.CHANGE)
+        stores = said.kind is Kind.EDITOR and (structure.is_text_button(control) or said.words == fold(label))
         if finishes or (stores and not self._access.password_button):
             return Evidence("changes", "it may save the form")
         return None
@@ -137,10 +137,10 @@ class Effects:
         address = read_address(href, self._screen.vocabulary)
         if address.acts:
             return Evidence("changes", f"its address says “{address.words}”")
-        if said.kind == "change" and not (said.ambiguous and "?" not in href):
+        if said.kind is Kind.CHANGE and not (said.ambiguous and "?" not in href):
             return None
-        if said.kind in ("verbs", "unread") and ("?" in href or is_foreign(id_words(href))):
-            return Evidence("unknown", "its address may act", unread=said.kind == "unread", acts_by_get=True)
+        if said.kind in (Kind.VERB, Kind.UNREAD) and ("?" in href or is_foreign(id_words(href))):
+            return Evidence("unknown", "its address may act", unread=said.kind is Kind.UNREAD, acts_by_get=True)
         return Evidence("opens", "it is a link to a page")
 
     def _by_words(self, control: Control, said: Meaning) -> Evidence:
@@ -152,11 +152,11 @@ class Effects:
             return Evidence("opens", "it unfolds a section or a list")
         if said.acts and as_read(control.label).endswith("...") and len(as_read(control.label)) < 40:
             return Evidence("opens", "its label ends in “…”, so it asks before it acts")
-        if said.kind == "change":
+        if said.kind is Kind.CHANGE:
             return Evidence("changes", why)
-        if said.kind == "unread":
+        if said.kind is Kind.UNREAD:
             return self._without_words(control) or NO_VOCABULARY
-        if said.kind == "verbs" or (said.kind == "none" and self._labels.may_be_a_command(control)):
+        if said.kind is Kind.VERB or (said.kind is Kind.NONE and self._labels.may_be_a_command(control)):
             if self._questions.is_safe_way_in(control):
                 return Evidence("opens", "it continues from a welcome page that warns of nothing")
             return Evidence("unknown", f"“{said.words or control.label[:40]}” is not known to open anything")
@@ -186,13 +186,13 @@ class Effects:
                 return around
         if structure.is_up_button(control):
             return Evidence("opens", "it sits where the toolbar has Back")
-        if named.acts and not control.tab and not (named.kind == "verbs" and named.ambiguous):
-            return Evidence("changes" if named.kind == "change" else "unknown", f"its id says “{named.words}”")
-        if control.tab or named.kind in ("open", "harmless"):
+        if named.acts and not control.tab and not (named.kind is Kind.VERB and named.ambiguous):
+            return Evidence("changes" if named.kind is Kind.CHANGE else "unknown", f"its id says “{named.words}”")
+        if control.tab or named.kind in (Kind.OPEN, Kind.HARMLESS):
             return Evidence("opens", "it is a tab" if control.tab else f"its id says “{named.words}”")
         if structure.is_icon(control) and structure.may_submit(control):
             return Evidence("unknown", "it has no words, and sits where a form's submit button sits")
-        if named.kind == "none" and structure.is_row_action(control):
+        if named.kind is Kind.NONE and structure.is_row_action(control):
             return Evidence("unknown", "it has no words, and sits where a row's delete or like sits")
         return Evidence("opens", "it has no words, and does not sit where a submit or a delete would")
 

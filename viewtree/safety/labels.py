@@ -3,7 +3,7 @@
 from viewtree.safety.names import names_a_page, names_of, read_name
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure
-from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import has_price, read_data
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -27,34 +27,34 @@ class LabelReader:
         """Return what the control's label means where it stands."""
         reader, structure, label = self._reader, self._structure, control.label
         if not has_words(control):
-            return Meaning("pay", label) if has_price(label) else NOTHING
+            return Meaning(Kind.PAY, label) if has_price(label) else NOTHING
         if self.backs_out(control):
-            return Meaning("harmless", fold(label))
+            return Meaning(Kind.HARMLESS, fold(label))
         if control.node.column_head or (self._screen.is_backdrop(control) and len(control.words) > 3):
-            return Meaning("noun")
+            return Meaning(Kind.NOUN)
         said = reader.read(label, read_data) if structure.is_data_row(control) else reader.read(label)
         if reader.says("place", label):
             if control.tab or structure.is_folder_row(control):
-                return Meaning("noun")
-            return said if said.acts else Meaning("harm", fold(label))
+                return Meaning(Kind.NOUN)
+            return said if said.acts else Meaning(Kind.HARM, fold(label))
         if said.ambiguous and said.words == fold(label).partition(",")[0]:
             among_places = control.tab and not self._screen.scrolls_away(control.node)
-            if among_places or (self._screen.shape == "drawer" and said.kind != "destroy"):
-                return Meaning("noun")
+            if among_places or (self._screen.shape == "drawer" and said.kind is not Kind.DESTROY):
+                return Meaning(Kind.NOUN)
         if said.as_noun and self._screen.shape == "page" and structure.is_folder_row(control) and not structure.sells:
-            return Meaning("noun")
+            return Meaning(Kind.NOUN)
         if said.acts and reader.says("editor", said.words) and self._screen.shape == "page" and not structure.form:
             # With no field on the page there is nothing to store or send yet, so Create or Reply opens an editor.
             bare = reader.says("editor", label) and not structure.is_text_button(control)
-            return Meaning("editor", said.words) if bare or said.kind == "change" else said
-        deed_comes_later = said.kind == "reach" and not fold(label).startswith(said.words)
+            return Meaning(Kind.EDITOR, said.words) if bare or said.kind is Kind.CHANGE else said
+        deed_comes_later = said.kind is Kind.REACH and not fold(label).startswith(said.words)
         if deed_comes_later and reader.says("sign_in", label, "first") and not structure.form:
-            return Meaning("editor", said.words)  # "Log in or join"
+            return Meaning(Kind.EDITOR, said.words)  # "Log in or join"
         to_section = control.route and ANY_ID not in control.route and "?" not in control.node.href
-        if to_section and said.ambiguous and said.kind != "destroy":  # a link to /transfer opens the form
-            return Meaning("noun")
+        if to_section and said.ambiguous and said.kind is not Kind.DESTROY:  # a link to /transfer opens the form
+            return Meaning(Kind.NOUN)
         if control.route and reader.says("new_secret", label):  # and so does one that says "Reset password"
-            return Meaning("harmless", fold(label))
+            return Meaning(Kind.HARMLESS, fold(label))
         return said
 
     def backs_out(self, control: Control) -> bool:
@@ -69,7 +69,7 @@ class LabelReader:
     def meaning_of_ids(self, control: Control) -> Meaning:
         """Return the most harmful meaning among the control's ids."""
         bare = not has_words(control)
-        unread = not bare and self._reader.read(control.label).kind == "unread"
+        unread = not bare and self._reader.read(control.label).kind is Kind.UNREAD
         as_command = (unread and not self._structure.is_data_row(control)) or (
             bare and control.box.width * 3 < self._screen.frame.width
         )
@@ -93,4 +93,4 @@ class LabelReader:
             return False
         # A list in which no word is known is one of people or places, not of commands.
         rows = [other for other in screen.controls if other.group == control.group and other.label]
-        return len(rows) == 1 or any(reader.read(row.label).kind != "none" for row in rows)
+        return len(rows) == 1 or any(reader.read(row.label).kind is not Kind.NONE for row in rows)

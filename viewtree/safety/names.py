@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import read_label
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -50,13 +50,13 @@ def read_name(name: str, english: Language, as_command: bool) -> Meaning:
         meaning = read_label(text, english)
         return meaning if meaning.commits and not meaning.ambiguous else NOTHING
     if english["harmless_whole"].is_all_of(text) or english["harmless_whole"].is_all_of(" ".join(words[::-1])):
-        return Meaning("harmless", text)
+        return Meaning(Kind.HARMLESS, text)
     meanings = [read_label(text, english), read_label(" ".join(words[-1:]), english)]
-    if meanings[0].ambiguous and meanings[1].kind == "open":  # `post_more` is the menu of a post
+    if meanings[0].ambiguous and meanings[1].kind is Kind.OPEN:  # `post_more` is the menu of a post
         return meanings[1]
     if not worst(meanings).commits and (found := _RUN_TOGETHER.search(text)):
-        return Meaning("harm", found[0])
-    return worst([*meanings, Meaning("harm", text) if english["place"].is_all_of(text) else NOTHING])
+        return Meaning(Kind.HARM, found[0])
+    return worst([*meanings, Meaning(Kind.HARM, text) if english["place"].is_all_of(text) else NOTHING])
 
 
 def names_a_page(name: str, english: Language) -> bool:
@@ -65,8 +65,8 @@ def names_a_page(name: str, english: Language) -> bool:
     meaning = read_name(name, english, True)
     if meaning.acts or english["assent"].find(text) or english["next"].find(text):
         return False
-    leads = meaning.kind == "noun" and id_words(name).startswith(("nav", "tab"))
-    return leads or meaning.kind == "open" or bool(english["topic"].ends(text) or english["refusal"].is_all_of(text))
+    leads = meaning.kind is Kind.NOUN and id_words(name).startswith(("nav", "tab"))
+    return leads or meaning.kind is Kind.OPEN or bool(english["topic"].ends(text) or english["refusal"].is_all_of(text))
 
 
 def read_address(url: str, vocabulary: Vocabulary) -> Meaning:
@@ -74,4 +74,4 @@ def read_address(url: str, vocabulary: Vocabulary) -> Meaning:
     languages = map(vocabulary.language, ("en", "de", "fr", "es", "pt"))
     meanings = [(read_label(piece, language), language) for language in languages for piece in possible_verbs(url)]
     deeds = (one for one, language in meanings if not language["editor"].is_all_of(one.words))  # `/create` is a form
-    return worst(one for one in deeds if one.acts and one.kind != "verbs" and not one.ambiguous)
+    return worst(one for one in deeds if one.acts and one.kind is not Kind.VERB and not one.ambiguous)

@@ -6,7 +6,7 @@ from viewtree.safety.labels import LabelReader
 from viewtree.safety.policy import NO_VOCABULARY, Evidence, Place
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure
-from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import has_price, is_prose
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -38,7 +38,7 @@ class Questions:
         found = []
         for line, _ in screen.texts:
             asks = dialog or line == heading or as_read(line).endswith("?")
-            found.append((Meaning("pay") if agrees and has_price(line) else reader.read_question(line, asks), line))
+            found.append((Meaning(Kind.PAY) if agrees and has_price(line) else reader.read_question(line, asks), line))
         if dialog and agrees and (opener := reader.read(place.opened_by)).commits:
             found.append((opener, place.opened_by))
         deed = worst(meaning for meaning, _ in found)
@@ -57,10 +57,10 @@ class Questions:
         agrees = self._reader.says("assent", control.label)
         if not (agrees or (self._screen.shape == "dialog" and control.node.role == "button")):
             return None
-        if asked.kind == "unread" and not (self._structure.is_way_in(control) and len(self._screen.controls) == 1):
+        if asked.kind is Kind.UNREAD and not (self._structure.is_way_in(control) and len(self._screen.controls) == 1):
             return replace(NO_VOCABULARY, why=f"it answers “{line[:80]}”, in a language that has no vocabulary")
         if asked.acts:
-            return Evidence("changes" if asked.kind == "change" else "unknown", f"it answers “{line[:80]}”")
+            return Evidence("changes" if asked.kind is Kind.CHANGE else "unknown", f"it answers “{line[:80]}”")
         if agrees and (not said.acts or (self._screen.shape == "dialog" and self._screen.texts)):
             return Evidence("opens", "it continues, and nothing on the screen warns of harm")
         return None

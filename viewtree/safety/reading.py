@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from viewtree.safety.names import names_a_page, read_name
-from viewtree.safety.verbs import NOTHING, Meaning, worst
+from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import is_name, read_label, read_question
 from viewtree.screen.screen import Screen
 from viewtree.text.language import SHARING_A_SCRIPT, UNREAD, ScreenLanguages, is_understood
@@ -64,12 +64,14 @@ class Reader:
         """Return what the line means. Its kind is `unread` if no vocabulary has its language."""
         meanings = []
         for text, language in self._versions_of(line):
-            meanings.append(grammar(text, language) if language else Meaning("unread"))
-            if meanings[-1].kind not in ("none", "noun", "verbs", "unread"):
+            meanings.append(grammar(text, language) if language else Meaning(Kind.UNREAD))
+            if meanings[-1].kind not in (Kind.NONE, Kind.NOUN, Kind.VERB, Kind.UNREAD):
                 continue
             # A short label can be in another language than its screen. A word that can only be a deed counts there too.
             others = (grammar(text, self._vocabulary.language(code)) for code in _neighbours(language))
-            meanings += [other for other in others if other.commits and not other.ambiguous and other.kind != "warning"]
+            meanings += [
+                other for other in others if other.commits and not other.ambiguous and other.kind is not Kind.WARNING
+            ]
         if grammar is read_label and not self.says("refusal", line) and not self.says("assent", line):
             meanings += [self._read_entry_name(entry) for entry in self.entries(line)]
         return worst(meanings)
@@ -78,7 +80,7 @@ class Reader:
         """Return what agreeing to the line would do."""
         meaning = self.read(line, lambda text, language: read_question(text, language, asks))
         understood = all(is_understood(text, one.code) for text, one in self._versions_of(line) if one)
-        return meaning if understood or meaning.commits else Meaning("unread")
+        return meaning if understood or meaning.commits else Meaning(Kind.UNREAD)
 
     def says(self, name: str, line: str, where: Where = "whole") -> bool:
         """Return True if the line has a phrase of that list. OK and other borrowed words count in any language."""
@@ -152,4 +154,4 @@ def deed_in(text: str, vocabulary: Vocabulary, prose: bool = False) -> str:
     """
     reader = Reader([text], vocabulary)
     meaning = reader.read_question(text, asks=True) if prose else reader.read(text)
-    return meaning.words if meaning.commits and meaning.kind != "warning" else ""
+    return meaning.words if meaning.commits and meaning.kind is not Kind.WARNING else ""

@@ -1,43 +1,59 @@
 """Finds the verb of a clause in a language's lists, and says how harmful it is."""
 
 from collections.abc import Iterable
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from viewtree.text.phrases import UNSPACED, Found, Where, length_of
 from viewtree.text.vocabulary import Language
 
-# From the least harmful to the most. Most are the names of a vocabulary's lists. `none` has no word that is known,
-# `verbs` is a verb of unknown effect, and `unread` is in a language without a vocabulary.
-KINDS = (
-    *("none", "noun", "harmless", "open", "editor", "change", "verbs", "unread"),
-    *("warning", "harm", "destroy", "reach", "pay"),
-)
-COMMITTING = ("pay", "reach", "destroy")
+
+class Kind(IntEnum):
+    """What some words say that a tap does, from the least harmful to the most."""
+
+    NONE = auto()  # no word is known
+    NOUN = auto()  # the name of a page or a thing
+    HARMLESS = auto()  # Cancel, or a phrase in which a verb is no command
+    OPEN = auto()
+    EDITOR = auto()  # opens an editor or a picker; under a form's fields, sends the form
+    CHANGE = auto()  # changes something that can be undone
+    VERB = auto()  # a command whose effect is unknown
+    UNREAD = auto()  # in a language that has no vocabulary
+    WARNING = auto()  # a question says that something is at stake
+    HARM = auto()  # commits, in a way that the words do not tell
+    DESTROY = auto()  # deletes the user's own data, or signs out
+    REACH = auto()  # other people see it
+    PAY = auto()
+
+
+# The vocabulary's lists of verbs, the most harmful first.
+COMMITTING = {"pay": Kind.PAY, "reach": Kind.REACH, "destroy": Kind.DESTROY}
+VERB_LISTS = {**COMMITTING, "change": Kind.CHANGE, "editor": Kind.EDITOR, "open": Kind.OPEN, "verbs": Kind.VERB}
 
 
 class Meaning(NamedTuple):
-    """One of `KINDS`, and the words that show it."""
+    """What some words say that a tap does, and the words that show it."""
 
-    kind: str
+    kind: Kind
     words: str = ""
     ambiguous: bool = False  # the verb is also a noun
     as_noun: bool = False  # and it ends the label, where a noun would stand
 
     @property
     def commits(self) -> bool:
-        return KINDS.index(self.kind) >= KINDS.index("warning")
+        return self.kind >= Kind.WARNING
 
     @property
     def acts(self) -> bool:
         """True if it commits, changes something, or is a verb that is not known to open."""
-        return self.commits or self.kind in ("change", "verbs")
+        return self.commits or self.kind in (Kind.CHANGE, Kind.VERB)
 
 
-NOTHING = Meaning("none")
+NOTHING = Meaning(Kind.NONE)
 
 
 def worst(meanings: Iterable[Meaning]) -> Meaning:
-    return max(meanings, key=lambda meaning: (KINDS.index(meaning.kind), not meaning.ambiguous), default=NOTHING)
+    return max(meanings, key=lambda meaning: (meaning.kind, not meaning.ambiguous), default=NOTHING)
 
 
 def verb_place(language: Language) -> Where:
@@ -47,8 +63,7 @@ def verb_place(language: Language) -> Where:
 
 def find_verb(clause: str, language: Language, where: Where) -> Meaning:
     """Return the longest verb at that end of the clause. Of two as long, the more harmful."""
-    names = (*COMMITTING, "change", "editor", "open", "verbs")
-    found = [(name, one) for name in names for one in language[name].matches(clause, where)[:1]]
+    found = [(name, one) for name in VERB_LISTS for one in language[name].matches(clause, where)[:1]]
     if not found:
         return NOTHING
     verb = _meaning(*max(found, key=lambda pair: length_of(pair[1].phrase)), language)
@@ -72,7 +87,7 @@ def find_conjugated_verb(clause: str, language: Language) -> Meaning:
             if word.endswith(ending)
             else None
         )
-        if verb and verb.words and (rest or verb.commits or verb.kind == "change"):
+        if verb and verb.words and (rest or verb.commits or verb.kind is Kind.CHANGE):
             found.append(Meaning(verb.kind, word, ambiguous=len(ending) < 3 and not language["objects"].begins(rest)))
     return worst(found)
 
@@ -83,8 +98,8 @@ def find_change_anywhere(clause: str, language: Language) -> str:
     return language["change"].ends(clause) or next((one.words for one in verbs), "")
 
 
-def _meaning(kind: str, found: Found, language: Language) -> Meaning:
-    return Meaning(kind, found.words, found.phrase in language["ambiguous"].phrases)
+def _meaning(list_name: str, found: Found, language: Language) -> Meaning:
+    return Meaning(VERB_LISTS[list_name], found.words, found.phrase in language["ambiguous"].phrases)
 
 
 def find_commit_anywhere(text: str, language: Language, nouns_too: bool) -> Meaning:

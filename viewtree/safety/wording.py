@@ -6,6 +6,8 @@ from functools import lru_cache
 from viewtree.safety.verbs import (
     COMMITTING,
     NOTHING,
+    VERB_LISTS,
+    Kind,
     Meaning,
     find_change_anywhere,
     find_commit_anywhere,
@@ -44,11 +46,11 @@ def is_prose(text: str) -> bool:
 def read_label(label: str, language: Language) -> Meaning:
     """Return what a control with this label does."""
     if found := language["harm"].find(label):
-        return Meaning("harm", found)
+        return Meaning(Kind.HARM, found)
     if language["harmless_whole"].is_all_of(label):
-        return Meaning("harmless", plain(label))
+        return Meaning(Kind.HARMLESS, plain(label))
     if _FILE_NAME.fullmatch(label):
-        return Meaning("noun")
+        return Meaning(Kind.NOUN)
     text = _COUNT.sub("", as_read(label))
     compound = _HYPHENATED.match(text)
     if compound and language["ambiguous"].is_all_of(compound[1]) and not language["verb_forms"].find(text):
@@ -60,22 +62,28 @@ def read_label(label: str, language: Language) -> Meaning:
     if asks and len(clauses) == 1 and not has_price(text):
         ordered = find_verb(clauses[0], language, verb_place(language))
         return (
-            ordered if ordered.acts and not ordered.ambiguous and asks not in ordered.words else Meaning("open", asks)
+            ordered
+            if ordered.acts and not ordered.ambiguous and asks not in ordered.words
+            else Meaning(Kind.OPEN, asks)
         )
     about = bool(language["topic"].ends(text))
     meanings = [_read_clause(clause, language, about, is_prose(text)) for clause in clauses]
     if is_prose(text):  # a post or a headline, unless it plainly gives a command
-        meanings = [one for one in meanings[:3] if one.kind != "verbs" and not one.ambiguous] or [Meaning("noun")]
-    if meanings[0].kind in ("none", "noun") and language.verb_position == "first":  # "Help and report" lists nouns
-        meanings = [meaning for meaning in meanings if not meaning.ambiguous or meaning.kind == "pay"]
+        meanings = [one for one in meanings[:3] if one.kind is not Kind.VERB and not one.ambiguous] or [
+            Meaning(Kind.NOUN)
+        ]
+    if (
+        meanings[0].kind in (Kind.NONE, Kind.NOUN) and language.verb_position == "first"
+    ):  # "Help and report" lists nouns
+        meanings = [meaning for meaning in meanings if not meaning.ambiguous or meaning.kind is Kind.PAY]
     meaning = worst(meanings)
-    if meaning.kind in ("open", "editor") and not about and (lasting := language["setting"].find(text)):
-        return Meaning("change", lasting)
+    if meaning.kind in (Kind.OPEN, Kind.EDITOR) and not about and (lasting := language["setting"].find(text)):
+        return Meaning(Kind.CHANGE, lasting)
     # Before a topic, a verb was read as a noun.
     named = about and find_verb(clauses[0], language, verb_place(language)) is not NOTHING
     forms = (_verb_form(text, clause, language) for clause in _without_lead_ins(clauses[0], language))
-    if meaning.kind in ("none", "noun") and not named and (form := next(filter(None, forms), "")):
-        return Meaning("verbs", form)
+    if meaning.kind in (Kind.NONE, Kind.NOUN) and not named and (form := next(filter(None, forms), "")):
+        return Meaning(Kind.VERB, form)
     return meaning
 
 
@@ -83,23 +91,23 @@ def read_label(label: str, language: Language) -> Meaning:
 def read_data(label: str, language: Language) -> Meaning:
     """Return what a row in a list of data does. "Delete Me" is a title; "Delete Cache" is still a command."""
     meaning = read_label(label, language)
-    if meaning.kind == "harm":
+    if meaning.kind is Kind.HARM:
         return meaning
-    if meaning.acts and meaning.kind != "verbs" and not is_prose(label):
+    if meaning.acts and meaning.kind is not Kind.VERB and not is_prose(label):
         rest = plain(_COUNT.sub("", as_read(label))).replace(meaning.words, " ").strip()
         on_a_thing = language["nouns"].find(rest) or language["topic"].find(rest)
         at_once = not rest or language["verb_forms"].is_all_of(label) or language["lead_in"].is_all_of(rest)
         commands = find_verb(plain(label), language, verb_place(language)).commits and not label.istitle()
         if at_once or has_price(label) or ((on_a_thing or commands) and not meaning.ambiguous):
             return meaning
-    return Meaning("noun")
+    return Meaning(Kind.NOUN)
 
 
 @lru_cache(maxsize=1 << 14)
 def read_description(line: str, language: Language) -> Meaning:
     """Return the deed in a control's further line, which may be a button's word, a value or a description."""
     if found := language["harm"].find(line):
-        return Meaning("harm", found)
+        return Meaning(Kind.HARM, found)
     found_in = [_third_person(part, language) for part in _CLAUSES.split(as_read(line))]
     if language["lead_in"].begins(line):
         found_in.append(read_label(line, language)._replace(ambiguous=False))
@@ -114,9 +122,9 @@ def read_description(line: str, language: Language) -> Meaning:
 @lru_cache(maxsize=1 << 14)
 def read_question(line: str, language: Language, asks: bool = True) -> Meaning:
     """Return what agreeing to a line would do. Unless it `asks`, only a warning in it counts."""
-    found = [Meaning("harm", words)] if (words := language["harm"].find(line)) else []
+    found = [Meaning(Kind.HARM, words)] if (words := language["harm"].find(line)) else []
     line = _without_denied(line, language)
-    found += [Meaning("warning", words)] if (words := language["warning"].find(line)) else []
+    found += [Meaning(Kind.WARNING, words)] if (words := language["warning"].find(line)) else []
     if asks:
         text = language["harmless"].struck_from(line)
         found.append(find_commit_anywhere(text, language, nouns_too=language.verb_position != "first"))
@@ -156,7 +164,7 @@ def _clauses(text: str, language: Language) -> list[str]:
     # A listed verb outranks its parts: the 并 of 合并 joins nothing, and 提醒发货 acts though 发货 is harmless.
     verb = worst(find_verb(form, language, "first") for form in _without_lead_ins(plain(text), language))
     inside = [language[name].find(verb.words) for name in ("then", "harmless")]
-    listed = verb.acts and verb.words in language[verb.kind].phrases
+    listed = verb.acts and any(verb.words in language[name].phrases for name in VERB_LISTS)
     whole = [text] if listed and any(part not in ("", verb.words) for part in inside) else []
     return [plain(clause) for clause in (*whole, *clauses) if plain(clause)]
 
@@ -165,7 +173,7 @@ def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> M
     """`about` says that the label ends in a topic, as "Order history" does."""
     where = verb_place(language)
     verbs = [find_verb(text, language, where) for text in _without_lead_ins(clause, language)]
-    if verbs[-1].kind == "none":
+    if verbs[-1].kind is Kind.NONE:
         verbs[-1] = find_conjugated_verb(_without_lead_ins(clause, language)[-1], language)
     first = verbs[0]
     if first.ambiguous and not language["command"].begins(clause):
@@ -173,25 +181,25 @@ def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> M
         numbered = _NUMBERED.match(after) and language["nouns"].find(first.words)
         before_topic = clause.removesuffix(language["topic"].ends(clause)).strip()
         if numbered or (about and before_topic and first.words.partition(" ")[0] in (before_topic, before_topic[:-1])):
-            verbs[0] = Meaning("noun")
-    verb = worst(one for one in verbs if one.kind != "verbs" or len(verbs) == 1 or worst(verbs[1:]) is NOTHING)
+            verbs[0] = Meaning(Kind.NOUN)
+    verb = worst(one for one in verbs if one.kind is not Kind.VERB or len(verbs) == 1 or worst(verbs[1:]) is NOTHING)
     if prose or (about and where == "last" and verb is NOTHING):
-        return Meaning("noun") if verb is NOTHING else verb
+        return Meaning(Kind.NOUN) if verb is NOTHING else verb
     rest = clause.replace(verb.words, f" {STRUCK} ", 1) if verb.words else clause
-    nouns_too = language.verb_position == "anywhere" and not about and verb.kind not in ("open", "editor")
+    nouns_too = language.verb_position == "anywhere" and not about and verb.kind not in (Kind.OPEN, Kind.EDITOR)
     elsewhere = find_commit_anywhere(rest, language, nouns_too)
     if verb is NOTHING and elsewhere is NOTHING:
         if nouns_too and (changed := find_change_anywhere(clause, language)):
-            return Meaning("change", changed, ambiguous=True)
+            return Meaning(Kind.CHANGE, changed, ambiguous=True)
         if STRUCK in clause:
-            return Meaning("harmless")
+            return Meaning(Kind.HARMLESS)
         if nouns_too and len(unknown := language["verbs"].ends(clause)) > 1 and len(clause) > len(unknown) + 2:
-            return Meaning("verbs", unknown)  # 在后台运行
+            return Meaning(Kind.VERB, unknown)  # 在后台运行
         if nouns_too and len(opens := language["open"].ends(clause)) > 1 and not language["verb_forms"].begins(clause):
-            return Meaning("open", opens)  # 在浏览器中打开
+            return Meaning(Kind.OPEN, opens)  # 在浏览器中打开
         where = "anywhere" if language.verb_position == "anywhere" else where
         in_verbs_place = any(language["nouns"].find(text, where) for text in (clause, clause.removesuffix("s")))
-        return Meaning("noun") if about or in_verbs_place else NOTHING
+        return Meaning(Kind.NOUN) if about or in_verbs_place else NOTHING
     if verb is NOTHING and elsewhere.ambiguous and clause.endswith(elsewhere.words):
         return elsewhere._replace(as_noun=True)
     return worst((verb, elsewhere))
@@ -233,6 +241,6 @@ def _third_person(part: str, language: Language) -> Meaning:
         return NOTHING
     meaning = find_verb(verb[:-1], language, "whole")
     acts_on = has_price(part) or language["objects"].begins(rest) or re.match(r"to \d", rest)
-    if acts_on and meaning.kind == "editor":  # "Adds your like"
+    if acts_on and meaning.kind is Kind.EDITOR:  # "Adds your like"
         return find_commit_anywhere(rest, language, nouns_too=True)._replace(ambiguous=False)
     return meaning if acts_on or not meaning.ambiguous else NOTHING
