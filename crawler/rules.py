@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from crawler.planning.addresses import check_patterns
 from schemas.config import CrawlConfig, Rule
 from schemas.errors import InputError
 from schemas.history import History, digest
@@ -19,6 +20,9 @@ class StandingRules(NamedTuple):
 
 def standing_rules(config: CrawlConfig, vocabulary: Vocabulary) -> StandingRules:
     """Return this run's rules together with the dump's own, less those that `drop_avoid` names."""
+    if config.url:
+        check_patterns("--exclude", config.exclude, config.url)
+        check_patterns("--include", config.include, config.url)
     history = _history(config.output, config.fresh)
     started, dropped = history.started, {name.strip() for name in config.drop_avoid}
     given = [Rule(target=rule) if isinstance(rule, str) else rule for rule in config.avoid]

@@ -3,41 +3,23 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
+from urllib.parse import urljoin
 
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
+from crawler.planning.addresses import Addresses as Addresses
 from crawler.planning.choices import shown_choice
 from crawler.planning.inputs import CrawlInput, filling
 from schemas.journal import ControlRef, Effect, Event, Reopened, Skipped
-from viewtree.platforms.common import is_path
 from viewtree.safety.guard import Guard
 from viewtree.safety.policy import Decision, Place
 from viewtree.safety.rules import target_for
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import caption, sign_in_button, takes_secret
 from viewtree.screen.screen import Screen
+from viewtree.text.urls import is_own_route, route_of
 
 _NO_SIGN_IN = "a password goes only into a form that clearly signs in; if this one does, script it with --setup"
-
-
-class Addresses:
-    """`--include` and `--exclude`. A pattern names a path and all below it, and may have `*` in it."""
-
-    def __init__(self, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
-        self._include, self._exclude = include, exclude
-
-    def refusal(self, path: str) -> str:
-        """Return why the crawl stays away from the path, or nothing."""
-        if pattern := next((pattern for pattern in self._exclude if _names(pattern, path)), ""):
-            return f"--exclude {pattern} names its address"
-        included = not self._include or any(_names(pattern, path) for pattern in self._include)
-        return "" if included else "no --include names its address"
-
-
-def _names(pattern: str, path: str) -> bool:
-    whole = pattern.rstrip("/") if pattern.startswith(("/", "*")) else f"/{pattern.rstrip('/')}"
-    return fnmatchcase(path.rstrip("/"), whole) or fnmatchcase(path, f"{whole}/*")
 
 
 class Triage:
@@ -66,15 +48,17 @@ class Triage:
             choice_shown=shown_choice(opener, page.groups.get(control.group, ())) is not None,
         )
         decision = self._guard.decide(control, screen, place)
-        is_local = is_path(control.route) and not screen.vocabulary["sign_in"].is_all_of(control.label)
-        if decision.tap and is_local and (why := self._addresses.refusal(control.route)):
+        is_local = is_own_route(control.route) and not screen.vocabulary["sign_in"].is_all_of(control.label)
+        if decision.tap and is_local and (why := self._addresses.refusal(_address_of(control, page))):
             return replace(decision, why=why, tap=False, gap="excluded")
         return decision
 
     def skip(self, page: CrawledPage, ref: ControlRef, control: Control, screen: Screen, decision: Decision) -> Skipped:
         """Return the event for a control that the guard has refused."""
         allow = f"--allow {shlex.quote(target_for(control, screen))}"
-        drop = f"--drop-avoid {shlex.quote(decision.rule)}" + f" {allow}" * (decision.effect != "opens")
+        drop = f"--drop-avoid {shlex.quote(decision.rule)}"
+        if decision.effect != "opens":
+            drop += f" {allow}"
         return Skipped(
             page=page.name,
             control=ref,
@@ -122,3 +106,9 @@ class Triage:
             name = (name or caption(control, screen)).replace("=", " ")
             reason, remedy = "no value was given for this field", name and f"--input {shlex.quote(f'{name}=VALUE')}"
         return Skipped(page=page.name, control=known.ref, gap="input_required", reason=reason, remedy=remedy)
+
+
+def _address_of(link: Control, page: CrawledPage) -> str:
+    """Return the address that a link of the site leads to, as the address bar would show it."""
+    address = urljoin(page.found.address or page.found.activity, link.node.href)
+    return address if route_of(address) == link.route else link.route  # a <base> can make it another
