@@ -12,15 +12,19 @@ from device.protocol import ACTIVITY_LINK
 from navigation.session import DeviceSession
 from schemas.errors import InputError
 from schemas.journal import Entered, EntryFailed
-from viewtree.platforms.common import simple_name
+from viewtree.platforms.known import location_of
 from viewtree.safety.names import read_address
 
 log = logging.getLogger(__name__)
 
 
 def declared_entries(apk: Apk, graph: PageGraph, start_activities: bool) -> list[str]:
-    """Return the package's links that have no placeholder, then if asked its exported activities that no page has."""
-    links = [link.url for link in apk.links if not link.pattern]
+    """Return the app's own links that have no placeholder, then if asked its exported activities that no page has.
+
+    A library's link is where a sign-in or a payment returns to, and no page of the app.
+    """
+    own = {activity.name for activity in (*apk.activities, *apk.aliases) if activity.own}
+    links = [link.url for link in apk.links if not link.pattern and link.activity in own]
     reached = {page.found.activity for page in graph.folders.values()}
     startable = (
         a for a in apk.activities if a.exported and a.enabled and a.own and not a.permission and not a.launcher
@@ -51,7 +55,9 @@ class EntryOpener:
         failure: EntryFailed | None
         # In `app://logout` the host is the action, and an activity's name ends in a word that says nothing.
         words = (
-            simple_name(link).removesuffix("Activity") if link.startswith(ACTIVITY_LINK) else link.replace("//", "/")
+            location_of(link).short_name.removesuffix("Activity")
+            if link.startswith(ACTIVITY_LINK)
+            else link.replace("//", "/")
         )
         if (meaning := read_address(words, self._session.vocabulary)).acts:
             failure = EntryFailed(link=link, gap="entry_skipped", reason=f"its address says “{meaning.words}”")

@@ -13,6 +13,8 @@ _SHARED_NAMES = re.compile(
     "com?|org|net|gov|edu|ac|or|ne|github|gitlab|android|apps"
     "|google|facebook|microsoft|amazon|huawei|xiaomi|tencent|baidu|alibaba|bytedance|unity3d|flutter"
 )
+# The libraries of WeChat, Alipay and DingTalk have an app put their callbacks under its own package, by these names.
+_CALLBACK_PACKAGE = re.compile(r"\.(?:wxapi|apshare|ddshare)\.")
 # These name no page of an app unless a host follows.
 _GENERAL_SCHEMES = {"http", "https", "tel", "mailto", "sms", "smsto", "mms", "mmsto", "geo", "market"}
 _PLACEHOLDER = re.compile(r"[*{}]|@(?:android:)?[0-9A-F]{8}")  # the last is a reference that could not be resolved
@@ -59,10 +61,13 @@ def declared(package: str, manifests: Sequence[ManifestElement]) -> tuple[list[A
     classes = [class_name(package, name) for name in manifests[0].values_of("application")]
     owners = tuple(_owner(name) for name in (package, *classes, *(launchers or list(activities))[:1]))
     marked = [
-        each.model_copy(update={"own": f"{each.target or each.name}.".startswith(owners)})
-        for each in activities.values()
+        each.model_copy(update={"own": _is_own(each.target or each.name, owners)}) for each in activities.values()
     ]
     return marked, list(dict.fromkeys(links))
+
+
+def _is_own(name: str, owners: tuple[str, ...]) -> bool:
+    return f"{name}.".startswith(owners) and not _CALLBACK_PACKAGE.search(name)
 
 
 def _owner(name: str) -> str:
