@@ -16,6 +16,7 @@ HIDE_NO_PAGE = {
     "list_sampled",
     "never_settled",
     "entry_opened_nothing",
+    "broken_link",
     "crash",
     "crash_on_entry",
 }
@@ -136,8 +137,12 @@ class CrawlStats(DumpModel):
     gaps: dict[str, int] = Field(default_factory=dict, description="How many there are of each type.")
     crashes: list[str] = Field(default_factory=list)
     may_have_changed: list[str] = Field(default_factory=list)
+    let_through: dict[str, int] = Field(
+        default_factory=dict,
+        description="On the web, each request other than a GET that was sent, as its method and path, and how often.",
+    )
     left: dict[str, int] = Field(default_factory=dict, description="The gaps that could hide pages, by type.")
-    would_open: list[Suggestion] = Field(default_factory=list, description="The options that would open most.")
+    would_open: list[Suggestion] = Field(default_factory=list, description="The options likely to add most pages.")
     remedies: list[str] = Field(
         default_factory=list, description="An --allow for each skipped control that could lead on."
     )

@@ -2,15 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from crawler.model.folder import DumpFolder
 from crawler.model.graph import PageGraph
 from crawler.model.meta import page_meta
 from crawler.planning.scheduler import Scheduler
-from crawler.summary.findings import describe_crash, may_have_changed, remedies, warnings, would_open
+from crawler.summary.findings import describe_crash, may_have_changed, unused_excludes, warnings
 from crawler.summary.gaps import find_gaps, written_gaps
+from crawler.summary.suggestions import remedies, would_open
 from device.apk import Apk, activity_coverage
 from schemas import journal
 from schemas.config import CrawlConfig
@@ -39,6 +40,7 @@ class RunFacts:
     unused_inputs: list[str]
     apk: Apk | None
     apk_failure: str
+    let_through: Mapping[str, int] = field(default_factory=dict)
 
 
 def close_dump(
@@ -78,7 +80,7 @@ def close_dump(
         },
         gaps=dict(sorted(Counter(gap.type for gap in written).items())),
         left=dict(left.most_common()),
-        would_open=would_open(gaps, run.reason, run.config),
+        would_open=would_open(graph, gaps, run.reason, run.config),
         remedies=remedies(gaps),
         warnings=warnings(gaps, run.unused_inputs),
         activities=Coverage(reached=list(coverage.reached), never_reached=list(coverage.never_reached))
@@ -88,7 +90,8 @@ def close_dump(
         crashes=list(crashes),
         entry_crashes=list(on_entry),
         may_have_changed=may_have_changed(graph),
-        unused_rules=run.unused_rules,
+        unused_rules=[*run.unused_rules, *unused_excludes(gaps, run.config)],
+        let_through=dict(sorted(run.let_through.items())),
         unused_inputs=run.unused_inputs,
     )
     write_json(folder.path / STATS_FILE, stats.model_dump(mode="json"))

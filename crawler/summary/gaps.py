@@ -37,6 +37,8 @@ _ADVICE = {
     "launch_blocked": "Get past it by hand once, or name its button with --allow.",
     "entry_skipped": "If it is safe on this account, give it as a --deep-link.",
     "entry_opened_nothing": "Nothing, unless it needs parameters; then give it in full as a --deep-link.",
+    "broken_link": "Nothing, unless the link should work; then it is a fault of the app.",
+    "refused_by_server": "Run the same command again later, or with an account that may see the page.",
     "crash": "The stack is under crashes/.",
     "crash_on_entry": "No tap leads here, but another app could send this. The stack is under crashes/.",
 }

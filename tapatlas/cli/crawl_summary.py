@@ -31,6 +31,7 @@ def summary(stats: CrawlStats, dump: Path) -> list[str]:
     others = [
         f"{n:4}  {gap_title(k)}" for k, n in stats.gaps.items() if k not in stats.left and not k.startswith("crash")
     ]
+    requests = [f"{count:4}  {request}" for request, count in stats.let_through.items()]
     return [
         *stats.warnings,
         "The crawl is complete: nothing is left to try." if stats.complete else _ending(stats),
@@ -46,6 +47,7 @@ def summary(stats: CrawlStats, dump: Path) -> list[str]:
         *_section("Crashes on a start that no tap makes:", stats.entry_crashes),
         *_section(f"Crashes (the stacks are in {dump / 'crashes'}):", stats.crashes),
         *_section("May have changed in the app:", stats.may_have_changed),
+        *_section("Requests other than GET that were let through:", requests, limit=len(requests)),
         *_section("Rules that never matched:", stats.unused_rules),
     ]
 
@@ -55,8 +57,10 @@ def next_steps(dump: Path, report: Path | None) -> list[str]:
 
 
 def _ending(stats: CrawlStats) -> str:
-    left = f" {counted(sum(stats.left.values()), 'control')} that could lead to more pages went untried."
-    return _ENDINGS[stats.terminated_by] + left * (stats.terminated_by == "normal")
+    ending = _ENDINGS[stats.terminated_by]
+    if stats.terminated_by != "normal":
+        return ending
+    return f"{ending} {counted(sum(stats.left.values()), 'control')} that could lead to more pages went untried."
 
 
 def _coverage(stats: CrawlStats) -> list[str]:
@@ -67,6 +71,12 @@ def _coverage(stats: CrawlStats) -> list[str]:
     return ["", f"The app's declared links were not tried, nor its activities counted. {failure}"] if failure else []
 
 
-def _section(heading: str, lines: Sequence[str], rest: str = "--json lists them all") -> list[str]:
-    more = [f"and {len(lines) - _LISTED} more; {rest}"] if len(lines) > _LISTED else []
-    return ["", heading, *(f"  {line}" for line in [*lines[:_LISTED], *more])] if lines else []
+def _section(
+    heading: str, lines: Sequence[str], rest: str = "--json lists them all", limit: int = _LISTED
+) -> list[str]:
+    if not lines:
+        return []
+    shown = list(lines[:limit])
+    if len(lines) > limit:
+        shown.append(f"and {len(lines) - limit} more; {rest}")
+    return ["", heading, *(f"  {line}" for line in shown)]
