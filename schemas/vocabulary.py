@@ -67,6 +67,7 @@ class VocabularyFile(BaseModel):
     search: list[Phrase] = Field(default_factory=list)
     language_names: list[Phrase] = Field(default_factory=list)
     next: list[Phrase] = Field(default_factory=list)
+    checkout: list[Phrase] = Field(default_factory=list)
     sign_in: list[Phrase] = Field(default_factory=list)
     new_secret: list[Phrase] = Field(default_factory=list)
     returning: list[Phrase] = Field(default_factory=list)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from schemas.journal import Effect
 from viewtree.safety.accounts import Access
 from viewtree.safety.labels import LabelReader, has_words
-from viewtree.safety.names import names_a_page, names_of, read_address
+from viewtree.safety.names import names_a_page, names_of, said_of_an_item
 from viewtree.safety.policy import NO_VOCABULARY, Evidence, Place
 from viewtree.safety.questions import Questions
 from viewtree.safety.reading import Reader
@@ -15,6 +15,7 @@ from viewtree.safety.wording import has_price, is_prose, read_description
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.language import is_foreign
+from viewtree.text.urls import ANY_ID, possible_verbs
 from viewtree.text.words import as_read, fold, id_words
 
 _SEEN_TO: dict[Effect, str] = {
@@ -75,12 +76,16 @@ class Effects:
         found = [(said, self._labels.quote(control, said))]
         if len(control.words) == 1 and has_price(control.label) and said.kind not in (Kind.NOUN, Kind.HARMLESS):
             found.append((Meaning(Kind.PAY), "it shows a price"))
+        if self._may_charge(control):
+            found.append((Meaning(Kind.PAY), "it may complete the purchase that the page shows"))
+        if announced := self._questions.announced_for(control, said):
+            found.append((announced[0], f"the page says “{announced[1][:80]}”"))
         if not screen.is_backdrop(control):
             lines = (line for line in control.words if line != control.label and not (data and is_prose(line)))
             told = worst(reader.read(line, read_description) for line in lines)
             is_value = told.ambiguous and (data or reader.says("topic", control.label, "last"))
             found += [] if is_value else [(told, f"it says “{told.words}”")]
-        address = read_address(control.node.href, screen.vocabulary) if control.node.href else NOTHING
+        address = self._labels.meaning_of_address(control, said)
         found.append((address, f"its address says “{address.words}”"))
         if said.kind is not Kind.HARMLESS:
             named = self._labels.meaning_of_ids(control)
@@ -92,6 +97,13 @@ class Effects:
             return None
         why = next(why for one, why in found if one is deed)
         return Evidence("commits", why, never=deed.kind is not Kind.DESTROY, destroys=deed.kind is Kind.DESTROY)
+
+    def _may_charge(self, control: Control) -> bool:
+        """Return True for Checkout or Next where nothing is left to ask: the page shows a card, or the tap posts."""
+        reader, label = self._reader, control.label
+        if reader.says("checkout", label, "anywhere") and not reader.says("topic", label, "last"):
+            return self._structure.can_charge or control.node.submits == "post"
+        return self._structure.can_charge and not control.route and reader.says("next", label)
 
     def _setting(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
         """Return the effect of a switch, a check box or a choice; None for any other control."""
@@ -134,12 +146,16 @@ class Effects:
         href = control.node.href
         if not (href and control.route):
             return None
-        address = read_address(href, self._screen.vocabulary)
+        address = self._labels.meaning_of_address(control, said)
         if address.acts:
-            return Evidence("changes", f"its address says “{address.words}”")
-        if said.kind is Kind.CHANGE and not (said.ambiguous and "?" not in href):
-            return None
-        if said.kind in (Kind.VERB, Kind.UNREAD) and ("?" in href or is_foreign(id_words(href))):
+            effect: Effect = "changes" if address.kind is Kind.CHANGE else "unknown"
+            return Evidence(effect, f"its address says “{address.words}”", acts_by_get=True)
+        on_an_item = bool(said_of_an_item(href, self._reader.english))
+        may_act = "?" in href or on_an_item or (ANY_ID in control.route and said.words in possible_verbs(href))
+        if said.kind is Kind.CHANGE and (may_act or not said.ambiguous):
+            return Evidence("changes", self._labels.quote(control, said), acts_by_get=True)
+        unclear = said.kind in (Kind.VERB, Kind.UNREAD) and (may_act or is_foreign(id_words(href)))
+        if unclear or (on_an_item and not has_words(control) and self._labels.meaning_of_ids(control) is NOTHING):
             return Evidence("unknown", "its address may act", unread=said.kind is Kind.UNREAD, acts_by_get=True)
         return Evidence("opens", "it is a link to a page")
 
@@ -193,7 +209,7 @@ class Effects:
         if structure.is_icon(control) and structure.may_submit(control):
             return Evidence("unknown", "it has no words, and sits where a form's submit button sits")
         if named.kind is Kind.NONE and structure.is_row_action(control):
-            return Evidence("unknown", "it has no words, and sits where a row's delete or like sits")
+            return Evidence("unknown", "it has no words, and sits where a row has its switch or its delete")
         return Evidence("opens", "it has no words, and does not sit where a submit or a delete would")
 
 

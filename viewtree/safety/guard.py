@@ -1,6 +1,7 @@
 """The one guard for every tap, swipe and key that the user did not write."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from statistics import mode
 
@@ -48,6 +49,11 @@ class Guard:
             why = f"the rule {allowed} allows it"
             return Decision(effect, why, True, restore=evidence.restorable, allowed=True, never=never)
         return apply_policy(evidence, self._may, place)
+
+    def decide_as(self, control: Control, screen: Screen, words: str) -> Decision:
+        """Return the decision that the control would get in this place if its label were `words`."""
+        lines = tuple(words if line == control.label else line for line in control.words) or (words,)
+        return self.decide(replace(control, label=words, words=lines), screen)
 
     def _read(self, screen: Screen) -> Effects:
         reader = Reader.of(screen, self._strings, mode(self._languages or [""]))

@@ -1,10 +1,10 @@
 """What a control's label and ids mean where the control stands."""
 
-from viewtree.safety.names import names_a_page, names_of, read_name
+from viewtree.safety.names import names_a_page, names_of, read_address, read_name
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure
 from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
-from viewtree.safety.wording import has_price, read_data
+from viewtree.safety.wording import has_price, read_data, read_ends
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.language import scripts_of
@@ -32,7 +32,10 @@ class LabelReader:
             return Meaning(Kind.HARMLESS, fold(label))
         if control.node.column_head or (self._screen.is_backdrop(control) and len(control.words) > 3):
             return Meaning(Kind.NOUN)
-        said = reader.read(label, read_data) if structure.is_data_row(control) else reader.read(label)
+        if structure.is_data_row(control):
+            said = reader.read(label, read_data)
+        else:
+            said = worst([reader.read(label), reader.read(label, read_ends)])
         if reader.says("place", label):
             if control.tab or structure.is_folder_row(control):
                 return Meaning(Kind.NOUN)
@@ -75,6 +78,14 @@ class LabelReader:
         )
         names = names_of(control, self._screen, bare)
         return worst(read_name(name, self._reader.english, as_command) for name in names)
+
+    def meaning_of_address(self, control: Control, said: Meaning) -> Meaning:
+        """Return what a link's address says. Where it may be a noun, a label that names a page settles that."""
+        if not control.node.href:
+            return NOTHING
+        address = read_address(control.node.href, self._screen.vocabulary)
+        names_page = said.kind in (Kind.NOUN, Kind.OPEN, Kind.EDITOR) and not self._reader.says("place", control.label)
+        return NOTHING if address.ambiguous and names_page else address
 
     def quote(self, control: Control, said: Meaning) -> str:
         """Return the reason that is shown to the user for a judgement by words."""

@@ -2,12 +2,13 @@
 
 import re
 from functools import lru_cache
+from urllib.parse import parse_qsl
 
 from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import read_label
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
-from viewtree.text.urls import possible_verbs
+from viewtree.text.urls import ANY_ID, possible_verbs, route_of
 from viewtree.text.vocabulary import Language, Vocabulary
 from viewtree.text.words import id_words
 
@@ -23,6 +24,8 @@ _SHORT_FOR = {
     **dict.fromkeys(("praise", "zan", "digg"), "like"),
     **dict.fromkeys(("overflow", "dots", "kebab", "ellipsis", "chevron", "arrow", "drawer"), "more"),
 }
+# A site guards only the links that act against forged requests.
+_FORGERY_TOKEN = re.compile(r"(?i)[?&;]\w*?([cx]srf|nonce|sesskey|formhash)\w*=")
 _RUN_TOGETHER = re.compile(r"delete|remove|trash|discard|logout|signout|unlink|subscribe|publish|submit|clearall")
 # `fa-trash`, `btn-delete` or `remove`; but not `btn-block`, `float-end` or `order-2`, which only lay it out.
 _NAMING_CLASS = re.compile(
@@ -70,8 +73,40 @@ def names_a_page(name: str, english: Language) -> bool:
 
 
 def read_address(url: str, vocabulary: Vocabulary) -> Meaning:
-    """Return what loading a URL may do, as `/logout` and `?do=delete` show. A path's nouns, as in `/post/1`, do not."""
-    languages = map(vocabulary.language, ("en", "de", "fr", "es", "pt"))
-    meanings = [(read_label(piece, language), language) for language in languages for piece in possible_verbs(url)]
-    deeds = (one for one, language in meanings if not language["editor"].is_all_of(one.words))  # `/create` is a form
-    return worst(one for one in deeds if one.acts and one.kind is not Kind.VERB and not one.ambiguous)
+    """Return what loading a URL may do, as `/logout`, `?do=delete` and `/tasks/7/archive` show.
+
+    A verb that is also a noun counts only where it is said of an item, so not in `/archive` or `/post/1`.
+    """
+    languages = [vocabulary.language(code) for code in ("en", "de", "fr", "es", "pt")]
+    pieces = [_SHORT_FOR.get(piece, piece) for piece in possible_verbs(url)]
+    meanings = (_read_piece(piece, language) for language in languages for piece in pieces)
+    if deeds := [one for one in meanings if one.acts and one.kind is not Kind.VERB and not one.ambiguous]:
+        return worst(deeds)
+    if token := _FORGERY_TOKEN.search(url):
+        return Meaning(Kind.VERB, token[1])
+    on_item = worst(_read_piece(word, languages[0]) for word in said_of_an_item(url, languages[0]))
+    return on_item._replace(ambiguous=True) if on_item.acts else NOTHING
+
+
+def said_of_an_item(url: str, english: Language) -> list[str]:
+    """Return the words of an address that may say what to do with the item whose id it has.
+
+    These are the end of `/tasks/7/close` and the values of `?m=task&a=close&id=7`. There are none if one of them
+    shows that the address opens a page, as `view` and `history` do.
+    """
+    *before, last = route_of(url).rstrip("/").split("/")
+    parameters = parse_qsl(url.partition("?")[2], keep_blank_values=True)
+    words = [last.partition(".")[0]] if ANY_ID in before else []
+    if ANY_ID in (*before, last) or any(name.lower().endswith("id") for name, _ in parameters):
+        words += [name if value in ("", "1", "true") else value for name, value in parameters]
+    words = [word.lower() for word in words if word.isalpha() and not word.lower().endswith("id")]
+    shows = any(_read_piece(word, english).kind in (Kind.OPEN, Kind.EDITOR) for word in words)
+    return [] if shows or all(read_label(word, english).kind is Kind.NOUN for word in words) else words
+
+
+def _read_piece(piece: str, language: Language) -> Meaning:
+    if language["editor"].is_all_of(piece):  # `/create` is a form
+        return Meaning(Kind.EDITOR, piece)
+    if language["refusal"].is_all_of(piece) or language["assent"].is_all_of(piece):  # `/7/close`, `/7/done`
+        return worst([Meaning(Kind.VERB, piece), read_label(piece, language)])
+    return read_label(piece, language)

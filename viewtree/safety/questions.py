@@ -10,6 +10,7 @@ from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import has_price, is_prose
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.text.phrases import plain
 from viewtree.text.words import as_read, fold
 
 _MAX_QUESTION = 8  # lines or answers; a sheet with more is content or a menu
@@ -43,6 +44,20 @@ class Questions:
             found.append((opener, place.opened_by))
         deed = worst(meaning for meaning, _ in found)
         return next((pair for pair in found if pair[0] is deed), None)
+
+    def announced_for(self, control: Control, said: Meaning) -> tuple[Meaning, str] | None:
+        """Return the deed and the line in which the page says what a button does, using the button's first word.
+
+        "We will text you a link" shows that the button "Text link" is a command, though its words may be a name.
+        """
+        label = plain(control.label)
+        if said.kind not in (Kind.NONE, Kind.NOUN) or not label or not self._structure.is_text_button(control):
+            return None
+        for line, _ in self._screen.texts:
+            uses_word = label.split()[0] in plain(line).split() and label not in plain(line)
+            if uses_word and (deed := self._reader.read_question(line, asks=True)).commits:
+                return deed, line
+        return None
 
     def accepts_terms(self, control: Control) -> bool:
         """Return True for the Agree of a welcome page that shows terms of use or a privacy policy."""

@@ -1,6 +1,7 @@
 """The user's `--avoid` and `--allow` rules, and the rule that names a given control.
 
-A rule is a target string, or `icon=N` for the Nth control without words. `@row=`, `@nth=` and `@title=` may follow.
+A rule is a target string, or `icon=N` for the Nth control without words. `@text=`, `@row=`, `@nth=` and
+`@title=` may follow.
 """
 
 import re
@@ -18,9 +19,9 @@ from viewtree.screen.tabs import first_words
 from viewtree.targets.queries import path_of
 from viewtree.targets.strings import TargetString, parse_target
 from viewtree.text.phrases import UNSPACED, plain
-from viewtree.text.words import as_read, fold, id_words, without_running
+from viewtree.text.words import as_read, fold, has_letters, id_words, without_running
 
-_QUALIFIER = re.compile(r"\s+@(row|nth|title)=")
+_QUALIFIER = re.compile(r"\s+@(text|row|nth|title)=")
 _QUOTED = re.compile(r"""["'“‘„«「](.+)["'”’“»」]""")
 _SHORT = 40  # characters that a printed rule keeps of a long text, before its …
 
@@ -31,6 +32,7 @@ class _Parsed:
     row: str = ""
     nth: int = 0
     title: str = ""
+    text: str = ""
 
 
 class Rules:
@@ -57,14 +59,13 @@ class Rules:
 def target_for(control: Control, screen: Screen) -> str:
     """Return a short rule with which `--allow` names this control of the screen and no other.
 
-    A label that other screens may have too, such as OK or Delete, is tied to the screen's title.
+    A rule that other screens may fit too, by an id or by a label such as OK, is tied to the screen's title.
     """
-    label = _label(control, screen)
-    telling = len(label.split()) > 1 or len(UNSPACED.findall(label)) > 3
-    tied = screen.title and (screen.shape == "dialog" or not telling)
-    title = f" @title={_shortened(screen.title)}" if tied else ""
+    label, heading = _label(control, screen), _heading(screen)
+    telling = screen.shape != "dialog" and (len(label.split()) > 1 or len(UNSPACED.findall(label)) > 3)
     for target in _candidates(control, screen):
-        rule = target + title
+        stands_alone = telling and target.startswith("text=") and "@nth=" not in target
+        rule = target if stands_alone or not heading else f"{target} @title={_shortened(heading)}"
         if rule.isprintable() and _names_only(rule, control, screen):
             return rule
     return f"xpath={path_of(control.node, screen)}"
@@ -72,19 +73,27 @@ def target_for(control: Control, screen: Screen) -> str:
 
 def _candidates(control: Control, screen: Screen) -> Iterator[str]:
     """Yield rules that may name the control, those that still hold after scrolling first."""
-    label, own_id = _label(control, screen), control.node.own_id
-    bases = [f"text={_shortened(label)}"] * bool(label) + [f"id={own_id}"] * bool(own_id)
-    row = _row_of(control, screen)
-    in_row = f" @row={_shortened(row)}" if row else ""
-    yield from (base + in_row for base in bases if not label)  # an icon's id is that of every row's icon
-    yield from bases
+    label, own_id, row = _label(control, screen), control.node.own_id, _row_of(control, screen)
+    # The rows that are out of view have the same buttons, with the same ids.
+    in_row = f" @row={_shortened(row)}" if row and row != label else ""
+    bases = [f"text={_shortened(label)}"] if label else []
+    if own_id:
+        bases.append(f"id={own_id} @text={_shortened(label)}" if label else f"id={own_id}")
     yield from (base + in_row for base in bases)
-    for base in (bases[0] if bases else "icon=1",):
-        rule = _parse(base + in_row) if not _QUALIFIER.search(base + row) else None
-        alike = _named(_Parsed(rule.target, rule.row), screen, True) if rule else []
-        if control in alike:
-            nth = alike.index(control) + 1
-            yield f"{base}{in_row} @nth={nth}" if bases else f"icon={nth}{in_row}"
+    if _QUALIFIER.search(f"{label} {row}"):
+        return
+    rule = _parse((bases[0] if bases else "icon=1") + in_row)
+    alike = _named(_Parsed(rule.target, rule.row), screen, True)
+    if control in alike:
+        nth = alike.index(control) + 1
+        yield f"{bases[0]}{in_row} @nth={nth}" if bases else f"icon={nth}{in_row}"
+
+
+def _heading(screen: Screen) -> str:
+    """Return what `@title=` names: the title, else the selected tab, else the first line that does not scroll away."""
+    tabs = (words for words, _ in screen.selected_tabs)
+    fixed = (line for line, node in screen.texts if has_letters(line) and not screen.scrolls_away(node))
+    return screen.title or next(tabs, "") or next(fixed, "")
 
 
 def _names_only(rule: str, control: Control, screen: Screen) -> bool:
@@ -105,17 +114,21 @@ def _parse(text: str) -> _Parsed:
             f"The rule {text!r} needs a number from 1 after icon= or @nth=, but has {nth!r}.",
             "`tapatlas explain VIEW.xml` prints a rule for each control.",
         )
-    return _Parsed(None if icon else parse_target(first), more.get("row", ""), int(nth or 0), more.get("title", ""))
+    target = None if icon else parse_target(first)
+    return _Parsed(target, more.get("row", ""), int(nth or 0), more.get("title", ""), more.get("text", ""))
 
 
 def _named(rule: _Parsed, screen: Screen, strict: bool) -> list[Control]:
     """Return the controls that a rule names, in document order."""
-    if rule.title and not _is(without_running(rule.title), without_running(screen.title), rule.title, screen.title):
+    heading = _heading(screen) if rule.title else ""
+    if not _is(without_running(rule.title), without_running(heading), rule.title, heading):
         return []
     if rule.target is None:  # those outside lists come first, so that scrolling does not renumber them
         found = sorted((c for c in screen.controls if not _label(c, screen)), key=lambda c: c.container is not None)
     else:
         found = _by_target(rule.target, screen, strict)
+    if rule.text:
+        found = [control for control in found if _is_whole(rule.text, _label(control, screen))]
     if rule.row:
         found = [control for control in found if _is_whole(rule.row, _row_of(control, screen))]
     return found[rule.nth - 1 : rule.nth] if rule.nth else found
@@ -136,7 +149,9 @@ def _by_target(target: TargetString, screen: Screen, strict: bool) -> list[Contr
             return True
         if target.kind == "id":
             return any(fold(value) in (fold(node.rid), fold(node.short_id)) for node in control.node.walk())
-        lines = (" ".join(_lines(control, screen)), id_words(control.node.own_id) * (target.kind != "text"))
+        lines = [" ".join(_lines(control, screen))]
+        if target.kind != "text":
+            lines.append(id_words(control.node.own_id))
         return by_words and any(wanted in plain(line) or wanted in fold(line) for line in lines)
 
     return list(filter(matches, screen.controls))
@@ -173,7 +188,10 @@ def _lines(control: Control, screen: Screen) -> tuple[str, ...]:
 def _row_of(control: Control, screen: Screen) -> str:
     """Return the first words of the list's row that the control is a part of, or nothing."""
     row = next((node for node in control.node.ancestors() if node.parent is control.container), None)
-    return first_words(row) if row and control.container and screen.scrolls_away(row) else ""
+    if row is None or not screen.scrolls_away(row):
+        return ""
+    words = first_words(row)
+    return "" if words == screen.title or row.box.height * 3 > 2 * screen.frame.height else words  # a whole section
 
 
 def _holds(rule: Rule, screen: Screen, place: Place) -> bool:

@@ -9,7 +9,7 @@ from viewtree.screen.controls import Control
 from viewtree.screen.forms import fields
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
-from viewtree.text.words import has_figures, has_letters, id_words
+from viewtree.text.words import as_read, has_figures, has_letters, id_words
 
 _VALUE_ROLES = ("wheel", "slider", "spinbutton")
 _DATA_PARTS = re.compile(
@@ -17,6 +17,10 @@ _DATA_PARTS = re.compile(
 )
 _CONTENT = re.compile(r"\b(?:article|story|headline|episode|song|track)\b")
 _SIZE = re.compile(r"(?i)\d[\d.,]*\s?[kmgкмг]?[bбo]\b")  # beside a row, the sign of Clear cache in any language
+_SAVED_CARD = re.compile(
+    r"(?i)(?:[*•·x]{2}|\.{3}|ending(?: in)?|尾[号號])\s?\d{4}\b"
+    r"|\b(?:visa|mastercard|amex|maestro|unionpay|jcb)\b\D{0,20}\d{4}\b|\b(?:paypal|apple pay|google pay)\b"
+)
 _TOOLBAR = 0.14  # of the screen's longer side
 _LIST_OF_DATA = 3  # rows
 
@@ -59,6 +63,11 @@ class Structure:
         return any(has_price(node.text or node.desc) for node in self._screen.nodes)
 
     @cached_property
+    def can_charge(self) -> bool:
+        """True if the screen shows a price and a saved means of payment, so that one tap can pay."""
+        return self.sells and any(_SAVED_CARD.search(as_read(node.text or node.desc)) for node in self._screen.nodes)
+
+    @cached_property
     def _data_groups(self) -> set[str]:
         groups: dict[str, list[Control]] = {}
         for control in self._screen.controls:
@@ -71,6 +80,13 @@ class Structure:
         """Return True for a song, a message or a headline: a row like its neighbours, which show data."""
         if ANY_ID in control.route and "?" not in control.node.href:  # one of several titles that link to items
             return len({other.label for other in self._screen.controls if other.route == control.route}) > 1
+        if (
+            self.is_icon(control)
+            and control.box.width * 6 < self._frame.width
+            and not control.node.text
+            and len(control.words) == 1
+        ):
+            return False  # its description is a command, even with an item's name in it
         if control.group in self._data_groups:  # in a menu a long label is still a command
             return _shows_data(control) and (self._screen.shape == "page" or len(control.words) > 1)
         wide = control.container is not None and control.box.width * 2 > self._frame.width
@@ -132,13 +148,24 @@ class Structure:
         return any(signs_in(n.text) or (n.role == "button" and n.box.width * 2 > self._frame.width) for n in below)
 
     def is_row_action(self, control: Control) -> bool:
-        """Return True for an icon where a row has its delete or its like: at its end, or in a bar of icons in it."""
-        if not self._screen.scrolls_away(control.node) or not self.is_icon(control):
+        """Return True for an icon where a row has its switch, delete or like: at its end, or in a bar of icons."""
+        if not self.is_icon(control):
             return False
-        beside = [c for c in self._screen.controls if c.box.top <= control.box.center[1] < c.box.bottom]
-        if control.box.center[0] > self._frame.left + 0.7 * self._frame.width:
+        at_end = control.box.center[0] > self._frame.left + 0.7 * self._frame.width
+        if not self._screen.scrolls_away(control.node):
+            return at_end and not self.in_toolbar(control) and self._follows_its_words(control)
+        if at_end:
             return True
+        beside = [c for c in self._screen.controls if c.box.top <= control.box.center[1] < c.box.bottom]
         return sum(self.is_icon(other) and not has_letters(other.label) for other in beside) >= 3
+
+    def _follows_its_words(self, control: Control) -> bool:
+        """Return True if the words just before the control stand on its line, and are not the screen's title."""
+        box = control.box
+        before = [node for node in self._screen.nodes if node.text and node.order < control.node.order][-2:]
+        beside = [node for node in before if box.top <= node.box.center[1] < box.bottom and node.box.left < box.left]
+        in_its_list = all(self._screen.containers.get(node) is control.container for node in beside)  # else it floats
+        return bool(beside) and in_its_list and all(node.text != self._screen.title for node in beside)
 
     def is_way_in(self, control: Control) -> bool:
         """Return True for a button of a welcome page: some text and a few buttons, with no way back and no form."""

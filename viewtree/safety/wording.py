@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 
 from viewtree.safety.verbs import (
     COMMITTING,
@@ -85,6 +86,24 @@ def read_label(label: str, language: Language) -> Meaning:
     if meaning.kind in (Kind.NONE, Kind.NOUN) and not named and (form := next(filter(None, forms), "")):
         return Meaning(Kind.VERB, form)
     return meaning
+
+
+@lru_cache(maxsize=1 << 14)
+def read_ends(label: str, language: Language) -> Meaning:
+    """Return the command that a label's two ends make round a name of any length, as in "Add ... to favorites"."""
+    if language["viewing"].begins(label) or language["harmless"].find(label):
+        return NOTHING
+    text = plain(label)
+    unspaced = language.code in ("zh", "ja")
+    units, joint = (list(text), "") if unspaced else (text.split(), " ")
+    found = []
+    for head, tail in product((1, 2), range(1, 7 if unspaced else 4)):
+        if head + tail < len(units):
+            ends = joint.join([*units[:head], *units[-tail:]])
+            found += [find_verb(ends, language, where) for where in ("first", "last")]
+    # One word at an end is no such command, or each headline that begins or ends with a verb would be one.
+    phrases = (verb for verb in found if " " in verb.words or (unspaced and len(verb.words) > 3))
+    return worst(verb for verb in phrases if verb.acts and not verb.ambiguous and verb.kind is not Kind.VERB)
 
 
 @lru_cache(maxsize=1 << 14)
