@@ -1,15 +1,17 @@
 """What the crawler and the executor need from a phone or a browser. It deals in points, keys and trees."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from viewtree.geometry import Point
 from viewtree.node import Node
 
 KEYS = ("back", "home", "enter", "tab", "delete", "escape", "search", "menu", "up", "down", "left", "right")
 ACTIVITY_LINK = "activity:"
+Permit = Literal["nothing", "sign-in", "anything"]  # which writes pass while writes are blocked
 
 
 class Clock(Protocol):
@@ -36,6 +38,7 @@ class Foreground:
     obstacle: str = ""  # "the lock screen" or "a call": only the owner can clear it
     resumed_line: str = ""  # these two go into meta.json as they are
     focus_line: str = ""
+    status: int = 0  # on the web, the 4xx status with which the server refused this page
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,16 @@ class Device(Protocol):
         """Sets whether requests that would change data are stopped. Returns False if the driver cannot see requests."""
 
     def take_blocked_writes(self) -> list[str]:
-        """The requests that were stopped since the last call, each as its method and its path."""
+        """The requests that inputs caused and that were stopped since the last call, sorted.
+
+        Each is its method and its path with ids masked, so that it is the same from run to run.
+        """
+
+    def permit_writes(self, permit: Permit) -> None:
+        """Sets which writes pass for now, although writes are blocked. One that was stopped before never does."""
+
+    def take_passed_requests(self) -> Mapping[str, int]:
+        """The requests other than GET that were sent while writes were blocked, since the last call, with counts."""
 
     def keep_stored(self) -> None:
         """Puts what taps have stored so far out of the reach of `undo_stored`."""

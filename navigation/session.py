@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,6 +19,7 @@ from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import system_dialog
 from viewtree.safety.names import read_address
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import is_sign_in
 from viewtree.screen.same_control import find_again, refs_of
 from viewtree.screen.swipes import Direction as Direction
 from viewtree.screen.swipes import is_filled_by_one_item, panes, stroke
@@ -95,6 +96,14 @@ class DeviceSession:
             replace(front, address="") if front.address and read_address(front.address, self.vocabulary).acts else front
         )
 
+    def refusal(self) -> int:
+        """Return the 4xx status with which a web server refused the page in front, or 0.
+
+        A sign-in form is a page whatever its status, as many come with 401 or 403.
+        """
+        status = self.foreground().status
+        return status if status and not is_sign_in(self.snapshot.screen) else 0
+
     def app_version(self) -> str:
         return self.watcher.read(self.device.app_version)
 
@@ -119,18 +128,30 @@ class DeviceSession:
         self.blocks_writes = self.device.block_writes(True)
         return self.blocks_writes
 
-    def without_writes(self, act: Callable[[], object], unless: bool = False) -> list[str]:
-        """Call `act`, and return the requests that were stopped meanwhile. With `unless`, none is stopped."""
+    def without_writes(self, act: Callable[[], object], unless: bool = False, signs_in: bool = False) -> list[str]:
+        """Call `act`, and return the requests that were stopped meanwhile.
+
+        With `unless`, writes pass. With `signs_in` as well, they pass only until the credentials have been sent.
+        """
         if not self.blocks_writes:
             act()
             return []
         self.device.take_blocked_writes()
-        self.device.block_writes(not unless)
+        if unless:
+            self.device.permit_writes("sign-in" if signs_in else "anything")
         try:
             act()
         finally:
-            self.device.block_writes(True)
+            if unless:
+                self.device.permit_writes("nothing")
         return [self.secrets.mask(request) for request in self.device.take_blocked_writes()]
+
+    def take_passed_requests(self) -> Counter[str]:
+        """Return how often each request other than a GET was let through since the last call, with secrets masked."""
+        passed: Counter[str] = Counter()
+        for request, count in self.device.take_passed_requests().items():
+            passed[self.secrets.mask(request)] += count
+        return passed
 
     def screenshot(self) -> bytes | None:
         """None where the screen may not be captured, or shows a secret."""

@@ -11,7 +11,7 @@ from device.android import apps, fields, problems, pulling, screen, settings
 from device.android.adb import AdbLink, open_link
 from device.android.automation import Automation
 from device.android.crashes import CrashLog
-from device.protocol import ACTIVITY_LINK, Clock, Crash, Foreground, SystemClock
+from device.protocol import ACTIVITY_LINK, Clock, Crash, Foreground, Permit, SystemClock
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
@@ -145,6 +145,12 @@ class AndroidDevice:
 
     def block_writes(self, blocked: bool) -> bool:
         return False
+
+    def permit_writes(self, permit: Permit) -> None:
+        """A phone's requests cannot be seen, so none is stopped."""
+
+    def take_passed_requests(self) -> dict[str, int]:
+        return {}
 
     def take_blocked_writes(self) -> list[str]:
         return []

@@ -67,12 +67,19 @@
 
   const causes = new Map();
   const note = (url) => {
-    const target = blocking() && URL.parse?.(url, document.baseURI);
+    const target = URL.parse?.(url, document.baseURI);
     if (!target) return;
     if (causes.size > 500) causes.clear();
-    causes.set(target.href.split("#")[0], cause());
+    causes.set(target.href.split("#")[0], { cause: cause(), input });
   };
-  state.causeOf = (url) => causes.get(url) ?? "input";
+  // "worker" if no script of this document or of its frames has asked for the address.
+  state.causeOf = (url) => {
+    const noted = causes.get(url);
+    if (noted) return noted.input === input ? noted.cause : "worker";
+    const framed = ownFrames().map((frame) => frame.contentWindow[Symbol.for("tapatlas")]?.causeOf?.(url));
+    return framed.find((cause) => cause && cause !== "worker") ?? "worker";
+  };
+  state.hasHadInput = () => input > blocking();
 
   // What a page sends as it is left reaches the driver too late to be told from the next page's loading.
   let leaving = false;

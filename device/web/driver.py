@@ -7,18 +7,20 @@ sleeps, a page that hangs cannot hang the caller, and the caller may have an eve
 import asyncio
 import contextlib
 import logging
+import re
 import threading
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from device.protocol import KEYS, Crash, Foreground, SystemClock
+from device.protocol import KEYS, Crash, Foreground, Permit, SystemClock
 from device.web.fence import Fence
 from device.web.options import Options
-from device.web.program import FLAGS, flags_beside
+from device.web.program import FLAGS, flags_beside, has_sandbox
+from device.web.rate_limit import LONGEST_WAIT
 from device.web.tab import Tab
 from device.web.traffic import Traffic
 from device.web.writes import WriteBlocker
@@ -33,6 +35,9 @@ log = logging.getLogger(__name__)
 ANSWER_SECONDS = 40.0  # more than Playwright gives a server
 _START_SECONDS = 120.0
 _RESCUE_SECONDS = 5.0
+_RESEND_SECONDS = 0.05  # for a request that was held back to go again
+_MAX_WAITS = 8
+_NO_SANDBOX = re.compile(r"(?i)sandboxing failed|no usable sandbox|SUID sandbox|move to new namespace")
 _flags: dict[str, list[str]] = {}  # by program
 _KEY_NAMES = {
     "enter": "Enter",
@@ -76,7 +81,24 @@ class WebDevice:
         return self._call(self._tab.hierarchy())
 
     def await_idle(self, seconds: float) -> bool:
-        return self._call(self._tab.await_idle(seconds), seconds + ANSWER_SECONDS)
+        for _ in range(_MAX_WAITS):  # a page that polls can be refused without end
+            idle = self._call(self._tab.await_idle(seconds), seconds + ANSWER_SECONDS)
+            if not self._sit_out_rate_limit():
+                return idle
+        return False
+
+    def _sit_out_rate_limit(self) -> bool:
+        """Wait for as long as the server has asked. Return False if it has not."""
+        seconds = self._fence.rate_limit.seconds_left
+        if seconds > LONGEST_WAIT:
+            raise DeviceError(
+                f"{self.package} has had too many requests, and asks for a wait of {seconds / 60:.0f} minutes.",
+                "Run the same command again after that, or lift the limit for this account.",
+            )
+        if seconds:
+            log.info("The server has had too many requests. Waiting %.0f s.", seconds)
+            self.clock.sleep(seconds + _RESEND_SECONDS)
+        return seconds > 0
 
     def foreground(self) -> Foreground:
         return self._call(self._tab.foreground())
@@ -130,6 +152,14 @@ class WebDevice:
             self._call(self._tab.apply_blocking())
         return True
 
+    def permit_writes(self, permit: Permit) -> None:
+        self._writes.permit(permit)
+        if permit == "nothing":
+            self._call(self._tab.apply_blocking())
+
+    def take_passed_requests(self) -> Mapping[str, int]:
+        return self._writes.take_passed()
+
     def take_blocked_writes(self) -> list[str]:
         return self._writes.take_stopped()
 
@@ -180,6 +210,12 @@ class WebDevice:
         try:
             self._call(self._start(storage_state), _START_SECONDS)
         except DeviceFault as fault:
+            if _NO_SANDBOX.search(str(fault.__cause__)):
+                raise DeviceError(
+                    f"{self._program} did not start, because this system does not let it set up its sandbox.",
+                    "Allow unprivileged user namespaces, or install the system's Chromium with its sandbox helper "
+                    "(on Debian, chromium-sandbox) and name it with --browser. In a container, root needs neither.",
+                ) from fault
             raise DeviceError(
                 f"{self._program} did not start. {fault.cause}",
                 "Check that it is Chromium or Chrome and runs by hand, or name another with --browser.",
@@ -190,7 +226,12 @@ class WebDevice:
         if self._browser:
             await self._browser.close()
         # Ctrl-C is the caller's to handle: a crawl ends in good order, and needs the browser for that.
-        launch = partial(self._playwright.chromium.launch, executable_path=self._program, handle_sigint=False)
+        launch = partial(
+            self._playwright.chromium.launch,
+            executable_path=self._program,
+            handle_sigint=False,
+            chromium_sandbox=has_sandbox(),
+        )
         if self._program not in _flags:  # only a running browser tells which flags this Playwright gives it
             async with await launch(args=FLAGS) as plain:
                 info = await (await plain.new_browser_cdp_session()).send("SystemInfo.getInfo")

@@ -1,5 +1,6 @@
 """Keeps the tab on the site's pages, and stops the requests that `WriteBlocker` refuses."""
 
+import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Dialog, Error, Page
 
 from device.web.effects import SOCKET, Request
+from device.web.rate_limit import RateLimit
 from device.web.writes import Cause, WriteBlocker, read_request
 from viewtree.text.urls import origin_of
 
@@ -15,6 +17,7 @@ _MAX_TOAST = 500
 _PAGE_TYPES = ("", "text/html", "application/xhtml+xml")
 _DOCUMENTS = [{"resourceType": "Document", "requestStage": stage} for stage in ("Request", "Response")]
 _SENDERS = [{"resourceType": kind} for kind in ("XHR", "Fetch", "Ping", "Other")]
+_REPLIES = [{"resourceType": kind, "requestStage": "Response"} for kind in ("XHR", "Fetch", "Script", "Stylesheet")]
 
 
 class Fence:
@@ -26,6 +29,7 @@ class Fence:
     def __init__(self, origin: str, writes: WriteBlocker) -> None:
         self.origin, self._writes = origin, writes
         self.outside = ""
+        self.rate_limit = RateLimit()
         self._toast: str | None = None
         self._tab = ""
 
@@ -40,7 +44,12 @@ class Fence:
 
     async def intercept(self) -> None:
         """Choose the requests to look at. Call it again when blocking is switched."""
-        await self._browser.send("Fetch.enable", {"patterns": _DOCUMENTS + (_SENDERS if self._writes.on else [])})
+        patterns = list(_DOCUMENTS)
+        if self._writes.watches:
+            patterns += _SENDERS
+        if self._writes.on:
+            patterns += [{**pattern, "urlPattern": f"{self.origin}/*"} for pattern in _REPLIES]
+        await self._browser.send("Fetch.enable", {"patterns": patterns})
 
     def guard_page(
         self, page: Page, devtools: CDPSession, main_frame: str, cause_of: Callable[[str], Awaitable[Cause]]
@@ -76,29 +85,59 @@ class Fence:
         return self._writes.passes(request) or self._writes.passes_with(request, cause)
 
     async def _judge(self, paused: dict[str, Any]) -> None:
-        frame, request = paused.get("frameId", ""), {"requestId": paused["requestId"]}
-        document = paused["resourceType"] == "Document"
         answered = "responseStatusCode" in paused or "responseErrorReason" in paused
-        place = ""
-        if document and frame == self._tab:
-            origin = origin_of(paused["request"]["url"])
-            place = origin if origin != self.origin else _other_content(paused)
-            self.outside = place or self.outside
-        pops_up = document and not answered and frame != self._tab and await self._is_tab(frame)
-        stopped = place or pops_up or not (answered or await self._may_go(paused))
         with contextlib.suppress(Error):  # the page has dropped the request meanwhile
-            if stopped:  # of all reasons, only this one leaves the page in place of an error page
-                await self._browser.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-            else:
-                await self._browser.send("Fetch.continueRequest", request)
-            if pops_up:
-                await self._browser.send("Target.closeTarget", {"targetId": frame})
+            await (self._judge_reply(paused) if answered else self._judge_request(paused))
+
+    async def _judge_request(self, paused: dict[str, Any]) -> None:
+        frame, is_document = paused.get("frameId", ""), paused["resourceType"] == "Document"
+        origin = origin_of(paused["request"]["url"])
+        if is_document and frame == self._tab and origin != self.origin:
+            self.leave(origin)
+            await self._stop(paused)
+        elif is_document and frame != self._tab and await self._is_tab(frame):
+            await self._stop(paused)
+            await self._browser.send("Target.closeTarget", {"targetId": frame})
+        elif await self._may_go(paused):
+            await self._go_on(paused)
+        else:
+            await self._stop(paused)
+
+    async def _judge_reply(self, paused: dict[str, Any]) -> None:
+        is_page = paused["resourceType"] == "Document" and paused.get("frameId") == self._tab
+        if (wait := self._wait_before_retry(paused)) is not None:
+            await asyncio.sleep(wait)
+            # A redirect to the same address has the browser ask again, and the page never sees the refusal.
+            location = [{"name": "Location", "value": paused["request"]["url"]}]
+            again = {"requestId": paused["requestId"], "responseCode": 307, "responseHeaders": location, "body": ""}
+            await self._browser.send("Fetch.fulfillRequest", again)
+        elif is_page and (content := _other_content(paused)):
+            self.leave(content)
+            await self._stop(paused)
+        else:
+            await self._go_on(paused)
+
+    def _wait_before_retry(self, paused: dict[str, Any]) -> float | None:
+        request = read_request(paused["request"])
+        if not self._writes.on or origin_of(request.url) != self.origin or request.effect != "reads":
+            return None
+        return self.rate_limit.wait_before_retry(request.url, paused.get("responseStatusCode", 0), _headers(paused))
+
+    async def _go_on(self, paused: dict[str, Any]) -> None:
+        await self._browser.send("Fetch.continueRequest", {"requestId": paused["requestId"]})
+
+    async def _stop(self, paused: dict[str, Any]) -> None:
+        # Of all reasons, only this one leaves the page in place of an error page.
+        await self._browser.send("Fetch.failRequest", {"requestId": paused["requestId"], "errorReason": "Aborted"})
 
     async def _may_go(self, paused: dict[str, Any]) -> bool:
-        request = read_request(paused["request"])
+        kind = paused["resourceType"]
+        request = read_request(paused["request"], beacon=kind == "Ping")
+        if request.method == "GET" and kind in ("XHR", "Fetch"):
+            self._writes.note_fetched(request.url)
         if self._writes.passes(request):
             return True
-        cause: Cause = "input" if paused["resourceType"] == "Document" else await self._cause_of(request.url)
+        cause: Cause = "input" if kind == "Document" else await self._cause_of(request.url)
         return self._writes.passes_with(request, cause)
 
     def _opens_window(self, event: dict[str, Any]) -> None:
@@ -124,12 +163,15 @@ class Fence:
             await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
 
 
+def _headers(paused: dict[str, Any]) -> dict[str, str]:
+    return {header["name"].lower(): header["value"] for header in paused.get("responseHeaders", ())}
+
+
 def _other_content(paused: dict[str, Any]) -> str:
-    """Return what a reply holds in place of a page, if anything. Redirects, challenges and 5xx replies pass."""
-    status = paused.get("responseStatusCode", 0)
-    if status not in (200, 203, 206) and not 403 <= status < 500:
+    """Return what a successful reply holds in place of a page, if anything."""
+    if paused.get("responseStatusCode", 0) not in (200, 203, 206):
         return ""
-    headers = {one["name"].lower(): one["value"].partition(";")[0].strip().lower() for one in paused["responseHeaders"]}
+    headers = {name: value.partition(";")[0].strip().lower() for name, value in _headers(paused).items()}
     if headers.get("content-disposition") == "attachment":
         return DOWNLOAD
     return "" if headers.get("content-type", "") in _PAGE_TYPES else FILE

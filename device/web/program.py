@@ -35,6 +35,11 @@ def flags_beside(command_line: str) -> list[str]:
     return [*FLAGS, _DISABLE + ",".join([*re.findall(rf"{_DISABLE}([\w,]+)", command_line), _FEATURES_OFF])]
 
 
+def has_sandbox() -> bool:
+    """Return True unless the user is root, for whom Chromium does not start with its sandbox."""
+    return not hasattr(os, "geteuid") or os.geteuid() != 0
+
+
 def find_browser(named: str | None = None) -> str:
     """Return the browser named here or in `TAPATLAS_BROWSER`, else an installed one, else Playwright's own."""
     if chosen := named or os.environ.get(SETTING):

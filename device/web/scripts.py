@@ -5,7 +5,7 @@ import json
 import re
 from functools import cache
 from importlib import resources
-from typing import Any
+from typing import Any, get_args
 
 from playwright.async_api import CDPSession, Error, Page
 
@@ -62,7 +62,7 @@ class PageScripts:
             answer = await asyncio.wait_for(self.evaluate(f"{STATE}?.causeOf({json.dumps(url)})"), _ANSWER_SECONDS)
         except (TimeoutError, Error, DeviceFault):  # a page cannot answer during a synchronous request
             return "input"
-        return "page" if answer == "page" else "earlier" if answer == "earlier" else "input"
+        return next((cause for cause in get_args(Cause) if cause == answer), "input")
 
     async def await_idle(self, seconds: float) -> bool | None:
         """Return whether the document came to rest within the time. None if it has gone."""

@@ -29,6 +29,7 @@ _SWIPE_STEPS = 8
 _POLL = 0.005
 _BUSY_SECONDS = 0.2
 _RESTLESS_SECONDS = 2.0  # a page that still moves by then may never stop
+_SERVER_SECONDS = 30.0
 _OFF_PAGE = (-1, -1)
 _SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
 _BLANK = "about:blank"
@@ -67,6 +68,7 @@ class Tab:
         await self.context.expose_function("tapatlasTell", self.fence.hear)
         await self.context.expose_function("tapatlasMaySend", self.fence.may_send)
         await self.context.expose_function("tapatlasStored", self._note_stored)
+        await self.context.expose_function("tapatlasQueued", self._writes.note_stored)
         await self.context.add_init_script(source_of("watch.js", "activity.js", "sections.js", "storage.js"))
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
@@ -96,6 +98,8 @@ class Tab:
         """Return True once the page has no request, short timer or animation left from the latest input."""
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
+            if self.fence.rate_limit.seconds_left:
+                return False
             if self.traffic.busy:
                 await asyncio.sleep(_POLL)
                 continue
@@ -139,7 +143,7 @@ class Tab:
 
     async def foreground(self) -> Foreground:
         if self.outside:
-            return Foreground(package=self.outside)
+            return Foreground(package=self.outside, status=0 if self.fence.outside else self.traffic.refusal(""))
         url, answers = self.page.url, not self.traffic.navigating  # a document that is being left does not answer
         if (
             answers
@@ -150,7 +154,8 @@ class Tab:
         if "#" in url and answers:
             url = await self._scripts.evaluate(f"{STATE}?.pageAddress()") or url
         repeatable = self.traffic.method == "GET" and self.traffic.status < 400 and without_secrets(url) == url
-        return Foreground(self.options.origin, route_of(url), address=url if repeatable else "")
+        address = url if repeatable else ""
+        return Foreground(self.options.origin, route_of(url), address, status=self.traffic.refusal(self.page.url))
 
     async def screenshot(self) -> bytes | None:
         if self.outside:
@@ -212,6 +217,7 @@ class Tab:
         """Replace a field's text, or choose the option of a <select> that has this text."""
         if not self._takes_input():
             return
+        self._writes.note_typed(text)
         await self._aim()
         handle = await self.page.evaluate_handle(
             f"([order, tag]) => [{STATE}?.elements[order]].find(e => e?.localName === tag)",
@@ -281,12 +287,25 @@ class Tab:
             # Going to the same address would keep the page's state and scroll; a blank page between costs a process.
             await self._scripts.evaluate("History.prototype.replaceState.call(history, null, '', '?tapatlas-reopens')")
         try:
-            await self.page.goto(url, wait_until="commit")
+            await self._go_to(url)
+        except TimeoutError:
+            await self._devtools.send("Page.stopLoading")
+            return f"no answer in {_SERVER_SECONDS:.0f} s"
         except Error as error:
             if self.page.is_closed() or "crash" in error.message:
                 raise
             return without_secrets(error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0])
         return ""
+
+    async def _go_to(self, url: str) -> None:
+        """Return once the page has begun to come, or its server has asked for a wait, which `await_idle` sits out."""
+        going = asyncio.ensure_future(self.page.goto(url, wait_until="commit", timeout=0))
+        going.add_done_callback(lambda done: done.cancelled() or done.exception())  # a late failure shows in the tab
+        await _wait_while(lambda: not going.done() and not self.fence.rate_limit.seconds_left, _SERVER_SECONDS)
+        if going.done():
+            going.result()
+        elif not self.fence.rate_limit.seconds_left:
+            raise TimeoutError
 
     async def launch(self) -> None:
         failure, start = await self.open(self.options.url), without_secrets(self.options.url)

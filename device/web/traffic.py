@@ -7,6 +7,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from device.protocol import Crash
+from device.web.rate_limit import TOO_MANY_REQUESTS
 from device.web.writes import WriteBlocker
 from viewtree.text.urls import origin_of, route_of, without_secrets
 
@@ -27,6 +28,8 @@ class Traffic:
         self.origin, self._writes = origin, writes
         self.method, self.status = "GET", 200  # of the document in the tab
         self._coming = self.method, self.status  # of the one that is on its way
+        self._document = ""  # the address that it came from
+        self._limited = False  # whether data that was asked for since the latest input was refused as too much
         self.loading = False  # whether the document in the tab has come, and has not finished loading
         self._main_frame = self._navigation = ""
         self._methods: dict[str, str] = {}  # of the requests that have no answer yet
@@ -51,6 +54,7 @@ class Traffic:
     def expect(self) -> None:
         """Start afresh at an input: only requests from now on are waited for."""
         self._input_at = self._since = time.monotonic()
+        self._limited = False
         self._paths.clear()
         self._awaited.clear()
 
@@ -70,6 +74,15 @@ class Traffic:
     def waiting(self) -> bool:
         """Whether a request that followed the latest input has no answer yet, however long ago it went."""
         return self.navigating or bool(self._awaited)
+
+    def refusal(self, url: str) -> int:
+        """Return the 4xx status with which the server refused the page at this address, or else 0.
+
+        An empty address stands for the document's own. A script that has gone on to another shows a page of its own.
+        """
+        if 400 <= self.status < 500 and url.partition("#")[0] in ("", self._document):
+            return self.status
+        return TOO_MANY_REQUESTS if self._limited else 0
 
     def note(self, summary: str, stack: str = "") -> None:
         if len(self._crashes) < _MAX_CRASHES:
@@ -91,6 +104,8 @@ class Traffic:
             if path not in self._paths and now - self._input_at < _LONGEST_LOAD:  # a page that polls repeats itself
                 self._since = now
             self._paths.add(path)
+            if "redirectResponse" in event:  # as after a wait for a rate limit
+                self._since = now
             if self.patient:
                 self._awaited.add(request)
 
@@ -102,6 +117,8 @@ class Traffic:
         method, own = self._methods.pop(event["requestId"], "GET"), self._is_own(event["response"])
         if event["requestId"] == self._navigation:
             self._coming = method, status
+        if status == TOO_MANY_REQUESTS and own and event["type"] in _DATA:
+            self._limited = True
         if status >= 500 and (own or event["type"] in _DATA):
             where = ("" if own else origin_of(url)) + route_of(url)
             self.note(f"HTTP {status} from {method} {where}", f"{method} {url}\nHTTP {status}")
@@ -119,7 +136,7 @@ class Traffic:
     def _committed(self, event: Event) -> None:
         if event["frame"]["id"] == self._main_frame:
             (self.method, self.status), self._navigation = self._coming, ""
-            self.loading = True
+            self._document, self.loading = event["frame"]["url"], True
             self._writes.note_new_document()
             self.expect()
 
