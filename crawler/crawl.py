@@ -101,6 +101,7 @@ class _CrawlRun:
         )
         self._started: Started | None = None
         self._counts: Counter[str] = Counter()
+        self._let_through: Counter[str] = Counter()
         self._lost: list[DeviceError] = []
 
     def on(self, openers: Sequence[Opener]) -> CrawlStats:
@@ -140,6 +141,7 @@ class _CrawlRun:
                     self._work(session)
                 finally:
                     self._counts += session.counts
+                    self._let_through += session.take_passed_requests()
         except DeviceError as error:
             self._lost.append(error)
             if not alone:
@@ -244,7 +246,8 @@ class _CrawlRun:
     def _close(self, started: Started, reason: str) -> CrawlStats:
         graph, hooks = self._graph, self._hooks
         self._folder.flush()
-        self._journal.record(Ended(reason=reason, seconds=round(self._scheduler.seconds, 1)))
+        let_through = dict(sorted(self._let_through.items()))
+        self._journal.record(Ended(reason=reason, seconds=round(self._scheduler.seconds, 1), let_through=let_through))
         used = (
             {given.label for page in graph for _, given in filling(page.screen, self._inputs)}
             if reason == "normal"

@@ -21,7 +21,6 @@ from crawler.planning.router import Router
 from crawler.planning.scheduler import Scheduler, Stop
 from navigation.session import DeviceSession
 from schemas.journal import Moved
-from viewtree.platforms.common import is_path
 from viewtree.screen.forms import is_sign_in
 
 _MAX_TRIES = 3
@@ -79,6 +78,8 @@ class Explorer:
         # A way to a page can lead through a choice, so some are put back a second time.
         for page in list(self._visited):
             self._restore_choices(self._graph[page.name])
+        if self._scheduler.reason != "interrupted":
+            self._launch_if_signed_in()
 
     def _start(self, links: list[str]) -> None:
         self._scheduler.claim(self)
@@ -93,15 +94,28 @@ class Explorer:
         if isinstance(task, CrawledPage):
             self._visit(task)
         elif task == "sign in":
-            form = self._scheduler.sign_in_form()
-            if not self._navigator.sign_in(form) and form:
-                self._scheduler.give_up(form, self._router)
+            self._do_sign_in()
         elif task == "entries":
+            self._launch_if_signed_in()
             while links := declared():  # a link may reach an activity that was still to be started
                 self._scheduler.check(self.seconds, None)
                 self._entries.open_declared(links[0])
         else:
             self._journal.await_others(_IDLE_POLL)
+
+    def _do_sign_in(self) -> None:
+        form = self._scheduler.sign_in_form()
+        if not self._navigator.sign_in(form) and form:
+            self._scheduler.give_up(form, self._router)
+        if self._graph.signed_in and self._router.here and self._router.here.location.is_address:
+            self._prober.try_refused_again(self._graph)
+            self._recovery.launch_after_sign_in()
+
+    def _launch_if_signed_in(self) -> None:
+        """A restart is slow on a phone, so it is put off in the hope that the crawl makes one anyway."""
+        here = self._router.here
+        if here and not here.location.is_address:
+            self._recovery.launch_after_sign_in()
 
     def _visit(self, page: CrawledPage) -> None:
         scheduler = self._scheduler
@@ -117,7 +131,7 @@ class Explorer:
             if self._router.here is not page and not self._navigator.go_to(page):
                 scheduler.give_up(page, self._router)
                 break
-            started = self.seconds if page.found.address else started  # a reload is not the page's own doing
+            started = self.seconds if page.location.way_back else started  # a reload is not the page's own doing
             pages = len(self._graph)
             if self._graph[page.name] is page:
                 self._do_next(page, scroller)
@@ -128,19 +142,25 @@ class Explorer:
 
     def _leave_other_item(self, page: CrawledPage) -> None:
         """The links of `/beta` are not on `/alpha`, to which the map's path leads, though the two are one page."""
-        if self._router.here is not page or not is_path(page.found.activity) or page.floating:
+        if self._router.here is not page or not page.location.is_address or page.floating:
             return
         if self._recognizer.front().activity == page.found.activity:
             return
-        if not page.found.address:
+        if not page.location.way_back:
             self._navigator.open_afresh(page)
-        elif self._navigator.open_link(page.found.address, page) is None:
+        elif self._navigator.open_link(page.location.way_back, page) is None:
             self._recovery.return_to_known_page(page)
 
     def _visit_while_open(self, source: CrawledPage) -> None:
         """A page that was opened after taps had changed its source may not open from the source as it first was."""
         here = self._router.here
-        if here is None or here in self._visited or not here.via or here.via.page != source.name or here.found.address:
+        if (
+            here is None
+            or here in self._visited
+            or not here.via
+            or here.via.page != source.name
+            or here.location.way_back
+        ):
             return
         if any(move.outcome == "same" for _, move in self._graph.moves(source)) and self._scheduler.claim(here):
             try:
@@ -161,7 +181,7 @@ class Explorer:
             p for p in probes if p.control in in_view and not p.control.cut and not in_view[p.control].node.expanded
         ]
         ready = [p for p in ready if not ((more_below or stays) and leaves_page(page, p.control))]
-        if more_below and page.found.address:  # what a tap unfolds would pass for part of the page further down
+        if more_below and page.location.way_back:  # what a tap unfolds would pass for part of the page further down
             ready = [p for p in ready if p.control.ref.route.partition("#")[0] not in ("", page.found.activity)]
         probe = next_probe(self._graph, page, sorted(ready, key=lambda p: in_view[p.control].node.order))
         if probe is None and not more_below:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from http import HTTPStatus
 
 from crawler.actions.form_filler import FormFiller
 from crawler.actions.prober import Prober
@@ -72,8 +73,11 @@ class Navigator:
         self._session.open_link(self._links.get(link, link))
         if not self._recovery.clear_system().in_app:
             return None
-        page = self._recognizer.identify(expected)
-        if page is None and self._recovery.clear_launch().in_app:
+        status = self._session.refusal() if self._has_addresses() else 0
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            return None
+        page = self._recognizer.identify(expected)  # a host may serve a whole single-page app as its 404 page
+        if page is None and not status and self._recovery.clear_launch().in_app:
             page = self._recognizer.identify(expected) or self._recognizer.enter("link", link)
         self._router.reset(page)
         return page
@@ -100,7 +104,7 @@ class Navigator:
                 return route is not None
             step, started = route[1][0], self._session.device.clock.now()
             self._take(here, step)
-            if goal.found.address:
+            if goal.location.way_back:
                 router.note_time(step, self._session.device.clock.now() - started)
             worked = router.here is graph[step.target.name]
             if worked or not self._sign_in.again():
@@ -133,7 +137,7 @@ class Navigator:
                 self._recovery.return_to_known_page(here)
 
     def _has_addresses(self) -> bool:
-        return any(page.found.address for page in self._graph)
+        return any(page.location.way_back for page in self._graph)
 
     def _gets_past_sign_in(self) -> bool:
         turned_away, start = self._plan.turned_away(), next(iter(self._graph))

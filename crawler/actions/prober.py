@@ -3,19 +3,23 @@
 import shlex
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from http import HTTPStatus
 
 from crawler.actions.outcomes import OutcomeRecorder, SentInput
 from crawler.actions.recognizer import PageRecognizer
 from crawler.actions.recovery import Recovery
 from crawler.actions.scrolling import scroll_to
+from crawler.model.graph import PageGraph
 from crawler.model.journal import Journal
-from crawler.model.page import CrawledPage, KnownControl
+from crawler.model.page import CrawledPage, KnownControl, Link
 from crawler.planning.frontier import Probe
+from crawler.planning.refusals import REFUSAL_GAPS, refusal_skip
 from crawler.planning.router import Router
 from crawler.planning.triage import Triage
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
-from schemas.journal import Effect, Typed
+from schemas.journal import Effect, Reopened, Typed
 from viewtree.identity.similarity import similarity
 from viewtree.identity.template import template_of
 from viewtree.safety.policy import Decision
@@ -43,6 +47,7 @@ class Prober:
         self._session, self._journal, self._triage, self._router = session, journal, triage, router
         self._recognizer, self._recovery, self._outcomes = recognizer, recovery, outcomes
         self._max_swipes = max(max_scrolls, 1) + 2
+        self._refused_links: dict[Link, int] = {}  # and the status of each
 
     def find(self, page: CrawledPage, probe: Probe) -> Control | None:
         """Return the control, in view and clear of the keyboard. Any safe row stands in for a row of data."""
@@ -71,39 +76,76 @@ class Prober:
         self, page: CrawledPage, probe: Probe, expected: CrawledPage | None = None, typed: tuple[Typed, ...] = ()
     ) -> bool:
         """Try the probe and record what it did. Return False if the control was not there."""
+        known = probe.control
+        if known.link and (status := self._refused_links.get(known.link)):
+            self._journal.record(refusal_skip(page, known, status))
+            return True
         control = self.find(page, probe)
         if control is None:
             return False
         before = self._session.snapshot
         decision = self._triage.decide(page, control, before.screen)
         if not decision.tap:
-            self._journal.record(self._triage.skip(page, probe.control.ref, control, before.screen, decision))
+            self._journal.record(self._triage.skip(page, known.ref, control, before.screen, decision))
             return True
         if control.kind == "choice":
             self._outcomes.note_choice(page, probe)  # first, so that a kill cannot hide a changed setting
         self._recovery.report_crashes(False, page)  # what the page raised by itself is not this control's doing
-        may_write = decision.last or decision.allowed or (bool(typed) and control is sign_in_button(before.screen))
-        stopped = self._session.without_writes(lambda: self._send(control, probe, bool(typed)), unless=may_write)
+        is_allowed = decision.last or decision.allowed
+        signs_in = bool(typed) and control is sign_in_button(before.screen)
+        may_write = is_allowed or signs_in
+        send = partial(self._send, control, probe, bool(typed))
+        stopped = self._session.without_writes(send, unless=may_write, signs_in=not is_allowed)
+        if signs_in:
+            stopped = []  # they are the writes of the page that it leads to
         only_read = self._session.blocks_writes and not may_write and not stopped
         sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision, only_read=only_read)
-        if stopped and not self._opened_something(page, before):
-            self._note_effect(sent, control, "commits", f"its tap sent {stopped[0]}, which was stopped")
-            self._reopen(self._beneath(page), probe.control)
-            self._recovery.return_to_known_page(page)
-        elif not may_write and expected is None and self._added_a_tab(page):
-            self._note_effect(
-                sent, control, "changes", "its tap added a tab, which went when the page was loaded again"
-            )
-            self._reopen(self._beneath(page), probe.control)
-            self._recovery.return_to_known_page(page)
-        elif not may_write and (undo := _undo_offered(before.screen, self._session.snapshot.screen)):
+        self._conclude(replace(sent, stopped=tuple(stopped)), control, may_write)
+        return True
+
+    def try_refused_again(self, graph: PageGraph) -> None:
+        """Reopen the controls whose pages the server refused, as it may not once the crawl has signed in."""
+        self._refused_links.clear()
+        for page in graph:
+            refused = (known for known in page.controls if known.skip and known.skip.gap in REFUSAL_GAPS)
+            self._journal.record(*(Reopened(page=page.name, control=known.ref) for known in refused))
+
+    def _conclude(self, sent: SentInput, control: Control, may_write: bool) -> None:
+        """Record what the input did, and end on a known page."""
+        page, screen = sent.page, self._session.snapshot.screen
+        if status := self._refusal(sent):
+            self._note_refusal(sent, status)
+        elif sent.stopped and not self._opened_something(page, sent.before):
+            self._note_effect(sent, control, "commits", f"its tap sent {sent.stopped[0]}, which was stopped")
+            self._reopen(self._beneath(page), sent.probe.control)
+        elif not may_write and sent.expected is None and self._added_a_tab(page):
+            reason = "its tap added a tab, which went when the page was loaded again"
+            self._note_effect(sent, control, "changes", reason)
+            self._reopen(self._beneath(page), sent.probe.control)
+        elif not may_write and (undo := _undo_offered(sent.before.screen, screen)):
             self._note_effect(sent, control, "changes", f"its tap brought up “{undo.label}”, which was then tapped")
             self._session.tap(undo.point)
-            self._recovery.return_to_known_page(page)
         else:
-            is_opener = bool(control.route or control.tab) or self._session.snapshot.screen.shape != "page"
-            self._outcomes.record(replace(sent, stopped=tuple(stopped), opens_anyway=is_opener))
-        return True
+            is_opener = bool(control.route or control.tab) or screen.shape != "page"
+            self._outcomes.record(replace(sent, opens_anyway=is_opener))
+            return
+        self._recovery.return_to_known_page(page)
+
+    def _refusal(self, sent: SentInput) -> int:
+        """Return the 4xx status that came in place of a page, or 0. A form that is shown again is still its page."""
+        status = self._session.refusal() if sent.page.location.is_address else 0
+        now, before = self._session.snapshot.screen, sent.before.screen
+        stayed = now.title == before.title and len(now.controls) == len(before.controls)
+        return 0 if stayed and status != HTTPStatus.TOO_MANY_REQUESTS else status
+
+    def _note_refusal(self, sent: SentInput, status: int) -> None:
+        known = sent.probe.control
+        if sent.expected is None:  # a way that has worked before stays in the map
+            self._journal.record(refusal_skip(sent.page, known, status))
+            if known.link:
+                self._refused_links[known.link] = status
+        if not self._reopen(self._beneath(sent.page), known) and self._session.refusal():
+            self._session.back()
 
     def tick(self, page: CrawledPage, known: KnownControl, checked: bool) -> bool:
         """Set a check box that only enables a button of its page. Return False if it is not to be had or touched."""
@@ -161,7 +203,7 @@ class Prober:
     def _added_a_tab(self, page: CrawledPage) -> bool:
         """Return True if an editor has made a new sheet or document, which only the browser holds as yet."""
         base, now = self._beneath(page), self._session.snapshot.screen
-        if base.floating or not base.found.address or self._recognizer.front().activity != base.found.activity:
+        if base.floating or not base.location.way_back or self._recognizer.front().activity != base.found.activity:
             return False
         bars = [[first_words(tab) for tab in bar] for _, bar in base.screen.tab_bars]
         others = ([first_words(tab) for tab in bar if tab is not chosen] for chosen, bar in now.tab_bars)
@@ -196,9 +238,11 @@ class Prober:
 
     def _reopen(self, page: CrawledPage, _known: KnownControl) -> bool:
         """A filter or a closed section can hide a control that the page has when it is opened afresh."""
-        if not page.found.address or page.floating:
+        if not page.location.way_back or page.floating:
             return False
-        self._session.open_link(page.found.address)
+        self._session.open_link(page.location.way_back)
+        if self._session.refusal() == HTTPStatus.TOO_MANY_REQUESTS:
+            return False
         self._router.reset(page)
         return self._recognizer.identify(page) is page
 

@@ -9,7 +9,6 @@ from crawler.planning.choices import is_original
 from crawler.planning.sampling import tried_rows
 from crawler.planning.site_wide import shared_move
 from schemas.journal import Gesture, Moved
-from viewtree.platforms.common import is_path
 from viewtree.screen.swipes import panes, strips
 
 _TAB_WITNESSES = 2
@@ -37,7 +36,7 @@ def pending(graph: PageGraph, page: CrawledPage) -> list[Probe]:
 
 def _in_other_bar(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
     """Return True for a tab that a web page kept when a tab of another bar was turned. Each pair would be a page."""
-    opener = graph.opener(page) if known.tab and is_path(page.found.activity) else None
+    opener = graph.opener(page) if known.tab and page.location.is_address else None
     if opener is None or page.via is None or not opener.tab or opener.ref.group == known.ref.group:
         return False
     return known.ref.group in graph[page.via.page].groups

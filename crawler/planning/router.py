@@ -68,7 +68,7 @@ class Router:
         open_at = [place for place, entry in enumerate(self._stack) if self._graph[entry.name] is page]
         if open_at:
             del self._stack[open_at[-1] + 1 :]
-        elif page.floating and self.here and not self.here.floating and page.found.address:
+        elif page.floating and self.here and not self.here.floating and page.location.way_back:
             self._stack.append(OpenPage(page.name))  # Back has closed a sub-menu, and left its menu open
         else:
             self._stack[-1:] = [OpenPage(page.name)]
@@ -118,7 +118,7 @@ class Router:
                 break
             backs += (RouteStep("back", below),)
         # Of the pages that share an address, it opens the first.
-        links = {page.found.address: page.name for page in reversed(list(graph)) if not page.floating} | graph.links
+        links = {page.location.way_back: page.name for page in reversed(list(graph)) if not page.floating} | graph.links
         price = self._link_price()
         jumps = [(price, RouteStep("link", graph[name], link=link)) for link, name in links.items() if link]
         prices = {"launch": max(route_cost.LAUNCH, price + 1), "setup": route_cost.SETUP}

@@ -15,7 +15,6 @@ from crawler.planning.sign_in import SignInPlan
 from crawler.planning.site_wide import promising
 from crawler.planning.triage import Triage
 from schemas.config import CrawlConfig
-from viewtree.platforms.common import is_path
 from viewtree.screen.forms import is_sign_in
 
 # Shares of --max-minutes. Each one that a page or a section has used up puts it one level further down the queue.
@@ -102,7 +101,7 @@ class Scheduler:
         """On the web, return the controls that go before all others. None when no page has one, or more below."""
         graph = self._graph
         if self._promising[0] != (state := (graph.version, len(self.out_of_reach), self._stage)):
-            pages = [page for page in graph if is_path(page.found.activity) and self._is_open(page)]
+            pages = [page for page in graph if page.location.is_address and self._is_open(page)]
             untried = {page: [probe.control for probe in self._due(page)] for page in pages}
             first = promising(graph, untried, self._level)
             unseen = any(graph.is_current(page) and self.has_more_below(page) for page in pages)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from crawler.model.graph import PageGraph, shared_key
 from crawler.model.page import CrawledPage, KnownControl
 from schemas.journal import Moved
-from viewtree.platforms.common import is_path
+from viewtree.text.urls import is_own_route
 
 _WITNESSES = 2
 _LINKS_AHEAD = 2
@@ -49,7 +49,7 @@ def promising(
                     links[known] = place
             elif known.ref.kind != "button" or known.ref.group in spent or graph.taps_elsewhere(page, known):
                 continue
-            elif (not path or is_path(path)) and depth == nearest.setdefault(path or shared_key(known), depth):
+            elif (not path or is_own_route(path)) and depth == nearest.setdefault(path or shared_key(known), depth):
                 (links if path else buttons)[known] = place
     first_link = min(links.values(), default=math.inf)
     return {*links, *(known for known, place in buttons.items() if place + _LINKS_AHEAD < first_link)}
