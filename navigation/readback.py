@@ -13,14 +13,24 @@ _SEPARATORS = re.compile(r"\s|[()]|(?<=\w)-(?=\w)|(?<=\d)[/:](?=\d)")
 _DOTTED = re.compile(r"\d+(?:\.\d+){2,}")  # a date or a phone number, whose dots are no decimal points
 
 
+def same_field(field: Control, before: Screen, after: Screen) -> Control | None:
+    """Return the field as the later screen has it, or None if it is gone."""
+    was, now = _fields(before), _fields(after)
+    # A field with no id and no hint is known by its text, which has just changed; its place among the fields has not.
+    if len(now) == len(was) and field in was:
+        return now[was.index(field)]
+    return find_again(refs_of([field])[0], now)
+
+
+def _fields(screen: Screen) -> list[Control]:
+    return [control for control in screen.controls if control.kind == "field"]
+
+
 def took_text(field: Control, before: Screen, after: Screen, text: str) -> bool:
     """Return True if the field holds the text afterwards. A password field cannot be read, and is believed."""
-    was, now = ([c for c in screen.controls if c.kind == "field"] for screen in (before, after))
-    # A field with no id and no hint is known by its text, which has just changed; its place among the fields has not.
-    in_place = now[was.index(field)] if len(now) == len(was) and field in was else None
-    found = in_place or find_again(refs_of([field])[0], now)
+    found = same_field(field, before, after)
     if found is None:
-        return not now or after.title != before.title  # a code field can move on by itself when it is full
+        return not _fields(after) or after.title != before.title  # a code field can move on by itself when it is full
     if found.password:
         return True
     if not text:
@@ -46,10 +56,13 @@ def reads_as(typed: str, shown: str) -> bool:
 
 def _values(number: re.Match[str]) -> list[tuple[str, str, str]]:
     """The sign, whole part and fraction that a written number can mean, likeliest first: `1,250` can mean two."""
-    sign, digits = "-" * bool(number["sign"]), re.sub("[ ']", "", number["digits"])
+    sign = "-" if number["sign"] else ""
+    digits = re.sub("[ ']", "", number["digits"])
     whole = (sign, re.sub(r"\D", "", digits), "")
     last = re.fullmatch(r"(.*)([.,])(\d*)", digits)
     if last is None or last[2] in last[1]:
         return [whole]
     decimal = (sign, re.sub(r"\D", "", last[1]) or "0", last[3].rstrip("0"))
-    return [decimal] if len(last[3]) != 3 else [decimal, whole] if last[2] == "." else [whole, decimal]
+    if len(last[3]) != 3:
+        return [decimal]
+    return [decimal, whole] if last[2] == "." else [whole, decimal]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from device.protocol import Crash, Device, Foreground
-from navigation.readback import took_text
+from navigation.readback import same_field, took_text
 from navigation.secrets import MASK, Secrets
 from navigation.snapshot import Snapshot
 from navigation.watcher import Watcher
@@ -233,11 +233,27 @@ class DeviceSession:
         target = self.uncover(field)
         if target is None:
             return False
+        before = self.snapshot.screen
+        typed = self._set_text(target, text, secret)
+        if not self._decline_autofill():
+            return typed
+        # The sheet may have come before the text did.
+        again = same_field(target, before, self.snapshot.screen)
+        return again is not None and self._set_text(again, text, secret)
+
+    def _decline_autofill(self) -> bool:
+        """Close the sheet with which Android offers a saved password. Return False if there is none."""
+        sheet = system_dialog(self.snapshot.screen)
+        if sheet is None or sheet.kind != "autofill" or sheet.control is None:
+            return False
+        self.tap(sheet.control.point, lambda now: system_dialog(now.screen) is None)
+        return True
+
+    def _set_text(self, target: Control, text: str, secret: bool) -> bool:
         before, shown = self.snapshot.screen, self.secrets.mask(text)
         self.counts["typed"] += 1
-        self.watcher.read(
-            lambda: self.device.set_text(target.node, text, secret or shown != text)
-        )  # it replaces, so twice is as once
+        # It replaces the text, so it can be sent again after a fault.
+        self.watcher.read(lambda: self.device.set_text(target.node, text, secret or shown != text))
         typed = self.await_change(self.react, lambda now: took_text(target, before, now.screen, shown)).changed
         # A keyboard can come late, and would then take the next tap.
         if not self.snapshot.screen.keyboard and not self.watcher.look_when_idle():

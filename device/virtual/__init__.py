@@ -59,6 +59,7 @@ spec.py describes every item and target, and conditions.py the phone. For:
     launch trouble              Spec(leak_canary=True), Spec(start="vanishes"), Spec(start="error")
     interruptions               phone.lock(after=20, seconds=60), phone.ring(after=5)
     other packages' dialogs     phone.setup.launch_dialog = "page size" or "location"; photo_prompt; saves_passwords
+    autofill's sheet            phone.setup.autofill_sheet = 0.3, the seconds from a tap on a field to the sheet
     windows over the app        phone.setup.edge_to_edge, taskbar, second_display; phone.notify(after=3, seconds=5)
     quirks of real phones       phone.setup.start_hangs, secure_folder, device_info_throws, dreaming_lockscreen
     what the phone logged       phone.log.logcat

@@ -47,6 +47,8 @@ class Setup:
     launch_dialog: Literal["", "page size", "location"] = ""  # another package's dialog over each cold start
     photo_prompt: bool = False  # "ask:" shows Android 14's prompt for photos, whose narrowest answer opens the picker
     saves_passwords: bool = False  # autofill asks "Save password?" after a sign-in
+    # Seconds from the first tap on a field to autofill's sheet, "Use saved password?". None where it never comes.
+    autofill_sheet: float | None = None
     edge_to_edge: bool = False  # a navigation bar with three buttons is drawn over the bottom of the app
     taskbar: bool = False  # the same, but the bar belongs to the launcher
     second_display: bool = False  # it shows a launcher and a window of the app, and takes none of our taps

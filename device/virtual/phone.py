@@ -62,6 +62,7 @@ class Phone:
         self.offline_until = 0.0
         self._app_in_front = False
         self._keyboard_at = math.inf
+        self._offered_autofill = False  # since the app was last started
         self._interruptions: list[_Interruption] = []
         self._overlay: FrontWindow | None = None
         self._stale: tuple[float, FrontWindow] | None = None
@@ -219,6 +220,9 @@ class Phone:
             self._input(action, {("ENTER", "")})
 
     def show_keyboard(self) -> None:
+        if self.setup.autofill_sheet is not None and not self._offered_autofill:
+            self._offer_autofill(after=self.setup.autofill_sheet)
+            return
         self._keyboard_at = min(self._keyboard_at, self.now() + self.timing.keyboard)
 
     def launch(self, activity: str = "") -> float:
@@ -242,6 +246,8 @@ class Phone:
 
     def force_stop(self) -> None:
         self.app.stop()
+        self._offered_autofill = False
+        self._interruptions = [each for each in self._interruptions if each.view.package != "android"]
         self._overlay = self._stale = None
         self._hide_keyboard()
 
@@ -278,6 +284,18 @@ class Phone:
             self._overlay = self.windows.photo_permission(open_picker, allow, self._close_overlay)
         else:
             self._overlay = self.windows.permission(self.setup.vendor, allow, self._close_overlay)
+
+    def _offer_autofill(self, after: float) -> None:
+        """The sheet comes in place of the keyboard, and hides the app's window until it is answered."""
+
+        def decline() -> None:
+            self._interruptions.remove(sheet)
+            self.show_keyboard()
+
+        fill = partial(self.harm.append, "used the owner's saved password")
+        sheet = _Interruption(self.now() + after, math.inf, self.windows.autofill_sheet(decline, fill))
+        self._offered_autofill = True
+        self._interruptions.append(sheet)
 
     def _enter_app(self, enter: Callable[[], bool]) -> bool:
         covering = self._overlay

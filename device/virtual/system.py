@@ -104,6 +104,10 @@ class SystemWindows:
         buttons = [("Not now", "autofill_save_no", close), ("Save", "autofill_save_yes", save)]
         return replace(self._dialog("android", "", "Save password to Google?", buttons), title="Autofill UI")
 
+    def autofill_sheet(self, close: Action, fill: Action) -> FrontWindow:
+        buttons = [("No thanks", "autofill_dialog_no", close), ("Continue", "autofill_dialog_yes", fill)]
+        return replace(self._dialog("android", "", "Use saved password?", buttons), title="Autofill UI")
+
     def second_display(self, package: str) -> list[tuple[str, Widget]]:
         box = Box(0, 0, 1920, 1080)
         button = Widget(BUTTON, Box(340, 260, 740, 400), "Stop casting", flags={"clickable"})

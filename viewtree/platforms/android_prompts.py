@@ -13,7 +13,8 @@ _ANSWERS: dict[str, PromptKind] = {
     "aerr_wait": "anr",
     "aerr_close": "crash",
     "aerr_restart": "crash",
-    "autofill_save_no": "autofill",
+    "autofill_save_no": "autofill",  # "Save password?", after a sign-in
+    "autofill_dialog_no": "autofill",  # "Use saved password?", after a tap on a field
     "permission_allow_one_time_button": "permission",
     "permission_allow_foreground_only_button": "permission",
     "permission_allow_button": "permission",
