@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from device.apk import Apk, ApkString, load_apk, read_apk, save_apk
+from device.apk import Apk, ApkString, load_apk, read_apk, require_extra, save_apk
 from device.protocol import PackageSource
 from schemas.errors import InputError, TapatlasError
 
@@ -46,6 +46,7 @@ class AppPackage:
 
     def _read(self, package: str, saved: Path, given: Path | None, phone: PackageSource) -> None:
         try:
+            require_extra()  # before up to 1 GB is copied from the phone
             with tempfile.TemporaryDirectory() as scratch:
                 if given is None:
                     phone.pull_package(Path(scratch))
@@ -56,4 +57,6 @@ class AppPackage:
             self.apk = apk
         except TapatlasError as error:
             self.failure = str(error)
-            (log.warning if given else log.info)("The crawl goes on without the app's package. %s", error)
+            # The crawl's summary gives the reason. Only a user who named a file needs to hear of it sooner.
+            level = logging.WARNING if given else logging.DEBUG
+            log.log(level, "The crawl goes on without the app's package. %s", error)

@@ -8,7 +8,7 @@ save_apk(apk, file), load_apk(file)       so that each version is read once
 
 from device.apk.coverage import ActivityCoverage, activity_coverage
 from device.apk.model import Activity, Apk, Link
-from device.apk.reading import MissingExtra, load_apk, read_apk, save_apk
+from device.apk.reading import MissingExtra, load_apk, read_apk, require_extra, save_apk
 from device.apk.strings import ApkString, ApkStrings
 
 __all__ = [
@@ -22,5 +22,6 @@ __all__ = [
     "activity_coverage",
     "load_apk",
     "read_apk",
+    "require_extra",
     "save_apk",
-]  # fmt: skip
+]

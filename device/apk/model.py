@@ -39,5 +39,6 @@ class Apk(BaseModel, frozen=True):
     activities: list[Activity]
     aliases: list[Activity]
     links: list[Link]
-    languages: list[str]  # BCP 47 tags; the language of the default strings is not recorded in a package
+    # BCP 47 tags of the app's own translations. The language of the default strings is not recorded in a package.
+    languages: list[str]
     strings: ApkStrings = Field(repr=False)

@@ -22,16 +22,21 @@ class MissingExtra(InputError):
     """No package can be read, because the `apk` extra is not installed."""
 
 
-def read_apk(path: Path, seconds: float = SECONDS) -> Apk:
-    """Read an APK, or a folder or archive of split APKs. Raise `InputError` if that fails or takes over `seconds`.
-
-    A child process does the work: it can be stopped if the parser loops, and it does not slow the caller's threads.
-    """
+def require_extra() -> None:
+    """Raise `MissingExtra` unless packages can be read."""
     if find_spec("androguard") is None:
         raise MissingExtra(
             "Reading an APK needs the `apk` extra, which is not installed.",
             'In the tapatlas folder, run: pip install ".[apk]"',
         )
+
+
+def read_apk(path: Path, seconds: float = SECONDS) -> Apk:
+    """Read an APK, or a folder or archive of split APKs. Raise `InputError` if that fails or takes over `seconds`.
+
+    A child process does the work: it can be stopped if the parser loops, and it does not slow the caller's threads.
+    """
+    require_extra()
     # With -P and this path, the child imports what this process does and nothing from the working folder.
     command = [sys.executable, "-P", "-m", "device.apk.worker", str(path), str(math.ceil(seconds) + 1)]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONUTF8": "1"}

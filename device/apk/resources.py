@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from androguard.core import axml
 
+from device.apk.languages import own_languages
 from device.apk.manifest import ManifestElement
 from device.apk.strings import DEFAULT
 
@@ -15,6 +16,23 @@ _MOST_REFERENCES = 8  # in a chain; a longer one is taken for a circle
 _QUANTITY_OTHER = 0x01000004
 # Android's resource folders keep the codes that ISO 639 has withdrawn.
 _RENAMED_LANGUAGES = {"iw": "he", "in": "id", "ji": "yi"}
+_SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
+
+
+def _decode_string(data: bytes, encoding: str, _length: int) -> str:
+    """Return a string of a pool. aapt2's UTF-8 is Java's, in which each half of an emoji is encoded by itself."""
+    if encoding == "utf-8":
+        data = _SURROGATE_PAIR.sub(_as_utf8, data)
+    return data.decode(encoding, "replace")
+
+
+def _as_utf8(pair: re.Match[bytes]) -> bytes:
+    halves = pair[0].decode("utf-8", "surrogatepass")
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16").encode("utf-8")
+
+
+# androguard has no setting for this. Only the child process of `read_apk` imports this module.
+axml.StringBlock._decode_bytes = staticmethod(_decode_string)
 
 
 class _Variant(NamedTuple):
@@ -45,8 +63,13 @@ class ResourceTable:
                     kind, configuration = chunk.get_type(), _configuration(chunk.config)
 
     def languages(self) -> list[str]:
-        strings = (variants for key, variants in self._variants.items() if self._types[key] in ("string", "plurals"))
-        return sorted({variant.locale for variants in strings for variant in variants} - {DEFAULT})
+        """Return the locales into which the app itself is translated."""
+        locales_by_name = {}
+        for key, variants in self._variants.items():
+            if self._types[key] in ("string", "plurals"):
+                name = f"{variants[0].entry.get_value()} {key}"  # an obfuscator can give all strings one name
+                locales_by_name[name] = frozenset(variant.locale for variant in variants) - {DEFAULT}
+        return own_languages(locales_by_name)
 
     def resolve(self, value: str) -> str:
         """Return what a manifest's value refers to, on a recent phone. Any other value is returned as it is."""

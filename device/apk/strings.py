@@ -11,6 +11,7 @@ from itertools import chain
 
 from pydantic import BaseModel
 
+from viewtree.text.rewording import as_dumped
 from viewtree.text.words import fold, has_letters
 
 DEFAULT = "default"
@@ -69,7 +70,8 @@ class ApkStrings(BaseModel, frozen=True):
         exact: dict[str, tuple[int, ...]] = {}
         formats: dict[str, tuple[int, ...]] = {}
         for name, by_locale in resources:
-            for key in {_key(form): 0 for texts in by_locale.values() for text in texts for form in _forms(text)}:
+            forms = (form for texts in by_locale.values() for text in texts for form in _forms(text))
+            for key in dict.fromkeys(map(_key, forms)):
                 is_format = _ANY_TEXT in key or _NUMBER in key
                 if key and (not is_format or _is_distinctive(key)):
                     index = formats if is_format else exact
@@ -86,7 +88,10 @@ class ApkStrings(BaseModel, frozen=True):
         key = _key(label)
         if key in self.exact:
             return [self.entries[position] for position in self.exact[key]]
-        found = dict(self._formatted(key)) | dict.fromkeys(self.exact.get(_key(_COUNTER.sub("", key)), ()), False)
+        found = dict(self._formatted(key))
+        without_counter = _key(_COUNTER.sub("", key))
+        for position in self.exact.get(without_counter, ()):
+            found[position] = False
         return [replace(self.entries[position], partial=partial) for position, partial in found.items()]
 
     def _formatted(self, key: str) -> Iterable[tuple[int, bool]]:
@@ -116,13 +121,16 @@ def _forms(text: str) -> list[str]:
         text = html.unescape(_TAG.sub(lambda tag: " " if tag[1] else "", text))
     if "%" not in text and "{" not in text and "^" not in text:
         return [text]
-    branches = [branch.replace("#", _NUMBER) for branch in _ICU_BRANCH.findall(text)] if _ICU_PLURAL.match(text) else []
-    return [_PLACEHOLDER.sub(lambda found: _CONVERSIONS.get(found[1], _ANY_TEXT), form) for form in branches or [text]]
+    forms = [text]
+    if _ICU_PLURAL.match(text) and (branches := _ICU_BRANCH.findall(text)):
+        forms = [branch.replace("#", _NUMBER) for branch in branches]
+    return [_PLACEHOLDER.sub(lambda found: _CONVERSIONS.get(found[1], _ANY_TEXT), form) for form in forms]
 
 
 def _key(text: str) -> str:
     """Return the text as it is compared. A closing ellipsis or colon is often added by the layout, so it is dropped."""
-    return _LOST.sub(lambda found: _LOST_IN_CAPITALS[found[0]], fold(text)).rstrip(" .:")
+    folded = fold(as_dumped(text))
+    return _LOST.sub(lambda found: _LOST_IN_CAPITALS[found[0]], folded).rstrip(" .:")
 
 
 def _is_distinctive(template: str) -> bool:

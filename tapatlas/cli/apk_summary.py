@@ -31,7 +31,9 @@ def lines(apk: Apk) -> Iterator[str]:
     yield from ("", f"Aliases: {len(apk.aliases)}")
     yield from map(_activity_line, apk.aliases)
     yield from ("", f"Deep links: {len(apk.links)}")
-    yield from (f"  {link.url} -> {link.activity}{'  [pattern]' * link.pattern}" for link in apk.links)
+    for link in apk.links:
+        mark = "  [pattern]" if link.pattern else ""
+        yield f"  {link.url} -> {link.activity}{mark}"
     yield from ("", f"Languages: {', '.join(['the default', *apk.languages])}")
 
 
@@ -44,4 +46,5 @@ def _activity_line(activity: Activity) -> str:
         "library": not activity.own,
     }
     notes = ", ".join(words for words, holds in facts.items() if holds)
-    return f"  {' -> '.join(filter(None, (activity.name, activity.target)))}{f'  [{notes}]' if notes else ''}"
+    name = f"{activity.name} -> {activity.target}" if activity.target else activity.name
+    return f"  {name}  [{notes}]" if notes else f"  {name}"

@@ -30,6 +30,17 @@ def test_without_its_package_the_crawl_goes_on_does_no_harm_and_says_why(tmp_pat
     assert "language" in run.stats.warnings[0]
 
 
+def test_without_the_extra_nothing_is_copied_and_only_the_summary_says_so(tmp_path, monkeypatch, caplog):
+    pulled = []
+    monkeypatch.setattr("device.apk.reading.find_spec", lambda name: None)
+    monkeypatch.setattr(VirtualDevice, "pull_package", lambda _, folder: pulled.append(folder))
+    caplog.set_level("INFO")
+    run = crawled(Phone(thai_notes()), tmp_path)
+    assert pulled == []
+    assert "`apk` extra" in run.stats.package_not_read
+    assert "without the app's package" not in caplog.text
+
+
 def test_a_broken_package_costs_the_crawl_nothing_else(tmp_path):
     (broken := tmp_path / "broken.apk").write_bytes(NOTES.read_bytes()[:300])
     run = crawled(Phone(replace(thai_notes(), apk=[broken])), tmp_path / "dump")

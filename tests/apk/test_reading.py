@@ -86,6 +86,13 @@ def test_the_apps_text_cannot_act_on_the_terminal(tmp_path, capsys):
     assert command(capsys, apk)[1].startswith(r"com.example.notes \x1b[2J\n[b]1 (")
 
 
+@needs_aapt
+def test_emoji_are_read_whole_and_found_as_a_dump_shows_them(tmp_path):
+    apk = read_apk(edited(tmp_path, "res/values/strings.xml", ">Delete<", ">🗑 Delete 𠮷 now<"))
+    for label in ("🗑 Delete 𠮷 now", ".. Delete .. now"):
+        assert [entry.texts["default"] for entry in apk.strings.lookup(label)] == ["🗑 Delete 𠮷 now"]
+
+
 def test_a_folder_of_splits_reads_as_one_apk(notes):
     assert read_apk(SPLITS / "base.apk").languages == ["zh-CN"]
     assert_same(read_apk(SPLITS), notes)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from device.apk import read_apk
 from tapatlas.cli.main import main
 from tests.apk.packages import API_DEMOS, aapt, needs_aapt, needs_api_demos, needs_extra
 
@@ -25,6 +26,17 @@ def test_api_demos_activities_are_those_of_aapt(capsys):
     assert len(theirs["activity"]) == 331
     assert [(each["name"], each["exported"]) for each in ours["activities"]] == theirs["activity"]
     assert [(each["name"], each["exported"]) for each in ours["aliases"]] == theirs["activity-alias"]
+
+
+@needs_api_demos
+def test_an_app_does_not_have_the_languages_of_its_libraries():
+    apk = read_apk(API_DEMOS)
+    assert apk.languages == ["fr"]
+    assert [entry.name for entry in apk.strings.lookup("转到上一层级")] == ["abc_action_bar_up_description"]
+
+
+def test_an_app_that_is_itself_in_every_language_has_them_all(framework):
+    assert len(framework.languages) > 75
 
 
 @pytest.mark.parametrize("language", ["th", "ar", "hi", "el", "iw", "ka", "am", "tr", "b+sr+Latn"])

@@ -15,7 +15,8 @@ def test_the_whole_story_over_adb(tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "rapidocr", None)  # as in a base install
     with pytest.raises(SystemExit) as ended:
         main(["demo", "--output", str(tmp_path / "演示 1")])
-    out = capsys.readouterr().out
+    out, progress = capsys.readouterr()
+    assert "APK" not in progress
     assert ended.value.code == 0
     assert "virtual" in out.splitlines()[0]
     assert re.findall(r"(\d+) of (\d+) passed", out) == [("16", "16"), ("14", "16")]
