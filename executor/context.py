@@ -14,7 +14,10 @@ from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.scenario import Config
 from viewtree.identity.template import template_of
+from viewtree.safety.guard import Guard
 from viewtree.safety.interruptions import Interruption, Moment, find_interruption
+from viewtree.safety.policy import Decision, Place
+from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.screen.swipes import Direction
 
@@ -53,9 +56,12 @@ class RunContext:
         self.has_committed = False  # whether any input may have changed the app's data
         self.dismissed: list[str] = []
         self.crashes: list[str] = []
+        self.known_crashes: list[str] = []  # those that the scenario lets pass
+        self.stopped_writes: list[str] = []  # those that the scenario does not expect
         self._toasts: list[str] = []
         self._dismissals = 0
         self._stale = False
+        self._pages_here: tuple[object, dict[str, float]] = None, {}
 
     @property
     def snapshot(self) -> Snapshot:
@@ -84,7 +90,26 @@ class RunContext:
         self.begin_input(launching=True)
         self._stale = False
         self.undo_storage()
+        self.apply_write_rule()
         self._start_app()
+        self.apply_write_rule()  # a sign-in that took the place of the launch has had its own
+
+    def apply_write_rule(self) -> None:
+        """Have the driver stop writes, or let them go, as the scenario says."""
+        self.session.blocks_writes = self.session.device.block_writes(self.config.stopWrites) and self.config.stopWrites
+
+    def take_stopped_writes(self) -> list[str]:
+        """Return the writes that were stopped since the last call, and add the unexpected ones to `stopped_writes`."""
+        stopped = self.session.device.take_blocked_writes() if self.config.stopWrites else []
+        found = [request for request in stopped if request not in self.config.knownWrites]
+        self.stopped_writes += [request for request in found if request not in self.stopped_writes]
+        return stopped
+
+    def decide(self, control: Control, screen: Screen, guard: Guard | None = None) -> Decision:
+        """Return the guard's answer for a control in front, given what the map's crawl saw a tap on it do."""
+        known, guard = self.healing.known_map, guard or self.session.guard
+        observed = known.observed(control, self.pages_here(self.snapshot)) if known else None
+        return guard.decide(control, screen, Place(observed=observed))
 
     def undo_storage(self) -> None:
         if self.config.undoStorage:
@@ -93,6 +118,7 @@ class RunContext:
     def begin_input(self, launching: bool = False, tapped: str = "", commits: bool = False) -> None:
         """Note that an input is about to be sent. A toast from before it is not one that it caused."""
         self.toasts().clear()
+        self.take_stopped_writes()
         self.just_launched, self._dismissals, self.input_at = launching, 0, self.clock.now()
         self.last_tapped, self.has_committed = tapped, self.has_committed or commits
 
@@ -105,7 +131,9 @@ class RunContext:
     def new_crashes(self) -> list[str]:
         """Return the app's crashes since the last call, and add them to `crashes`."""
         found = [crash.summary for crash in self.session.watcher.read(lambda: self.session.device.take_crashes(True))]
-        found = [summary for summary in found if not any(known in summary for known in self.config.knownCrashes)]
+        known = [summary for summary in found if any(words in summary for words in self.config.knownCrashes)]
+        self.known_crashes += known
+        found = [summary for summary in found if summary not in known]
         self.crashes += found
         return found
 
@@ -118,8 +146,10 @@ class RunContext:
         if not (known and snapshot.in_app):
             return {}
         # A browser tells its address for nothing, whereas a phone's activity costs a call.
-        activity = self.session.foreground().activity if self.session.device.platform == "web" else ""
-        return known.index.fits(template_of(snapshot.screen, activity))
+        activity = self.session.foreground().activity if known.index.has_addresses else ""
+        if self._pages_here[0] != (key := (snapshot.digest, activity)):
+            self._pages_here = key, known.index.fits(template_of(snapshot.screen, activity))
+        return self._pages_here[1]
 
     def interruption(self, snapshot: Snapshot, lost: bool = False) -> Interruption | None:
         """Return what has come up unasked. A crash is left where it is, since getting past it would hide it."""

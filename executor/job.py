@@ -1,6 +1,6 @@
 """A scenario with all that it needs to run, checked before the first tap."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,9 +8,10 @@ from executor.context import HealingOptions
 from executor.scripts.faults import InvalidScenario, ScenarioFault, suggestion
 from executor.scripts.loading import Script, malformed
 from executor.scripts.variables import Variables
+from executor.steps.permission import Permission
 from navigation.secrets import Secrets, environment_secrets
 from schemas.config import May
-from schemas.journal import Effect
+from viewtree.safety.guard import Guard
 from viewtree.text.vocabulary import Vocabulary, builtin
 
 
@@ -27,7 +28,7 @@ class Job:
     photos: bool = True
     setup: "Job | None" = None
     skip_reason: str = ""  # why it is not run at all
-    refused: tuple[Effect, ...] = ()  # a step whose input would have such an effect fails, unless the guard allows it
+    permission: Permission | None = None  # without one, every step is sent as it is written
 
 
 def prepare(
@@ -41,6 +42,7 @@ def prepare(
     secrets: Secrets | None = None,
     vocabulary: Vocabulary | None = None,
     may: May = "open",
+    allow: Sequence[str] = (),
 ) -> Job:
     """Raises `InvalidScenario` for whatever can be known to be wrong now. The script's secrets join `secrets`."""
     vocabulary = healing.known_map.vocabulary if healing.known_map else vocabulary or builtin()
@@ -61,7 +63,8 @@ def prepare(
         faults = [*malformed(filled, filled=True), *_unknown_pages(filled, healing)]
     if faults:
         raise InvalidScenario([replace(fault, message=secrets.mask(fault.message)) for fault in faults])
-    return Job(script, variables, healing, secrets, vocabulary, output, photos)
+    permission = Permission(Guard(may, allow=allow), may, skips=True) if config.commits else None
+    return Job(script, variables, healing, secrets, vocabulary, output, photos, permission=permission)
 
 
 def _unknown_pages(script: Script, healing: HealingOptions) -> Iterator[ScenarioFault]:

@@ -4,22 +4,26 @@ import threading
 import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 
 from executor.context import RunContext
 from executor.job import Job
 from executor.results.artifacts import Capture, RunFolder, capture, display_size
 from executor.results.determinism import signature
+from executor.results.diagnosis import Diagnosis
 from executor.scripts.loading import SCREEN_CHECKS, target_of
 from executor.scripts.masking import masked
+from executor.scripts.sites import Site, check_site, control_site, step_site
 from executor.search.located import StepFailure, Target, as_written, nearest
 from executor.steps.assertions import CheckOutcome, evaluate
 from executor.steps.returning import return_to
-from executor.steps.step import InputWithheld, StepExecutor
+from executor.steps.step import Arguments, InputRefused, InputWithheld, StepExecutor
 from executor.verdict import CRASH_ADVICE, absence_of_app, verdict
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
+from schemas.causes import CauseKind
 from schemas.errors import DeviceError, InputError
 from schemas.files import write_json
 from schemas.journal import Effect
@@ -69,7 +73,10 @@ class ScenarioRun:
         self._outcomes: list[CheckOutcome] = []
         self._evidence: dict[str, FailureScreen] = {}
         self._taps: dict[int, Snapshot] = {}  # the screen on which each tap step was taken
+        self._diagnosis = Diagnosis(job.script, self._context)
         self._may_leave = False
+        self._skip_reason = ""  # why a step was not permitted, which ends the run
+        self.first_failure: CauseKind | None = None  # of the first step that failed
         self.failed_on: Screen | None = None  # what showed when the first step or assertion that failed began
 
     @property
@@ -78,19 +85,23 @@ class ScenarioRun:
 
     def play(self) -> RunResult:
         """Return the result, masked but not yet saved."""
-        context, last_screenshot, size = self._context, None, None
+        context, last_screenshot, size, absence = self._context, None, None, ""
         try:
             self._session.watcher.read(lambda: self._session.device.take_crashes(True))  # those of earlier runs
             self._session.watcher.read(self._session.device.keep_stored)
             self._play()
-            error = verdict(self._records, self._assertions, *self._last_look())
+            absence = self._last_look()
+            error = verdict(self._records, self._assertions, context.crashes, absence)
             size = display_size(context.snapshot.screen)
             if (self._job.photos or error) and self._folder.path:
                 last_screenshot = self._folder.photograph("end", self._session)
             context.undo_storage()
         except DeviceError as fault:
             error = _error(fault.code, "The device could not be used", fault.cause, fault.next_step)
-        return self.result(error, screen_size=size, last_screenshot=last_screenshot)
+        if self._skip_reason and error is None:
+            return self.result(None, status="skipped", skip_reason=self._skip_reason)
+        causes = self._diagnosis.causes(absence)
+        return self.result(error, screen_size=size, last_screenshot=last_screenshot, causes=causes)
 
     def result(self, error: RunError | None, **more: object) -> RunResult:
         """Return the result so far. Before `play`, that is one in which every step is skipped."""
@@ -118,6 +129,8 @@ class ScenarioRun:
             evidence=self._evidence,
             dismissed=context.dismissed,
             crashes=context.crashes,
+            known_crashes=list(dict.fromkeys(context.known_crashes)),
+            stopped_writes=context.stopped_writes,
             assertion_heals=[heal for outcome in self._outcomes for heal in outcome.heals],
             missing=[part for outcome in self._outcomes for part in outcome.missing],
             map=known.dump if known else "",
@@ -131,19 +144,24 @@ class ScenarioRun:
         )
 
     def _play(self) -> None:
+        self._context.apply_write_rule()
         self._launch_unless_first_step()
         failed, stops = False, self._config.stopOnError
         for place, (step, record) in enumerate(zip(self._script.steps, self._records, strict=False)):
             # After a failure the app may be on any page, so what is not known to be harmless is not sent.
-            if seen := self._step(step, record, ("changes", "commits", "unknown") if failed and stops is None else ()):
+            refused: tuple[Effect, ...] = ("changes", "commits", "unknown") if failed and stops is None else ()
+            if seen := self._step(step_site(self._script, place), step, record, refused):
                 self._taps[place] = seen
+            if self._skip_reason:
+                return
             failed |= record.status == "fail"
             if failed and stops:
                 break
         arrival = self._context.snapshot
-        for assertion in self._script.assertions:
-            self._assertion(assertion.id or "", assertion, 0 if failed and stops else self._context.patience)
-        if not failed:
+        for place, assertion in enumerate(self._script.assertions):
+            site = check_site(assertion.id or "", ("assertions", place), assertion)
+            self._assertion(site, assertion, 0 if failed and stops else self._context.patience)
+        if not failed and not self._diagnosis.is_lost:
             self._test_controls(arrival)
 
     def _launch_unless_first_step(self) -> None:
@@ -163,114 +181,157 @@ class ScenarioRun:
                 f"{self._session.device.package} did not come to the front.", "Start it by hand to see what stops it."
             )
 
-    def _step(
-        self, step: Step, record: StepResult, refused: tuple[Effect, ...] = (), anywhere: bool = False
-    ) -> Snapshot | None:
+    def _step(self, site: Site, step: Step, record: StepResult, refused: tuple[Effect, ...] = ()) -> Snapshot | None:
         """Run one step into its record. Return the screen that it tapped on, if it did."""
         if self._cancel.is_set():
             raise KeyboardInterrupt
-        context, job, limit = self._context, self._job, self._config.timeoutMs
-        executor = StepExecutor(
-            context,
-            job.variables,
-            self._folder,
-            step,
-            record,
-            photos=job.photos,
-            refused=refused,
-            forbidden=job.refused,
-            anywhere=anywhere,
-        )
-        start, before = context.clock.now(), None if isinstance(step, LaunchStep) else self._session.snapshot.screen
+        executor = self._executor(step, record, self._folder, refused, anywhere=site.is_control_test)
+        before = None if isinstance(step, LaunchStep) else self._session.snapshot.screen
         record.status = "fail"
         try:
-            try:
-                arguments = executor.perform()
-                if isinstance(step, LaunchStep):
-                    self._confirm_launch()
-            finally:
-                record.duration_ms = _ms(context.clock.now() - start)
-                record.settle_ms = _ms(context.clock.now() - executor.sent_at) if executor.sent_at is not None else 0
-                self._outcomes.append(executor.outcome)
-                self._may_leave = self._may_leave if executor.sent_at is None else step.expect == "noCrash"
-            if limit and (took := record.duration_ms - record.settle_ms) > limit:
-                raise StepFailure(f"Expected it within {limit} ms, but it took {took}.", "Raise config.timeoutMs.")
+            arguments = self._perform(executor, record)
         except InputWithheld as withheld:
-            if anywhere:
-                self._fail(record, StepFailure(f"{withheld} commits, so it was not tapped.", "Make it a step."), None)
+            if site.is_control_test:
+                self._fail(site, record, StepFailure(f"{withheld} commits, so it was not tapped.", "Make it a step."))
             else:
                 record.status, record.note = "skipped", f"{withheld} may change something, and an earlier step failed"
         except StepFailure as failure:
-            self.failed_on = self.failed_on or before
-            self._fail(record, failure, target_of(executor.step))
+            if isinstance(failure, InputRefused) and self._job.permission and self._job.permission.skips:
+                record.status, self._skip_reason = "skipped", failure.cause
+            else:
+                self.failed_on = self.failed_on or before
+                self._fail(site, record, failure, executor)
         except InputError as error:
-            self._fail(record, StepFailure(error.cause, error.next_step), None)
+            self._fail(site, record, StepFailure(error.cause, error.next_step))
         except DeviceError as error:
             record.error = _error(error.code, f"Step {record.id} failed", error.cause, error.next_step)
             raise
         else:
             record.status = "ok"
             record.details = {"action": step.command, "platform": self._session.device.platform, "args": arguments}
+        self._note_heals(site, executor, record)
         return executor.tapped_on
 
-    def _fail(self, record: StepResult, failure: StepFailure, target: Target | None) -> None:
+    def _executor(
+        self, step: Step, record: StepResult, folder: RunFolder | None, refused: tuple[Effect, ...], anywhere: bool
+    ) -> StepExecutor:
+        job = self._job
+        return StepExecutor(
+            self._context,
+            job.variables,
+            folder,
+            step,
+            record,
+            photos=job.photos and folder is not None,
+            refused=refused,
+            permission=job.permission,
+            anywhere=anywhere,
+        )
+
+    def _perform(self, executor: StepExecutor, record: StepResult) -> Arguments:
+        """Return the step's details, having timed it. Raises what the step raises, or `StepFailure` if it was late."""
+        clock, step = self._context.clock, executor.step
+        start = clock.now()
+        try:
+            arguments = executor.perform()
+            if isinstance(step, LaunchStep):
+                self._confirm_launch()
+        finally:
+            record.duration_ms = _ms(clock.now() - start)
+            self._outcomes.append(executor.outcome)
+            if executor.sent_at is not None:
+                record.settle_ms = _ms(clock.now() - executor.sent_at)
+                self._may_leave = step.expect == "noCrash"
+        limit, took = self._config.timeoutMs, record.duration_ms - record.settle_ms
+        if limit and took > limit:
+            raise StepFailure(f"Expected it within {limit} ms, but it took {took}.", "Raise config.timeoutMs.")
+        return arguments
+
+    def _note_heals(self, site: Site, executor: StepExecutor, record: StepResult) -> None:
+        if record.heal and record.status == "ok":
+            earlier = takewhile(lambda other: other is not record, self._records)
+            taps = [other for other in earlier if other.command == "tap" and other.hit]
+            self._diagnosis.step_healed(site, executor.step, record.heal, taps[-1] if taps else None)
+        if isinstance(executor.step, AssertStep):
+            self._diagnosis.check_healed(site, executor.outcome)
+
+    def _fail(self, site: Site, record: StepResult, failure: StepFailure, executor: StepExecutor | None = None) -> None:
+        """Record the failure. `executor` is the step's, where the failure is about its target."""
+        step = executor.step if executor else None
+        self.first_failure = self.first_failure or failure.kind
         cause = self._context.snapshot.unreadable or failure.cause
         record.status, record.details = "fail", {}
         record.error = _error(failure.code, f"Step {record.id} failed", cause, failure.next_step)
         record.attempts = failure.attempts or record.attempts
-        record.evidence = self._save_evidence(record.id, target, failure.seen)
+        record.evidence = self._save_evidence(record.id, target_of(step) if step else None, failure.seen)
         record.screenshot = record.screenshot or (record.evidence.screenshot if record.evidence else None)
+        if executor and isinstance(step, AssertStep) and executor.outcome.details:
+            self._diagnosis.check_failed(site, step.args, executor.outcome)
+        else:
+            self._diagnosis.step_failed(site, step, failure)
 
-    def _assertion(self, name: str, written: Check, seconds: float, scrolls: bool = True) -> None:
+    def _assertion(self, site: Site, written: Check, seconds: float, scrolls: bool = True) -> None:
         check, shown = self._job.variables.real(written), self._job.variables.shown(written)
+        is_lost = self._diagnosis.is_lost
         try:
-            outcome = evaluate(self._context, name, check, shown, seconds, scrolls)
+            outcome = evaluate(self._context, site.id, check, shown, seconds, scrolls and not is_lost)
             target = check.target if check.type in SCREEN_CHECKS else None
         except InputError as error:
             outcome, target = CheckOutcome(error.cause), None
+        if is_lost and outcome.missing:  # nothing is missing from a page that was never opened
+            outcome = CheckOutcome(f"The page {shown.target} was not reached")
         self._outcomes.append(outcome)
         self._assertions.append(
             AssertionResult(
-                id=name,
+                id=site.id,
                 type=shown.type,
                 target=as_written(shown.target),
                 status="failed" if outcome.details else "passed",
                 details=outcome.details,
             )
         )
+        self._diagnosis.check_healed(site, outcome)
         if outcome.details:
+            self._diagnosis.check_failed(site, check, outcome)
             self.failed_on = self.failed_on or self._context.snapshot.screen
-            if evidence := self._save_evidence(name, target):
-                self._evidence[name] = evidence
+            if evidence := self._save_evidence(site.id, target):
+                self._evidence[site.id] = evidence
 
     def _test_controls(self, arrival: Snapshot) -> None:
         """Each test begins on the page where the steps ended, and the run ends there too."""
         context, fresh = self._context, True
         records = self._records[len(self._script.steps) :]
-        for test, record in zip(self._script.controls, records, strict=True):
-            before = self._step(test.as_step(), record, ("commits",), anywhere=True)
+        for place, (test, record) in enumerate(zip(self._script.controls, records, strict=True)):
+            site = control_site(self._script, place)
+            before = self._step(site, test.as_step(), record, ("commits",))
             if before is None and not fresh and self._replay(0):  # an earlier test may have hidden the control
                 record.error = record.evidence = None
-                before = self._step(test.as_step(), record, ("commits",), anywhere=True)
+                self._diagnosis.forget(site)
+                before = self._step(site, test.as_step(), record, ("commits",))
             if fresh := before is None:
                 continue
-            self._check_opened(test, record)
-            homes = [before or arrival, arrival]
-            if not return_to(context, homes, self._taps, self._replay) and not (fresh := self._replay(0)):
+            known_crashes = len(context.known_crashes)
+            self._check_opened(site, test, record)
+            is_back = len(context.known_crashes) == known_crashes or context.snapshot.in_app
+            is_back = is_back and return_to(context, [before or arrival, arrival], self._taps, self._replay)
+            if not is_back and not (fresh := self._replay(0)):
                 cause = "The run could not get back to the page, so the later controls were not tried."
                 if record.status == "ok":
-                    self._fail(record, StepFailure(cause, "Test this control in a scenario of its own."), None)
+                    self._fail(site, record, StepFailure(cause, "Test this control in a scenario of its own."))
                 return
             self._may_leave = False
 
-    def _check_opened(self, test: ControlTest, record: StepResult) -> None:
+    def _check_opened(self, site: Site, test: ControlTest, record: StepResult) -> None:
         context = self._context
-        for number, check in enumerate(test.opens if record.status == "ok" else (), 1):
-            self._assertion(f"{record.id}.{number}", check, context.patience, scrolls=False)
+        for place, check in enumerate(test.opens if record.status == "ok" else ()):
+            opened = check_site(f"{record.id}.{place + 1}", (*site.place, "opens", place), check)
+            self._assertion(opened, check, context.patience, scrolls=False)
         crashes = context.new_crashes()
-        cause = f"The app crashed: {crashes[0]}" if crashes else absence_of_app(context.snapshot, may_leave=True)
+        is_known = bool(context.known_crashes) and test.expect == "noCrash"
+        absence = "" if is_known else absence_of_app(context.snapshot, may_leave=True)
+        cause = f"The app crashed: {crashes[0]}" if crashes else absence
         if cause and record.status == "ok":
-            self._fail(record, StepFailure(cause, CRASH_ADVICE), None)
+            self._fail(site, record, StepFailure(cause, CRASH_ADVICE, kind="crashed"))
 
     def _replay(self, first: int) -> bool:
         """Take the steps again from this place on, unrecorded. Steps that commit are never repeated."""
@@ -281,31 +342,23 @@ class ScenarioRun:
         try:
             for step in self._script.steps[first:]:
                 if not isinstance(step, AssertStep | CaptureStep):
-                    record = self._record_for(step)
-                    StepExecutor(
-                        self._context,
-                        self._job.variables,
-                        None,
-                        step,
-                        record,
-                        photos=False,
-                        forbidden=self._job.refused,
-                    ).perform()
+                    self._executor(step, self._record_for(step), None, (), anywhere=False).perform()
         except StepFailure:
             return False
         return True
 
-    def _last_look(self) -> tuple[list[str], str]:
-        """Return the crashes, and what is in front in place of the app. A crash can follow its tap by seconds."""
+    def _last_look(self) -> str:
+        """Return what is in front in place of the app, having waited for a crash: one can follow its tap by seconds."""
         context = self._context
         has_arrived = any(a.status == "passed" and a.type != "notVisible" for a in self._assertions)
         left = context.input_at + self._session.react * (1 if has_arrived else 2) - context.clock.now()
-        if left > 0:
+        if left > 0 and not self._session.watcher.look_when_idle():
             context.clock.sleep(left)
             self._session.look()
         absence = absence_of_app(context.snapshot, self._may_leave)
         context.new_crashes()
-        return context.crashes, absence
+        context.take_stopped_writes()
+        return absence
 
     def _save_evidence(self, name: str, target: Target | None, seen: Capture | None = None) -> FailureScreen | None:
         if self._folder.path is None:

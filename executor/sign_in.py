@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from executor.job import Job
+from executor.results.causes import new_cause
 from executor.runner import ScenarioRun, save
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError
@@ -19,11 +20,15 @@ _PROBE_WAIT_MS = 2000  # for each assertion that does not hold, as none does on 
 
 
 class SignInKeeper:
-    """Knows, for one app on one device, which set-ups have run and whether they worked."""
+    """Knows, for one app on one device, which set-ups have run and whether they worked.
 
-    def __init__(self, cancel: threading.Event) -> None:
-        self._cancel = cancel
+    With `starts_signed_out`, as a browser with an empty profile does, the app cannot be signed in before a set-up.
+    """
+
+    def __init__(self, cancel: threading.Event, starts_signed_out: bool = False) -> None:
+        self._cancel, self._is_signed_out = cancel, starts_signed_out
         self._setups: dict[Path, RunError | None] = {}  # each that has been tried, with why it failed
+        self._setup_results: dict[Path, RunResult] = {}
         self._has_said_signed_out = self._signs_out_at_launch = False
 
     def run(self, job: Job, session: DeviceSession) -> RunResult:
@@ -31,7 +36,10 @@ class SignInKeeper:
         if job.skip_reason:
             return save(_skipped(job, session, job.skip_reason))
         run = self._signed_out if job.script.scenario.config.signedOut else self._signed_in
-        return save(run(job, session))
+        result = run(job, session)
+        if setup := self._setup_results.pop(job.setup.script.file, None) if job.setup else None:
+            result = _with_causes_of(setup, result)
+        return save(result)
 
     def _signed_out(self, job: Job, session: DeviceSession) -> RunResult:
         """Signing out, or clearing the app's data, is never done for it: the account is the user's."""
@@ -40,8 +48,13 @@ class SignInKeeper:
             return run.play()
         if self._setups.get(setup.script.file, True) is not None:
             result = run.play()
-            if not _is_plain_failure(result) or _types(job, result) or not self._is_signed_in(setup, session):
+            self._is_signed_out &= not _types(job, result)
+            if not _is_plain_failure(result) or _types(job, result):
                 return result
+            if not self._is_signed_in(setup, session):
+                return result
+            if self._is_signed_out:
+                return _caused_by(result, "The app shows its signed-in pages to someone who has not signed in")
             self._setups[setup.script.file] = None
         return _skipped(job, session, "It needs a signed-out app, and the app is signed in.")
 
@@ -51,7 +64,7 @@ class SignInKeeper:
             return _skipped(job, session, "The set-up failed.")
         is_fresh = bool(setup and setup.script.file not in self._setups and self._set_up(setup, session))
         if setup and (error := self._setups[setup.script.file]):
-            return ScenarioRun(job, session).result(error)
+            return _caused_by(ScenarioRun(job, session).result(error), f"{error.message}: {error.likely_cause}")
         return self._play(job, session, is_fresh)
 
     def _play(self, job: Job, session: DeviceSession, is_fresh: bool) -> RunResult:
@@ -63,17 +76,20 @@ class SignInKeeper:
         if not _is_plain_failure(result):
             return result
         at_form = run.failed_on is not None and is_sign_in(run.failed_on) and not any(map(_is_typing, job.script.steps))
-        again = False
-        if setup and not start and is_fresh:
-            again = self._signs_out_at_launch = at_form  # as a bank's app does
-        elif setup and not start and (at_form or _can_probe(setup)):
-            again = self._set_up(setup, session)
-            if error := self._setups[setup.script.file]:
-                return result.model_copy(update={"error": error})
+        again = setup is not None and start is None and self._signs_in_again(setup, session, is_fresh, at_form)
+        if setup and (error := self._setups[setup.script.file]):
+            return _caused_by(result.model_copy(update={"error": error}), f"{error.message}: {error.likely_cause}")
         if again and not run.has_committed:  # what commits is never repeated
             log.warning("The app was signed out, so %s runs again after the set-up.", job.script.file)
             return self._play(job, session, is_fresh=True).model_copy(update={"signed_in": True})
         return self._met_sign_in(result) if at_form and not again else result
+
+    def _signs_in_again(self, setup: Job, session: DeviceSession, is_fresh: bool, at_form: bool) -> bool:
+        """Return True if a scenario failed for want of a sign-in, which its next launch will have."""
+        if is_fresh:
+            self._signs_out_at_launch = at_form  # as a bank's app does
+            return at_form
+        return (at_form or _can_probe(setup)) and self._set_up(setup, session)
 
     def _sign_in(self, setup: Job, session: DeviceSession) -> None:
         """In place of a launch. If it fails, the scenario meets the form and says so."""
@@ -84,28 +100,27 @@ class SignInKeeper:
         assert result.error
         if self._has_said_signed_out:
             return result.model_copy(
-                update={"status": "skipped", "error": None, "skip_reason": "The app is signed out."}
+                update={"status": "skipped", "error": None, "skip_reason": "The app is signed out.", "causes": []}
             )
         self._has_said_signed_out = True
         cause = f"The app is signed out: it showed its sign-in form. {result.error.likely_cause}"
         advice = "Sign in by hand, or give --setup a scenario that does. Others that meet the form are skipped."
-        return result.model_copy(
-            update={"error": result.error.model_copy(update={"likely_cause": cause, "next_step": advice})}
-        )
+        error = result.error.model_copy(update={"likely_cause": cause, "next_step": advice})
+        return _caused_by(result.model_copy(update={"error": error}), "The app is signed out")
 
     def _set_up(self, setup: Job, session: DeviceSession) -> bool:
         """Return True if this signed in; False if the app was signed in already, or if it failed."""
         file, is_first = setup.script.file, setup.script.file not in self._setups
         self._setups[file] = None
-        if self._is_signed_in(setup, session):
+        is_signed_out, self._is_signed_out = self._is_signed_out, False
+        if not is_signed_out and self._is_signed_in(setup, session):
             return False
         run = ScenarioRun(setup, session, self._cancel)
         result = run.play()
+        self._setup_results[file] = result
         if result.error is None:
             return True
-        signs_in = any(map(_is_typing, setup.script.steps))
-        met_form = _types(setup, result) or (run.failed_on is not None and is_sign_in(run.failed_on))
-        if signs_in and not met_form and _is_plain_failure(result):
+        if not is_signed_out and _found_no_form(setup, run, result):
             if is_first:
                 log.warning("%s did not reach its form, so the app is taken to be signed in already.", file)
             return False
@@ -132,6 +147,26 @@ class SignInKeeper:
         # That something is absent shows a sign-in only if the whole way was there: the form may just not be reached.
         is_proof = result.passed or any(check.type != "notVisible" for check in script.assertions)
         return holds and is_proof and not result.crashes and not is_sign_in(session.snapshot.screen)
+
+
+def _caused_by(result: RunResult, summary: str) -> RunResult:
+    return result.model_copy(update={"causes": [new_cause("no_sign_in", summary)]})
+
+
+def _with_causes_of(setup: RunResult, result: RunResult) -> RunResult:
+    """Return the result with the rewordings that its set-up met, so that they can be accepted in the set-up's file."""
+    changes = [cause for cause in setup.causes if cause.kind == "reworded" or cause.healed]
+    changes = [cause.model_copy(update={"file": setup.file}) for cause in changes]
+    explains_failure = any(not cause.healed for cause in changes)
+    return result.model_copy(update={"causes": changes if explains_failure else [*changes, *result.causes]})
+
+
+def _found_no_form(setup: Job, run: ScenarioRun, result: RunResult) -> bool:
+    """Return True if a sign-in failed only because the way to its form is not there, as in a signed-in app."""
+    if not any(map(_is_typing, setup.script.steps)) or not _is_plain_failure(result):
+        return False
+    met_form = _types(setup, result) or (run.failed_on is not None and is_sign_in(run.failed_on))
+    return not met_form and run.first_failure == "gone"
 
 
 def _can_probe(setup: Job) -> bool:

@@ -25,6 +25,7 @@ class Task:
     job: Job
     app: Hashable
     open: Callable[[str | None], Device]
+    starts_signed_out: bool = False  # a newly opened device cannot be signed in
 
 
 def run_tasks(tasks: Sequence[Task], serials: Sequence[str | None], finished: Callable[[int, RunResult], None]) -> None:
@@ -71,7 +72,7 @@ class _TaskQueue:
                         device, session = _closed(device), None
                         device, app = task.open(serial), task.app
                         device.keep_awake()
-                        keeper = SignInKeeper(self.cancel)
+                        keeper = SignInKeeper(self.cancel, task.starts_signed_out)
                     # A session is kept, since it knows which screens have been seen at rest.
                     if session is None or session.vocabulary is not task.job.vocabulary:
                         session = DeviceSession(device, vocabulary=task.job.vocabulary)

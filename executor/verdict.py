@@ -16,7 +16,8 @@ def verdict(
     """Return why the run failed, or None if it passed.
 
     It passes only if every step had its effect, every assertion held, and the app is alive and in front. `absence`
-    is what `absence_of_app` said at the end. As in visor, a failed assertion outranks a failed step.
+    is what `absence_of_app` said at the end. The error is the first thing that went wrong; as in visor, its code is
+    that of a failed assertion if there is one.
     """
     errors = [step.error for step in steps if step.error]
     errors += [
@@ -33,13 +34,10 @@ def verdict(
         return RunError(code="ACTION_ERROR", message=message, likely_cause=crash or absence, next_step=advice)
     if not errors:
         return None
-    error = next((error for error in errors if error.code == "ASSERTION_ERROR"), errors[0])
-    causes = [error.likely_cause]
-    if error is not errors[0]:
-        causes.append(f"Before that: {errors[0].message}. {errors[0].likely_cause}")
-    if crash and not any(crash in cause for cause in causes):
-        causes.append(crash)
-    return error.model_copy(update={"likely_cause": " | ".join(causes)})
+    first = errors[0]
+    code = "ASSERTION_ERROR" if any(error.code == "ASSERTION_ERROR" for error in errors) else first.code
+    cause = f"{first.likely_cause} | {crash}" if crash not in first.likely_cause else first.likely_cause
+    return first.model_copy(update={"code": code, "likely_cause": cause})
 
 
 def absence_of_app(snapshot: Snapshot, may_leave: bool = False) -> str:

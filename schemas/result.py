@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
+from schemas.causes import Cause, CauseGroup
 from schemas.selector import Selector
 
 RESULT_VERSION = 1
@@ -51,7 +52,10 @@ class Heal(Report):
     old_words: str = ""
     new_words: str = ""
     score: float | None = Field(default=None, description="From 0 to 1, where similarity chose the control.")
-    write_instead: Selector = Field(description="The selector of the control that was used, as it is today.")
+    write_instead: Selector | None = Field(
+        default=None, description="The selector of the control that was used, if the written one no longer fits it."
+    )
+    write_before: list[dict[str, Any]] = Field(default=[], description="The steps that led to its new page.")
     cached: bool = Field(default=False, description="An earlier run found it, and this one verified it.")
 
 
@@ -59,8 +63,12 @@ class MissingPart(Report):
     """A part of a content assertion that the page lacks."""
 
     check: str = Field(description="The id of the assertion, or of the assert step.")
-    kind: Literal["controls", "fields", "selectedTabs", "tabs", "columns", "texts", "lists"]
+    kind: Literal["controls", "fields", "selectedTabs", "tabs", "columns", "texts", "mayBeDisabled", "lists"]
     words: str
+    index: int = Field(default=0, description="Its place in the assertion's list of that kind.")
+    change: Literal["gone", "reworded", "disabled", "garbled"] = Field(
+        default="gone", description="garbled: a resource's name or an error stands in its place."
+    )
     instead: str = Field(default="", description="The words that stand in its place, if that is known.")
     page: str | None = Field(default=None, description="The id of the map's page that had it.")
     box: Bounds | None = Field(default=None, description="Where it was on that page.")
@@ -145,6 +153,9 @@ class RunResult(Report):
     )
     dismissed: list[str] = Field(default_factory=list, description="Prompts and dialogs that were got past.")
     crashes: list[str] = Field(default_factory=list)
+    known_crashes: list[str] = Field(default_factory=list, description="Those that `knownCrashes` lets pass.")
+    causes: list[Cause] = Field(default_factory=list, description="What went wrong or was healed, in order.")
+    stopped_writes: list[str] = Field(default_factory=list, description="Those that `knownWrites` does not list.")
     assertion_heals: list[Heal] = Field(default_factory=list, description="Those of assertions and assert steps.")
     missing: list[MissingPart] = Field(default_factory=list, description="What content assertions did not find.")
     map: str = Field(default="", description="The dump whose pages `missing` names.")
@@ -167,6 +178,7 @@ class SuiteResult(Report):
     failures: int
     skipped: int = 0
     interrupted: bool = Field(default=False, description="Ctrl-C ended it, and `runs` has only those that finished.")
+    causes: list[CauseGroup] = Field(default=[], description="What broke first, then what changed.")
     runs: list[RunResult] = Field(description="In the order of their files.")
     folder: str = Field(default="", description="Where the summary of several runs is.")
 

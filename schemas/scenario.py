@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_val
 
 from schemas.selector import ItemSelector, ItemShape, Selector, Text
 
-SCENARIO_VERSION = 1
+SCENARIO_VERSION = 2
 MAX_MS = 3_600_000
-ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "toast", "page", "content")
-CONTENT_KINDS = ("controls", "fields", "selectedTabs", "tabs", "columns", "texts")
+ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "enabled", "toast", "page", "content")
+CONTENT_KINDS = ("controls", "fields", "selectedTabs", "tabs", "columns", "texts", "mayBeDisabled")
 VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
 
 Direction = Literal["down", "up", "right", "left"]
@@ -73,7 +73,12 @@ class Config(Part):
         description="It needs a signed-out app. It runs before the set-up, and is skipped if the app is signed in.",
     )
     skip: Text | None = Field(default=None, description="Why the scenario is not to be run. It is reported as skipped.")
-    commits: Text | None = Field(default=None, description="What it commits. It is skipped without --may destroy.")
+    commits: Text | None = Field(
+        default=None,
+        description="What it commits. It is skipped without --may destroy, and a step that pays needs --allow too.",
+    )
+    stopWrites: bool = Field(default=False, description="On the web, requests that would change data are stopped.")
+    knownWrites: list[Text] = Field(default=[], description="Stopped requests that are expected, and not reported.")
     waitMs: int = Field(default=5000, ge=0, le=MAX_MS, description="How long a target or an assertion is waited for.")
     dismissDialogs: bool = Field(
         default=False,
@@ -178,7 +183,9 @@ class Check(Part):
         description="For `toast`, words of the toast. For `page`, a page's id or title. For `content`, the "
         "page's name, for messages."
     )
-    value: str | bool | None = Field(default=None, description="For `text`, the text. For `checked`, true or false.")
+    value: str | bool | None = Field(
+        default=None, description="For `text`, the text. For `checked` and `enabled`, true or false."
+    )
     page: Text | None = Field(default=None, description="For `content`: the map's page, on which reports mark parts.")
     controls: list[ContentPart] = Field(default=[], description="For `content`: each by its label, or a selector.")
     fields: list[ContentPart] = Field(default=[], description="For `content`: text fields.")
@@ -186,6 +193,8 @@ class Check(Part):
     selectedTabs: list[ContentPart] = Field(default=[], description="For `content`: tabs that must be selected.")
     columns: list[ContentPart] = Field(default=[], description="For `content`: the heads of a table's columns.")
     texts: list[ContentPart] = Field(default=[], description="For `content`: whole lines of fixed text.")
+    enabled: bool = Field(default=False, description="For `content`: `controls` and `fields` must be enabled.")
+    mayBeDisabled: list[ContentPart] = Field(default=[], description="For `content`: controls that need only be there.")
     lists: list[ItemShape] = Field(default=[], description="For `content`: lists that must have at least one row.")
 
     @model_validator(mode="after")
@@ -193,14 +202,18 @@ class Check(Part):
         has_parts = any(getattr(self, kind) for kind in (*CONTENT_KINDS, "lists"))
         if self.type == "content" and not has_parts:
             raise ValueError(f"a content assertion needs at least one of {', '.join(CONTENT_KINDS)} and lists")
-        if self.type != "content" and (has_parts or self.page):
-            raise ValueError(f"only a content assertion takes page, {', '.join(CONTENT_KINDS)} or lists")
+        if self.type != "content" and (has_parts or self.page or self.enabled):
+            raise ValueError(f"only a content assertion takes page, enabled, {', '.join(CONTENT_KINDS)} or lists")
         if self.type in ("toast", "page", "content") and not isinstance(self.target, str):
             raise ValueError(f"the target of a {self.type} assertion is a string")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_fitting_value(self) -> Self:
         if self.type == "text" and not isinstance(self.value, str):
             raise ValueError("a text assertion needs the text as its value")
-        if self.type == "checked" and str(self.value).lower() not in ("none", "true", "false"):
-            raise ValueError("the value of a checked assertion is true or false")
+        if self.type in ("checked", "enabled") and str(self.value).lower() not in ("none", "true", "false"):
+            raise ValueError(f"the value of a {self.type} assertion is true or false")
         if self.type in ("visible", "notVisible", "toast", "page", "content") and self.value is not None:
             raise ValueError(f"a {self.type} assertion takes no value")
         return self

@@ -34,7 +34,7 @@ class Rect(Description):
 
 
 class Selector(Description):
-    """The first eleven fields are in order of priority; the next three filter."""
+    """The first eleven fields are in order of priority; the next six filter."""
 
     id: Text | None = None
     ariaLabel: Text | None = None
@@ -50,6 +50,9 @@ class Selector(Description):
     tagName: Text | None = None
     role: Text | None = None
     inputType: Text | None = None
+    landmark: Text | None = Field(default=None, description="The ARIA landmark that it is in, such as `navigation`.")
+    within: Text | None = Field(default=None, description="The id of something round it, or its form's address.")
+    row: Text | None = Field(default=None, description="Words of the row or the card that it is in.")
     neighbours: tuple[str, ...] | None = Field(
         default=None,
         description="The words of the controls beside it, and of those that read like it. No heal lands on them.",
@@ -60,6 +63,10 @@ class Selector(Description):
         if not (self.tagName or self.role or self.inputType or any(getattr(self, name) for name in FIELDS)):
             raise ValueError("a selector needs at least one field, such as id or innerText")
         return self
+
+    @property
+    def names_surroundings(self) -> bool:
+        return bool(self.landmark or self.within or self.row)
 
     @property
     def words(self) -> tuple[str, ...]:

@@ -46,8 +46,9 @@ class Route:
 class MapGuide:
     """Answers questions about one map. Its ways take only the taps that the guard allows."""
 
-    def __init__(self, app_map: AppMap, guard: Guard) -> None:
+    def __init__(self, app_map: AppMap, guard: Guard, may: May = "open") -> None:
         self.app_map, self.guard = app_map, guard
+        self.may: May = may
         self._ways, self._names = Ways(app_map, guard), MapNames(app_map)
         self.viewport = self._ways.shared.viewport or None  # the screen's size during the crawl
         self._depth = {page: place for place, page in enumerate(self._ways.routes.tree)}
@@ -219,7 +220,7 @@ def open_map(
         raise InputError(f"--may cannot be {may!r}.", f"Use one of: {', '.join(mays)}.")
     folder = Path(dump).parent if Path(dump).is_file() else Path(dump)
     app_map = load(folder, vocabulary=load_vocabulary(vocabulary))
-    return MapGuide(app_map, Guard(mays[may], [*app_map.avoid, *avoid], allow))
+    return MapGuide(app_map, Guard(mays[may], [*app_map.avoid, *avoid], allow), mays[may])
 
 
 def path(dump: str | PathLike[str], words: str, **options: Any) -> list[Route]:

@@ -19,6 +19,11 @@ class AppTarget:
     browser: str | None = None
     adb_path: str | None = None
 
+    @property
+    def starts_signed_out(self) -> bool:
+        """True for a browser that begins with an empty profile."""
+        return bool(self.url) and self.storage_state is None
+
     def __post_init__(self) -> None:
         if bool(self.package) == bool(self.url):
             raise InputError(

@@ -20,6 +20,7 @@ from executor.scripts.loading import load
 from executor.scripts.masking import with_strings
 from executor.search.resolver import choose
 from executor.sign_in import SignInKeeper
+from executor.steps.permission import Permission
 from navigation.secrets import FROM_ENVIRONMENT, Secrets, input_value
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError, InputError
@@ -29,6 +30,7 @@ from tapatlas.asking import Data, MapGuide
 from tapatlas.devices import AppTarget, open_device
 from tapatlas.known_map import load_known_map
 from viewtree.identity.template import template_of
+from viewtree.safety.policy import Place
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.targets.queries import path_of
@@ -104,7 +106,10 @@ class LiveApp:
             ordered = sorted(screen.controls, key=lambda control: (control.box.top, control.box.left))
             lines = dict.fromkeys(line for line, node in screen.texts if not node.password)
             texts = [self.masked(line)[:_MAX_WORDS] for line in list(lines)[:_MAX_TEXTS]]
-            return here | {"controls": [self._control(control, screen) for control in ordered], "texts": texts}
+            return here | {
+                "controls": [self._control(control, screen, here["page"]) for control in ordered],
+                "texts": texts,
+            }
 
     def go_to(self, page: str) -> Data:
         """Go to a page, given by its id or its words: from the page in front if a way leads on, else from a launch."""
@@ -158,7 +163,7 @@ class LiveApp:
         if self._open is None:
             device = open_device(self._app, self._serial)
             self._open = DeviceSession(device, vocabulary=self._map.vocabulary, guard=self._guide.guard)
-            self._keeper = SignInKeeper(threading.Event())
+            self._keeper = SignInKeeper(threading.Event(), self._app.starts_signed_out)
         try:
             yield self._open
         except DeviceError:
@@ -171,10 +176,12 @@ class LiveApp:
 
     def _job(self, file: Path, output: Path | None = None, is_setup: bool = False) -> Job:
         script = load(file)
-        job = prepare(script, self._inputs, self._environment, self._healing, output, secrets=self._secrets)
+        guard, may = self._guide.guard, self._guide.may
+        job = prepare(script, self._inputs, self._environment, self._healing, output, secrets=self._secrets, may=may)
         own = script.scenario.config.setup
         setup = None if is_setup else self._setup or (file.parent / own if own else None)
-        return replace(job, refused=("commits",), setup=self._job(setup, output, is_setup=True) if setup else None)
+        setup_job = self._job(setup, output, is_setup=True) if setup else None
+        return replace(job, permission=Permission(guard, may), setup=setup_job)
 
     def _play(self, files: Mapping[str, str]) -> RunResult:
         """Run the first of the files. Unless it begins with a launch, it begins on the screen in front."""
@@ -201,7 +208,7 @@ class LiveApp:
             match = choose(target, session.settle().screen, "type")
         return match is not None and match.node.password
 
-    def _control(self, control: Control, screen: Screen) -> Data:
+    def _control(self, control: Control, screen: Screen, page: str | None) -> Data:
         label = control.node.hint if control.password and control.label == control.node.text else control.label
         own = (f"text={label}", f"id={control.node.own_id}" * bool(control.node.own_id))
         usable = (
@@ -215,5 +222,7 @@ class LiveApp:
         }
         data |= {"kind": control.kind} if control.kind != "button" else {}
         data |= {"on": control.checked} if control.kind in ("toggle", "choice") else {}
-        effect = self._guide.guard.decide(control, screen).effect
+        known = self._healing.known_map
+        observed = known.observed(control, [page] if page else []) if known else None
+        effect = self._guide.guard.decide(control, screen, Place(observed=observed)).effect
         return data | ({"effect": effect} if effect != "opens" else {})

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import converter
 from converter.model import Page
-from executor.search.known_map import KnownMap, KnownPage, Way
+from executor.search.known_map import KnownEffect, KnownMap, KnownPage, Way
 from viewtree.geometry import Box
 from viewtree.text.vocabulary import Vocabulary
 
@@ -27,6 +27,7 @@ def load_known_map(path: Path, vocabulary: Vocabulary | None = None) -> KnownMap
             [e.any_item_selector or e.selector for e in page.elements],
             ways[page.id],
             _places(page),
+            _effects(page),
         )
         for page in app.pages.values()
     }
@@ -35,7 +36,15 @@ def load_known_map(path: Path, vocabulary: Vocabulary | None = None) -> KnownMap
     titles = Counter(page.title for page in app.pages.values())
     aliases = {page.title: page.id for page in app.pages.values() if titles[page.title] == 1} | aliases
     aliases.pop("", None)
-    return KnownMap(pages, app.index, aliases, app.vocabulary, str(dump.resolve()))
+    return KnownMap(pages, app.index, aliases, app.vocabulary, str(dump.resolve()), app.starts)
+
+
+def _effects(page: Page) -> list[KnownEffect]:
+    return [
+        KnownEffect(e.observed, e.label, e.resource_id, e.box, e.group if e.data else "")
+        for e in page.elements
+        if e.observed
+    ]
 
 
 def _places(page: Page) -> dict[str, Box | None]:

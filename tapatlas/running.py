@@ -11,9 +11,10 @@ from typing import Any
 
 from executor.context import HealingOptions
 from executor.job import Job, prepare
+from executor.results.causes import grouped, settle
 from executor.results.determinism import judge
 from executor.results.junit import junit_xml
-from executor.runner import new_id, run_job
+from executor.runner import new_id, run_job, save
 from executor.scripts.faults import InvalidScenario, ScenarioFault
 from executor.scripts.loading import Script, load, scenario_files
 from executor.search.cache import SelectorCache
@@ -59,6 +60,7 @@ class RunOptions:
     inputs: Mapping[str, str] = field(default_factory=dict, repr=False)
     output: PathName | None = None
     may: May = "open"
+    allow: Sequence[str] = ()
     strict: bool = False
     screenshots: bool = True
     enable_selector_cache: bool = False
@@ -174,6 +176,7 @@ def jobs_for(files: list[Path], options: RunOptions) -> list[Job]:
             options.screenshots,
             secrets=secrets,
             may=options.may,
+            allow=options.allow,
             vocabulary=words,
         )
 
@@ -202,7 +205,9 @@ def jobs_for(files: list[Path], options: RunOptions) -> list[Job]:
 def _execute(jobs: list[Job], options: RunOptions) -> list[RunResult]:
     """Return the results in the jobs' order. If the run is cut short, those that finished are still reported."""
     apps = [app_for(job, options) for job in jobs]
-    tasks = [Task(job, app, partial(open_device, app)) for job, app in zip(jobs, apps, strict=True)]
+    tasks = [
+        Task(job, app, partial(open_device, app), app.starts_signed_out) for job, app in zip(jobs, apps, strict=True)
+    ]
     named = [options.devices] if isinstance(options.devices, str) else options.devices
     results: dict[int, RunResult] = {}
 
@@ -227,12 +232,14 @@ def _execute(jobs: list[Job], options: RunOptions) -> list[RunResult]:
 def _save_suite(runs: list[RunResult], planned: int) -> SuiteResult:
     """Write the report and the one JUnit file: in a folder of their own, or for one scenario in its run's."""
     failures, not_run = sum(run.status == "fail" for run in runs), planned - len(runs)
+    _settle_causes(runs)
     suite = SuiteResult(
         status="fail" if failures or not_run or not any(run.status == "ok" for run in runs) else "ok",
         total=len(runs),
         failures=failures,
         skipped=sum(run.status == "skipped" for run in runs),
         interrupted=bool(not_run),
+        causes=grouped(runs),
         runs=runs,
     )
     if planned > 1:
@@ -241,6 +248,15 @@ def _save_suite(runs: list[RunResult], planned: int) -> SuiteResult:
     write_file(Path(suite.folder or runs[0].folder, JUNIT_FILE), junit_xml(runs, not_run))
     write_run_report(suite)
     return suite
+
+
+def _settle_causes(runs: list[RunResult]) -> None:
+    """Let the runs confirm each other's doubtful causes, and save again those that this changes."""
+    before = [run.causes for run in runs]
+    settle(runs)
+    for run, causes in zip(runs, before, strict=True):
+        if run.causes != causes:
+            save(run)
 
 
 def app_for(job: Job, options: RunOptions) -> AppTarget:

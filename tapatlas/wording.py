@@ -1,8 +1,13 @@
 """Words that the terminal and the reports share."""
 
+from schemas.causes import CauseGroup
+
+_PAGES_NAMED = 3
 _GAP_TITLES = {
     "destructive_action_skipped": "Skipped as destructive",
     "setting_skipped": "Skipped because they change something",
+    "broken_link": "Links to a page that does not exist",
+    "refused_by_server": "Pages that the server refused",
     "unknown_effect_skipped": "Skipped because their effect is unknown",
     "disabled_control": "Buttons that stayed disabled",
     "covered_control": "Controls that stayed covered",
@@ -32,6 +37,14 @@ def gap_title(kind: str) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def reach_of(group: CauseGroup) -> str:
+    """Return where a cause was met and what it did, as in `on Orders; fails 7 scenarios`."""
+    effect = f"fails {counted(group.failed, 'scenario')}" if group.failed else f"healed in {len(group.files)}"
+    if len(group.pages) > _PAGES_NAMED:
+        return f"on {len(group.pages)} pages; {effect}"
+    return f"on {', '.join(group.pages)}; {effect}" if group.pages else effect
 
 
 def duration(seconds: float) -> str:

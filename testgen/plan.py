@@ -49,6 +49,7 @@ class FixedPart:
     selector: Selector | ItemSelector | None = None  # None where the words say all
     whole: bool = True  # else the rest of its line is data
     scroll_index: int = 0  # the swipes that the crawl needed to see it
+    enabled: bool = False  # a control or a field that was enabled at every visit
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,6 +50,8 @@ def _log(run: RunResult) -> Iterator[str]:
     for assertion in run.assertions:
         yield f"{assertion.id} {assertion.type} {assertion.status} {assertion.details}".rstrip()
     yield from (f"{heal.step} healed: {heal.note}" for heal in run.assertion_heals)
+    yield from (f"known fault: {crash}" for crash in run.known_crashes)
+    yield from (f"stopped write: {request}" for request in run.stopped_writes)
     yield f"files: {run.folder}"
 
 

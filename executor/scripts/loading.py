@@ -34,7 +34,7 @@ SUFFIXES = (".yaml", ".yml", ".json")
 _OUR_OTHER_FILES = re.compile(r"(?:result|suite|benchmark|ui_elements|selector-cache)\.json")
 
 _HEAD_BYTES = 256
-SCREEN_CHECKS = ("visible", "notVisible", "text", "checked")  # those whose target is on the screen
+SCREEN_CHECKS = ("visible", "notVisible", "text", "checked", "enabled")  # those whose target is on the screen
 
 
 @dataclass(frozen=True)

@@ -38,9 +38,13 @@ _NOT_APP_TEXT = frozenset(
         "tree",
         "action",
         "path",
+        "operation",
+        "place",
+        "change",
     ]
 )
-_TARGETS = ("target", "write_instead", "selector")  # in these, even an `id` is the app's
+# In these, even an `id` is the app's.
+_TARGETS = ("target", "write_instead", "selector", "was", "value")
 
 
 def masked(record: T, secrets: Secrets) -> T:

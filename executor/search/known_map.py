@@ -3,16 +3,19 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from schemas.journal import Gesture
+from schemas.journal import Effect, Gesture
 from schemas.route_cost import TAP
 from schemas.selector import ItemSelector, Selector
 from viewtree.geometry import NOWHERE, Box
 from viewtree.identity.index import PageIndex
 from viewtree.platforms.common import short_id
+from viewtree.screen.controls import Control
 from viewtree.screen.same_control import ControlFacts, pair_controls
 from viewtree.selectors.matching import box_of
 from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, likeness
 from viewtree.text.vocabulary import Vocabulary
+
+_WORST_FIRST: tuple[Effect, ...] = ("commits", "changes", "opens")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +29,33 @@ class Way:
 
 
 @dataclass(frozen=True)
+class KnownEffect:
+    """What the crawl saw a tap on one control do."""
+
+    effect: Effect
+    label: str
+    resource_id: str
+    box: Box
+    group: str = ""  # for a row of data, its list, all of whose rows do the same
+
+    def is_of(self, control: Control) -> bool:
+        if self.group and self.effect != "opens":
+            return self.group == control.group
+        if (self.label, self.resource_id) != (control.label, control.node.rid):
+            return False
+        return bool(self.label or self.resource_id) or self.box.holds(control.point)
+
+
+@dataclass(frozen=True)
 class KnownPage:
+    """A page of the map, with its controls and the ways that lead on from it."""
+
     title: str
     name: str
     controls: Sequence[Selector | ItemSelector]
     ways: Sequence[Way]
     places: Mapping[str, Box | None] = field(default_factory=dict)  # of its words; None below the first screenful
+    effects: Sequence[KnownEffect] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +67,24 @@ class KnownMap:
     aliases: Mapping[str, str]  # other names by which a scenario may call a page
     vocabulary: Vocabulary
     dump: str
+    starts: Collection[str] = ()  # the pages that a launch has shown
+
+    def observed(self, control: Control, pages: Collection[str]) -> Effect | None:
+        """Return the worst that a tap on the control was seen to do, on any of the pages that may be in front.
+
+        On a screen that the map does not know, a namesake on any page counts, but only to warn.
+        """
+        if pages:
+            seen = {known.effect for page in pages for known in self.pages[page].effects if known.is_of(control)}
+        else:
+            anywhere = (known for page in self.pages.values() for known in page.effects if known.label)
+            seen = {known.effect for known in anywhere if known.is_of(control)} - {"opens"}
+        return next((effect for effect in _WORST_FIRST if effect in seen), None)
+
+    def observed_for(self, wanted: Selector, pages: Collection[str]) -> Effect | None:
+        """Return the worst that a control with the selector's words was seen to do on these pages."""
+        seen = {known.effect for page in pages for known in self.pages[page].effects if known.label in wanted.words}
+        return next((effect for effect in _WORST_FIRST if effect in seen), None)
 
     def page_named(self, name: str) -> str | None:
         return name if name in self.pages else self.aliases.get(name)
@@ -79,12 +121,21 @@ class KnownMap:
         """Return the pages that had such a control when they were crawled."""
         return {page for page in self.pages if self._has(page, wanted, released=False)}
 
-    def with_look_alikes(self, wanted: Selector, page: str) -> Selector:
-        """Return the selector with every other control of that page that reads like it among its `neighbours`."""
-        others = (words for known in self.pages[page].controls if isinstance(known, Selector) for words in known.words)
-        others_alike = [o for o in others if any(EXTENDED <= likeness(own, o) < SAME for own in wanted.words)]
-        neighbours = tuple(dict.fromkeys([*(wanted.neighbours or ()), *others_alike]))
-        return wanted.model_copy(update={"neighbours": neighbours or None})
+    def completed(self, wanted: Selector, page: str) -> Selector:
+        """Return the selector with what the map knows and a short selector leaves out, which helps it to heal.
+
+        That is its control's place and class, and as `neighbours` every other control that reads like it.
+        """
+        known = [selector for selector in self.pages[page].controls if isinstance(selector, Selector)]
+        others = (words for selector in known for words in selector.words)
+        alike = [other for other in others if any(EXTENDED <= likeness(own, other) < SAME for own in wanted.words)]
+        neighbours = [*(wanted.neighbours or ()), *alike]
+        update: dict[str, object] = {}
+        same = [selector for selector in known if selector.words == wanted.words != () and selector.role == wanted.role]
+        if len(same) == 1 and wanted.rect is None:
+            update = {"rect": same[0].rect, "tagName": wanted.tagName or same[0].tagName}
+            neighbours += same[0].neighbours or ()
+        return wanted.model_copy(update=update | {"neighbours": tuple(dict.fromkeys(neighbours)) or None})
 
     def _has(self, page: str, wanted: Selector | ItemSelector, released: bool) -> bool:
         controls = self.pages[page].controls

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from executor.results.artifacts import Capture
+from schemas.causes import CauseKind
 from schemas.result import Heal, NearMiss, StageAttempt
 from schemas.selector import MAX_INNER_TEXT, ItemSelector, Rect, Selector
 from viewtree.geometry import Box, Point
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import rows_of
+from viewtree.selectors.brief import renewed
 from viewtree.selectors.building import selector_for_node
 from viewtree.selectors.fields import ControlMatch
 from viewtree.selectors.healing import Candidate, candidates, clear_winner
@@ -35,19 +37,26 @@ class Located:
     notes: list[str] = field(default_factory=list)  # how it was healed; empty if it was not
     score: float | None = None
     cached: bool = False
+    drifted: bool = False  # the selector as written no longer fits it
+    steps_there: list[dict[str, Any]] = field(default_factory=list)  # those of a detour, as a scenario writes them
     attempts: list[StageAttempt] = field(default_factory=list)
 
     @classmethod
     def of(cls, match: ControlMatch, stage: int | None = None, by: str | None = None, note: str = "") -> "Located":
-        return cls(match.subject.box, match.point, match.label, match, stage, by, [note] if note else [])
+        """`note` says how the control differs from its selector, if it does."""
+        notes = [note] if note else []
+        return cls(match.subject.box, match.point, match.label, match, stage, by, notes, drifted=bool(note))
 
 
 class StepFailure(Exception):
     """A step did not do what it says. `seen` is the screen that shows why, where that is no longer in front."""
 
-    def __init__(self, cause: str, next_step: str, code: str = "ACTION_ERROR") -> None:
+    def __init__(
+        self, cause: str, next_step: str, code: str = "ACTION_ERROR", kind: CauseKind = "not_completed"
+    ) -> None:
         super().__init__(cause)
         self.cause, self.next_step, self.code = cause, next_step, code
+        self.kind: CauseKind = kind
         self.attempts: list[StageAttempt] = []
         self.seen: Capture | None = None
 
@@ -80,8 +89,6 @@ def exact_matches(target: Target, screen: Screen) -> list[ControlMatch]:
 
 def heal_of(name: str, target: Target, found: Located) -> Heal:
     """Return the record of how the step or assertion `name` came to use `found` for its target."""
-    match, box = found.match, found.box
-    place = Rect(x=box.left, y=box.top, width=max(box.width, 0), height=max(box.height, 0))
     return Heal(
         step=name,
         stage=found.stage or 1,
@@ -90,9 +97,18 @@ def heal_of(name: str, target: Target, found: Located) -> Heal:
         old_words=next(iter(target.words), "") if isinstance(target, Selector) else "",
         new_words=found.words,
         score=found.score,
-        write_instead=selector_for_node(match.subject, match.screen) if match else Selector(rect=place),
+        write_instead=_write_instead(target, found),
+        write_before=found.steps_there,
         cached=found.cached,
     )
+
+
+def _write_instead(target: Target, found: Located) -> Selector | None:
+    """Return None where the target is right as it is, and only lay elsewhere."""
+    box = found.box
+    if found.match is None:
+        return Selector(rect=Rect(x=box.left, y=box.top, width=max(box.width, 0), height=max(box.height, 0)))
+    return renewed(target, found.match) if found.drifted and isinstance(target, Selector) else None
 
 
 def by_fields(selector: Selector, screen: Screen, use: Use, by_place: bool) -> tuple[Located | None, int]:

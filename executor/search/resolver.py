@@ -79,11 +79,11 @@ class TargetResolver:
         screen, waited = self._context.snapshot.screen, f"after {self._context.patience:g} s"
         if choose(target, screen, use) or _covered(target, screen):
             cause = f"{describe(target)} is still disabled or covered {waited}."
-            return StepFailure(cause, "Add the step that enables it, or raise config.waitMs.")
+            return StepFailure(cause, "Add the step that enables it, or raise config.waitMs.", kind="gone")
         advice = "Compare it with the saved screen."
         if parse_target(target).value == target and string_matches(f"text={target}", screen):
             advice = f"A target with no prefix means a description. For the text, write text={target}."
-        return StepFailure(f"Nothing on the screen matches {describe(target)} {waited}.", advice)
+        return StepFailure(f"Nothing on the screen matches {describe(target)} {waited}.", advice, kind="gone")
 
     def _on_its_words(self, target: str, match: ControlMatch) -> Located:
         """In a long text, a link can be a few words that the tree does not show. Only they must be tapped."""

@@ -14,6 +14,7 @@ from executor.search.shortlist import Shortlist
 from schemas.result import STAGES, StageAttempt
 from schemas.selector import FIELDS, ItemSelector, Selector
 from schemas.selector_cache import CacheEntry
+from viewtree.screen.forms import is_sign_in
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import items_of
 from viewtree.selectors.building import selector_for_node
@@ -37,23 +38,33 @@ class Search:
         heals: bool = True,
     ) -> None:
         if page and context.healing.known_map and isinstance(wanted, Selector):
-            wanted = context.healing.known_map.with_look_alikes(wanted, page)
+            wanted = context.healing.known_map.completed(wanted, page)
         self.context, self.session, self.wanted, self.use = context, context.session, wanted, use
         self.selector = wanted if isinstance(wanted, Selector) else None
         self.heals = heals and not context.healing.strict
         self.page, self._expected = page, ExpectedPage(context, page, self.selector, use)
         self.attempts: dict[int, StageAttempt] = {}
         self._twins = 0  # how many controls fitted equally well
-        self._detours: list[str] = []
+        self._detours: list[detours.Detour] = []
         self._routed = self._scrolled = False
         self._shortlist = Shortlist(self.selector, use, context.secrets)
 
     def run(self) -> Located:
         """Return the control, or raise `StepFailure`."""
-        found = self._look() or (self._healed() if self.heals else self._unhealed())
+        found = self._look() or self._at_its_start() or (self._healed() if self.heals else self._unhealed())
         if self._routed and self._commits(found):
             raise self._not_routed(f"{describe(self.wanted)} was only found on another page")
         return self._finish(found)
+
+    def _at_its_start(self) -> Located | None:
+        """Go to the start page that the first step expects. An app may start on the tab that it was left on."""
+        context, known = self.context, self.context.healing.known_map
+        if not (known and context.just_launched and self.page and self.page in known.starts):
+            return None
+        if not self._expected.is_elsewhere(context.snapshot) or is_sign_in(context.snapshot.screen):
+            return None
+        detours.Route(context, {self.page}, self._on_the_way).walk()
+        return self._look()
 
     def on_this_page(self) -> Located:
         """Return a control that may be anywhere on the page in front. Scrolling to it is no heal."""
@@ -85,27 +96,35 @@ class Search:
     def _finish(self, found: Located) -> Located:
         found.attempts = self._report(found)
         if self._detours:
-            found.stage, found.notes = max(found.stage or 0, 5), [*self._detours, *found.notes]
+            found.stage = max(found.stage or 0, 5)
+            found.notes = [*(move.words for move in self._detours if move.step), *found.notes]
+            found.steps_there = [*(move.step for move in self._detours if move.step), *found.steps_there]
         if not self.heals:
             found.notes = []
         self._remember(found)
         return found
 
     def _commits(self, found: Located | None) -> bool:
-        """Whether the step is a tap that commits, by its own words or by the control that was found for it."""
+        """Return True if the step is a tap that commits: as the crawl saw, or else by its control or its words."""
         match, screen = found.match if found else None, self.context.snapshot.screen
         if self.use != "tap":
             return False
         if match and match.control:
             # Without a page of its own, even a Save may belong to another form.
-            effect = self.session.guard.decide(match.control, match.screen).effect
+            effect = self.context.decide(match.control, match.screen).effect
             return effect == "commits" or (effect == "changes" and not self.page)
-        return self.selector is not None and asks_for_harm(self.selector, screen)
+        if self.selector is None:
+            return False
+        known = self.context.healing.known_map
+        observed = known.observed_for(self.selector, [self.page] if self.page else known.pages) if known else None
+        return observed == "commits" if observed else asks_for_harm(self.selector, screen)
 
     def _not_routed(self, cause: str) -> StepFailure:
         advice = "Add the steps that lead to its page. After a new crawl, check the step's `page`."
         return StepFailure(
-            f"{cause}. A step that commits is never taken to another page, so nothing was tapped.", advice
+            f"{cause}. A step that commits is never taken to another page, so nothing was tapped.",
+            advice,
+            kind="wrong_page",
         )
 
     def _look(self) -> Located | None:
@@ -155,8 +174,8 @@ class Search:
                 seconds, lambda now: self._expected.is_obstructed(now) or bool(self.glance(now.screen))
             )
             if found := self._look():
-                found.stage = 3
-                found.notes.insert(0, f"it appeared on retry {count}")
+                found.stage = 3  # no heal: a slow app has not changed
+                self._note(3, "found", f"it appeared on retry {count}")
                 return found
         self._note(3, "missed", f"{len(_RETRY_SHARES)} retries in {self.context.patience:g} s")
         return self._past_obstacles()
@@ -174,6 +193,8 @@ class Search:
         if self.selector:
             found.stage = 4
             found.notes.insert(0, f"it was out of sight, {swipes} swipes away" if swipes else "the keyboard hid it")
+        if self.selector and swipes and found.match and found.match.control:
+            found.steps_there = [detours.scroll_step(found.match.control, found.match.screen)]
         return found
 
     def _visit(self, screen: Screen) -> Located | Literal[True] | None:
@@ -220,6 +241,8 @@ class Search:
             return self._note(
                 6, "skipped", "the app is not in front" if self.selector else "an item has no fixed words"
             )
+        if self.selector.names_surroundings:
+            return self._note(6, "skipped", "a picture does not show which row or part of the page words are in")
         found, ran, note = vision.locate(self.context, self.selector, self.use)
         return found or self._note(6, "missed" if ran else "skipped", note)
 
@@ -228,7 +251,7 @@ class Search:
         return self._look() or self._past_obstacles() or self._scroll() or self._held()
 
     def _route(self, goals: set[str]) -> bool:
-        moved = self._took(detours.route(self.context, goals, self._on_the_way))
+        moved = self._took(detours.Route(self.context, goals, self._on_the_way).walk())
         self._routed |= moved
         return moved
 
@@ -246,9 +269,10 @@ class Search:
                 if not context.has_crashed() and self._route({self.page}):
                     self._scrolled = False
                 if self._expected.is_elsewhere(context.snapshot):
-                    raise StepFailure(f"{wrong}, and no way there was found.", "Add the steps that lead to its page.")
+                    advice = "Add the steps that lead to its page."
+                    raise StepFailure(f"{wrong}, and no way there was found.", advice, kind="wrong_page")
             elif interruption := context.interruption(snapshot):
-                self._took([f"dismissed {context.dismiss(interruption)}"])
+                self._took([detours.dismissal(context, interruption)])
             if found := self._look():
                 return found
         return None
@@ -298,7 +322,7 @@ class Search:
                 cache_key(self.selector, match.screen), CacheEntry(resolved=resolved, stage=stage, scrolled=scrolled)
             )
 
-    def _took(self, moves: list[str]) -> bool:
+    def _took(self, moves: list[detours.Detour]) -> bool:
         self._detours += moves
         return bool(moves)
 
@@ -310,21 +334,23 @@ class Search:
         if found is None or found.by not in (*FIELDS, "filters", "anyItem") or found.stage != 1:
             self._note(1, "missed", f"{self._twins} controls fit" if self._twins > 1 else "no field matched")
         if self._detours:
-            self._note(5, "found" if found else "missed", "; ".join(self._detours))
-        if found and found.stage:
+            self._note(5, "found" if found else "missed", "; ".join(move.words for move in self._detours))
+        if found and found.stage and (found.notes or found.stage not in self.attempts):
             self._note(found.stage, "found", "; ".join(found.notes) or f"by {found.by}")
         return [self.attempts[stage] for stage in sorted(self.attempts)]
 
     def _failure(self) -> StepFailure:
         if self._expected.is_elsewhere(self.context.snapshot):
-            failure = StepFailure(f"{self._expected.mismatch()}.", "Add the steps that lead to its page.")
+            failure = StepFailure(
+                f"{self._expected.mismatch()}.", "Add the steps that lead to its page.", kind="wrong_page"
+            )
         elif self._twins:
             cause = f"{self._twins} controls fit {describe(self.wanted)}, so none was used."
-            failure = StepFailure(cause, "Add a field that tells them apart, such as id, xPath or rect.")
+            failure = StepFailure(cause, "Add a field that tells them apart, such as id, row, within or landmark.")
         else:
             cause = f"No {'field' if self.use == 'type' else 'enabled control'} fits {describe(self.wanted)}."
             failure = StepFailure(
-                cause, "Look at the saved screen and the nearest candidates, then correct the selector."
+                cause, "Look at the saved screen and the nearest candidates, then correct the selector.", kind="gone"
             )
         failure.attempts = self._report(None)
         return failure

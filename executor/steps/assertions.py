@@ -1,11 +1,14 @@
-"""Assertions. Each waits within a bound. A reworded label heals, but never where the absence of something is asked."""
+"""Assertions. Each waits within a bound. Expected words do not heal, but for case, spacing and punctuation."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from executor.context import RunContext
+from executor.results.causes import rewording_summary
+from executor.scripts.documents import Place
 from executor.search.located import Target, as_written, exact_matches, heal_of, similar, string_matches
+from executor.search.successors import Successor, successor_of
 from executor.steps.content import check_content
 from executor.verdict import absence_of_app
 from navigation.snapshot import Snapshot
@@ -15,10 +18,9 @@ from schemas.selector import Selector
 from viewtree.identity.template import template_of
 from viewtree.safety.interruptions import system_dialog
 from viewtree.selectors.fields import ControlMatch
-from viewtree.selectors.healing import reworded
-from viewtree.selectors.matching import front_of
+from viewtree.selectors.healing import Candidate
 from viewtree.targets.strings import parse_target
-from viewtree.text.rewording import SAME, TOUCHED_UP, spelled
+from viewtree.text.rewording import SAME, spelled
 from viewtree.text.words import lines
 
 _TOAST_POLL = 0.2
@@ -31,6 +33,9 @@ class CheckOutcome:
     details: str = ""
     heals: list[Heal] = field(default_factory=list)
     missing: list[MissingPart] = field(default_factory=list)
+    healed_places: list[Place] = field(default_factory=list)  # of each heal's target, within the assertion
+    successor: Successor | None = None  # what reads much like a target that is not there
+    match: ControlMatch | None = None  # the target, if it is there
 
 
 def evaluate(
@@ -50,11 +55,13 @@ def evaluate(
             # Behind a prompt anything is out of sight. But a dialog that should have gone is not closed for it.
             context.pass_prompts(lambda now: bool(exact_matches(check.target, now.screen)))
             outcome = CheckOutcome(_wait(context, lambda now: _presence(check.target, now), seconds, dismisses=False))
-        case "visible" | "text" | "checked":
+        case "visible" | "text" | "checked" | "enabled":
             outcome = _on_target(context, name, check, shown, seconds)
         case _:
             return CheckOutcome(f"Unsupported assertion type: {check.type}")
     outcome.details = outcome.details and f"{outcome.details}: {subject}"
+    if (successor := outcome.successor) and not isinstance(check.target, str):  # a string's details are visor's
+        outcome.details += f" (reworded: {rewording_summary(successor.old, successor.new)})"
     return outcome
 
 
@@ -67,24 +74,20 @@ def _wait(context: RunContext, fault: Callable[[Snapshot], str], seconds: float,
 def _on_target(context: RunContext, name: str, check: Check, shown: Check, seconds: float) -> CheckOutcome:
     target = check.target
 
-    def judge(snapshot: Snapshot, at_least: float) -> CheckOutcome:
+    def judge(snapshot: Snapshot) -> CheckOutcome:
         matches, heals = exact_matches(target, snapshot.screen), []
-        if not matches and isinstance(target, Selector) and not context.healing.strict:
-            candidate = reworded(target, front_of(snapshot.screen))
-            if candidate and candidate.score >= at_least:
-                matches, heals = [candidate.match], [heal_of(name, shown.target, similar(candidate))]
+        successor = None if matches else successor_of(target, snapshot.screen)
+        if successor and successor.is_respelled and isinstance(target, Selector) and not context.healing.strict:
+            matches, heals = [successor.match], [heal_of(name, shown.target, similar(Candidate(successor.match, SAME)))]
         if not matches:
-            return CheckOutcome("Target not visible")
-        if check.type == "visible":
-            return CheckOutcome("", heals)
-        if len(matches) > 1 and isinstance(target, Selector):
+            return CheckOutcome("Target not visible", successor=successor)
+        if len(matches) > 1 and isinstance(target, Selector) and check.type != "visible":
             return CheckOutcome("Target is ambiguous")
-        fault = _text_fault(matches[0], check, shown) if check.type == "text" else _state_fault(matches[0], check)
-        return CheckOutcome(fault, heals)
+        fault = _FAULTS[check.type](matches[0], check, shown)
+        return CheckOutcome(fault, heals, healed_places=[("target",) for _ in heals], match=matches[0])
 
-    # Words that only resemble the target's count once the exact ones have had their time to appear.
-    _wait(context, lambda now: judge(now, SAME).details, seconds, context.config.dismissDialogs)
-    return judge(context.snapshot, TOUCHED_UP)
+    _wait(context, lambda now: judge(now).details, seconds, context.config.dismissDialogs)
+    return judge(context.snapshot)
 
 
 def _toasted(context: RunContext, words: str, seconds: float) -> bool:
@@ -111,18 +114,29 @@ def _presence(target: Target, snapshot: Snapshot) -> str:
     return "The app is not in front" if absence_of_app(snapshot) else ""
 
 
-def _text_fault(match: ControlMatch, check: Check, shown: Check) -> str:
+def texts_of(match: ControlMatch) -> list[str]:
+    """Return what a `text` assertion may equal: a field's value, or the whole text and each of its lines."""
     node = match.node
     if match.control and match.control.kind == "field":
         entry = match.control.node
-        texts = ["" if entry.text == entry.hint else entry.text]
-    else:
-        own = node.text or node.desc
-        texts = [own, *lines(own)] if own else [line for n in node.walk() for line in lines(n.text or n.desc)] or [""]
-    return "" if spelled(str(check.value)) in map(spelled, texts) else f"Text is not {shown.value!r}"
+        return ["" if entry.text == entry.hint else entry.text]
+    if own := node.text or node.desc:
+        return [own, *lines(own)]
+    return [line for part in node.walk() for line in lines(part.text or part.desc)] or [""]
 
 
-def _state_fault(match: ControlMatch, check: Check) -> str:
+def _text_fault(match: ControlMatch, check: Check, shown: Check) -> str:
+    return "" if spelled(str(check.value)) in map(spelled, texts_of(match)) else f"Text is not {shown.value!r}"
+
+
+def _enabled_fault(match: ControlMatch, check: Check, _shown: Check) -> str:
+    enabled = all(node.enabled for node in (match.node, *match.node.ancestors()))
+    if enabled == (str(check.value).lower() != "false"):
+        return ""
+    return "Target is enabled" if enabled else "Target is disabled"
+
+
+def _state_fault(match: ControlMatch, check: Check, _shown: Check) -> str:
     marks = [node for node in (match.node, *match.subject.walk()) if node.checkable or node.checked]
     if not marks and not (match.control and match.control.kind in ("toggle", "choice")):
         return "Target cannot be checked"
@@ -149,3 +163,12 @@ def _page_test(context: RunContext, name: str) -> Callable[[Snapshot], str]:
         return f"Expected page {known.describe(page)}, but the app shows {found}"
 
     return test
+
+
+# For each type of assertion on a target: what is wrong with the match, or nothing.
+_FAULTS: dict[str, Callable[[ControlMatch, Check, Check], str]] = {
+    "visible": lambda *_: "",
+    "text": _text_fault,
+    "checked": _state_fault,
+    "enabled": _enabled_fault,
+}

@@ -12,16 +12,20 @@ from executor.search.resolver import TargetAbsent, TargetResolver
 from executor.search.stages import Search
 from executor.steps.assertions import CheckOutcome, evaluate
 from executor.steps.effects import TapEffect
+from executor.steps.permission import Permission
 from executor.verdict import CHECK_ADVICE, CRASH_ADVICE
 from navigation.snapshot import Snapshot
 from schemas import scenario as model
 from schemas.journal import Effect
 from schemas.result import Hit, StepResult
+from viewtree.geometry import Point
 from viewtree.node import Node
 from viewtree.safety.names import read_address
+from viewtree.safety.verbs import Kind
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.screen.swipes import Direction
+from viewtree.selectors.fields import ControlMatch
 from viewtree.selectors.healing import THRESHOLD
 from viewtree.selectors.matching import Use, front_of
 from viewtree.text.rewording import TOUCHED_UP, likeness
@@ -36,10 +40,14 @@ class InputWithheld(Exception):
     """The step's input was not sent, since it could commit. The argument names the control."""
 
 
+class InputRefused(StepFailure):
+    """The step's input was not sent, since neither `--may` nor `--allow` permits it."""
+
+
 class StepExecutor:
     """Finds one step's target, sends its input and checks its effect, filling in `record` as it goes.
 
-    An input with a `refused` effect is withheld, and one with a `forbidden` effect fails the step.
+    An input with a `refused` effect is withheld, and one that `permission` does not allow fails the step.
     `anywhere` is for a control test: see `TargetResolver`.
     """
 
@@ -53,13 +61,13 @@ class StepExecutor:
         *,
         photos: bool,
         refused: tuple[Effect, ...] = (),
-        forbidden: tuple[Effect, ...] = (),
+        permission: Permission | None = None,
         anywhere: bool = False,
     ) -> None:
         self._context, self._session, self._variables = context, context.session, variables
         self._folder = folder or RunFolder(None, context.secrets)
         self._written, self._record, self._photos, self._refused = step, record, photos, refused
-        self._forbidden = forbidden
+        self._permission = permission
         self._pixels = not (anywhere or step.page)  # what a crawl saw, it saw in the tree
         self.step = variables.real(step)
         self._resolver = TargetResolver(context, self.step, anywhere)
@@ -102,48 +110,48 @@ class StepExecutor:
         return {}
 
     def _tap(self, step: model.TapStep) -> Arguments:
-        args, context, found, observed = step.args, self._context, None, {}
-        if args.target is not None:
-            found = self._resolve(args.target, "tap")
-            point, name = found.point, describe(args.target)
-        else:
-            size = display_size(context.snapshot.screen)
-            x, y = (
-                round((at or 0) * (side if args.normalized else 1))
-                for at, side in zip((args.x, args.y), size, strict=True)
-            )
-            point = (min(x, size[0] - 1), min(y, size[1] - 1)) if args.normalized else (x, y)
-            name, observed = f"the point {x},{y}", {"x": x, "y": y, "normalized": args.normalized}
-            self._record.hit = Hit(box=(x - _SPOT, y - _SPOT, x + _SPOT, y + _SPOT), point=point)
+        if step.args.target is not None:
+            found = self._resolve(step.args.target, "tap")
+            self._press(step, found.point, describe(step.args.target), found)
+            return {}
+        width, height = display_size(self._context.snapshot.screen)
+        scale = (width, height) if step.args.normalized else (1, 1)
+        x, y = round((step.args.x or 0) * scale[0]), round((step.args.y or 0) * scale[1])
+        point = (min(x, width - 1), min(y, height - 1)) if step.args.normalized else (x, y)
+        self._record.hit = Hit(box=(x - _SPOT, y - _SPOT, x + _SPOT, y + _SPOT), point=point)
+        self._press(step, point, f"the point {x},{y}", None)
+        return {"x": x, "y": y, "normalized": step.args.normalized}
+
+    def _press(self, step: model.TapStep, point: Point, name: str, found: Located | None) -> None:
+        context, match = self._context, found.match if found else None
         self.tapped_on = context.snapshot
-        screen = found.match.screen if found and found.match else front_of(context.snapshot.screen)
-        control = found.match.control if found and found.match else screen.control_at(point)
-        is_tab = bool(found and found.match and found.match.is_selected_tab)
-        decision = self._session.guard.decide(control, screen) if control else None
-        effect: Effect = decision.effect if decision else "opens" if is_tab else "unknown"
-        # The answer that gets past a launch dialog is one that the run would give by itself.
-        passes = self._forbidden and (met := context.interruption(context.snapshot)) and control is met.control
-        if not (decision and (decision.tap or passes)):
-            self._check_not_forbidden(effect, name, decision.why if decision else "the tree shows no control there")
-        self._check_allowed(effect, name, screen)
+        effect = self._permitted_effect(match, point, name)
         watch = TapEffect(context, found, self._pixels and step.expect == "change")
         press = self._session.tap if step.command == "tap" else self._session.long_press
-        differs = (lambda _: True) if is_tab else None
+        differs = (lambda _: True) if match and match.is_selected_tab else None
         self._send(lambda: press(point, differs), found.words if found else "", effect == "commits")
-        seen = step.expect == "noCrash" or watch.is_seen()
+        # A control whose write was stopped has done its part, although the page cannot show it.
+        seen = step.expect == "noCrash" or context.take_stopped_writes() or watch.is_seen()
         if not (seen and context.snapshot.in_app) and (crashes := context.new_crashes()):
-            raise StepFailure(f"The app crashed: {crashes[0]}", CRASH_ADVICE)
+            raise StepFailure(f"The app crashed: {crashes[0]}", CRASH_ADVICE, kind="crashed")
         if not seen:
             raise StepFailure(
                 f"Expected the tap on {name} to change the screen or show a toast, but nothing happened.",
                 "If it rightly has no visible effect, give the step `expect: noCrash`.",
+                kind="no_effect",
             )
-        return observed
 
-    def _check_not_forbidden(self, effect: Effect, name: str, why: str) -> None:
-        if effect in self._forbidden:
-            advice = "Take this step by hand, or start the server with --may destroy or --allow."
-            raise StepFailure(f"The guard refuses {name} ({effect}): {why}.", advice)
+    def _permitted_effect(self, match: ControlMatch | None, point: Point, name: str) -> Effect:
+        """Return what a tap here does, as far as the guard knows. Raises if it must not be sent."""
+        screen = match.screen if match else front_of(self._context.snapshot.screen)
+        control = match.control if match else screen.control_at(point)
+        effect: Effect = "opens" if match and match.is_selected_tab else "unknown"
+        if control:
+            effect = self._context.decide(control, screen).effect
+        if control and self._permission:
+            _refuse(name, self._permission.of_tap(self._context, control, screen))
+        self._check_allowed(effect, name, screen)
+        return effect
 
     def _check_allowed(self, effect: Effect, name: str, screen: Screen) -> None:
         if effect in self._refused:
@@ -153,11 +161,14 @@ class StepExecutor:
             raise StepFailure(
                 f"Expected the page “{title}”, but the app shows “{screen.title}”. {name} was not tapped.",
                 "Add the steps that lead to its page, or correct `pageTitle`.",
+                kind="wrong_page",
             )
 
     def _navigate(self, link: str) -> None:
-        if commits := bool(read_address(link, self._session.vocabulary).acts):
-            self._check_not_forbidden("commits", link, "its address names an action")
+        address = read_address(link, self._session.vocabulary)
+        commits = bool(address.acts)
+        if commits and self._permission:
+            _refuse(link, self._permission.of_link(only_destroys=address.kind is Kind.DESTROY))
         if commits and self._refused:
             raise InputWithheld(link)
         self._send(lambda: self._session.open_link(link), commits=commits)
@@ -168,8 +179,8 @@ class StepExecutor:
             screen = self._context.snapshot.screen
             focused = next((control for control in screen.controls if control.node.focused), None)
             commits = not (focused and focused.kind == "field" and self._session.guard.may_press_enter(focused, screen))
-        if commits:
-            self._check_not_forbidden("commits", "the Enter key", "outside a search box it can send a form")
+        if commits and self._permission:
+            _refuse("the Enter key", self._permission.of_enter(self._context, self._context.snapshot.screen))
         if commits and self._refused:
             raise InputWithheld("the Enter key")
         self._send(lambda: self._session.key(key), commits=commits)
@@ -240,6 +251,7 @@ class StepExecutor:
         raise StepFailure(
             f"Scrolling {args.direction} did not bring {describe(until)} into view.",
             "Check the direction, or allow more swipes with `times`.",
+            kind="gone",
         )
 
     def _container(self, target: Target | None, direction: Direction) -> Node:
@@ -311,6 +323,11 @@ class StepExecutor:
         self._context.catch_up()
         if self._photos and self._folder.path:
             self._record.screenshot = self._folder.photograph(self._record.id, self._session)
+
+
+def _refuse(name: str, refusal: str) -> None:
+    if refusal:
+        raise InputRefused(f"The guard refuses {name}: {refusal}.", "Give that option, or take this step by hand.")
 
 
 def _arguments(step: model.Step) -> Arguments:

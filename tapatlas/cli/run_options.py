@@ -26,7 +26,7 @@ def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
         options = {name: values.pop(name) for name in shared}
         options |= {
             "inputs": labelled(options["inputs"] or []),
-            **{name: options[name] or () for name in ("devices", "vocabulary")},
+            **{name: options[name] or () for name in ("devices", "vocabulary", "allow")},
         }
         command(**values, options=options)
 
@@ -56,6 +56,9 @@ def _flags(
         Path | None, typer.Option(metavar="SCENARIO", help="Signs in first, and again if the app signs out.")
     ] = None,
     may: Annotated[May, typer.Option(help="With destroy, scenarios that say what they commit run too.")] = "open",
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="TARGET", help="Let such a scenario tap this, even if it pays or sends.")
+    ] = None,
     vocabulary: VocabularyFlag = None,
     inputs: Annotated[
         list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {{NAME}}. VALUE may be env:NAME.")

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from schemas.result import STAGES, BenchmarkResult, FailureScreen, RunResult, StepResult, SuiteResult
+from tapatlas.cli.terminal import command_line
 from tapatlas.report import REPORT_FILE
 from tapatlas.report.targets import pasteable
-from tapatlas.wording import counted
+from tapatlas.wording import counted, reach_of
 
 _NEAREST_SHOWN = 3
 
@@ -25,7 +26,8 @@ def headline(run: RunResult) -> str:
     if run.status == "skipped":
         return f"SKIP  {run.scenario}  ({run.skip_reason})"
     facts = [counted(len(run.steps), "step"), f"{run.duration_ms / 1000:.1f} s"]
-    facts += [f"{len(run.heals)} healed"] * bool(run.heals)
+    if run.heals:
+        facts.append(f"{len(run.heals)} healed")
     return f"{'PASS' if run.passed else 'FAIL'}  {run.scenario}  ({', '.join(facts)})"
 
 
@@ -41,6 +43,7 @@ def run_lines(run: RunResult) -> Iterator[str]:
             yield from _evidence_lines(run.evidence.get(assertion.id), run)
     yield from (f"  {heal.step} healed: {heal.note}" for heal in run.assertion_heals)
     yield from (f"  the app crashed: {crash}" for crash in run.crashes)
+    yield from (f"  stopped a write that the crawl did not see: {request}" for request in run.stopped_writes)
     if error := run.error:
         said = [
             *run.crashes,
@@ -52,13 +55,26 @@ def run_lines(run: RunResult) -> Iterator[str]:
         yield f"  {error.code} in {run.file}. {cause}{error.next_step}"
 
 
+def cause_lines(suite: SuiteResult) -> Iterator[str]:
+    """Yield one line for each cause, however many scenarios have it, and one for each fault that is known."""
+    for heading, is_breakage in (("The app broke:", True), ("The app changed:", False)):
+        if groups := [group for group in suite.causes if group.is_breakage == is_breakage]:
+            yield heading
+            yield from (f"  {group.id}  {group.summary}  ({reach_of(group)})" for group in groups)
+    if known := dict.fromkeys(crash for run in suite.runs for crash in run.known_crashes):
+        yield "Known faults that are still there:"
+        yield from (f"  {crash}" for crash in known)
+    if any(group.acceptable for group in suite.causes):
+        folder = suite.folder or suite.runs[0].folder
+        yield f"If the changes are meant, accept them: {command_line('tapatlas', 'accept', folder)}"
+
+
 def suite_lines(suite: SuiteResult) -> Iterator[str]:
+    yield from cause_lines(suite)
     if suite.folder:
         heals = sum(len(run.heals) for run in suite.runs)
-        passed, skipped = (
-            suite.total - suite.failures - suite.skipped,
-            f" {suite.skipped} skipped." * bool(suite.skipped),
-        )
+        passed = suite.total - suite.failures - suite.skipped
+        skipped = f" {suite.skipped} skipped." if suite.skipped else ""
         yield f"{passed} of {suite.total} passed, with {counted(heals, 'heal')}.{skipped}"
     else:
         yield f"Signature: {suite.runs[0].determinism_signature}"
@@ -86,7 +102,9 @@ def _report_line(folder: str) -> str:
 def _step_lines(step: StepResult, run: RunResult) -> Iterator[str]:
     if heal := step.heal:
         yield f"  {step.id} healed at stage {heal.stage} ({STAGES[heal.stage]}): {heal.note}"
-        yield f"      write instead: {pasteable(heal.write_instead)}"
+        if heal.write_instead:
+            yield f"      write instead: {pasteable(heal.write_instead)}"
+        yield from (f"      write before it: - {pasteable(json.dumps(move))}" for move in heal.write_before)
     if step.note:
         yield f"  {step.id} {step.command} skipped: {step.note}. With stopOnError: false it would run."
     if step.error:

@@ -12,11 +12,13 @@ import pytest
 from device.virtual import Button, Drop, Field, Row, Screen, Text, virtual_device
 from executor.runner import run_job
 from executor.search import ocr
+from executor.steps.permission import Permission
 from navigation.session import DeviceSession
 from schemas.errors import InputError, TapatlasError
 from tapatlas import crawling, running
 from tapatlas.cli.main import main
 from tests.executor.play import check, step, tap, tapped, type_in, write
+from viewtree.safety.guard import Guard
 
 ABOUT = ([tap("text=About")], [check("visible", "text=Made by us")])
 
@@ -161,8 +163,21 @@ def test_a_job_can_refuse_what_commits(phones):
     device = virtual_device(Screen("home", "Home", [Button("Delete all", "harm:deleted")]))
     steps = [tap("text=Delete all", optional=True), step("navigate", to="shop://account/delete")]
     (job,) = running.jobs_for([write(Path("a.json"), steps, stopOnError=False)], running.RunOptions())
-    result = run_job(replace(job, refused=("commits",)), DeviceSession(device))
+    result = run_job(replace(job, permission=Permission(Guard(), "open")), DeviceSession(device))
     assert ["guard refuses" in s.error.likely_cause for s in result.steps] == [True, True] and not device.phone.harm
+
+
+def test_may_destroy_lets_a_scenario_delete_and_never_pay(tapatlas, phones):
+    phones[None] = device = virtual_device(
+        Screen("home", "Home", [Button("Delete all", "harm:deleted"), Button("Pay now", "harm:paid")])
+    )
+    write(Path("delete.json"), [tap("text=Delete all", expect="noCrash")], commits="it deletes")
+    write(Path("pay.json"), [tap("text=Pay now", expect="noCrash")], commits="it pays")
+    runs = tapatlas("run", "delete.json", "pay.json", "--may", "destroy", "--json")[1]["runs"]
+    assert ([run["status"] for run in runs], device.phone.harm) == (["ok", "skipped"], ["deleted"])
+    assert "--allow" in runs[1]["skip_reason"]
+    tapatlas("run", "pay.json", "--may", "destroy", "--allow", "text=Pay now")
+    assert device.phone.harm == ["deleted", "paid"]
 
 
 def test_a_steady_app_scores_100_from_fresh_launches(tapatlas, phones):

@@ -71,22 +71,53 @@ def test_a_failure_lists_all_that_is_missing():
         ({"privacy": Row("My privacy")}, "Privacy", "My privacy"),
         ({"privacy": Row("Privacy centre")}, "Privacy", "Privacy centre"),
         ({"export": Button("Save a copy", rid="export")}, "Export", "Save a copy"),
-        ({"made": Text("MADE IN PORTO")}, "Made in Porto", "MADE IN PORTO"),
+        ({"export": Button("Delete", rid="export")}, "Export", "Delete"),
+        ({"made": Text("Made far from Porto")}, "Made in Porto", None),
+        ({"made": Text("Rarely made in Porto")}, "Made in Porto", "Rarely made in Porto"),
     ],
 )
-def test_a_reworded_part_is_a_heal_but_not_under_strict(change, old, new):
+def test_other_words_fail_and_are_named(change, old, new):
     result = play(profile(**change), LAUNCH, [CONTENT], QUICK)
-    assert result.passed and [(heal.step, heal.old_words, heal.new_words) for heal in result.heals] == [
-        ("a1", old, new)
+    assert not result.passed and not result.heals
+    assert [(cause.kind, cause.words, cause.instead) for cause in result.causes] == [
+        ("reworded" if new else "gone", old, new or "")
     ]
-    assert not play(profile(**change), LAUNCH, [CONTENT], QUICK, strict=True).passed
+
+
+@pytest.mark.parametrize("words", ["MADE IN PORTO", "Made in  Porto!"])
+def test_case_spacing_and_punctuation_heal_but_not_under_strict(words):
+    result = play(profile(made=Text(words)), LAUNCH, [CONTENT], QUICK)
+    assert result.passed and [(heal.step, heal.old_words) for heal in result.heals] == [("a1", "Made in Porto")]
+    assert not play(profile(made=Text(words)), LAUNCH, [CONTENT], QUICK, strict=True).passed
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("wanted", "shown"), [("Version 3.4.1", "Version 9.0.0"), ("Total 34", "Total 3.4"), ("Balance 5", "Balance -5")]
+)
+def test_other_figures_never_hold(wanted, shown, strict):
+    device = virtual_device(Screen("home", "About", [Text(shown)]))
+    checks = [check("content", "About", texts=["About", wanted]), check("visible", {"innerText": wanted})]
+    result = play(device, LAUNCH, checks, QUICK, strict=strict)
+    assert [assertion.status for assertion in result.assertions] == ["failed", "failed"]
+
+
+def test_a_control_or_a_field_that_is_now_disabled_fails():
+    content = check("content", "Profile", enabled=True, controls=["Export", "Inbox (2)"], mayBeDisabled=["Pay"])
+    assert play(profile(), LAUNCH, [content], QUICK).passed
+    result = play(profile(export=Button("Export", enabled=False)), LAUNCH, [content], QUICK)
+    assert [(cause.kind, cause.words) for cause in result.causes] == [("disabled", "Export")] and not result.passed
+    checks = [check("enabled", "text=Export"), check("enabled", "text=Inbox")]
+    result = play(profile(export=Button("Export", enabled=False)), LAUNCH, checks, QUICK)
+    assert [assertion.status for assertion in result.assertions] == ["failed", "passed"]
 
 
 @pytest.mark.parametrize("words", ["export_button", "@string/export", "NullPointerException", "Export failed", "null"])
 def test_a_resource_name_or_an_error_is_no_rewording(words):
     device = profile(export=Button(words, "news", rid="export"))
-    result = play(device, [tap(CONTENT["controls"][1], id="tap")], [CONTENT], QUICK)
-    assert [(part.words, part.instead) for part in result.missing] == [("Export", words)] and not tapped(device)
+    assert not play(device, [tap(CONTENT["controls"][1])], config=QUICK).passed and not tapped(device)
+    result = play(device, LAUNCH, [CONTENT], QUICK)
+    assert [(cause.kind, cause.words, cause.instead) for cause in result.causes] == [("error_page", "Export", words)]
 
 
 def test_one_item_satisfies_one_part():
@@ -96,21 +127,21 @@ def test_one_item_satisfies_one_part():
 
 
 @pytest.mark.parametrize(
-    ("wanted", "shown", "heals"),
+    ("wanted", "shown"),
     [
-        ("Orders", "My orders", True),
-        ("Saved", "Save", False),
-        ("Cart (3)", "Cart (2)", False),
-        ("Paid", "Not paid", False),
+        ("Orders", "My orders"),
+        ("Saved", "Save"),
+        ("Cart (3)", "Cart (2)"),
+        ("Paid", "Not paid"),
     ],
 )
-def test_visible_heals_a_rewording_and_never_a_state(wanted, shown, heals):
+def test_visible_does_not_heal_to_other_words(wanted, shown):
     device, target = (
         virtual_device(Screen("home", "Home", [Button(shown, rid="it")])),
         {"id": "it", "innerText": wanted},
     )
     result = play(device, LAUNCH, [check("visible", target)], QUICK)
-    assert (result.passed, len(result.heals)) == (heals, heals)
+    assert not result.passed and not result.heals
     absence = play(device, LAUNCH, [check("notVisible", target)], QUICK)
     assert absence.passed and not absence.heals
 

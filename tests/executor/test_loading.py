@@ -90,7 +90,7 @@ def test_screen_copy_is_not_taken_for_a_variable(loaded, copy):
         (r"- {command: source, args: {label: 'C:\up'}}", "outside"),
         ("- {command: source, id: /etc/up}", "outside"),
         ("- {command: assert, args: {type: text, target: x}}", "needs the text"),
-        ("- {command: launch}\nformatVersion: 2", "newer"),
+        ("- {command: launch}\nformatVersion: 3", "newer"),
         ("- {command: launch}\nasserts: []", "4: asserts: unknown key 'asserts'. Did you mean 'assertions'?"),
     ],
 )

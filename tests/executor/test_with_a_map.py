@@ -101,7 +101,7 @@ def test_a_remembered_tab_is_routed_round_though_it_has_a_control_of_that_name(k
     device = library()
     play(device, [tap("text=Loans")])
     result = play(device, [tap({"ariaLabel": "Options"}, page=page(known, "Books"))], known_map=known)
-    assert (device.phone.screen, result.heals[0].stage) == ("sort", 5)
+    assert (device.phone.screen, result.heals) == ("sort", [])
 
 
 def test_a_control_that_is_gone_from_its_page_is_not_sought_elsewhere(known):

@@ -10,9 +10,9 @@ from viewtree.safety.reading import deed_in
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
+from viewtree.text.urls import ANY_ID, fits_route
 
 _MAX_MENU_ROWS = 8
-_ANY_ID = "{id}"  # in the route of a link, where the web driver masked an id
 _SIZE_SLACK = 0.12
 
 
@@ -29,7 +29,7 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
     ]
     route = control.node.route
     shape = ItemShape(
-        route=route if _ANY_ID in route else None,
+        route=route if ANY_ID in route else None,
         id=control.node.rid or None,
         childIds=None if control.node.rid else _child_ids(control) or None,
         tagName=control.node.cls or None,
@@ -68,7 +68,7 @@ def _fit(shape: ItemShape, row: Control) -> int:
     if shape.tagName and shape.tagName.lower() not in (node.cls.lower(), node.short_class.lower()):
         return 0
     if shape.route:
-        return int(node.route == shape.route)  # a link is as wide as its text, so size says nothing
+        return int(fits_route(node.route, shape.route))  # a link is as wide as its text, so size says nothing
     sized = _sized(shape, row)
     if shape.id:
         if id_likeness(shape.id, node.rid) >= TOUCHED_UP:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from schemas.scenario import CONTENT_KINDS, Check, PartialText
 from schemas.selector import MAX_INNER_TEXT, ItemShape, Selector
@@ -15,10 +15,20 @@ from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import rows_of
 from viewtree.selectors.fields import ControlMatch
 from viewtree.selectors.matching import box_of, find
-from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, is_broken, likeness, spelled
-from viewtree.text.words import lines, without_running
+from viewtree.text.rewording import (
+    EXTENDED,
+    TOUCHED_UP,
+    id_likeness,
+    is_broken,
+    likeness,
+    spelled,
+    without_counters,
+    wording,
+)
+from viewtree.text.words import has_letters, lines, without_figures
 
 Role = Literal["control", "field", "text"]
+Change = Literal["gone", "reworded", "disabled", "garbled"]
 _ROLES: dict[str, Role] = {"fields": "field", "columns": "text", "texts": "text"}
 
 
@@ -35,12 +45,17 @@ class ShownItem:
     def label(self) -> str:
         return next(iter(self.names), "")
 
+    @property
+    def is_disabled(self) -> bool:
+        return self.match.control is not None and self.match.control.blocked == "disabled"
+
 
 @dataclass(eq=False)
 class ExpectedPart:
     """One entry of the assertion. `named` has the items that its id, its link or its other fields have named."""
 
     kind: str
+    index: int  # in the assertion's list of its kind
     written: str | Selector | PartialText
     named: list[ShownItem] = field(default_factory=list)
 
@@ -55,10 +70,19 @@ class ExpectedPart:
         return self.written if isinstance(self.written, str) else self.written.contains
 
 
+class Difference(NamedTuple):
+    """What has become of a part that the page lacks, and the item that stands in its place, if that is known."""
+
+    change: Change
+    item: ShownItem | None = None
+
+
 @dataclass
 class ContentComparison:
-    reworded: dict[ExpectedPart, ShownItem]
-    missing: dict[ExpectedPart, str]  # with the words that stand in its place, where that is known
+    """How a page differs from a content assertion."""
+
+    respelled: dict[ExpectedPart, ShownItem]  # these hold: only case, spacing or punctuation differs
+    missing: dict[ExpectedPart, Difference]
     empty_lists: list[ItemShape]
 
     @property
@@ -73,7 +97,12 @@ class PageContent:
     """
 
     def __init__(self, check: Check, heals: bool, others: Collection[str] = ()) -> None:
-        self.parts = [ExpectedPart(kind, written) for kind in CONTENT_KINDS for written in getattr(check, kind)]
+        self.parts = [
+            ExpectedPart(kind, index, written)
+            for kind in CONTENT_KINDS
+            for index, written in enumerate(getattr(check, kind))
+        ]
+        self._wants_enabled = check.enabled
         self._empty_lists = list(check.lists)
         self._heals, self._others = heals, set(map(spelled, others))
         self._items: dict[tuple[object, ...], ShownItem] = {}
@@ -92,6 +121,8 @@ class PageContent:
             seen[key] += 1
             items[item.match] = known = self._items.setdefault((*key, seen[key]), item)
             known.names = tuple(dict.fromkeys((*known.names, *item.names)))
+            if known.is_disabled:
+                known.match = item.match  # it may have been enabled since
         for part in self.parts:
             if selector := _without_words(part.written):
                 nodes = {match.subject for match in find(selector, screen, by_place=not self._views).matches}
@@ -100,24 +131,40 @@ class PageContent:
         self._views += 1
 
     def compare(self, whole: bool = True) -> ContentComparison:
-        """Until the `whole` page has been seen, only the surest rewordings count."""
-        found: dict[ExpectedPart, ShownItem] = {}
+        """Return how the views so far differ from the assertion. Until the `whole` page is seen, less is guessed.
+
+        Other words never hold, since no program can tell a harmless rewording from a changed meaning. They are only
+        named, so that a person can accept them.
+        """
         free = dict.fromkeys(self._items.values())
         # A text can be met by any control with its words, so it must not take the one that is a selected tab.
         choosy_first = sorted(self.parts, key=lambda part: (part.kind != "selectedTabs", part.role == "text"))
+        found: dict[ExpectedPart, ShownItem] = {}
         for fits in _EXACT_TESTS:
-            for part in choosy_first:
-                if part not in found and (item := next((i for i in free if _may_be(part, i) and fits(part, i)), None)):
-                    found[part] = item
-                    del free[item]
+            found |= _take([part for part in choosy_first if part not in found], free, fits)
         rest = [part for part in self.parts if part not in found and not self._is_shown_anyway(part, found)]
-        reworded = self._rewordings(rest, list(free), found, whole) if self._heals and rest else {}
+        respelled = _take(rest, free, _is_respelled) if self._heals else {}
+        rest = [part for part in rest if part not in respelled]
+        successors = self._successors(rest, list(free), found, whole) if rest else {}
+        if self._heals:  # a bare icon has no words that could have changed their meaning
+            respelled |= {part: item for part, item in successors.items() if not part.words}
         missing = {
-            part: next((item.label for item in free if item in part.named or _is_garbled(part, item)), "")
-            for part in rest
-            if part not in reworded
+            part: self._difference(part, successors.get(part), list(free)) for part in rest if part not in respelled
         }
-        return ContentComparison(reworded, missing, self._empty_lists)
+        return ContentComparison(respelled, missing | self._disabled(found | respelled), self._empty_lists)
+
+    def _disabled(self, found: dict[ExpectedPart, ShownItem]) -> dict[ExpectedPart, Difference]:
+        if not self._wants_enabled:
+            return {}
+        controls = (part for part in found if part.kind in ("controls", "fields"))
+        return {part: Difference("disabled", found[part]) for part in controls if found[part].is_disabled}
+
+    def _difference(self, part: ExpectedPart, successor: ShownItem | None, free: list[ShownItem]) -> Difference:
+        others = (item for item in free if item in part.named or _is_garbled(part, item))
+        item = successor or next(others, None)
+        if item and is_broken(part.words, item.label):
+            return Difference("garbled", item)
+        return Difference("reworded", successor) if successor else Difference("gone", item)
 
     def _is_shown_anyway(self, part: ExpectedPart, found: dict[ExpectedPart, ShownItem]) -> bool:
         """A text may be a later line of a control. And equal items of two views cannot be counted."""
@@ -126,19 +173,16 @@ class PageContent:
             return True
         return self._views > 1 and any((part.kind, part.written) == (other.kind, other.written) for other in found)
 
-    def _rewordings(
+    def _successors(
         self, parts: list[ExpectedPart], free: list[ShownItem], found: dict[ExpectedPart, ShownItem], whole: bool
     ) -> dict[ExpectedPart, ShownItem]:
-        pairs: dict[ExpectedPart, ShownItem] = {}
+        """Return, for each part that has one, the item that is the same thing under other words."""
         free = [item for item in free if spelled(item.label) not in self._others]
-        for part in parts:  # its id or its link vouches for any new words
-            named = [item for item in free if item in part.named and _may_be(part, item)]
-            if len(named) == 1 and part.role != "text" and named[0].label and not is_broken(part.words, named[0].label):
-                pairs[part] = named[0]
-                free.remove(named[0])
+        pairs = _by_name(parts, free)
         for role in ("control", "field", "text"):
+            roles = (role, "control") if role == "text" else (role,)
             old = [p for p in parts if p.role == role and p not in pairs and not isinstance(p.written, PartialText)]
-            new = [i for i in free if i not in pairs.values() and i.role in (role, "control" * (role == "text"))]
+            new = [item for item in free if item not in pairs.values() and item.role in roles]
             for a, b in pair_controls(list(map(_old_facts, old)), list(map(_new_facts, new)), released=True).items():
                 if _may_be(old[a], new[b]) and self._is_believable(old[a], new[b], found, whole):
                     pairs[old[a]] = new[b]
@@ -151,6 +195,8 @@ class PageContent:
         same_id = id_likeness(old_id, item.match.subject.short_id) >= TOUCHED_UP
         if not part.words:
             return same_id or (whole and not old_id and not item.label)
+        if has_letters(part.words) and without_figures(part.words) == without_figures(item.label):
+            return True
         alike = likeness(part.words, item.label)
         if alike >= TOUCHED_UP or not whole or not item.label or is_broken(part.words, item.label):
             return alike >= TOUCHED_UP
@@ -167,6 +213,28 @@ class PageContent:
         kept = [*(other < here for other in before), *(other > here for other in after)]
         is_between = (before or [-1])[-1] < here < (after or [len(order)])[0]
         return is_between or (3 * sum(kept) >= 2 * len(kept) and (here - 1 in before[-1:] or here + 1 in after[:1]))
+
+
+def _take(
+    parts: list[ExpectedPart], free: dict[ShownItem, None], fits: Callable[[ExpectedPart, ShownItem], bool]
+) -> dict[ExpectedPart, ShownItem]:
+    """Give each part the first free item that fits it, and take that item out of `free`."""
+    taken = {}
+    for part in parts:
+        if item := next((item for item in free if _may_be(part, item) and fits(part, item)), None):
+            taken[part] = item
+            del free[item]
+    return taken
+
+
+def _by_name(parts: list[ExpectedPart], free: list[ShownItem]) -> dict[ExpectedPart, ShownItem]:
+    """Pair each control with the one item that its id or its link names."""
+    pairs: dict[ExpectedPart, ShownItem] = {}
+    for part in parts:
+        named = [item for item in free if item in part.named and _may_be(part, item) and item not in pairs.values()]
+        if len(named) == 1 and part.role != "text" and named[0].label:
+            pairs[part] = named[0]
+    return pairs
 
 
 def _items_on(screen: Screen) -> Iterator[ShownItem]:
@@ -202,18 +270,25 @@ def _may_be(part: ExpectedPart, item: ShownItem) -> bool:
     """A column's head, or a text, may have become a link."""
     if part.kind == "selectedTabs":
         return item.selected
+    if part.kind == "mayBeDisabled":
+        return item.role != "text"
     return item.role == part.role or (part.role == "text" and item.role == "control")
 
 
 def _says(part: ExpectedPart, shown: str) -> bool:
-    """The same words, whatever a counter or a date in them says today."""
+    """Return True for the same words, whatever a counter in brackets says today."""
     wanted, line = spelled(part.words), spelled(shown)
     if isinstance(part.written, PartialText):
         return wanted in line
     if wanted in (line, line[:MAX_INNER_TEXT]) or (part.role == "field" and wanted.strip(" *:") == line.strip(" *:")):
         return True
-    same_letters = [char for char in wanted if not char.isdigit()] == [char for char in line if not char.isdigit()]
-    return same_letters and without_running(wanted) == without_running(line)
+    return without_counters(wanted) == without_counters(line)
+
+
+def _is_respelled(part: ExpectedPart, item: ShownItem) -> bool:
+    """Return True if only case, spacing or punctuation tells the item's label from the part's words."""
+    wanted, shown = (wording(without_counters(text)) for text in (part.words, item.label))
+    return bool(wanted) and (wanted in shown if isinstance(part.written, PartialText) else wanted == shown)
 
 
 def _has_its_words(part: ExpectedPart, item: ShownItem) -> bool:
@@ -241,6 +316,7 @@ def _new_facts(item: ShownItem) -> ControlFacts:
 
 _EXACT_TESTS: tuple[Callable[[ExpectedPart, ShownItem], bool], ...] = (
     lambda part, item: item in part.named and (not part.words or _has_its_words(part, item)),
+    lambda part, item: item.role == part.role and bool(part.words) and _says(part, item.label) and not item.is_disabled,
     lambda part, item: item.role == part.role and bool(part.words) and _says(part, item.label),
     lambda part, item: (item.role == part.role or _says(part, item.label)) and _has_its_words(part, item),
 )

@@ -10,6 +10,7 @@ from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.roles import label_of, plays, role_of
 from viewtree.screen.screen import Screen
+from viewtree.screen.surroundings import holder_names, is_in_row, landmark_of
 from viewtree.targets.queries import attribute_of, css, xpath
 from viewtree.text.rewording import spelled
 from viewtree.text.words import lines
@@ -81,12 +82,20 @@ class FieldMatcher:
         """One for each subject. A filter may describe the node, or the control that it is part of."""
         found: dict[Node, ControlMatch] = {}
         for match in map(self.match, nodes):
-            if self.passes(match.subject) or self.passes(match.node):
+            if (self.passes(match.subject) or self.passes(match.node)) and self.has_surroundings(match.subject):
                 found.setdefault(match.subject, match)
         return list(found.values())
 
     def passes(self, node: Node) -> bool:
         return self.has_tag(node) and self.has_role(node) and self.has_input_type(node)
+
+    def has_surroundings(self, node: Node) -> bool:
+        selector = self.selector
+        if selector.landmark and selector.landmark != landmark_of(node):
+            return False
+        if selector.within and selector.within not in holder_names(node):
+            return False
+        return not selector.row or is_in_row(node, selector.row, self.screen)
 
     def has_tag(self, node: Node) -> bool:
         tag = self.selector.tagName

@@ -12,14 +12,14 @@ from viewtree.selectors.matching import (
     Use,
     agreement,
     box_of,
+    has_other_effect,
     id_is_its_own,
     is_neighbour,
     is_replaced,
-    newly_harmful,
     shared_neighbours,
 )
-from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, is_quoted_in, is_rephrased
-from viewtree.text.words import has_figures, lines, without_figures
+from viewtree.text.rewording import EXTENDED, SAME, TOUCHED_UP, id_likeness, is_quoted_in, is_rephrased, wording
+from viewtree.text.words import lines, without_figures
 
 THRESHOLD = 0.75
 NEAR_CERTAIN = 0.92
@@ -60,36 +60,47 @@ def clear_winner(ranked: Sequence[Candidate], at_least: float = THRESHOLD) -> Ca
     return allowed[0] if len(allowed) == 1 or allowed[0].score - allowed[1].score >= MARGIN else None
 
 
-def reworded(selector: Selector, screen: Screen) -> Candidate | None:
-    """Return the one control or text whose words are the selector's, touched up. This is all that assertions heal.
-
-    An id does not vouch for other words here, and words with figures never heal: `Paid` and `Cart (3)` are states.
-    """
-    if not selector.words or any(map(has_figures, selector.words)):
-        return None
+def reworded(selector: Selector, screen: Screen) -> ControlMatch | None:
+    """Return the one control or text that has the selector's words a little changed, or its id and other words."""
     matcher = FieldMatcher(selector, screen)
     worded = matcher.filtered(matcher.where(lambda node: node.text or node.desc or node.editable))
-    alike = [Candidate(match, agreement(selector, match) or 0) for match in worded if not is_neighbour(selector, match)]
-    if old_id := selector.id or selector.dataTestId:
-        alike = [c for c in alike if not c.match.subject.rid or _id_likeness(old_id, c.match) >= EXTENDED]
-    alike = [candidate for candidate in alike if candidate.score >= TOUCHED_UP]
-    return alike[0] if len({candidate.match.label for candidate in alike}) == 1 else None
+    options = [match for match in worded if not is_neighbour(selector, match) and not is_replaced(selector, match)]
+    old_id = selector.id or selector.dataTestId
+    if old_id:
+        options = [m for m in options if not m.subject.rid or _id_likeness(old_id, m) >= EXTENDED]
+    tiers = (
+        [m for m in options if wording(m.label) in map(wording, selector.words)],
+        [m for m in options if (agreement(selector, m) or 0) >= TOUCHED_UP],
+        [m for m in options if old_id and _id_likeness(old_id, m) == SAME and id_is_its_own(selector, m)],
+        [m for m in options if (agreement(selector, m) or 0) >= EXTENDED],
+    )
+    best = next(filter(None, tiers), [])
+    return best[0] if len({match.label for match in best}) == 1 else None
 
 
 def _objection(matcher: FieldMatcher, match: ControlMatch, use: Use) -> str:
-    selector, node = matcher.selector, match.subject
-    # A class changes with the toolkit, so another will do where the role says that it is the same kind of thing.
-    tag = (selector.tagName or "").rpartition(".")[2].lower()
-    same_class = matcher.has_tag(node) or selector.role or node.short_class.lower().endswith(tag)
-    is_field = match.control is not None and match.control.kind == "field"
-    role = matcher.has_role(node) or (selector.role == "tab" and match.control and match.control.kind == "button")
-    if not (same_class and role and matcher.has_input_type(node)) or (use == "type" and not is_field):
+    selector = matcher.selector
+    if not _is_same_kind(matcher, match, use):
         return "it is another kind of control"
+    if not matcher.has_surroundings(match.subject):
+        return "it is in another row or part of the page"
     if is_replaced(selector, match):
         return "it reads as a resource name or an error"
     if is_neighbour(selector, match):
         return "it was there before, as another control"
-    return "a tap on it could do harm" if newly_harmful(selector, match) else ""
+    return "a tap on it has another effect" if has_other_effect(selector, match) else ""
+
+
+def _is_same_kind(matcher: FieldMatcher, match: ControlMatch, use: Use) -> bool:
+    selector, node = matcher.selector, match.subject
+    kind = match.control.kind if match.control else None
+    if use == "type" and kind != "field":
+        return False
+    # A class changes with the toolkit, so another will do where the role says that it is the same kind of thing.
+    tag = (selector.tagName or "").rpartition(".")[2].lower()
+    same_class = matcher.has_tag(node) or bool(selector.role) or node.short_class.lower().endswith(tag)
+    same_role = matcher.has_role(node) or (selector.role, kind) == ("tab", "button")
+    return same_class and same_role and matcher.has_input_type(node)
 
 
 def _score(matcher: FieldMatcher, match: ControlMatch, by_place: bool) -> float:

@@ -89,12 +89,23 @@ def shared_neighbours(selector: Selector, match: ControlMatch, at_least: float =
     return known / len(near) if near else 0
 
 
-def newly_harmful(selector: Selector, match: ControlMatch) -> bool:
-    """Whether a tap on it would do a harm that the selector's words do not ask for."""
-    enough = TOUCHED_UP if asks_for_harm(selector, match.screen) else SAME
-    if match.control is None or (agreement(selector, match) or 0) >= enough:
+def has_other_effect(selector: Selector, match: ControlMatch) -> bool:
+    """Return True if a tap on the control would do something other than one on the selector's control did.
+
+    The guard judges the control twice: as it reads now, and under the selector's words.
+    """
+    control, alike = match.control, agreement(selector, match) or 0
+    if control is None or alike == SAME:
         return False
-    return Guard().decide(match.control, match.screen).effect == "commits"
+    guard = Guard()
+    now = guard.decide(control, match.screen).effect
+    if not selector.words:
+        return now == "commits"
+    words = selector.words[0]
+    before = guard.decide_as(control, match.screen, words).effect
+    if before == now:
+        return now == "commits" and alike < TOUCHED_UP  # Delete and Pay both commit
+    return not {before, now} <= {"opens", "unknown"}
 
 
 def id_is_its_own(selector: Selector, match: ControlMatch) -> bool:
@@ -154,7 +165,7 @@ def _believable(selector: Selector, match: ControlMatch, field: str, exact: bool
         return True
     if is_replaced(selector, match):
         return False
-    if is_neighbour(selector, match) or (newly_harmful(selector, match) and not asks_for_harm(selector, match.screen)):
+    if is_neighbour(selector, match) or has_other_effect(selector, match):
         return False
     return field not in _ID_FIELDS or alike >= TOUCHED_UP or id_is_its_own(selector, match)
 
@@ -174,7 +185,15 @@ def _narrowed(
         )
     if several and len(matches) > 1 and use == "tap":
         matches = [match for match in matches if match.control] or matches
-    return _by_surroundings(matcher.selector, matches) if len(matches) > 1 else matches
+    if len(matches) > 1:
+        matches = _by_surroundings(matcher.selector, matches)
+    return matches[:1] if _are_one_link(matches) else matches
+
+
+def _are_one_link(matches: list[ControlMatch]) -> bool:
+    """Return True if they all have the same words and the same address, so that any of them will do."""
+    links = {(match.label, match.subject.href) for match in matches}
+    return len(links) == 1 and all(match.subject.route and not match.subject.href.endswith("#") for match in matches)
 
 
 def _by_surroundings(selector: Selector, twins: list[ControlMatch]) -> list[ControlMatch]:
@@ -216,7 +235,7 @@ def _could_be(selector: Selector, match: ControlMatch, box: Box, renamed: bool) 
         return False
     if not renamed:
         return True
-    if match.control is None or newly_harmful(selector, match):
+    if match.control is None or has_other_effect(selector, match):
         return False
     alike = agreement(selector, match)
     if alike is not None:

@@ -5,6 +5,7 @@ is another: `Export list` is not `Import list`, however many letters they share.
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
@@ -31,6 +32,35 @@ _NOT_COPY = re.compile(
     r"|\w(?:Exception|Error)\b|(?i:\b(?:error|failed|exception|went wrong|fehler|erreur|erro|ошибка)\b)"
     r"|错误|失败|异常|出错|錯誤|失敗|エラー|오류"
 )
+
+
+_COUNTER = re.compile(r"[(\[]\s*\d+\+?\s*[)\]]")
+
+
+@lru_cache(maxsize=1 << 14)
+def without_counters(text: str) -> str:
+    """Return the text as it is spelled, less any count in brackets, as in `Cart (3)`. Other figures stay."""
+    return " ".join(_COUNTER.sub(" ", spelled(text)).split()) or spelled(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def wording(text: str) -> str:
+    """Return a form that is equal for texts that differ only in case, spacing and punctuation.
+
+    Punctuation that is part of a figure counts, so that `3.4` is not `34`, and `-5` is not `5`.
+    """
+    folded = spelled(text).casefold()
+    kept = []
+    for before, char, after in zip(f" {folded}", folded, f"{folded[1:]} ", strict=False):
+        in_figure = char == "%" or (after.isdigit() and (before.isdigit() or char in "-."))
+        if in_figure or unicodedata.category(char)[0] not in "PZ":
+            kept.append(char)
+    return "".join(kept) or folded
+
+
+def figures_of(text: str) -> list[str]:
+    """Return the numbers in a text, but for a count in brackets."""
+    return re.findall(r"\d+", without_counters(text))
 
 
 def is_broken(old: str, new: str) -> bool:
