@@ -107,6 +107,8 @@ class Node:
     autocomplete: str = ""  # what it holds, in HTML's words, such as `current-password`
     options: tuple[str, ...] = ()  # the words of its choices; the chosen one is in `text`
     multiple: bool = False
+    vacant: bool = False  # its `text` only says that nothing is chosen
+    accepts: str = ""  # the types of file that it takes, as in HTML's `accept`
 
     def __post_init__(self) -> None:
         self.last, self.rid = self.order, self.attrs.get("resource-id", "")

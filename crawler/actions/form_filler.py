@@ -8,14 +8,15 @@ from crawler.actions.recognizer import PageRecognizer
 from crawler.model.journal import Journal
 from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.frontier import Probe
-from crawler.planning.inputs import CrawlInput, filling
+from crawler.planning.inputs import CrawlInput, filling, filling_of
 from crawler.planning.router import Router
 from crawler.planning.triage import Triage
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.journal import Skipped, Typed
-from viewtree.screen.forms import fields, is_sign_in, names_a_code, takes_secret
+from viewtree.screen.forms import Purpose, fields, form_of, forms_of, is_sign_in, names_a_code, takes_secret
 from viewtree.screen.same_control import refs_of
+from viewtree.screen.screen import Screen
 
 _MAX_BUTTONS = 3
 
@@ -37,11 +38,10 @@ class FormFiller:
         self._session, self._journal, self._triage, self._router = session, journal, triage, router
         self._recognizer, self._prober, self._outcomes, self._inputs = recognizer, prober, outcomes, inputs
 
-    def fill(self, page: CrawledPage) -> tuple[Typed, ...]:
-        """Type into the form in front, and return the fields that took their value."""
+    def fill(self, page: CrawledPage, signs_in: bool = False) -> tuple[Typed, ...]:
+        """Type into the sign-in form in front, or else into the others. Return the fields that took their value."""
         session, typed = self._session, []
-        signs_in = is_sign_in(session.snapshot.screen)
-        for place, (_, given) in enumerate(filling(session.snapshot.screen, self._inputs)):
+        for place, given in enumerate(self._inputs_for(session.snapshot.screen, signs_in)):
             screen = session.snapshot.screen
             control = next((field for field, value in filling(screen, self._inputs) if value is given), None)
             if control is None or not self._triage.decide(page, control, screen).tap:
@@ -62,6 +62,10 @@ class FormFiller:
         session.close_keyboard()
         return tuple(typed)
 
+    def _inputs_for(self, screen: Screen, signs_in: bool) -> list[CrawlInput]:
+        forms = (form for form in forms_of(screen) if (form.purpose is Purpose.SIGN_IN) == signs_in)
+        return [given for form in forms for _, given in filling_of(form, self._inputs)]
+
     def send(self, page: CrawledPage) -> None:
         """Fill the form, then tap the likeliest buttons until one of them leads on."""
         typed = self.fill(page)
@@ -75,7 +79,7 @@ class FormFiller:
 
     def replay(self, page: CrawledPage, probe: Probe, target: CrawledPage) -> bool:
         """Walk a known move that needs typing. Return False if it could not be sent."""
-        typed = self.fill(page)
+        typed = self.fill(page, signs_in=is_sign_in(page.screen))
         if typed and probe.control.moves[probe.gesture].enter:
             if not self._answered_while_typing(page, typed, target):
                 self._press_enter(page, typed, target)
@@ -83,14 +87,20 @@ class FormFiller:
         return bool(typed) and self._prober.try_control(page, probe, target, typed)
 
     def _buttons(self, page: CrawledPage, typed: tuple[Typed, ...]) -> list[KnownControl]:
-        """Return those that read as the form's button; else those near it that did nothing while it was empty."""
-        screen, top = self._session.snapshot.screen, min(field.field.bounds[1] for field in typed)
-        buttons = (known for known in page.locate(screen) if known.ref.kind == "button" and not known.skip)
-        near = [known for known in buttons if not known.tab and not page.is_data(known.ref.group)]
-        near.sort(key=lambda known: known.ref.bounds[3] <= top)  # what is above the fields comes last
-        named = [known for known in near if screen.vocabulary["submit"].is_all_of(known.ref.label)]
-        idle = [k for k in near if "tap" not in k.moves or k.moves["tap"].outcome in ("nothing", "same")]
-        return (named or [k for k in idle if not screen.vocabulary.is_plain_answer(k.ref.label)])[:_MAX_BUTTONS]
+        """Return the form's likeliest buttons, less those that are known to lead elsewhere while it is empty."""
+        screen = self._session.snapshot.screen
+        located = page.locate(screen)
+        field = located.get(page.control(typed[-1].field))
+        form = form_of(field, screen) if field else None
+        if form is None:
+            return []
+        known_as = {control: known for known, control in located.items()}
+        buttons = [known_as[button] for button in form.buttons if button in known_as]
+        buttons = [known for known in buttons if not (known.skip or known.tab or page.is_data(known.ref.group))]
+        if buttons and form.is_sure_of(located[buttons[0]]):
+            return buttons[:1]
+        idle = [k for k in buttons if "tap" not in k.moves or k.moves["tap"].outcome in ("nothing", "same")]
+        return idle[:_MAX_BUTTONS]
 
     def _answered_while_typing(
         self, page: CrawledPage, typed: tuple[Typed, ...], expected: CrawledPage | None = None

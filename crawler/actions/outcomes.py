@@ -20,7 +20,7 @@ from navigation.snapshot import Snapshot
 from schemas.journal import Chose, DataPage, Effect, Gesture, Moved, Outcome, Skipped, Typed
 from viewtree.identity.template import template_of
 from viewtree.safety.policy import Decision
-from viewtree.screen.forms import is_sign_in
+from viewtree.screen.forms import is_sign_in, sign_in_form
 
 
 @dataclass(frozen=True)
@@ -181,6 +181,9 @@ class OutcomeRecorder:
         page, is_new = self._recognizer.land(arrival, sent.as_move("page"), item)
         if is_new:
             self._journal.record(*same_template(self._graph, page))
+        elif sent.typed and sign_in_form(screens[0]) and sign_in_form(page.screen) and not sign_in_form(screens[1]):
+            # A page with the form in its side bar looks much the same once signed in, but it leads to other things.
+            return self._recognizer.split(page, self._session.snapshot, sent.as_move("page")), True
         return page, is_new
 
     def _arrive(self, sent: SentInput, target: CrawledPage, item: tuple[str, ...]) -> None:

@@ -16,7 +16,7 @@ from crawler.planning.sign_in import SignInPlan, is_wall
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError, TapatlasError
 from schemas.journal import Reopened, SignInTried, Typed
-from viewtree.screen.forms import is_sign_in, sign_in_button
+from viewtree.screen.forms import is_sign_in, sign_in_button, sign_in_form
 from viewtree.screen.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ SetupScript = Callable[[DeviceSession], None]
 
 
 class SignIn:
-    """However the credentials are sent, a sign-in has worked when no page asks for one any more."""
+    """However the credentials are sent, a sign-in has worked when the page in front has no form for one any more."""
 
     def __init__(
         self,
@@ -47,7 +47,9 @@ class SignIn:
     def again(self) -> bool:
         """Sign in if the page in front asks for it: each phone does so itself, and a session can lapse between runs."""
         here = self._router.here
-        if here is None or self._signed_in or not self._graph.signed_in or not is_wall(here):
+        if here is None or self._signed_in or not self._graph.signed_in:
+            return False
+        if not is_wall(here) and not sign_in_form(self._session.snapshot.screen):
             return False
         if self._script:
             self.by_script()
@@ -60,7 +62,7 @@ class SignIn:
     def by_form(self, page: CrawledPage) -> None:
         """Fill and send the form in front, once. A failure is recorded with its cause."""
         empty = self._session.snapshot.screen
-        typed = self._forms.fill(page)
+        typed = self._forms.fill(page, signs_in=True)
         filled = self._session.snapshot.screen
         self._session.take_toast()
         if refused := self._plan.not_typed(empty, typed):
@@ -78,7 +80,7 @@ class SignIn:
         over_form = here and here is not page and here.floating and not is_sign_in(here.screen)
         if over_form and self._session.back().changed:  # a refusal, or a welcome
             here = self._recovery.return_to_known_page(page)
-        if here and here is not page and not is_sign_in(here.screen):
+        if here and here is not page and not sign_in_form(self._session.snapshot.screen):
             self._router.forget(page)
             self.note_success(page.name)
             return ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from navigation.secrets import FROM_ENVIRONMENT, input_value
 from schemas.errors import InputError
 from viewtree.screen.controls import Control
-from viewtree.screen.forms import caption, fields, is_sign_in, names_a_code, takes_secret
+from viewtree.screen.forms import FieldKind, Form, FormField, Purpose, forms_of, names_a_code
 from viewtree.screen.screen import Screen
 from viewtree.text.phrases import plain
 from viewtree.text.vocabulary import Vocabulary
@@ -32,18 +32,22 @@ def resolve_inputs(given: Mapping[str, str], environment: Mapping[str, str], wor
     return inputs
 
 
-def input_for(control: Control, screen: Screen, inputs: Sequence[CrawlInput]) -> CrawlInput | None:
+def input_for(box: FormField, inputs: Sequence[CrawlInput]) -> CrawlInput | None:
     """Return the input whose label is the field's whole hint, label, id or name."""
-    node = control.node
-    names = [*control.words, node.rid, node.short_id, node.name, *([] if node.hint else [caption(control, screen)])]
-    wanted = {plain(name) for name in names}
+    wanted = {plain(name) for name in (*box.names, *box.control.words)}
     return next((given for given in inputs if plain(given.label) in wanted), None)
 
 
-def filling(screen: Screen, inputs: Sequence[CrawlInput]) -> list[tuple[Control, CrawlInput]]:
-    """Return what to type on this screen. A form that takes a password is filled only if it signs in."""
-    pairs = [(control, given) for control in fields(screen) if (given := input_for(control, screen, inputs))]
-    secrets = [control for control in fields(screen) if takes_secret(control, screen.vocabulary)]
-    if secrets and not (is_sign_in(screen) and any(control in secrets for control, _ in pairs)):
+def filling_of(form: Form, inputs: Sequence[CrawlInput]) -> list[tuple[FormField, CrawlInput]]:
+    """Return what to type into a form. One that takes a password is filled only if it signs in."""
+    boxes = [box for box in form.fields if box.takes_text]
+    pairs = [(box, given) for box in boxes if (given := input_for(box, inputs))]
+    secrets = [box for box in boxes if box.kind is FieldKind.PASSWORD]
+    if secrets and not (form.purpose is Purpose.SIGN_IN and any(box in secrets for box, _ in pairs)):
         return []
-    return [(control, given) for control, given in pairs if control in secrets or not given.is_password]
+    return [(box, given) for box, given in pairs if box in secrets or not given.is_password]
+
+
+def filling(screen: Screen, inputs: Sequence[CrawlInput]) -> list[tuple[Control, CrawlInput]]:
+    """Return what to type into all the forms of a screen."""
+    return [(box.control, given) for form in forms_of(screen) for box, given in filling_of(form, inputs)]

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
 from crawler.planning.frontier import Probe
-from crawler.planning.inputs import CrawlInput, filling, input_for
+from crawler.planning.inputs import CrawlInput, filling_of, input_for
 from schemas.journal import Typed
-from viewtree.safety.structure import is_search_box
-from viewtree.screen.forms import caption, fields, is_sign_in
+from viewtree.screen.forms import FieldKind, is_sign_in, sign_in_form
 from viewtree.screen.screen import Screen
 
 _MAX_FAILURES = 2  # in one run; more could lock the account
@@ -34,7 +33,12 @@ class SignInPlan:
             and page.name not in self._failed
             and (again or page.name not in self._steps)
         )
-        return may_try and is_sign_in(page.screen) and bool(filling(page.screen, self._inputs))
+        return may_try and bool(self._given(page.screen))
+
+    def _given(self, screen: Screen) -> list[CrawlInput]:
+        """Return the inputs that the screen's sign-in form takes."""
+        form = sign_in_form(screen)
+        return [given for _, given in filling_of(form, self._inputs)] if form else []
 
     def next_form(self, out_of_reach: set[CrawledPage]) -> CrawledPage | None:
         """Return the page on which, or for a script because of which, the crawl is to sign in."""
@@ -46,6 +50,8 @@ class SignInPlan:
     def pages_around(self, form: CrawledPage) -> list[CrawledPage]:
         """Return the pages on the way to the form and the few behind it, which a signed-in user may never see."""
         way = [self._graph[move.page] for move in self._graph.path(form)[1]]
+        if not is_wall(form):  # the pages behind a side bar's form are there for a signed-in user too
+            return way
         near = (page for page in self._graph if 0 < page.depth - form.depth <= _MAX_TAPS_BEHIND)
         # What a site's header or footer leads to stays in reach.
         shared = {known.link for page in way for known in page.controls if known.link}
@@ -55,15 +61,16 @@ class SignInPlan:
 
     def lacks_input(self, screen: Screen) -> str:
         """Return, as part of a message, the empty fields of a form that no input names. Empty if there are none."""
-        empty = (field for field in fields(screen) if field.node.text in ("", field.node.hint))
-        unnamed = [f for f in empty if not input_for(f, screen, self._inputs) and not is_search_box(f, screen)]
-        names = " and ".join(f"“{f.label or caption(f, screen) or f.node.short_id}”" for f in unnamed)
+        form = sign_in_form(screen)
+        boxes = [f for f in form.fields if f.takes_text and f.kind is not FieldKind.SELECT] if form else []
+        unnamed = [f for f in boxes if not f.value and not f.searches and not input_for(f, self._inputs)]
+        names = " and ".join(f"“{field.name}”" for field in unnamed)
         return names and f"asks for {names}, which no --input names"
 
     def not_typed(self, screen: Screen, typed: Sequence[Typed]) -> list[str]:
         """Return the labels of the inputs that this form should have taken, and did not."""
         took = {field.input for field in typed}
-        return [given.label for _, given in filling(screen, self._inputs) if given.label not in took]
+        return [given.label for given in self._given(screen) if given.label not in took]
 
     def note_failure(self, page: CrawledPage) -> None:
         self._failed.add(page.name)

@@ -15,7 +15,7 @@ from viewtree.safety.guard import Guard
 from viewtree.safety.policy import Decision, Place
 from viewtree.safety.rules import target_for
 from viewtree.screen.controls import Control
-from viewtree.screen.forms import caption, sign_in_button, takes_secret
+from viewtree.screen.forms import field_of, sign_in_button, takes_secret
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import is_own_route, route_of
 
@@ -102,8 +102,7 @@ class Triage:
         elif takes_secret(control, screen.vocabulary) and not sign_in_button(screen):
             reason, remedy = _NO_SIGN_IN, ""
         else:
-            name = control.node.label or control.node.hint or control.node.short_id or control.label
-            name = (name or caption(control, screen)).replace("=", " ")
+            name = field_of(control, screen).name.replace("=", " ")
             reason, remedy = "no value was given for this field", name and f"--input {shlex.quote(f'{name}=VALUE')}"
         return Skipped(page=page.name, control=known.ref, gap="input_required", reason=reason, remedy=remedy)
 

@@ -51,7 +51,8 @@ def _attributes(found: dict[str, Any], origin: str, url: str) -> dict[str, str]:
         for name, value in found.items()
         if value and _NAME.fullmatch(name) and not (name.startswith("data-") and SECRET_NAME.search(name))
     }
-    kept |= {name: without_secrets(value) for name, value in kept.items() if name == "href" or name.startswith("data-")}
+    addresses = [name for name in kept if name in ("href", "form-action") or name.startswith("data-")]
+    kept |= {name: without_secrets(kept[name]) for name in addresses}
     if "clickable" in kept:
         kept["enabled"] = "false" if kept.pop("disabled", "") else "true"
     if "kin" in kept:

@@ -38,7 +38,7 @@ class PageScripts:
         call = f"{STATE}?.{function} && String({STATE}.{function}(...{json.dumps(arguments)}))"
         answer = await self.evaluate(call)
         if answer is None:
-            scripts = source_of("meaning.js", "tree.js", "layers.js", "scroll.js")
+            scripts = source_of("meaning.js", "fields.js", "tree.js", "layers.js", "scroll.js")
             answer = await self.evaluate(f"(() => {{{scripts}\nObject.assign(state, {{{_FUNCTIONS}}})}})(); {call}")
         return json.loads(answer) if answer else None
 

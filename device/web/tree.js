@@ -304,6 +304,7 @@ function describe(node, style, place, { text, tappable, mark }) {
     pinned: ["fixed", "sticky"].includes(style.position),
     cut: tappable && cutEdge(element, place),
   });
+  if (tappable) Object.assign(attrs, formFacts(input));
   if (attrs.password && text) attrs.text = "••••••";
   if (["submit", "button", "reset", "radio", "checkbox"].includes(element.type)) attrs.value = attribute(element, "value");
 }

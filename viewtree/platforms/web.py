@@ -17,6 +17,20 @@ _COPIED = {
     "href": "href",
     "route": "route",
     "submits": "submits",
+    "form": "form",
+    "form-action": "form_action",
+    "form-method": "form_method",
+}
+
+
+_OF_A_FIELD = {
+    "error": "error",
+    "min": "minimum",
+    "max": "maximum",
+    "step": "step",
+    "pattern": "pattern",
+    "autocomplete": "autocomplete",
+    "accept": "accepts",
 }
 
 
@@ -49,6 +63,22 @@ def read_window(nodes: list[Node]) -> None:
         node.pinned = get("pinned") == "true"
         node.modal = role in ("dialog", "alertdialog") or get("floating") == "true"
         _read_list(node)
+        if node.clickable:
+            _read_field(node)
+
+
+def _read_field(node: Node) -> None:
+    get = node.attrs.get
+    for attribute, field in _OF_A_FIELD.items():
+        setattr(node, field, get(attribute, ""))
+    node.required, node.read_only = get("required") == "true", get("readonly") == "true"
+    node.invalid, node.multiple, node.vacant = (get(name) == "true" for name in ("invalid", "multiple", "vacant"))
+    node.min_length, node.max_length = _count(get("minlength", "")), _count(get("maxlength", ""))
+    node.options = tuple(get("options", "").splitlines())
+
+
+def _count(written: str) -> int | None:
+    return int(written) if written.isascii() and written.isdecimal() and len(written) < 10 else None
 
 
 def _read_list(node: Node) -> None:

@@ -33,13 +33,12 @@ class Access:
 
     def signs_in(self, control: Control) -> bool:
         """Return True for the button of a form that signs in: by password, by code, or in a first step."""
-        if self._secrets or not self._fields or control.box.center[1] < self._fields[-1].box.top:
+        if self._secrets:
             return control is self.password_button
-        words, label = self._words, control.label
-        if words["sign_in"].is_all_of(label):  # Unlock can also spend something
-            return bool(words["agreement"].find(label)) or not self._reader.read(label).commits
-        first_step = len(self._fields) == 1 and words["next"].is_all_of(label)
-        return first_step and bool(words["sign_in"].find(self._screen.title))
+        if control is not sign_in_button(self._screen):
+            return False
+        # Unlock can also spend something.
+        return bool(self._words["agreement"].find(control.label)) or not self._reader.read(control.label).commits
 
     def sets_secret(self, control: Control) -> bool:
         """Return True for the button of a form that registers or changes a password."""

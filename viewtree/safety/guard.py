@@ -11,8 +11,9 @@ from viewtree.safety.effects import Effects
 from viewtree.safety.policy import Decision, Place, apply_policy
 from viewtree.safety.reading import Reader, StringTable
 from viewtree.safety.rules import Rules
-from viewtree.safety.structure import is_search_box, sets_a_value
+from viewtree.safety.structure import sets_a_value
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import is_search_box
 from viewtree.screen.screen import Screen
 
 _ANYWHERE = Place()

@@ -6,7 +6,8 @@ from functools import cached_property
 from viewtree.node import Node
 from viewtree.safety.wording import has_price, is_prose
 from viewtree.screen.controls import Control
-from viewtree.screen.forms import fields
+from viewtree.screen.forms import fields, forms_of, is_search_box
+from viewtree.screen.roles import in_toolbar
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import as_read, has_figures, has_letters, id_words
@@ -21,7 +22,6 @@ _SAVED_CARD = re.compile(
     r"(?i)(?:[*•·x]{2}|\.{3}|ending(?: in)?|尾[号號])\s?\d{4}\b"
     r"|\b(?:visa|mastercard|amex|maestro|unionpay|jcb)\b\D{0,20}\d{4}\b|\b(?:paypal|apple pay|google pay)\b"
 )
-_TOOLBAR = 0.14  # of the screen's longer side
 _LIST_OF_DATA = 3  # rows
 
 
@@ -39,11 +39,6 @@ def _is_drawn_wheel(node: Node) -> bool:
     narrow = node.box.width * 2 <= max(part.box.width for part in node.ancestors())
     numbers = 3 <= len(texts) <= 9 and all(len(text) <= 6 and has_figures(text) for text in texts)
     return (narrow and numbers) or "wheel" in id_words(node.short_id).split()
-
-
-def is_search_box(field: Control, screen: Screen) -> bool:
-    names = (field.label, id_words(field.node.rid), screen.title)
-    return field.node.stated_role == "searchbox" or any(map(screen.vocabulary["search"].find, names))
 
 
 class Structure:
@@ -115,8 +110,7 @@ class Structure:
         return control.box.width * 4 < self._frame.width and control.box.width < 2.5 * control.box.height
 
     def in_toolbar(self, control: Control) -> bool:
-        band = self._frame.top + _TOOLBAR * max(self._frame.height, self._frame.width)
-        return self._screen.shape == "page" and control.box.center[1] < band and control.container is None
+        return in_toolbar(control, self._screen)
 
     def is_up_button(self, control: Control) -> bool:
         """Return True for the icon at the start of the toolbar, which goes back or opens the drawer."""
@@ -129,23 +123,9 @@ class Structure:
         return at_end and self.in_toolbar(control) and control.node.role == "img" and not control.node.rid
 
     def may_submit(self, control: Control) -> bool:
-        """Return True where a form's submit sits: beside or below its fields, or at the end of the toolbar."""
-        if not self.form or self.is_up_button(control):
-            return False
-        at_end = control.box.center[0] > self._frame.left + 0.7 * self._frame.width
-        last = self.form[-1].box
-        if not control.label and self._has_worded_submit:
-            return at_end and last.top < control.box.center[1] < last.bottom
-        if self.in_toolbar(control):  # a bare icon there is as often a close, and empty fields have nothing to store
-            return at_end and any(control.label or field.node.text not in ("", field.node.hint) for field in self.form)
-        return control.box.center[1] > (last.top if at_end or control.label else last.bottom)
-
-    @cached_property
-    def _has_worded_submit(self) -> bool:
-        """True if a wide button, enabled or not, or one that signs in stands below the form."""
-        below = [node for node in self._screen.nodes if node.box.top >= self.form[-1].box.bottom and node.text]
-        signs_in = self._screen.vocabulary["sign_in"].is_all_of
-        return any(signs_in(n.text) or (n.role == "button" and n.box.width * 2 > self._frame.width) for n in below)
+        """Return True for a control that may send a form which stores what was typed."""
+        forms = (form for form in forms_of(self._screen) if any(f.control in self.form for f in form.fields))
+        return any(control in form.buttons for form in forms)
 
     def is_row_action(self, control: Control) -> bool:
         """Return True for an icon where a row has its switch, delete or like: at its end, or in a bar of icons."""

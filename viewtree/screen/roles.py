@@ -7,6 +7,7 @@ from viewtree.screen.screen import Screen
 _WIDGETS = ("switch", "checkbox", "radio", "slider", "combobox", "progressbar", "button")
 _BY_KIND = {"field": "textbox", "toggle": "checkbox", "choice": "radio", "slider": "slider", "button": "button"}
 _LABEL_REACH = 1.5  # heights of the field
+_TOOLBAR = 0.14  # of the screen's longer side
 
 
 def role_of(node: Node, screen: Screen, control: Control | None = None) -> str:
@@ -39,11 +40,22 @@ def plays(role: str, wanted: str) -> bool:
 
 def label_of(control: Control, screen: Screen) -> str:
     """The text to the left of a field or just above it; for a bare switch or box, the text on its line."""
-    node, box = control.node, control.box
-    if label := node.label:
+    if label := control.node.label:
         return label
     if control.kind == "button" or (control.kind != "field" and control.label):
         return ""
+    return text_beside(control, screen)
+
+
+def in_toolbar(control: Control, screen: Screen) -> bool:
+    frame = screen.frame
+    band = frame.top + _TOOLBAR * max(frame.height, frame.width)
+    return screen.shape == "page" and control.box.center[1] < band and control.container is None
+
+
+def text_beside(control: Control, screen: Screen) -> str:
+    """Return the nearest line on the control's own line or just above it, with no other field between the two."""
+    box = control.box
     inputs = [other.box for other in screen.controls if other.kind != "button" and other is not control]
     found = []
     for line, text in screen.texts:
