@@ -47,6 +47,21 @@ class Crash:
     stack: str
 
 
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class BrowserAnswer:
+    """What to say to a question that a tap makes the browser itself ask: `confirm()`, `prompt()`, or for a file."""
+
+    accepts: bool = True
+    text: str = ""
+    file: Upload | None = None
+
+
 class Device(Protocol):
     """One phone or browser, bound to one app. Use it from one thread only.
 
@@ -85,6 +100,9 @@ class Device(Protocol):
         """A PNG or a JPEG, whichever is quicker; None where the screen may not be captured."""
 
     def tap(self, point: Point) -> None: ...
+
+    def tap_and_answer(self, point: Point, answer: BrowserAnswer) -> bool:
+        """Taps, and returns True if the browser then asked and was answered. A phone's dialogs are in its tree."""
 
     def long_press(self, point: Point) -> None: ...
 

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from device.protocol import Crash, Device, Foreground
+from device.protocol import BrowserAnswer, Crash, Device, Foreground
 from navigation.readback import same_field, took_text
 from navigation.secrets import MASK, Secrets
 from navigation.snapshot import Snapshot
@@ -168,6 +168,12 @@ class DeviceSession:
     def tap(self, point: Point, differs: Differs | None = None) -> Snapshot:
         """Call `uncover` first where a keyboard may be up. `differs` tells when the tap has had its effect."""
         return self.act("taps", lambda: self.device.tap(point), self.waits.first_look, differs)
+
+    def tap_and_answer(self, point: Point, answer: BrowserAnswer) -> bool:
+        """Tap, and answer what the browser itself then asks. Return False if it asked nothing."""
+        asked: list[bool] = []
+        self.act("taps", lambda: asked.append(self.device.tap_and_answer(point, answer)), self.waits.first_look)
+        return any(asked)
 
     def long_press(self, point: Point, differs: Differs | None = None) -> Snapshot:
         return self.act("long_presses", lambda: self.device.long_press(point), self.waits.first_look, differs)

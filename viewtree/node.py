@@ -48,6 +48,7 @@ class Node:
     document_title: str = ""  # on a root: the title of the browser's tab
     landmark: str = ""  # the ARIA landmark round it, such as `navigation` or `main`
     column_head: bool = False
+    caption: bool = False  # it names the field or the value beside it
     from_reply: bool = False  # its words came as a value in one of the page's own JSON replies
 
     # Its state

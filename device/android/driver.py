@@ -11,7 +11,7 @@ from device.android import apps, fields, problems, pulling, screen, settings
 from device.android.adb import AdbLink, open_link
 from device.android.automation import Automation
 from device.android.crashes import CrashLog
-from device.protocol import ACTIVITY_LINK, Clock, Crash, Foreground, Permit, SystemClock
+from device.protocol import ACTIVITY_LINK, BrowserAnswer, Clock, Crash, Foreground, Permit, SystemClock
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
@@ -86,6 +86,10 @@ class AndroidDevice:
 
     def tap(self, point: Point) -> None:
         self._automation.call("click", *point)
+
+    def tap_and_answer(self, point: Point, answer: BrowserAnswer) -> bool:
+        self.tap(point)
+        return False
 
     def long_press(self, point: Point) -> None:
         self._automation.call("click", *point, _LONG_PRESS_MS)

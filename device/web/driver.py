@@ -16,7 +16,7 @@ from urllib.parse import urljoin
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from device.protocol import KEYS, Crash, Foreground, Permit, SystemClock
+from device.protocol import KEYS, BrowserAnswer, Crash, Foreground, Permit, SystemClock
 from device.web.fence import Fence
 from device.web.options import Options
 from device.web.program import FLAGS, flags_beside, has_sandbox
@@ -36,6 +36,7 @@ ANSWER_SECONDS = 40.0  # more than Playwright gives a server
 _START_SECONDS = 120.0
 _RESCUE_SECONDS = 5.0
 _RESEND_SECONDS = 0.05  # for a request that was held back to go again
+_QUESTION_SECONDS = 3.0  # for a tap to bring up a browser's dialog
 _MAX_WAITS = 8
 _NO_SANDBOX = re.compile(r"(?i)sandboxing failed|no usable sandbox|SUID sandbox|move to new namespace")
 _flags: dict[str, list[str]] = {}  # by program
@@ -108,6 +109,15 @@ class WebDevice:
 
     def tap(self, point: Point) -> None:
         self._call(self._tab.tap(point))
+
+    def tap_and_answer(self, point: Point, answer: BrowserAnswer) -> bool:
+        self._fence.answer = answer
+        try:
+            self.tap(point)
+            self.await_idle(_QUESTION_SECONDS)
+            return self._call(self._fence.has_answered(_QUESTION_SECONDS if answer.file else 0))
+        finally:
+            self._fence.answer = None
 
     def long_press(self, point: Point) -> None:
         self._call(self._tab.long_press(point))

@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import mimetypes
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from playwright.async_api import CDPSession, Dialog, Error, Page
+from playwright.async_api import CDPSession, Dialog, Error, FileChooser, Page
 
+from device.protocol import BrowserAnswer
 from device.web.effects import SOCKET, Request
 from device.web.rate_limit import RateLimit
 from device.web.writes import Cause, WriteBlocker, read_request
@@ -14,6 +17,7 @@ from viewtree.text.urls import origin_of
 
 POP_UP, DOWNLOAD, FILE = "pop-up", "download", "file"
 _MAX_TOAST = 500
+_POLL = 0.01
 _PAGE_TYPES = ("", "text/html", "application/xhtml+xml")
 _DOCUMENTS = [{"resourceType": "Document", "requestStage": stage} for stage in ("Request", "Response")]
 _SENDERS = [{"resourceType": kind} for kind in ("XHR", "Fetch", "Ping", "Other")]
@@ -30,6 +34,7 @@ class Fence:
         self.origin, self._writes = origin, writes
         self.outside = ""
         self.rate_limit = RateLimit()
+        self.answer: BrowserAnswer | None = None  # to the browser's next question. It is used once
         self._toast: str | None = None
         self._tab = ""
 
@@ -59,7 +64,7 @@ class Fence:
         page.on("dialog", self._answer)
         page.context.on("page", self._close)
         page.on("download", lambda _: self.leave(DOWNLOAD))
-        page.on("filechooser", lambda _: self.leave("file chooser"))
+        page.on("filechooser", self._give_file)
 
     def leave(self, place: str) -> None:
         self.outside = place
@@ -156,11 +161,32 @@ class Fence:
             await popup.close()
 
     async def _answer(self, dialog: Dialog) -> None:
-        """Refuse every question but "leave this page?", where a refusal would trap the tab."""
+        """Give `answer`. Without one, refuse all but "leave this page?", where a refusal would trap the tab."""
+        accepts, text = dialog.type == "beforeunload", None
+        if self.answer and not self.answer.file and not accepts:
+            accepts, text = self.answer.accepts, self.answer.text or dialog.default_value
+            self.answer = None
         if dialog.message:
             self.hear("toast", dialog.message)
         with contextlib.suppress(Error):  # the page has gone, and its dialog with it
-            await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
+            await (dialog.accept(text) if accepts else dialog.dismiss())
+
+    async def _give_file(self, chooser: FileChooser) -> None:
+        file = self.answer.file if self.answer else None
+        if file is None:
+            self.leave("file chooser")
+            return
+        media_type = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
+        with contextlib.suppress(Error):  # the page has gone, so the answer stays unused
+            await chooser.set_files({"name": file.name, "mimeType": media_type, "buffer": file.content})
+            self.answer = None
+
+    async def has_answered(self, seconds: float) -> bool:
+        """Return True as soon as `answer` has been used, or False when the time is up."""
+        deadline = time.monotonic() + seconds
+        while self.answer and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL)
+        return self.answer is None
 
 
 def _headers(paused: dict[str, Any]) -> dict[str, str]:

@@ -135,6 +135,7 @@ const labelOf = (element) => squeeze(element.labels?.[0] && spoken(element.label
 function valueOf(element) {
   if (element.localName === "select") return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (element.type === "password") return element.value ? "••••••" : "";
+  if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isEditable(element)) return element.value ?? element.innerText;
   const fallback = { submit: "Submit", reset: "Reset", button: "" }[element.type];
   return element.localName === "input" && fallback !== undefined ? element.value || fallback : "";

@@ -1,5 +1,8 @@
 """What a page declares of its forms reaches the typed form."""
 
+import pytest
+
+from device.protocol import BrowserAnswer, Upload
 from viewtree.screen.forms import FieldKind, forms_of
 
 FORMS = """
@@ -31,3 +34,25 @@ def test_the_browsers_own_refusal_is_the_fields_error(web):
     code = forms_of(web.press("Store"))[1].fields[0]
     assert code.node.invalid
     assert code.error
+
+
+@pytest.mark.parametrize(
+    ("ask", "answer", "shown"),
+    [
+        ("confirm('Sure?')", BrowserAnswer(), "true"),
+        ("confirm('Sure?')", BrowserAnswer(accepts=False), "false"),
+        ("prompt('Name?')", BrowserAnswer(text="Ada"), "Ada"),
+    ],
+)
+def test_a_tap_answers_one_dialog_of_the_browser(web, ask, answer, shown):
+    web.show(f'<button onclick="out.textContent = {ask}">Ask</button><p id=out></p>')
+    assert web.tap_and_answer(web.control("Ask").point, answer)
+    assert web.texts == [shown]
+    web.press("Ask")
+    assert web.texts in (["false"], [])
+
+
+def test_a_tap_gives_a_file(web):
+    picture = forms_of(web.show(FORMS))[1].fields[-1]
+    assert web.tap_and_answer(picture.control.point, BrowserAnswer(file=Upload("cat.png", b"x")))
+    assert forms_of(web.snapshot.screen)[1].fields[-1].value == "cat.png"

@@ -60,6 +60,8 @@ def read_window(nodes: list[Node]) -> None:
         if "expanded" in node.attrs:
             node.expanded = get("expanded") == "true"
         node.column_head = get("column-head") == "true"
+        is_label = node.cls in ("label", "dt", "legend", "th") and not node.column_head
+        node.caption = is_label or role in ("rowheader", "term")
         node.pinned = get("pinned") == "true"
         node.modal = role in ("dialog", "alertdialog") or get("floating") == "true"
         _read_list(node)
