@@ -258,7 +258,15 @@ class _CrawlRun:
         package = self._package
         rules = self._guard.unused_rules()
         facts = RunFacts(
-            started.package, self._config, reason, self._counts, rules, unused, package.apk, package.failure
+            started.package,
+            self._config,
+            reason,
+            self._counts,
+            rules,
+            unused,
+            package.apk,
+            package.failure,
+            let_through=let_through,
         )
         stats = close_dump(self._folder, graph, self._journal.events, self._scheduler, facts)
         if started.baseline and hooks.name_pages and len(graph):
