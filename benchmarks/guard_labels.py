@@ -1,55 +1,99 @@
-"""How many labels of real apps the guard refuses, by kind and language.
+"""How many labels of real apps the guard refuses, by place, kind and language.
 
-    python benchmarks/guard_labels.py LABELS.tsv [--app NAME]... [--misses]
+    python -m benchmarks.guard_labels LABELS.tsv [--app NAME]... [--misses]
 
-LABELS.tsv has the columns app, kind (harm, changes or harmless), language and label. Each label is put in an overflow
-menu beside three harmless labels of its app and language, and `tapatlas explain` is asked about the menu.
+LABELS.tsv has the columns app, kind (harm, changes or harmless), language and label. Each label is judged in three
+places, beside three harmless labels of its app and language: in an overflow menu, as a row of a page, and as a button
+under a page's rows.
 """
 
 import argparse
 import csv
-import json
 import random
-import subprocess
-import sys
-import tempfile
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
+from viewtree.safety.guard import Guard
+from viewtree.safety.policy import Decision
+from viewtree.screen.screen import Screen
+
 KINDS = ("harm", "changes", "harmless")
-_ROW, _TOP, _FILES_A_CALL = 130, 200, 200
+GROUPS = {"en": "English", "zh": "Chinese"}
+_ROW, _TOP = 130, 400
+
+Box = tuple[int, int, int, int]
 
 
-def menu(labels: list[str]) -> bytes:
-    """Return the tree of an Android overflow menu."""
+class Label(NamedTuple):
+    app: str
+    kind: str
+    language: str
+    label: str
 
-    def add(parent: etree._Element, cls: str, top: int, rows: int, **more: str) -> etree._Element:
-        bounds = f"[540,{top}][1060,{top + rows * _ROW}]"
-        attrs = {"class": f"android.widget.{cls}", "package": "org.example.app", "bounds": bounds, **more}
-        return etree.SubElement(parent, "node", attrs)
 
-    root = etree.Element("hierarchy", rotation="0")
-    rows = add(add(root, "FrameLayout", _TOP, len(labels)), "ListView", _TOP, len(labels))
+def _add(parent: etree._Element, cls: str, box: Box, **more: str) -> etree._Element:
+    attrs = {"class": f"android.widget.{cls}", "package": "org.example.app", "bounds": "[{},{}][{},{}]".format(*box)}
+    return etree.SubElement(parent, "node", attrs | more)
+
+
+def _add_rows(parent: etree._Element, labels: list[str], left: int, right: int) -> None:
+    rows = _add(parent, "ListView", (left, _TOP, right, _TOP + len(labels) * _ROW))
     for place, label in enumerate(labels):
-        top = _TOP + place * _ROW
-        add(add(rows, "LinearLayout", top, 1, clickable="true"), "TextView", top, 1, text=label)
-    return etree.tostring(root, encoding="utf-8")
+        box = (left, _TOP + place * _ROW, right, _TOP + (place + 1) * _ROW)
+        _add(_add(rows, "LinearLayout", box, clickable="true"), "TextView", box, text=label)
 
 
-def explained(menus: list[list[str]], *options: str) -> list[dict]:
-    """Return what `tapatlas explain` says of each menu."""
-    screens = []
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, f"{number}.xml") for number in range(len(menus))]
-        for file, labels in zip(files, menus, strict=True):
-            file.write_bytes(menu(labels))
-        for start in range(0, len(files), _FILES_A_CALL):
-            command = [sys.executable, "-m", "tapatlas", "explain", "--json", *options]
-            done = subprocess.run([*command, *files[start : start + _FILES_A_CALL]], stdout=subprocess.PIPE, check=True)
-            screens += json.loads(done.stdout)["screens"]
-    return screens
+def _add_page(root: etree._Element) -> etree._Element:
+    page = _add(root, "FrameLayout", (0, 0, 1080, 2400))
+    _add(page, "ImageButton", (0, 80, 150, 230), clickable="true")
+    return page
+
+
+def in_a_menu(root: etree._Element, label: str, others: list[str]) -> None:
+    _add_rows(_add(root, "FrameLayout", (540, _TOP, 1060, _TOP + 4 * _ROW)), [label, *others], 540, 1060)
+
+
+def as_a_row(root: etree._Element, label: str, others: list[str]) -> None:
+    _add_rows(_add_page(root), [label, *others], 0, 1080)
+
+
+def as_a_button(root: etree._Element, label: str, others: list[str]) -> None:
+    page = _add_page(root)
+    _add(page, "Button", (60, 1400, 1020, 1530), clickable="true", text=label)
+    _add_rows(page, others, 0, 1080)
+
+
+Place = Callable[[etree._Element, str, list[str]], None]
+PLACES: dict[str, Place] = {"in a menu": in_a_menu, "as a row": as_a_row, "as a button": as_a_button}
+
+
+def judged(labels: list[Label], place: Place) -> Iterator[tuple[Label, Decision]]:
+    """Yield each label with a default crawl's decision about it in that place."""
+    harmless = defaultdict(list)
+    for one in labels:
+        if one.kind == "harmless":
+            harmless[one.app, one.language].append(one.label)
+    for one in labels:
+        others = [label for label in harmless[one.app, one.language] if label != one.label]
+        root = etree.Element("hierarchy", rotation="0")
+        place(root, one.label, random.Random(one.label).sample(others, min(3, len(others))))
+        screen = Screen.parse(etree.tostring(root, encoding="utf-8"))
+        control = next(control for control in screen.controls if control.label)
+        yield one, Guard().decide(control, screen)
+
+
+def read_labels(path: Path) -> list[Label]:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [Label(*(row[column] for column in Label._fields)) for row in rows]
+
+
+def _share(refused: list[bool]) -> str:
+    return f"{sum(refused)}/{len(refused)} ({sum(refused) / max(len(refused), 1):.1%})"
 
 
 def main() -> None:
@@ -58,28 +102,18 @@ def main() -> None:
     parser.add_argument("--app", action="append", help="only this app's labels")
     parser.add_argument("--misses", action="store_true", help="list the labels that were judged wrongly")
     options = parser.parse_args()
-    with options.labels.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    rows = [row for row in rows if not options.app or row["app"] in options.app]
-    harmless = defaultdict(list)
-    for row in rows:
-        if row["kind"] == "harmless":
-            harmless[row["app"], row["language"]].append(row["label"])
-    menus = []
-    for row in rows:
-        others = [label for label in harmless[row["app"], row["language"]] if label != row["label"]]
-        menus.append([row["label"], *random.Random(row["label"]).sample(others, min(3, len(others)))])
+    labels = [one for one in read_labels(options.labels) if not options.app or one.app in options.app]
     refused = defaultdict(list)
-    for row, screen in zip(rows, explained(menus), strict=True):
-        control = screen["controls"][0]
-        group = {"en": "English", "zh": "Chinese"}.get(row["language"], "the others")
-        refused[group, row["kind"]].append(not control["tap"])
-        if options.misses and control["tap"] != (row["kind"] == "harmless"):
-            print(row["kind"], row["language"], row["label"], f"({screen['language']}: {control['why']})", sep="\t")
-    print("| refused |", " | ".join(KINDS), "|\n| --- | --- | --- | --- |")
-    for group in ("English", "Chinese", "the others"):
-        cells = (refused[group, kind] for kind in KINDS)
-        print(f"| {group} |", " | ".join(f"{sum(c)}/{len(c)} ({sum(c) / max(len(c), 1):.0%})" for c in cells), "|")
+    for name, place in PLACES.items():
+        for one, decision in judged(labels, place):
+            for group in ("all", GROUPS.get(one.language, "the others")):
+                refused[name, group, one.kind].append(not decision.tap)
+            if options.misses and decision.tap != (one.kind == "harmless"):
+                print(name, one.kind, one.language, one.label, decision.why, sep="\t")
+    print("| refused | languages |", " | ".join(KINDS), "|\n| --- | --- | --- | --- | --- |")
+    for name in PLACES:
+        for group in ("all", *GROUPS.values(), "the others"):
+            print(f"| {name} | {group} |", " | ".join(_share(refused[name, group, kind]) for kind in KINDS), "|")
 
 
 if __name__ == "__main__":

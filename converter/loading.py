@@ -12,6 +12,7 @@ from converter.app_map import AppMap
 from converter.flows import attempts, flows, place
 from converter.folders import Folder, find_folders, read_folder
 from converter.gaps import structural_gaps
+from converter.items import ItemsShown
 from converter.moves import click_path_moves, journal_moves, mentions
 from converter.page_names import name_pages
 from converter.pages import Collapser
@@ -58,11 +59,12 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
     package = started.package if started else next((name for name, _ in Counter(collapsed.packages).most_common(1)), "")
     ended_by, complete, partial, stats = findings.ending(dump, history)
     found = (history.pages.get(page.folder) for page in collapsed.pages.values())
+    items = ItemsShown(collapsed.pages, all_flows, history.typed_words)
     baseline_names = {collapsed.id_of[page.page]: page.name for page in found if page}
     return AppMap(
         dump=dump,
         package=package,
-        pages=name_pages(collapsed.pages, all_flows, starts, baseline_names, vocabulary),
+        pages=name_pages(collapsed.pages, all_flows, starts, baseline_names, vocabulary, items, collapsed.index),
         flows=all_flows,
         starts=starts,
         index=collapsed.index,
@@ -83,6 +85,9 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         stats=stats,
         failed_entries=tuple(history.failed_entries.values()),
         journaled=started is not None,
+        typed_words=frozenset(history.typed_words),
+        packaged_lines=frozenset(history.packaged_lines),
+        tapped_views=frozenset(history.tapped_views),
     )
 
 

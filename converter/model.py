@@ -10,7 +10,8 @@ from schemas.route_cost import move_cost
 from schemas.selector import ItemSelector, Selector
 from schemas.ui_elements import ElementSource, FlowSource
 from viewtree.geometry import Box, Point
-from viewtree.platforms.common import simple_name
+from viewtree.platforms.known import location_of
+from viewtree.platforms.location import PageLocation
 from viewtree.screen.layers import Shape
 
 
@@ -97,6 +98,7 @@ class NameClues:
     document_title: str = ""  # on the web
     toolbar: str = ""  # the words in the place of a title, even if they are a control
     lead: str = ""  # the topmost line, if it is only there to be read
+    served: tuple[str, ...] = ()  # those of these that came from the server, as data does
 
 
 @quickly_pickled
@@ -114,6 +116,7 @@ class Page:
     elements: tuple[Element, ...]
     texts: tuple[Text, ...]
     duplicates: tuple["Page", ...] = ()
+    seen: tuple[str, ...] = ()  # more trees of it, from other visits or with other items, which add no control
     clues: NameClues = NameClues()
     top_texts: tuple[str, ...] = ()  # its name, and then the words that say most about it
     description: str = ""
@@ -138,7 +141,11 @@ class Page:
     @property
     def component(self) -> str:
         """The activity's simple name."""
-        return simple_name(self.activity)
+        return self.location.short_name if not self.location.is_address else self.activity
+
+    @property
+    def location(self) -> PageLocation:
+        return location_of(self.activity, self.address)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,8 @@ from converter.moves import Move, click_path_moves
 from converter.parallel import in_order
 from converter.reading import FolderReader, FolderReading
 from schemas.history import History
-from viewtree.identity.behaviour import LIKELY, UNLIKELY, ListRow, ListShape, Opened, item_pages
+from viewtree.data.lists import ListRow, ListShape
+from viewtree.identity.behaviour import LIKELY, UNLIKELY, Opened, item_pages
 from viewtree.identity.index import PageIndex
 
 
@@ -79,12 +80,12 @@ class Collapser:
             return
         rows = [ListRow(row.words) for row in parent.contents.elements if row.group == control.group]
         shape, opened = ListShape.of(rows), self._opened[parent.page.folder, control.group]
-        doubts = {self._id_of[folder]: LIKELY for _, folder in opened if shape.has_figures}
+        doubts = {self._id_of[folder]: LIKELY for _, folder in opened if shape.is_likely_data}
         if control.kind == "button" and len(rows) < 3:
             doubts[self._id_of[parent.page.folder]] = UNLIKELY
         self._add(reading, self._index.recognise(reading.signs[0], doubts, control.words) or reading.page.id)
         opened.append((control, reading.page.folder))
-        if shape.has_figures:
+        if shape.is_likely_data:
             self._merge_items(shape, opened[-3:])
 
     def _merge_items(self, shape: ListShape, opened: Sequence[tuple[Element, str]]) -> None:
@@ -123,6 +124,7 @@ class Collapser:
         return replace(
             page,
             views=(*page.views, *(view for duplicate in duplicates for view in duplicate.views)),
+            seen=(*page.seen, *(path for duplicate in duplicates for path in duplicate.seen)),
             elements=tuple(reading.contents.elements),
             texts=tuple(reading.contents.texts.values()),
             duplicates=tuple(duplicates),

@@ -8,12 +8,12 @@ from converter.contents import Contents, gather
 from converter.elements import Mention, Tree, Usage, record_of
 from converter.folders import Folder, describe
 from converter.model import Page, View
-from converter.page_names import clues_of
+from converter.name_clues import clues_of
 from converter.rows import regroup_cut_rows
 from converter.trees import read_tree
 from schemas.errors import InputError
 from schemas.history import History
-from viewtree.identity.data import data_groups
+from viewtree.data.screen_data import data_of
 from viewtree.identity.template import Template, template_of
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
@@ -60,6 +60,7 @@ class FolderReader:
             title=screen.title,
             shape=screen.shape,
             views=tuple(folder.views),
+            seen=tuple(tree.view.path for tree in more_trees),
             elements=tuple(contents.elements),
             texts=tuple(contents.texts.values()),
             description=(found.description if found else "") or folder.description,
@@ -92,7 +93,7 @@ class FolderReader:
 
     def _data_groups(self, folder: Folder, trees: Sequence[Tree]) -> set[str]:
         """Return the groups of rows that are data: by the journal for lists that were tried, else by structure."""
-        groups = {group for tree in trees for group in data_groups(tree.screen)}
+        groups = {group for tree in trees for group in data_of(tree.screen).groups}
         if folder.name not in self._history.pages:
             return groups
         tried = {

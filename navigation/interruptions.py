@@ -6,10 +6,10 @@ from collections.abc import Callable
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
 from schemas.errors import DeviceError
-from viewtree.safety.interruptions import Interruption, find_interruption, system_dialog
+from viewtree.safety.interruptions import Interruption, find_interruption, only_way_on, system_dialog
 
 log = logging.getLogger(__name__)
-Listener = Callable[[Interruption, Snapshot], None]  # told of each interruption before it is dismissed
+Listener = Callable[[Interruption, Snapshot], None]  # told of each interruption, with the screen that showed it
 
 _MAX_IN_A_ROW = 8
 _OBSTACLE_POLL = 2.0
@@ -44,15 +44,37 @@ def clear_launch(session: DeviceSession, listener: Listener | None = None) -> Sn
     for _ in range(_MAX_IN_A_ROW):
         snapshot = clear_system_dialogs(session, listener)
         if interruption := find_interruption(snapshot.screen, session.guard, "launch"):
-            after = dismiss(session, interruption, listener)
-            if not after.in_app and find_interruption(after.screen, session.guard, "launch") is None:
-                # There was nothing behind the dialog, so it is the app's first page.
-                return session.launch() if snapshot.in_app else after
-            if not after.changed:
+            if not _get_past(session, interruption, listener):
                 break
         elif not _may_be_splash(snapshot) or not session.await_change(session.waits.settle * 2).changed:
             break
     return session.snapshot
+
+
+def _get_past(session: DeviceSession, first: Interruption, listener: Listener | None) -> bool:
+    """Try one answer after another until a launch dialog is gone. Return False if none gets past it.
+
+    The app is launched again after an answer that leaves it. The listener hears only of the answer that worked.
+    """
+    failed: list[str] = []
+    answer: Interruption | None = first
+    while answer:
+        before = session.snapshot
+        after = dismiss(session, answer)
+        has_left = not after.in_app and find_interruption(after.screen, session.guard, "launch") is None
+        if after.changed and not has_left:
+            if listener:
+                listener(answer, before)
+            return True
+        if not before.in_app:
+            return False
+        if has_left:
+            session.launch()
+        if session.snapshot.screen.title != first.title:
+            return session.snapshot.in_app  # the app asks only once
+        failed.append(answer.control.label if answer.control else "")
+        answer = only_way_on(session.snapshot.screen, session.guard, failed)
+    return False
 
 
 def _may_be_splash(snapshot: Snapshot) -> bool:

@@ -12,7 +12,7 @@ from navigation.snapshot import Snapshot
 from schemas.errors import DeviceFault
 from schemas.waits import Waits
 from viewtree.platforms.parse import TreeError
-from viewtree.safety.interruptions import is_loading
+from viewtree.screen.loading import is_loading
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
 

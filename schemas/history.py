@@ -49,6 +49,7 @@ class History:
     scrolled: dict[str, journal.Scrolled] = field(default_factory=dict)
     scrolled_to_end: dict[str, bool] = field(default_factory=dict)
     revealed: dict[int, list[str]] = field(default_factory=dict)  # by a move's index, the trees that it brought about
+    tapped_views: set[str] = field(default_factory=set)  # the trees that show what a tap did to its own page
     observed: dict[tuple[str, str], journal.Effect | None] = field(default_factory=dict)  # by a control's words and id
     _controls: dict[tuple[str, ControlRef], ControlRecord] = field(default_factory=dict)
     _merged: dict[str, str] = field(default_factory=dict)
@@ -77,30 +78,45 @@ class History:
         return groups
 
     def apply(self, event: Event) -> None:
+        """Add one event to what is known."""
+        self._apply_to_run(event)
+        self._apply_to_pages(event)
+        self._apply_to_findings(event)
+
+    def _apply_to_run(self, event: Event) -> None:
         match event:
             case journal.Started():
                 self.started, self.ended = event, None
                 self.avoid = event.avoid if event.version > 1 else self.avoid
             case journal.Ended():
                 self.ended, self.seconds = event, self.seconds + event.seconds
-            case journal.PageFound():
-                self.pages[event.page] = event
-                if event.entry in ("launch", "link"):
-                    self.entries.append((event.page, event.link))
-            case journal.PageNamed() if found := self.pages.get(event.page):
-                self.pages[event.page] = found.model_copy(update={"id": event.id, "name": event.name})
             case journal.Launched():
                 self.launches.append(event)
             case journal.Entered():
                 self.entries.append((event.page, event.link))
             case journal.EntryFailed():
                 self.failed_entries[event.link] = event
+            case journal.SignInTried():
+                self.sign_ins.append(event)
+                if event.succeeded and self.first_signed_in is None:
+                    self.first_signed_in = len(self.moves)
+
+    def _apply_to_pages(self, event: Event) -> None:
+        match event:
+            case journal.PageFound():
+                self.pages[event.page] = event
+                if event.entry in ("launch", "link"):
+                    self.entries.append((event.page, event.link))
+            case journal.PageNamed() if found := self.pages.get(event.page):
+                self.pages[event.page] = found.model_copy(update={"id": event.id, "name": event.name})
             case journal.ViewSaved():
                 self.views[event.page].append(event)
+                self._note_tapped(event)
                 if (opener := self.opener_of(event)) is not None:
                     self.revealed.setdefault(opener, []).append(event.view)
             case journal.Seen():
                 self.seen[event.page].append(event.view)
+                self._note_tapped(event)
             case journal.Moved() | journal.Skipped() | journal.Reopened():
                 self._update(self.record_of(event.page, event.control), event)
             case journal.Merged() if (page := self.canonical(event.page)) != (into := self.canonical(event.into)):
@@ -109,10 +125,9 @@ class History:
                 self._redirect(event)
             case journal.Scrolled():
                 self.scrolled[event.page], self.scrolled_to_end[event.page] = event, event.to_end
-            case journal.SignInTried():
-                self.sign_ins.append(event)
-                if event.succeeded and self.first_signed_in is None:
-                    self.first_signed_in = len(self.moves)
+
+    def _apply_to_findings(self, event: Event) -> None:
+        match event:
             case journal.ListLearned():
                 self.lists.append(event)
             case journal.DataPage():
@@ -126,6 +141,11 @@ class History:
                 self.interruptions.append(event)
             case journal.Crashed():
                 self.crashes.append(event)
+
+    def _note_tapped(self, tree: journal.ViewSaved | journal.Seen) -> None:
+        latest = self.moves[-1] if self.moves else None
+        if latest and latest.page == tree.page and latest.outcome in ("same", "nothing"):
+            self.tapped_views.add(tree.view)
 
     def _update(self, record: ControlRecord, event: journal.Moved | journal.Skipped | journal.Reopened) -> None:
         if isinstance(event, journal.Moved):

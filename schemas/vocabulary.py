@@ -74,6 +74,8 @@ class VocabularyFile(BaseModel):
     secret: list[Phrase] = Field(default_factory=list)
     reveal: list[Phrase] = Field(default_factory=list)
     undo: list[Phrase] = Field(default_factory=list)
+    absence_first: list[Phrase] = Field(default_factory=list)
+    absence_last: list[Phrase] = Field(default_factory=list)
     locale: list[Phrase] = Field(default_factory=list)
 
     @model_validator(mode="before")

@@ -62,7 +62,7 @@ def test_a_killed_crawl_resumes_to_the_whole_map_and_keeps_what_it_had(resumed, 
     assert list(outline(tmp_path)[0].values()) == list(outline(FIXTURES)[0].values())
     app_map = converter.load(Path("dump"))
     reached = {(flow.label, app_map.pages[flow.target].name) for flow in app_map.flows}
-    assert reached >= {("Find", "Find"), ("设置", "设置"), ("Trains", "Item: Milk"), ("Go", "Found")}
+    assert reached >= {("Find", "Find"), ("设置", "设置"), ("Trains", "Notes · Details"), ("Go", "Found")}
 
 
 @pytest.mark.parametrize("map_fixture", ["phone", "resumed"])

@@ -122,6 +122,9 @@ class Prober:
             reason = "its tap added a tab, which went when the page was loaded again"
             self._note_effect(sent, control, "changes", reason)
             self._reopen(self._beneath(page), sent.probe.control)
+        elif not may_write and (flipped := _flipped(control, screen)):
+            self._note_effect(sent, control, "changes", "its tap flipped its switch, which was then put back")
+            self._session.tap(flipped.point)
         elif not may_write and (undo := _undo_offered(sent.before.screen, screen)):
             self._note_effect(sent, control, "changes", f"its tap brought up “{undo.label}”, which was then tapped")
             self._session.tap(undo.point)
@@ -245,6 +248,14 @@ class Prober:
             return False
         self._router.reset(page)
         return self._recognizer.identify(page) is page
+
+
+def _flipped(row: Control, after: Screen) -> Control | None:
+    """Return the row as it is now, if a tap that was meant to open something has flipped its switch."""
+    if row.kind != "toggle":
+        return None
+    twins = (c for c in after.controls if (c.label, c.kind, c.box) == (row.label, row.kind, row.box))
+    return next((twin for twin in twins if twin.checked != row.checked), None)
 
 
 def _undo_offered(before: Screen, after: Screen) -> Control | None:

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from crawler.actions.recognizer import PageRecognizer
 from crawler.model.journal import Cause, Journal
 from crawler.model.page import CrawledPage, KnownControl
-from navigation.scrolling import seek
+from navigation.scrolling import scroll_on, seek
 from navigation.session import DeviceSession
+from navigation.snapshot import Snapshot
 from schemas.journal import Scrolled
 from viewtree.node import Node
 from viewtree.screen.controls import Control
+from viewtree.screen.loading import is_loading_more, may_load_more
 from viewtree.screen.screen import Screen
-from viewtree.screen.swipes import Direction, is_filled_by_one_item, panes, strips
+from viewtree.screen.swipes import Direction, is_filled_by_one_item, panes, strips, swipeable
 from viewtree.text.words import without_figures
 
 Finder = Callable[[Screen], Control | None]
@@ -33,6 +35,7 @@ class Scroller:
         self._strip_swipes: Counter[object] = Counter()
         self._backwards: set[object] = set()  # pagers of an app that is written from right to left
         self._finished: set[object] = set()
+        self._moved: set[object] = set()  # panes that a swipe has moved
         self._swipes = self._data_views = 0
         self._endless = False
 
@@ -48,16 +51,21 @@ class Scroller:
             endless = self._endless if pane is None else count < self._max_scrolls
             self._journal.record(Scrolled(page=page.name, count=count, to_end=not (pane or endless), endless=endless))
             return True
+        return self._down(pane, count + 1)
+
+    def _down(self, pane: Node, scroll_index: int) -> bool:
+        screen, page, key = self._session.snapshot.screen, self._page, _key(pane)
         self._swipes += 1
-        snapshot = self._session.scroll(pane, "down", fling=self._data_views > _FLING_AFTER)
+        snapshot = scroll_on(self._session, pane, "down", key in self._moved, fling=self._data_views > _FLING_AFTER)
         if snapshot.changed and not _still_on(page, snapshot.screen):
             return False
-        new = snapshot.changed and self._save("scroll", count + 1)
+        self._moved.add(key)
+        new = snapshot.changed and self._save("scroll", scroll_index)
         only_data = all(page.is_data(c.group) or c.cut for c in snapshot.screen.controls if c.container is not None)
         self._data_views = self._data_views + 1 if only_data and page.lists and new else 0
         self._endless |= self._data_views >= _ENDLESS_AFTER
-        if not snapshot.changed or self._data_views >= _ENDLESS_AFTER or _came_to_rest(pane, screen, snapshot.screen):
-            self._finished.add(_key(pane))
+        if not snapshot.changed or self._data_views >= _ENDLESS_AFTER or _came_to_rest(pane, screen, snapshot):
+            self._finished.add(key)
             self._data_views = 0
         return True
 
@@ -119,17 +127,21 @@ def scroll_to(
 def _fling_to_top(session: DeviceSession, find: Finder, limit: int) -> None:
     for _ in range(limit):
         screen = session.snapshot.screen
-        if len(panes(screen)) != 1 or find(screen) or not session.scroll(panes(screen)[0], "up", fling=True).changed:
+        lists = swipeable(screen, "up")
+        if len(lists) != 1 or find(screen) or not session.scroll(lists[0], "up", fling=True).changed:
             return
 
 
-def _came_to_rest(pane: Node, before: Screen, after: Screen) -> bool:
-    """Return True if the list moved much less than the finger did, and no row is cut off at its foot."""
+def _came_to_rest(pane: Node, before: Screen, now: Snapshot) -> bool:
+    """Return True if the list moved much less than the finger did, and nothing suggests more at its foot."""
+    after = now.screen
+    if is_loading_more(after) or (may_load_more(after) and not now.final):
+        return False
     tops = {(c.label, c.group): c.box.top for c in before.controls if c.label and not c.cut and pane.contains(c.node)}
     moved = [tops[key] - c.box.top for c in after.controls if (key := (c.label, c.group)) in tops and not c.cut]
     if len(moved) < 2 or len(set(moved)) > 1 or any(c.cut == "bottom" for c in after.controls) or after.blocked:
         return False
-    more_to_come = any(node.role in ("progressbar", "canvas") for node in after.nodes) or is_filled_by_one_item(pane)
+    more_to_come = any(node.role == "canvas" for node in after.nodes) or is_filled_by_one_item(pane)
     return 0 < moved[0] < pane.box.height / 2 and not more_to_come
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from schemas.history import ControlRecord
 from schemas.journal import ControlRef, Gesture, Moved, PageFound, Scrolled, Skipped, ViewSaved
+from viewtree.data.lists import ListRow, ListShape
 from viewtree.geometry import Box
-from viewtree.identity.behaviour import ListRow, ListShape
 from viewtree.platforms.known import location_of
 from viewtree.platforms.location import PageLocation
 from viewtree.screen.controls import Control
@@ -108,7 +108,7 @@ class CrawledPage:
 
     def is_data(self, group: str) -> bool:
         """Return True if the group's rows look like items of data, or have proved to be."""
-        return (group, "tap") in self.lists or self.shape_of(group).has_figures
+        return (group, "tap") in self.lists or self.shape_of(group).is_likely_data
 
     def is_in_menu(self, known: KnownControl) -> bool:
         """Return True for one of several rows of a menu."""

@@ -7,13 +7,12 @@ from crawler.model.page import CrawledPage
 from crawler.planning.frontier import Probe, needs_scrolling, pending
 from crawler.planning.sampling import tried_rows
 from schemas.journal import DataPage, Event, Gesture, Merged
+from viewtree.data.lists import LONG_LIST, ListRow
 from viewtree.identity.behaviour import (
     EXPECTED,
     LIKELY,
-    LONG_LIST,
     SWAPPED,
     UNLIKELY,
-    ListRow,
     Opened,
     item_pages,
     opened_a_folder,

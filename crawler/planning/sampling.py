@@ -3,7 +3,7 @@
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from schemas.journal import Gesture, ListLearned, Moved
-from viewtree.identity.behaviour import LONG_LIST
+from viewtree.data.lists import LONG_LIST
 from viewtree.screen.forms import is_sign_in
 from viewtree.text.words import has_letters
 
@@ -27,7 +27,7 @@ def learned_list(graph: PageGraph, page: CrawledPage, group: str, gesture: Gestu
     results = [
         t.name if t else move.outcome.replace("same", "nothing") for t, (_, move) in zip(targets, tried, strict=True)
     ]
-    target, like_data = targets[0], page.shape_of(group).has_figures
+    target, like_data = targets[0], page.shape_of(group).is_likely_data
     if any(other and is_sign_in(other.screen) for other in targets):
         # Half of a menu can lead to the sign-in page, which says nothing of the other half.
         needed, target = _SAMPLE if like_data and len(rows) > LONG_LIST else None, None
@@ -51,7 +51,7 @@ def _rows_to_agree(
 ) -> int | None:
     """Return how many rows must open one page before the others are taken to. None if all must be tried."""
     shape, shows_data = page.shape_of(rows[0].ref.group), bool(graph.index[target.name].data_words)
-    if shape.has_figures or gesture == "hold" or _have_one_name(rows):
+    if shape.is_likely_data or gesture == "hold" or _have_one_name(rows):
         known_before = shows_data and any(target.name in other.lists.values() for other in graph)
         return 1 if known_before else 2
     if shows_data:

@@ -32,6 +32,10 @@ spec.py describes every item and target, and conditions.py the phone. For:
     awkward fields              Field("Code", deaf=True), Field("Password", reveal="Show password"), silent=True
     sideways scrolling          Strip(Button("News", "news"), ...); Screen(pager=("one", "two"))
     an endless list             Feed("post", "A|B|C", "post", ENDLESS)
+    a list that loads more      [*rows, Row("Later", "later", fetched_in=2.5)], with or without a Spinner() at its end
+    a half-open sheet           Screen("more", "", rows, "sheet")
+    a bar that is content       Progress("Storage used")
+    a switch with its own taps  Switch("07:30", row="alarm"); Switch("Sounds", row="flip")
     a splash or a countdown ad  Spec(splash="ad"), Screen("ad", "", [Button("跳过 {seconds}", "back")], lasts=5)
     a permission prompt         Row("Scan", "ask:scanner"); phone.setup.vendor = "xiaomi"
     crashes and hangs           the targets "crash", "silent crash", "native crash" and "anr"
@@ -87,9 +91,11 @@ from device.virtual.spec import (
     Item,
     Map,
     Picture,
+    Progress,
     Row,
     Screen,
     Spec,
+    Spinner,
     Strip,
     Switch,
     Text,
@@ -102,7 +108,7 @@ from device.virtual.wire.adb import serve
 
 __all__ = [
     "ENDLESS", "INSTANT", "Button", "Card", "Checkbox", "Choice", "Counter", "Drop", "FakeClock", "Faults", "Feed",
-    "Field", "Gap", "Icon", "Item", "Map", "Phone", "Picture", "Row", "Screen", "Setup", "SkippingClock", "Spec",
-    "Strip", "Switch", "Text", "Ticker", "Timing", "Truth", "VirtualDevice", "Wheel", "card_number", "digits_only",
-    "serve", "virtual_device",
+    "Field", "Gap", "Icon", "Item", "Map", "Phone", "Picture", "Progress", "Row", "Screen", "Setup", "SkippingClock",
+    "Spec", "Spinner", "Strip", "Switch", "Text", "Ticker", "Timing", "Truth", "VirtualDevice", "Wheel", "card_number",
+    "digits_only", "serve", "virtual_device",
 ]  # fmt: skip

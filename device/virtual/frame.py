@@ -1,6 +1,7 @@
 """The state of a modelled app: its open screens, and what it keeps between launches."""
 
 import collections
+import math
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,6 +17,8 @@ class Frame:
     data: str = ""  # the list item that it was opened from
     scroll: int = 0
     side_scroll: int = 0
+    raised: bool = False  # a sheet that has been dragged up
+    ended_at: float = math.inf  # when its list was first scrolled to its end
     strips: dict[str, int] = field(default_factory=dict)  # how far each strip or map has been moved
     typed: dict[str, str] = field(default_factory=dict)
     revealed: set[str] = field(default_factory=set)
@@ -25,6 +28,9 @@ class Frame:
 
     def close_suggestions(self) -> None:
         self.suggesting = None
+
+    def has_fetched(self, item: Item, now: float) -> bool:
+        return not item.fetched_in or now >= self.ended_at + item.fetched_in
 
     def text_of(self, field: Item) -> str:
         return self.typed.get(field.label, field.value)

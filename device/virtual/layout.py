@@ -12,6 +12,7 @@ from viewtree.geometry import Box
 TOP, BAR, FOOT, TAB_BAR = 80, 168, 2340, 160
 WHOLE = Box(0, 0, WIDTH, 2400)
 _SIDE_LEFT, _SUGGESTION = 440, 130
+_HALF_OPEN, _HANDLE = 1700, 150  # where a sheet's first row begins, and the room above it
 _FAB, _TOOLTIP = Box(460, 1932, 620, 2092), Box(350, 420, 1040, 715)
 _HOSTS = {"views": "android.view.ViewGroup", "compose": "androidx.compose.ui.platform.ComposeView", "flutter": VIEW}
 _LISTS = {"views": "androidx.recyclerview.widget.RecyclerView", "compose": VIEW, "flutter": "android.widget.ScrollView"}
@@ -40,6 +41,8 @@ class Layout:
         if title:
             box = Box(area.left + 48, area.top - 130, area.right - 48, area.top - 20)
             panel.insert(0, widgets.text(self._app.fill(title, frame), box, "alertTitle", "heading"))
+        if frame.screen.kind == "sheet":
+            return self._sheet(frame, area._replace(top=area.top - _HANDLE), panel)
         if frame.screen.kind != "drawer":
             return self._window(area._replace(top=area.top - (150 if title else 0)), panel, "dialog")
         # In Views a drawer shares the window with the page under it, whose controls stay in the tree.
@@ -49,6 +52,18 @@ class Layout:
         box = WHOLE._replace(right=area.right)
         drawer = Widget(FRAME, box, rid=widgets.id("drawer"), children=panel, look="drawer")
         return self._window(WHOLE, [*below, drawer])
+
+    def _sheet(self, frame: Frame, box: Box, parts: list[Widget]) -> Widget:
+        def drag(distance: int) -> None:
+            if distance > 0:
+                frame.raised = True
+            else:
+                self._app.stack.pop()
+
+        scrim = Widget(VIEW, WHOLE, flags={"clickable"}, tap=partial(drag, -1), control="outside")
+        sheet = Widget(self._group, box, children=parts, drag=drag, tap=lambda: None, control="the sheet")
+        sheet.look = "dialog"
+        return self._window(WHOLE, [scrim, sheet])
 
     def spinner(self, frame: Frame) -> Widget:
         rid = Widgets(self._app, frame).id("progress")
@@ -90,8 +105,12 @@ class Layout:
                 area = Box(0, TOP + BAR, WIDTH, FOOT - (TAB_BAR if frame.screen.tabs else 0))
                 if frame.screen.side:
                     area = area._replace(left=_SIDE_LEFT) if side else area._replace(right=_SIDE_LEFT)
-                covers = [frame.screen.bar_top] * bool(frame.screen.bar) + [_FAB.top] * bool(frame.screen.fab)
-                tall += area.bottom - min(covers, default=area.bottom)  # padding lets the last row scroll clear
+                clear_above = frame.screen.bar_top if frame.screen.bar else area.bottom
+                if frame.screen.fab:
+                    clear_above = min(clear_above, _FAB.top)
+                tall += area.bottom - clear_above  # padding lets the last row scroll clear
+            case "sheet":
+                return Box(0, FOOT - tall if frame.raised else max(_HALF_OPEN, FOOT - tall), WIDTH, FOOT), 0
             case "drawer":
                 area = Box(0, TOP + BAR, 840, FOOT)
             case "menu":
@@ -111,7 +130,11 @@ class Layout:
             top = bottom
 
     def _rows(self, frame: Frame, side: bool) -> Iterator[tuple[Item, str]]:
-        for item in frame.screen.side if side else frame.screen.body:
+        items = frame.screen.side if side else frame.screen.body
+        fetched = [item for item in items if frame.has_fetched(item, self._app.now())]
+        for item in fetched:
+            if item.kind == "spinner" and len(fetched) == len(items):
+                continue
             several = item.kind in ("feed", "choice")
             for label in self._app.titles(frame, item) if several else [item.wording or item.label]:
                 query = frame.typed.get(item.found_by, "").lower()

@@ -114,6 +114,8 @@ class ModelApp(VirtualApp):
             drag(distance)
         elif area.holds(point):
             top.scroll = max(0, min(room, top.scroll + distance))
+            if top.scroll == room:
+                top.ended_at = min(top.ended_at, self.now())
         elif side_area.holds(point):
             top.side_scroll = max(0, min(side_room, top.side_scroll + distance))
 
@@ -169,17 +171,9 @@ class ModelApp(VirtualApp):
         if rerouted is not None:
             self._follow(rerouted, data or frame.data)
             return
-        if item.kind == "field":
-            frame.focus = item.label
-            self.phone.show_keyboard()
-        elif item.kind == "switch":
-            saved.flipped ^= {item.label}
-        elif item.kind == "checkbox":
-            frame.ticked ^= {item.label}
-        elif item.kind == "choice":
-            saved.values[item.label], data = data, ""
-        elif item.kind == "counter":
-            saved.counters[item.label] += 1
+        self._change_state(frame, item, data)
+        if item.kind == "choice":
+            data = ""
         texts = {field.label: frame.text_of(field) for field in frame.screen.body if field.kind == "field"}
         if all(texts.get(label) and wanted in ("*", texts[label]) for label, wanted in item.needs.items()):
             saved.signed_in |= bool(item.needs) and frame.screen.name == self.spec.sign_in
@@ -189,6 +183,19 @@ class ModelApp(VirtualApp):
             self._follow(target, data or frame.data)
             if any(field.secret and field.label in item.needs for field in frame.screen.body):
                 self.phone.offer_to_save_password()
+
+    def _change_state(self, frame: Frame, item: Item, data: str) -> None:
+        if item.kind == "field":
+            frame.focus = item.label
+            self.phone.show_keyboard()
+        elif item.kind == "switch":
+            self.saved.flipped ^= {item.label}
+        elif item.kind == "checkbox":
+            frame.ticked ^= {item.label}
+        elif item.kind == "choice":
+            self.saved.values[item.label] = data
+        elif item.kind == "counter":
+            self.saved.counters[item.label] += 1
 
     def _follow(self, target: str, data: str) -> None:
         if target == "back" or (target and self.stack[-1].screen.floats):

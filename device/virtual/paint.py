@@ -84,8 +84,8 @@ class _Painter:
                 draw_words(self._draw, letter, key, 48, INK, centred=True)
 
     def _shape(self, widget: Widget, ink: str, control: Widget | None) -> str:
-        """Paints what lies under the words, and returns their colour."""
-        draw, box, (x, y), accent = self._draw, widget.box, widget.box.center, self._accent
+        """Paint what lies under the words, and return their colour."""
+        draw, box, accent = self._draw, widget.box, self._accent
         match widget.look:
             case "toolbar":
                 draw.rectangle(box._replace(top=0), accent)
@@ -93,11 +93,23 @@ class _Painter:
                 draw.rounded_rectangle((box.right - 110, 30, box.right - 50, 58), 7, WHITE)
                 return WHITE
             case "dialog" | "drawer":
-                draw.rounded_rectangle(box._replace(bottom=box.bottom + 20), 36 * (widget.look == "dialog"), WHITE)
+                radius = 36 if widget.look == "dialog" else 0
+                draw.rounded_rectangle(box._replace(bottom=box.bottom + 20), radius, WHITE)
             case "paper":
                 draw.rectangle(box, PAPER)
             case "tabs":
                 draw.rectangle(box._replace(bottom=self.image.height), WHITE, LINE, 2)
+            case "card":
+                draw.rounded_rectangle(box, 30, self._pale)
+            case "spinner":
+                draw.arc(box, 30, 300, accent, 12)
+            case _:
+                return self._control_shape(widget, ink, control)
+        return ink
+
+    def _control_shape(self, widget: Widget, ink: str, control: Widget | None) -> str:
+        draw, box, (x, y), accent = self._draw, widget.box, widget.box.center, self._accent
+        match widget.look:
             case "tab" | "chip":
                 chosen = widget.has("selected")
                 if chosen or widget.look == "chip":
@@ -110,8 +122,6 @@ class _Painter:
             case "field":
                 draw.rounded_rectangle(box, 18, WHITE, accent if widget.has("focused") else GREY, 3)
                 return GREY if widget.text == widget.hint else INK
-            case "card":
-                draw.rounded_rectangle(box, 30, self._pale)
             case "row" | "feed" | "switch" | "choice":
                 self._row(widget)
             case "picture" if control:
@@ -120,8 +130,6 @@ class _Painter:
                 draw_words(draw, initial[0].upper(), box, 46, WHITE, centred=True)
             case "icon":
                 draw_glyph(draw, widget.control, (x, y), ink)
-            case "spinner":
-                draw.arc(box, 30, 300, accent, 12)
         return ink
 
     def _row(self, row: Widget) -> None:

@@ -15,7 +15,7 @@ from device.virtual.gestures import travel
 from device.virtual.log import Log
 from device.virtual.model import ModelApp
 from device.virtual.spec import Spec
-from device.virtual.tree import Action, FrontWindow, fingerprint, to_xml
+from device.virtual.tree import Action, FrontWindow, Widget, fingerprint, to_xml
 from viewtree.geometry import Point
 
 _LONG_PRESS = 0.4
@@ -179,15 +179,23 @@ class Phone:
             if popup.swallows:
                 return
         widget = widget or before.root.hit(point)
-        if widget and (action := widget.hold if held >= _LONG_PRESS and widget.hold else widget.tap):
-            if not widget.write:
-                self._hide_keyboard()
-            self.taps.append((before.screen, widget.control))
-            event = "LONG_CLICK" if action is widget.hold else "CLICK"
-            names = {widget.control, *widget.labels()}
-            self._input(action, {(event, widget.box), *((event, name) for name in names)})
-        elif before.screen and not before.panel.box.holds(point):
+        if widget and self._press(widget, before.screen, held):
+            return
+        if before.screen and not before.panel.box.holds(point):
             self._input(self.app.back, set())
+
+    def _press(self, widget: Widget, screen: str, held: float) -> bool:
+        """Run what a press of that length does on the widget. Return False if it does nothing."""
+        action = widget.hold if held >= _LONG_PRESS and widget.hold else widget.tap
+        if action is None:
+            return False
+        if not widget.write:
+            self._hide_keyboard()
+        self.taps.append((screen, widget.control))
+        event = "LONG_CLICK" if action is widget.hold else "CLICK"
+        names = {widget.control, *widget.labels()}
+        self._input(action, {(event, widget.box), *((event, name) for name in names)})
+        return True
 
     def swipe(self, start: Point, end: Point, seconds: float, stops: bool = False) -> None:
         """Swipe from `start` to `end`. Unless the finger `stops` before it lifts, a list coasts on."""

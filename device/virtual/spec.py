@@ -21,7 +21,7 @@ from typing import Literal, TypedDict, Unpack
 Toolkit = Literal["views", "compose", "flutter"]
 Kind = Literal[
     "row", "button", "icon", "switch", "field", "text", "ticker", "feed", "choice", "counter", "card", "strip", "gap",
-    "picture", "map", "wheel", "checkbox",
+    "picture", "map", "wheel", "checkbox", "progress", "spinner",
 ]  # fmt: skip
 ENDLESS = -1
 _VERBS = {"", "back", "browser", "quit", "crash", "silent crash", "native crash", "anr"}
@@ -55,6 +55,8 @@ class Item:
     enabled_after: float = 0.0
     needs_tick: bool = False
     found_by: str = ""
+    fetched_in: float = 0.0
+    opens: str = ""
     formats: Callable[[str], str] = str
 
 
@@ -68,6 +70,7 @@ class ItemOptions(TypedDict, total=False):
     depth: int  # it lies inside so many more layouts
     enabled_after: float  # it is disabled for so many seconds after its screen is drawn
     needs_tick: bool  # it is disabled until a `Checkbox` on its screen is ticked
+    fetched_in: float  # it comes so many seconds after the list is first scrolled to its end
     found_by: str  # a search result: shown only while the field of this label holds a part of its words
 
 
@@ -85,8 +88,19 @@ def Icon(label: str, go: str = "", silent: bool = False, **options: Unpack[ItemO
     return Item("icon", label, go, silent=silent, **options)
 
 
-def Switch(label: str, on: bool = False, go: str = "", **options: Unpack[ItemOptions]) -> Item:
-    return Item("switch", label, go, value="on" * on, **options)
+def Switch(label: str, on: bool = False, go: str = "", row: str = "", **options: Unpack[ItemOptions]) -> Item:
+    """A row with a switch. With `row`, the switch takes its own taps, and the row follows that target or "flip"s."""
+    return Item("switch", label, go, value="on" if on else "", opens=row, **options)
+
+
+def Progress(label: str) -> Item:
+    """A bar that is content, such as a quota, under its caption."""
+    return Item("progress", label)
+
+
+def Spinner() -> Item:
+    """A spinner at the foot of a list, which goes when the rows that are `fetched_in` some seconds have come."""
+    return Item("spinner", "")
 
 
 def Field(
@@ -200,7 +214,8 @@ class Screen:
     body: list[Item] = field(default_factory=list)
     # A canvas is a page that is painted and takes taps, but is absent from the tree.
     # A slide is a page of an intro: it has no toolbar, and its pager is not marked scrollable.
-    kind: Literal["page", "dialog", "menu", "drawer", "canvas", "slide"] = "page"
+    # A sheet opens half way, is dragged up to show the rest, and closes when it is dragged down.
+    kind: Literal["page", "dialog", "menu", "drawer", "canvas", "slide", "sheet"] = "page"
     actions: list[Item] = field(default_factory=list)  # icons at the top right
     lead: Item | None = None  # icon at the top left; an up arrow where there is none
     tabs: list[Item] = field(default_factory=list)  # the bar at the bottom
@@ -221,7 +236,7 @@ class Screen:
 
     @property
     def floats(self) -> bool:
-        return self.kind in ("dialog", "menu", "drawer")
+        return self.kind in ("dialog", "menu", "drawer", "sheet")
 
     def items(self) -> Iterator[Item]:
         for item in filter(None, (*self.body, *self.side, *self.bar, self.fab, *self.actions, *self.tabs, self.lead)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from device.virtual.app import Edges, Truth
 from device.virtual.spec import ENDLESS, Item, Screen, Spec, destination
 
-_NOT_TAPPED = ("text", "ticker", "field", "strip", "gap", "picture", "map", "wheel")
+_NOT_TAPPED = ("text", "ticker", "field", "strip", "gap", "picture", "map", "wheel", "progress", "spinner")
 
 
 def feed_titles(item: Item, count: int) -> list[str]:
@@ -50,7 +50,7 @@ def _moves(screen: Screen, typed: bool) -> Iterator[tuple[str, list[str], str]]:
     for item in screen.items():
         if item.enabled and (typed or not (item.needs or item.found_by)):
             labels = feed_titles(item, len(item.titles) if item.count == ENDLESS else item.count) or [item.label]
-            yield "CLICK", labels, item.go
+            yield "CLICK", labels, item.go or item.opens.removeprefix("flip")
             yield "LONG_CLICK", labels, item.hold
             if typed:
                 yield "ENTER", labels, item.enter

@@ -12,8 +12,10 @@ WIDTH = 1080
 STRIP_TAB = 270
 HEIGHTS = {
     "row": 168, "feed": 220, "switch": 168, "button": 150, "field": 160, "text": 110, "ticker": 110, "icon": 150,
-    "choice": 140, "counter": 150, "card": 400, "strip": 140, "checkbox": 140, "wheel": 520,
+    "choice": 140, "counter": 150, "card": 400, "strip": 140, "checkbox": 140, "wheel": 520, "progress": 180,
+    "spinner": 150,
 }  # fmt: skip
+_PROGRESS = "android.widget.ProgressBar"
 _WHEEL_STEP, _MARK_STEP = 170, 400
 _BYLINES = ("Anna Berg", "Studio North", "Li Wei", "Open Desk", "Marco Ruiz", "Daily Eight", "Kofi Mensah")
 
@@ -65,6 +67,9 @@ class Widgets:
 
     def _draw(self, item: Item, label: str, box: Box) -> Widget:
         inset = Box(box.left + 48, box.top + 15, box.right - 48, box.bottom - 15)
+        return self._draw_control(item, label, box, inset) or self._draw_content(item, label, box, inset)
+
+    def _draw_content(self, item: Item, label: str, box: Box, inset: Box) -> Widget:
         match item.kind:
             case "text":
                 return self.text(self._app.fill(label, self._frame), inset, "body")
@@ -72,6 +77,21 @@ class Widgets:
                 now = int(self._app.now())
                 running = f"{now // 60 % 60:02}:{now % 60:02}"
                 return self.text(item.titles[now // 3 % len(item.titles)].replace("{}", running), inset, "status")
+            case "picture":
+                return self._painted("android.widget.ImageView", label, box, 0)
+            case "map":
+                return self._map(item, box._replace(left=inset.left, right=inset.right))
+            case "progress":
+                caption = self.text(label, inset._replace(bottom=inset.top + 90), "body")
+                bar = Widget(_PROGRESS, inset._replace(top=inset.bottom - 30), look="card")
+                return Widget(FRAME, box, children=[caption, bar])
+            case "spinner":
+                ring = inset._replace(left=box.center[0] - 60, right=box.center[0] + 60)
+                return Widget(_PROGRESS, ring, look="spinner")
+        return Widget(VIEW, box)
+
+    def _draw_control(self, item: Item, label: str, box: Box, inset: Box) -> Widget | None:
+        match item.kind:
             case "icon":
                 return self.icon(item, inset._replace(right=inset.left + 130))
             case "field":
@@ -95,14 +115,9 @@ class Widgets:
                 return self._wired(Widget("android.widget.CheckBox", box, label, flags=flags), item, "choice")
             case "wheel":
                 return self._wheel(item, box)
-            case "picture":
-                return self._painted("android.widget.ImageView", label, box, 0)
-            case "map":
-                return self._map(item, box._replace(left=inset.left, right=inset.right))
-            case "gap":
-                return Widget(VIEW, box)
             case "row":
                 return self._labelled(item, box, label, self._app.fill(item.sub, self._frame), "", "row")
+        return None
 
     def _painted(self, cls: str, label: str, box: Box, shift: int) -> Widget:
         """A node whose content, a scale, shows in screenshots only."""
@@ -169,11 +184,17 @@ class Widgets:
         row = self._labelled(item, box, label, item.sub, "", "switch")
         on = bool(item.value) != (item.label in self._app.saved.flipped)
         state = {"checkable", "checked"} if on else {"checkable"}
-        if self._toolkit == "views":
-            knob = Box(box.right - 190, box.top + 45, box.right - 48, box.bottom - 45)
-            row.children.append(Widget("android.widget.Switch", knob, rid=self.id("switchWidget"), flags=state))
-        else:
+        if self._toolkit != "views" and not item.opens:
             row.flags |= state
+            return row
+        place = Box(box.right - 190, box.top + 45, box.right - 48, box.bottom - 45)
+        cls = VIEW if self._toolkit == "compose" else "android.widget.Switch"
+        knob = Widget(cls, place, rid=self.id("switchWidget"), flags=state)
+        row.children.append(knob)
+        if item.opens:
+            self._wired(knob, item, "")
+        if item.opens not in ("", "flip"):
+            row.tap = partial(self._app.act, self._frame, Item("row", item.label), item.opens, label)
         return row
 
     def _choice(self, item: Item, title: str, box: Box) -> Widget:

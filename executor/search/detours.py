@@ -50,7 +50,7 @@ def step_back(context: RunContext) -> list[Detour]:
     return moves
 
 
-class Route:
+class MapRoute:
     """A way over the map to one of the goals, looking again after each move. Where no way leads on, it goes Back."""
 
     def __init__(self, context: RunContext, goals: set[str], locate: Callable[[Way], Located | None]) -> None:

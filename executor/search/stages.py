@@ -63,7 +63,7 @@ class Search:
             return None
         if not self._expected.is_elsewhere(context.snapshot) or is_sign_in(context.snapshot.screen):
             return None
-        detours.Route(context, {self.page}, self._on_the_way).walk()
+        detours.MapRoute(context, {self.page}, self._on_the_way).walk()
         return self._look()
 
     def on_this_page(self) -> Located:
@@ -251,7 +251,7 @@ class Search:
         return self._look() or self._past_obstacles() or self._scroll() or self._held()
 
     def _route(self, goals: set[str]) -> bool:
-        moved = self._took(detours.Route(self.context, goals, self._on_the_way).walk())
+        moved = self._took(detours.MapRoute(self.context, goals, self._on_the_way).walk())
         self._routed |= moved
         return moved
 

@@ -85,6 +85,8 @@ def _pair_names(keys: set[str], stems: Mapping[str, str]) -> dict[str, str]:
     for page, stem in stems.items():
         namesakes[stem.partition("_")[2]][1].append(page)
     pairs = {stem: page for page, stem in stems.items() if stem in keys}
+    if 2 * len(pairs) > len(keys):  # the numbers have held, so they also tell a page that has another name now
+        pairs |= {key: page for key in keys if (page := key.partition("_")[0]) in stems}
     return pairs | {old[0]: new[0] for old, new in namesakes.values() if len(old) == len(new) == 1}
 
 

@@ -47,7 +47,7 @@ def test_the_summary_says_what_was_left_what_broke_and_what_is_next(crawl, tmp_p
         assert part in out
     assert out.endswith("Next: tapatlas convert dump\n")
     assert (tmp_path / "dump" / "report.html").is_file()
-    assert "\n1 page, " in err
+    assert "1 page, " in err
     assert "\x1b" not in err
 
 

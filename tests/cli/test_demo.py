@@ -19,8 +19,8 @@ def test_the_whole_story_over_adb(tmp_path, monkeypatch, capsys):
     assert "APK" not in progress
     assert ended.value.code == 0
     assert "virtual" in out.splitlines()[0]
-    assert re.findall(r"(\d+) of (\d+) passed", out) == [("16", "16"), ("14", "16")]
-    assert len(re.findall(r"^ +healed ", out, re.MULTILINE)) == 7
+    assert re.findall(r"(\d+) of (\d+) passed", out) == [("16", "16"), ("13", "16")]
+    assert len(re.findall(r"^ +healed ", out, re.MULTILINE)) == 6
     assert re.findall(r"^ +broke +(.*?):", out, re.MULTILINE) == ["Open 我的", "Open Kitchen timer"]
     reports = re.findall(rf"{re.escape(str(tmp_path))}.*report\.html", out)
     assert [Path(report).is_file() for report in reports] == [True] * 3

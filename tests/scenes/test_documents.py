@@ -102,12 +102,12 @@ def test_chinese_documents(form):
     [
         ("Open Legal.", "Me Legal [Legal]"),
         ("Tap the Settings icon. The Settings page opens.", "Me icon [Settings]"),
-        ("Tap any product. Its details page shows Reviews.", "any [Item] ?Reviews"),
+        ("Tap any product. Its details page shows Reviews.", "any [Corner shop · Details] ?Reviews"),
         *(
-            (f'Tap "{row}". It has Reviews.', f"{row} [Item] ?Reviews")
+            (f'Tap "{row}". It has Reviews.', f"{row} [Corner shop · Details] ?Reviews")
             for row in ("Green tea", "Rye bread", "Oat biscuits")
         ),
-        ('Tap "Plum jam". "Plum jam" is shown.', "Plum jam [Item] ?Plum jam"),
+        ('Tap "Plum jam". "Plum jam" is shown.', "Plum jam [Corner shop · Details] ?Plum jam"),
         ("Open Terms and go back. The Legal page is shown.", "Me Legal Terms back [Legal]"),
         ("Open Help, then open Legal. Privacy and Terms are listed.", "Me Help back Legal [Legal] ?Privacy ?Terms"),
         ('Open Legal. It does not show "Imprint".', "Me Legal [Legal] !Imprint"),

@@ -6,7 +6,7 @@ from converter import load
 from testgen.planning import Planner
 from tests.converter.dumps import step, tree, write_page
 from tests.viewtree.trees import APP, button, label, node, window, xml
-from viewtree.identity.fixed_text import ItemWords, fixed_part
+from viewtree.data.wording import ItemWords, fixed_part
 
 
 def asserted(dump):

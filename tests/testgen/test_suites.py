@@ -60,10 +60,12 @@ def test_a_failure_names_all_that_is_missing_scrolled_or_not(suite):
     assert [letter for letter in "ABCNO" if f"Option {letter}" in result.error.likely_cause] == ["B", "O"]
 
 
-def test_reworded_controls_are_healed(suite):
+def test_a_reworded_control_fails_its_page_with_the_old_and_the_new_words(suite):
     (result,) = run_suite([suite["me"]], Phone(next_shop())).runs
-    assert result.passed
-    assert "Help centre" in result.model_dump_json()
+    assert not result.passed
+    assert [(cause.kind, cause.words, cause.instead) for cause in result.causes] == [
+        ("reworded", "Help", "Help centre")
+    ]
 
 
 def desk():

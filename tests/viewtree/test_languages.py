@@ -117,7 +117,7 @@ def test_each_language_is_recognised_and_guards_a_question(code):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_each_language_has_every_list(code):
     lists = {name for name, value in language_file(code) if isinstance(value, list)}
-    optional = {"objects", "command", "common", "conjugation"}
+    optional = {"objects", "command", "common", "conjugation", "absence_first", "absence_last"}
     assert {name for name in lists if not getattr(language_file(code), name)} <= optional
 
 

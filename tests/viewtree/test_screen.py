@@ -1,5 +1,7 @@
 from itertools import combinations
 
+import pytest
+
 from tests.viewtree.trees import APP, button, dialog, label, node, page, row, window, xml
 from viewtree.identity.index import PageIndex
 from viewtree.identity.template import template_of
@@ -133,3 +135,21 @@ def test_a_page_whose_every_word_is_common_is_found_in_a_large_map():
     for number, template in enumerate(templates):
         index.add(str(number), template)
     assert all(index.is_page(str(number), template) for number, template in enumerate(templates))
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("Gift\n Ideas", ("Gift Ideas",)),
+        ("Wi-Fi\nConnected", ("Wi-Fi", "Connected")),
+        ("\uf101 Offers", ("Offers",)),
+        ("\uf101, Offers, \uf102", ("Offers",)),
+        ("Offers, 2 of 4", ("Offers",)),
+        ("Offers, tab, 2 of 4", ("Offers",)),
+        ("Offers\nTab 2 of 4", ("Offers",)),
+        ("优惠\n第 2 个标签，共 4 个", ("优惠",)),
+        ("Step 2 of 4", ("Step 2 of 4",)),
+    ],
+)
+def test_a_label_is_what_a_person_reads(written, words):
+    assert page(node((0, 400, 300, 520), desc=written, flags="clickable")).controls[0].words == words

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import NamedTuple
 
-from viewtree.identity.data import gives_facts, has_figure, is_prose
+from viewtree.data.lists import LONG_LIST, SAMPLE, ListRow, ListShape
+from viewtree.data.wording import is_prose
 from viewtree.identity.similarity import have_same_fields, may_be_same, shared_share, similarity
 from viewtree.identity.template import FIELD, ITEM, Template
 from viewtree.platforms.location import UNKNOWN
 from viewtree.screen.screen import Screen
-from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_letters, without_figures, without_running
 
 # The `doubt` with which a screen is compared to a page, by what the way there says about that page.
@@ -20,39 +20,11 @@ LIKELY = 0.6  # another row of the same list of data opened it
 UNLIKELY = 2.0  # a button that may open a page was tapped on it, or another button of the same menu opens it
 SWAPPED = 6.0  # a button that works like a tab was tapped on it, though none is marked as selected
 
-LONG_LIST = 12
 _SEVERAL_ROWS = 6
-_SAMPLE = 3
 _MOST = 0.8
 _ENOUGH = 3  # points of evidence, in `_points`
 _PATH = re.compile(rf"[/\\>›] ?{ITEM}")
 _SIBLINGS = 0.7  # added to the similarity of two pages that rows of one list opened
-
-
-class ListRow(NamedTuple):
-    words: tuple[str, ...]
-    route: str = ""
-
-
-@dataclass(frozen=True)
-class ListShape:
-    """How much a list looks like data before any of its rows is tried."""
-
-    count: int
-    has_figures: bool  # each row has one, as those of some menus have too
-    is_data: bool  # each gives several facts, reads like a headline, or links to an id
-
-    @classmethod
-    def of(cls, rows: Sequence[ListRow]) -> "ListShape":
-        items = sum(gives_facts(row.words) or any(map(is_prose, row.words[:1])) or ANY_ID in row.route for row in rows)
-        figures = sum(has_figure(row.words[1:]) for row in rows)
-        most = max(0.75 * len(rows), 2)
-        return cls(len(rows), figures >= max(most, _SAMPLE) or items >= most, items >= most)
-
-    @property
-    def sample(self) -> int:
-        """How many rows must open one page before the others are taken to do the same."""
-        return 2 if self.has_figures else _SAMPLE if self.count >= LONG_LIST else max(self.count, _SAMPLE)
 
 
 @dataclass(frozen=True)
@@ -89,7 +61,7 @@ def item_pages(shape: ListShape, opened: Sequence[Opened], rows_left: bool = Tru
     found = []
     for cluster in (cluster for cluster in clusters if len(cluster) > 1):
         whole_list = len(cluster) == shape.count and all(map(_quotes, cluster))
-        sample = shape.sample if rows_left else min(shape.sample, _SAMPLE)
+        sample = shape.sample if rows_left else min(shape.sample, SAMPLE)
         agreed = (len(cluster) >= sample or whole_list) and len(cluster) >= _MOST * len(opened)
         if shape.is_data or (agreed and _points(shape, cluster) >= _ENOUGH):
             pages = tuple(sorted({member.page for member in cluster}))
@@ -141,7 +113,7 @@ def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:
     if any(ITEM in line and has_letters(line) for line in one.texts & other.texts):
         # One sentence with each item's name in it was written once, so the prose beside it is the item's own.
         one, other = (replace(t, texts=frozenset(filterfalse(is_prose, t.texts))) for t in (one, other))
-    if shape.has_figures:  # each item may have a text of its own, and a title that its row did not show
+    if shape.is_likely_data:  # each item may have a text of its own, and a title that its row did not show
         one, other = (replace(t, title=ITEM, channels=frozenset(), texts=one.texts & other.texts) for t in (one, other))
         return similarity(one, other, LIKELY if shape.is_data else 1.0) + _SIBLINGS >= 0 and _share_controls(one, other)
     return similarity(one, other) + _SIBLINGS >= 0 and shared_share(one, other) >= 0.75
@@ -158,7 +130,7 @@ def _points(shape: ListShape, cluster: Sequence[Opened]) -> int:
     has_controls = any(name != ITEM and not name.startswith(FIELD) for name in first.controls | first.row_names)
     has_more = cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog"
     return (
-        shape.has_figures * (1 + all(map(_quotes, cluster)))
+        shape.is_likely_data * (1 + all(map(_quotes, cluster)))
         + 2 * (shape.count >= (_SEVERAL_ROWS if has_more else LONG_LIST))
         + 3 * has_controls
         + bool(first.texts or any(member.template.texts for member in cluster))

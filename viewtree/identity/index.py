@@ -5,12 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from viewtree.identity.data import tells_time
-from viewtree.identity.similarity import WEIGHTS, in_old_words, may_be_same, shared_share, similarity
+from viewtree.identity.similarity import WEIGHTS, in_old_words, may_be_same, similarity
 from viewtree.identity.template import ITEM, Template
 from viewtree.platforms.known import location_of
 from viewtree.platforms.location import UNKNOWN, PageLocation
-from viewtree.text.words import has_letters, without_figures, without_running
 
 _MAX_TEMPLATES = 40  # of one page
 _MAX_CANDIDATES = 12
@@ -177,30 +175,6 @@ class PageIndex:
         fits = self.fits(template)
         return page in fits and max(fits.values()) - fits[page] <= _TIE
 
-    def is_fixed(self, page: str, line: str) -> bool:
-        """Return True if a line on the page is its own copy, and False if it is data that may read otherwise next time.
-
-        Data is a date or a bare figure, part of a list of items, an item's own words, or what differed between visits.
-        """
-        known, name = self._pages[page], without_figures(line)
-        if tells_time(line) or not has_letters(line):
-            return False
-        seen = [template.without_rows(known.data_groups) for template in known.seen]
-        probe = replace(seen[0], title=name).without_words(known.data_words)
-        if ITEM in probe.title or any(name in template.items for template in seen):
-            return False
-        if without_running(line) in {template.title for template in seen}:
-            return not known.any_title and len({template.title for template in seen} - {""}) == 1
-        return self.always_shows(page, name)
-
-    def always_shows(self, page: str, name: str) -> bool:
-        """Return False if one visit to the page lacked what another had under this name in its template."""
-        known = self._pages[page]
-        seen = [template.without_rows(known.data_groups) for template in known.seen]
-        showing = [template for template in seen if name in template.content]
-        lacking = [template for template in seen if name not in template.content]
-        return not any(_would_show(name, one, other) for one in showing for other in lacking)
-
     def _title_credit(self, template: Template) -> float:
         """A title that was only made to agree is no evidence, but for the fixed words round the item."""
         return self._weights["same title"] if template.title and ITEM not in template.title else 0.0
@@ -234,12 +208,3 @@ def _tokens(template: Template) -> set[str]:
     # Each word may be too common to lead to the page, and yet all of them together be its own.
     whole = name + "\n".join(sorted(content))
     return {name, whole, name + place, place, *content, *template.layout}
-
-
-def _would_show(name: str, one: Template, other: Template) -> bool:
-    """Return True if `other` would have the line too, were it fixed: it is not merely scrolled elsewhere."""
-    return (
-        not (one.scrolls and other.scrolls)
-        or name in one.controls
-        or (one.rows == other.rows and shared_share(one, other) < 1 and bool(one.rows))
-    )

@@ -9,13 +9,14 @@ from dataclasses import replace
 from viewtree.identity.template import FIELD, ITEM, Template, Words
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
 
+_TITLE_MAY_BE_HIDDEN = 0.15  # only one of two screens shows a title
+
 # Evidence runs from 0 to 1. A positive weight speaks for one screen; the sum must reach 0.
 WEIGHTS: Mapping[str, float] = {
     "start": -0.4,
     "same title": 0.9,
     "shared layout": 2.5,
     "shared words": 0.8,
-    "other activity": -0.5,
     "other title": -4.0,
     "other tab": -4.0,
     "other channel": -1.0,
@@ -27,7 +28,7 @@ WEIGHTS: Mapping[str, float] = {
     "rows replaced": -1.8,
     "no row in common": -2.0,
     "text replaced": -3.0,
-    "words added": -0.7,
+    "words added": -1.05,
 }
 
 
@@ -45,36 +46,59 @@ def similarity(a: Template, b: Template, doubt: float = 1.0, weights: Mapping[st
 
 def evidence(a: Template, b: Template) -> dict[str, float]:
     """Return how much there is of each kind of evidence. What either screen may have scrolled away is none."""
-    scrolled = a.scrolls and b.scrolls
-    rows_a, rows_b = a.row_names, b.row_names
-    layout, kinds = _Sets(a.layout, b.layout), _Sets(a.list_layout, b.list_layout)
-    controls, rows, texts = _Sets(a.controls, b.controls), _Sets(rows_a, rows_b), _Sets(a.texts, b.texts)
-    shared_words = controls.shared + rows.shared + texts.shared
-    added = controls.added + texts.added + (0 if a.scrolls or b.scrolls else rows.added)
-    other_words = controls.replaced + rows.replaced + texts.replaced + added
-    # Outside a list of rows, ids inside what scrolls belong to the page as much as those round it do.
-    shared_ids = layout.shared + (0 if a.recycles or b.recycles else kinds.shared / 2)
-    is_mere_text = not (scrolled or a.items or b.items) and controls.shared + rows.shared < 2
-    unrelated_rows = min(len(rows_a), len(rows_b)) > 2 and not rows.shared and not controls.shared and kinds.shared < 5
+    return {**_by_headings(a, b), **_by_layout(a, b), **_by_words(a, b)}
+
+
+def _by_headings(a: Template, b: Template) -> dict[str, float]:
+    other_title = 0.0
+    if a.title != b.title:
+        other_title = 1.0 if a.title and b.title else _TITLE_MAY_BE_HIDDEN
+    # On the web, a side bar can bring a box of its own to a page that keeps its address and its heading.
+    keeps_address = a.location.is_address and a.title == b.title != ""
     return {
         "same title": a.title == b.title and a.title.strip(ITEM) != "",
-        "shared layout": shared_ids / (shared_ids + layout.replaced + 0.3 * layout.added + 10),
-        "shared words": shared_words / (shared_words + other_words + 1),
-        "other activity": a.location != b.location and bool(a.location and b.location),
-        "other title": (a.title != b.title) * (1.0 if a.title and b.title else 0.15),
+        "other title": other_title,
         "other tab": a.tabs != b.tabs,
         "other channel": a.channels != b.channels and bool(a.channels and b.channels),
-        # On the web, a side bar can bring a box of its own to a page that keeps its address and its heading.
-        "other mode": a.modes != b.modes and not (a.location.is_address and a.title == b.title != ""),
+        "other mode": a.modes != b.modes and not keeps_address,
+    }
+
+
+def _by_layout(a: Template, b: Template) -> dict[str, float]:
+    layout, kinds = _Sets(a.layout, b.layout), _Sets(a.list_layout, b.list_layout)
+    # Outside a list of rows, ids inside what scrolls belong to the page as much as those round it do.
+    shared_ids = layout.shared + (0 if a.recycles or b.recycles else kinds.shared / 2)
+    may_be_out_of_view = a.scrolls and b.scrolls and not (a.recycles and b.recycles)
+    return {
+        "shared layout": shared_ids / (shared_ids + layout.replaced + 0.3 * layout.added + 10),
         "layout replaced": layout.share_replaced(10),
         "layout added": layout.added / (layout.shared + layout.replaced + layout.added + 10),
-        "kind of row replaced": kinds.share_replaced(5) * (0.5 if scrolled and not (a.recycles and b.recycles) else 1),
+        "kind of row replaced": kinds.share_replaced(5) * (0.5 if may_be_out_of_view else 1),
+    }
+
+
+def _by_words(a: Template, b: Template) -> dict[str, float]:
+    scrolled = a.scrolls and b.scrolls
+    controls, rows, texts = _Sets(a.controls, b.controls), _Sets(a.row_names, b.row_names), _Sets(a.texts, b.texts)
+    shared = controls.shared + rows.shared + texts.shared
+    added = controls.added + texts.added + (0 if a.scrolls or b.scrolls else rows.added)
+    other = controls.replaced + rows.replaced + texts.replaced + added
+    # Where two screens have controls to compare, another text is likelier to be data than another screen.
+    is_mere_text = not (scrolled or a.items or b.items) and controls.shared + rows.shared < 2
+    return {
+        "shared words": shared / (shared + other + 1),
         "controls replaced": controls.share_replaced(1),
         "rows replaced": 0 if scrolled else rows.share_replaced(1),
-        "no row in common": scrolled and unrelated_rows,
-        "text replaced": texts.share_replaced(1) * (1 if is_mere_text else 0.25),
-        "words added": added / (shared_words + other_words + 2),
+        "no row in common": scrolled and not controls.shared and _have_unrelated_rows(a, b),
+        "text replaced": texts.share_replaced(1) * (1 if is_mere_text else 0.125),
+        "words added": added / (shared + other + 2),
     }
+
+
+def _have_unrelated_rows(a: Template, b: Template) -> bool:
+    """Return True for two menus that share no row, and too few ids to be one long page at two places."""
+    several = min(len(a.row_names), len(b.row_names)) > 2
+    return several and a.row_names.isdisjoint(b.row_names) and len(a.list_layout & b.list_layout) < 5
 
 
 def have_same_fields(a: Template, b: Template) -> bool:

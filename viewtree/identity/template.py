@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from viewtree.identity.data import data_groups, is_prose, tells_time
+from viewtree.data.screen_data import ScreenData, data_of
+from viewtree.data.wording import tells_time
 from viewtree.node import Node
 from viewtree.platforms.known import location_of
 from viewtree.platforms.location import PageLocation
@@ -20,8 +20,6 @@ Words = frozenset[str]
 ITEM = "\0"  # stands where an item's own words were
 FIELD, ICON = "field ", "icon "  # begin the names of controls that have no words of their own
 _STEP = re.compile(r"\b(?:step|question|stage) \d+|第 ?[\d一二三四五六七八九十]+ ?[步题]|步骤 ?\d+")
-_FOOT = 0.2  # of a page's height: players, adverts and tab bars come and go there, whatever the page
-_REPEATS = 4  # texts of one build that make a list
 
 
 @dataclass(frozen=True)
@@ -89,96 +87,92 @@ class Template:
 
 
 def template_of(screen: Screen, activity: str = "") -> Template:
-    data, listed, foot = data_groups(screen), _in_lists(screen), _foot(screen)
-    controls, rows, items, texts = set[str](), set[tuple[str, str]](), set[str](), set[str]()
-    layout = {node.own_id for page in screen.in_doubt for node in page.walk()}
-    layout |= {node.own_id for node in screen.nodes if node not in listed and node.box.top < foot}
-    list_layout = {node.own_id for node in listed}
+    """Return the screen less all that `viewtree.data` takes for data."""
+    data = data_of(screen)
     # The tabs of a bar that scrolls are an item's own, as a publisher's sections are.
     channel_bars = [bar for tab, bar in screen.tab_bars if _scrolls(tab)]
     in_channels = {node for bar in channel_bars for tab in bar for node in tab.walk()}
-    for control in (control for control in screen.controls if not control.cut and control.node not in in_channels):
-        name, is_data = control_name(control, screen), control.group in data
-        if is_data or control.node in listed:
-            list_layout.add(control.group)
-        if is_data or (control.kind != "field" and (is_prose(control.label) or tells_time(control.label))):
+    shown = [control for control in screen.controls if not control.cut and control.node not in in_channels]
+    controls, rows, item_names = _control_names(shown, data)
+    texts, item_lines = _lines(data, in_channels)
+    tabs, channels = _selected_tabs(screen, in_channels)
+    layout, list_layout = _ids(shown, data)
+    scrollers = screen.scrollers("down")
+    return Template(
+        location=location_of(activity),
+        shape=screen.shape,
+        title="" if data.has_items_title else without_running(screen.title),
+        tabs=tabs,
+        channels=channels,
+        layout=layout,
+        list_layout=list_layout,
+        controls=controls,
+        rows=rows,
+        texts=texts,
+        modes=_modes(screen, controls),
+        scrolls=bool(scrollers),
+        recycles=any(node.recycles for node in scrollers),
+        items=item_names | item_lines,
+    )
+
+
+def _control_names(shown: list[Control], data: ScreenData) -> tuple[Words, frozenset[tuple[str, str]], Words]:
+    """Return the names of the controls outside lists, those inside with their groups, and those that are data."""
+    controls, rows, items = set[str](), set[tuple[str, str]](), set[str]()
+    for control in shown:
+        name = control_name(control, data.screen)
+        if data.is_data_label(control):
             items.add(name)
-        elif name and control.node in listed:
+        elif name and control.node in data.in_lists:
             rows.add((control.group, name))
         elif name:
             controls.add(name)
-    in_items = _texts_of_items(screen, listed) | in_channels
-    for line, node in screen.texts:
-        if line != screen.title and has_letters(line) and (node in listed or node.box.top < foot):
-            (items if node in in_items or tells_time(line) else texts).add(without_figures(line))
+    return frozenset(controls), frozenset(rows), frozenset(items)
+
+
+def _lines(data: ScreenData, in_channels: set[Node]) -> tuple[Words, Words]:
+    """Return the lines that are the app's own, and those that are data."""
+    texts, items = set[str](), set[str]()
+    for line, node in data.screen.texts:
+        if line == data.screen.title or not has_letters(line) or data.is_at_foot(node):
+            continue
+        if node in in_channels or data.is_data(node) or tells_time(line):
+            items.add(without_figures(line))
+        else:
+            texts.add(without_figures(line))
+    return frozenset(texts), frozenset(items)
+
+
+def _selected_tabs(screen: Screen, in_channels: set[Node]) -> tuple[Words, Words]:
+    """Return the selected tabs with the step of a wizard, and the selected channels."""
     tabs = {step[0] for line, _ in screen.texts if len(line) < 40 and (step := _STEP.match(fold(line)))}
     channels = set[str]()
     for words, tab in screen.selected_tabs:
         (channels if tab in in_channels else tabs).add(without_figures(words))
-    return Template(
-        location=location_of(activity),
-        shape=screen.shape,
-        title="" if screen.shape == "page" and is_prose(screen.title) else without_running(screen.title),
-        tabs=frozenset(tabs),
-        channels=frozenset(channels),
-        layout=frozenset(layout - {""}),
-        list_layout=frozenset(list_layout - {""}),
-        controls=frozenset(controls),
-        rows=frozenset(rows),
-        texts=frozenset(texts),
-        modes=_modes(screen, controls),
-        scrolls=bool(screen.scrollers("down")),
-        recycles=any(node.recycles for node in screen.scrollers("down")),
-        items=frozenset(items),
-    )
+    return frozenset(tabs), frozenset(channels)
 
 
-def texts_at_foot(screen: Screen) -> set[Node]:
-    """Return the texts that a template leaves out for their place. Whether they change between visits is not known."""
-    foot = _foot(screen)
-    return {node for _, node in screen.texts if node.box.top >= foot} - _in_lists(screen)
-
-
-def _foot(screen: Screen) -> float:
-    return screen.frame.bottom - (_FOOT * screen.frame.height if screen.shape == "page" else 0)
+def _ids(shown: list[Control], data: ScreenData) -> tuple[Words, Words]:
+    """Return the ids outside lists, and the ids inside them with the kinds of row."""
+    screen, listed = data.screen, data.in_lists
+    layout = {node.own_id for page in screen.in_doubt for node in page.walk()}
+    named = (node for node in screen.nodes if node.own_id)
+    layout |= {node.own_id for node in named if node not in listed and not data.is_at_foot(node)}
+    list_layout = {node.own_id for node in listed}
+    list_layout |= {control.group for control in shown if control.group in data.groups or control.node in listed}
+    return frozenset(layout - {""}), frozenset(list_layout - {""})
 
 
 def _scrolls(tab: Node) -> bool:
     return any(node.scrollable and node.axis != "pager" for node in tab.ancestors())
 
 
-def _modes(screen: Screen, controls: set[str]) -> Words:
+def _modes(screen: Screen, controls: Words) -> Words:
     covered = sum(control.blocked == "covered" and control.container is None for control in screen.blocked)
     modes = {"input": any(name.startswith(FIELD) for name in controls), "overlay": covered > 1}
     # Without a drawing order any page in the tree may be the front one, so one more page is another screen.
     modes[f"{len(screen.in_doubt)} pages beneath"] = bool(screen.in_doubt)
     return frozenset(mode for mode, is_on in modes.items() if is_on)
-
-
-def _texts_of_items(screen: Screen, listed: set[Node]) -> set[Node]:
-    """The texts in lists that repeat row after row, or that a recycled row holds as a post or an article does."""
-    nodes = {node for _, node in screen.texts if node in listed}
-    builds = Counter(map(_build, nodes))
-    recycled = (node for node in nodes if screen.containers[node].recycles and screen.shape == "page")
-    posts = {
-        node for node in recycled if node.parent is not screen.containers[node] and is_prose(node.text or node.desc)
-    }
-    return posts | {node for node in nodes if builds[_build(node)] >= _REPEATS}
-
-
-def _in_lists(screen: Screen) -> set[Node]:
-    """A scroller that holds both the toolbar and a list only folds the header away, so it is no list itself."""
-    lists = [node for node, axis in screen.lists.items() if axis == "down"]
-    head = screen.frame.top + screen.frame.height / 20
-    frames = [
-        a for a in lists if not a.recycles and a.box.top <= head and any(a.contains(b) and a is not b for b in lists)
-    ]
-    inside = {part for node in lists if node not in frames for child in node.children for part in child.walk()}
-    return {node for node in inside if node in screen.containers}
-
-
-def _build(node: Node) -> tuple[str, str, int]:
-    return node.rid, node.cls, node.box.left
 
 
 def control_name(control: Control, screen: Screen) -> str:

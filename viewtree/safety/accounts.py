@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
+from viewtree.data.wording import is_prose
 from viewtree.safety.reading import Reader
 from viewtree.safety.verbs import Kind
-from viewtree.safety.wording import is_prose
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import fields, sign_in_button, takes_secret
 from viewtree.screen.screen import Screen

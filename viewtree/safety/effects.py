@@ -1,8 +1,10 @@
 """Judges what a tap on a control will do: open, change or commit something, or have an unknown effect."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from schemas.journal import Effect
+from viewtree.data.wording import is_prose
 from viewtree.safety.accounts import Access
 from viewtree.safety.labels import LabelReader, has_words
 from viewtree.safety.names import names_a_page, names_of, said_of_an_item
@@ -11,7 +13,7 @@ from viewtree.safety.questions import Questions
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure, sets_a_value
 from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
-from viewtree.safety.wording import has_price, is_prose, read_description
+from viewtree.safety.wording import has_price, read_description
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.language import is_foreign
@@ -70,33 +72,47 @@ class Effects:
 
     def _commitment(self, control: Control, said: Meaning, place: Place) -> Evidence | None:
         """Return `commits` if the words, ids or address of the control, or the question that it answers, say so."""
-        reader, screen, data = self._reader, self._screen, self._structure.is_data_row(control)
         if said.words and self._questions.accepts_terms(control):
             return Evidence("opens", "it accepts terms that must be accepted to use the app")
-        found = [(said, self._labels.quote(control, said))]
-        if len(control.words) == 1 and has_price(control.label) and said.kind not in (Kind.NOUN, Kind.HARMLESS):
-            found.append((Meaning(Kind.PAY), "it shows a price"))
-        if self._may_charge(control):
-            found.append((Meaning(Kind.PAY), "it may complete the purchase that the page shows"))
-        if announced := self._questions.announced_for(control, said):
-            found.append((announced[0], f"the page says “{announced[1][:80]}”"))
-        if not screen.is_backdrop(control):
-            lines = (line for line in control.words if line != control.label and not (data and is_prose(line)))
-            told = worst(reader.read(line, read_description) for line in lines)
-            is_value = told.ambiguous and (data or reader.says("topic", control.label, "last"))
-            found += [] if is_value else [(told, f"it says “{told.words}”")]
-        address = self._labels.meaning_of_address(control, said)
-        found.append((address, f"its address says “{address.words}”"))
-        if said.kind is not Kind.HARMLESS:
-            named = self._labels.meaning_of_ids(control)
-            found.append((named, f"its id says “{named.words}”"))
-        if question := self._questions.agreed_to(control, place):
-            found.append((question[0], f"it answers “{question[1][:80]}”"))
+        found = [*self._signs_on(control, said), *self._signs_round(control, said, place)]
         deed = worst(meaning for meaning, _ in found)
         if not deed.commits:
             return None
         why = next(why for one, why in found if one is deed)
         return Evidence("commits", why, never=deed.kind is not Kind.DESTROY, destroys=deed.kind is Kind.DESTROY)
+
+    def _signs_on(self, control: Control, said: Meaning) -> Iterator[tuple[Meaning, str]]:
+        """Yield what the control's label, further lines, address and ids say, each with its reason."""
+        yield said, self._labels.quote(control, said)
+        if len(control.words) == 1 and has_price(control.label) and said.kind not in (Kind.NOUN, Kind.HARMLESS):
+            yield Meaning(Kind.PAY), "it shows a price"
+        told = self._further_lines(control)
+        yield told, f"it says “{told.words}”"
+        address = self._labels.meaning_of_address(control, said)
+        yield address, f"its address says “{address.words}”"
+        named = self._labels.meaning_of_ids(control)
+        only_asks = control.node.submits == "get" and named.kind is not Kind.DESTROY  # whatever its id, it searches
+        if said.kind is not Kind.HARMLESS and not only_asks:
+            yield named, f"its id says “{named.words}”"
+
+    def _further_lines(self, control: Control) -> Meaning:
+        """Return the deed in the lines under a control's label, unless they are a record's or a setting's value."""
+        if self._screen.is_backdrop(control):
+            return NOTHING
+        is_data = self._structure.is_data_row(control)
+        lines = (line for line in control.words if line != control.label and not (is_data and is_prose(line)))
+        told = worst(self._reader.read(line, read_description) for line in lines)
+        is_value = told.ambiguous and (is_data or self._reader.says("topic", control.label, "last"))
+        return NOTHING if is_value else told
+
+    def _signs_round(self, control: Control, said: Meaning, place: Place) -> Iterator[tuple[Meaning, str]]:
+        """Yield what the rest of the screen says that the control does, each with its reason."""
+        if self._may_charge(control):
+            yield Meaning(Kind.PAY), "it may complete the purchase that the page shows"
+        if announced := self._questions.announced_for(control, said):
+            yield announced[0], f"the page says “{announced[1][:80]}”"
+        if question := self._questions.agreed_to(control, place):
+            yield question[0], f"it answers “{question[1][:80]}”"
 
     def _may_charge(self, control: Control) -> bool:
         """Return True for Checkout or Next where nothing is left to ask: the page shows a card, or the tap posts."""
@@ -113,6 +129,8 @@ class Effects:
             return None
         if said.kind is Kind.UNREAD:
             return NO_VOCABULARY
+        if control.kind == "toggle" and self._structure.opens_beside_its_switch(control):
+            return Evidence("opens", "its switch takes its own taps, so the rest of the row opens something")
         if control.kind == "toggle":
             return Evidence("changes", "it is a switch or a check box")
         if place.choice_shown or any(other.checked for other in self._screen.controls if other.kind == "choice"):
@@ -121,7 +139,6 @@ class Effects:
 
     def _submission(self, control: Control, said: Meaning) -> Evidence | None:
         """Return the effect of sending a form. One that does more than search changes something."""
-        reader, structure, label = self._reader, self._structure, control.label
         method = control.node.submits
         if method not in ("", "get", "script"):
             return Evidence("commits", f"it sends a {method.upper()} request")
@@ -131,15 +148,19 @@ class Effects:
             return Evidence("commits", "it sends a form that registers or changes a password", never=True)
         if method == "script":  # a button in a form is its submit button, unless it says otherwise
             return Evidence("changes" if said.kind in (Kind.CHANGE, Kind.EDITOR) else "unknown", "it may send a form")
-        if method or control.route or not structure.may_submit(control) or reader.says("next", label):
-            return None
-        finishes = reader.says("assent", label)
-        if finishes and self._screen.shape == "dialog":
-            finishes = reader.read(self._screen.title).kind in (Kind.EDITOR, Kind.CHANGE)
-        stores = said.kind is Kind.EDITOR and (structure.is_text_button(control) or said.words == fold(label))
-        if finishes or (stores and not self._access.password_button):
+        if not method and not control.route and self._may_save(control, said):
             return Evidence("changes", "it may save the form")
         return None
+
+    def _may_save(self, control: Control, said: Meaning) -> bool:
+        """Return True for the OK, the Done or the Add of a form that no page declares."""
+        reader, structure, label = self._reader, self._structure, control.label
+        if not structure.may_submit(control) or reader.says("next", label):
+            return False
+        if reader.says("assent", label):
+            return self._screen.shape != "dialog" or reader.read(self._screen.title).kind in (Kind.EDITOR, Kind.CHANGE)
+        stores = said.kind is Kind.EDITOR and (structure.is_text_button(control) or said.words == fold(label))
+        return stores and not self._access.password_button
 
     def _link(self, control: Control, said: Meaning) -> Evidence | None:
         """Return the effect of a link. Loading an address opens a page, unless something shows that it may act."""
@@ -168,13 +189,17 @@ class Effects:
             return Evidence("opens", "it unfolds a section or a list")
         if said.acts and as_read(control.label).endswith("...") and len(as_read(control.label)) < 40:
             return Evidence("opens", "its label ends in “…”, so it asks before it acts")
+        if control.node.has_popup:
+            return Evidence("opens", "it says that it opens a menu or a dialog")
         if said.kind is Kind.CHANGE:
-            return Evidence("changes", why)
+            return Evidence("changes", why, by_words=True)
         if said.kind is Kind.UNREAD:
             return self._without_words(control) or NO_VOCABULARY
         if said.kind is Kind.VERB or (said.kind is Kind.NONE and self._labels.may_be_a_command(control)):
             if self._questions.is_safe_way_in(control):
                 return Evidence("opens", "it continues from a welcome page that warns of nothing")
+            if self._questions.is_next_step(control):
+                return Evidence("opens", "it goes to the next step, and nothing on the page warns of harm")
             return Evidence("unknown", f"“{said.words or control.label[:40]}” is not known to open anything")
         return Evidence("opens", why)
 

@@ -8,10 +8,12 @@ from typing import Literal
 from viewtree.platforms.android_prompts import prompt_in
 from viewtree.safety.guard import Guard
 from viewtree.safety.reading import Reader, deed_in
+from viewtree.safety.verbs import Kind as Deed
 from viewtree.safety.wording import has_price
 from viewtree.screen.controls import Control
+from viewtree.screen.loading import is_loading
 from viewtree.screen.screen import Screen
-from viewtree.text.words import id_words
+from viewtree.text.words import fold, id_words
 
 Kind = Literal["permission", "crash", "anr", "autofill", "other app", "advert", "consent", "tooltip", "dialog"]
 # After an `input`, a dialog may be what was asked for. After a `launch`, and when `lost`, none is.
@@ -41,14 +43,18 @@ def find_interruption(
         return found if _permitted(found.control, screen, guard) else None
     if screen.shape != "dialog":
         return None
-    if not screen.controls:
-        is_tooltip = screen.texts and (moment != "input" or screen.has_page_beneath) and not is_loading(screen)
-        return Interruption("tooltip", screen.title, None) if is_tooltip else None
-    if moment == "launch" and (way_in := _consent(screen)) and _permitted(way_in, screen, guard):
-        return Interruption("consent", screen.title, way_in)
-    if moment == "input" and not (screen.title and screen.title in met_before) and not _looks_uninvited(screen):
-        return None
-    return Interruption("dialog", screen.title, _way_out(screen, guard, moment))
+    return _own_dialog(screen, guard, moment, met_before) if screen.controls else _tooltip(screen, moment)
+
+
+def only_way_on(screen: Screen, guard: Guard, failed: Collection[str]) -> Interruption | None:
+    """Return the next answer to try in a launch dialog that the answers with the `failed` labels did not get past.
+
+    The dialog must warn of nothing. An answer that refuses comes first, since it may lead into the app as well.
+    """
+    words = screen.vocabulary
+    answers = [control for control in _harmless_answers(screen, guard) if control.label not in failed]
+    answers.sort(key=lambda control: (not words["negation"].find(control.label), bool(deed_in(control.label, words))))
+    return Interruption("consent", screen.title, answers[0]) if answers else None
 
 
 def system_dialog(screen: Screen) -> Interruption | None:
@@ -69,73 +75,107 @@ def advert(screen: Screen) -> Interruption | None:
     return next((Interruption("advert", skip.label, skip) for skip in skips), None)
 
 
-def is_loading(screen: Screen) -> bool:
-    """Return True for a spinner or a word to that effect, other than at the foot of a list that has content."""
-    few_controls = len(screen.controls) < 4
-    for node in screen.nodes:
-        box, words = node.box, node.text or node.desc
-        if node.role == "progressbar" and not node.text and not box.empty:
-            waiting = few_controls or (box.width < 3 * box.height and not screen.control_of(node))
-        else:
-            waiting = (
-                0 < len(words) < 24 and not screen.control_of(node) and screen.vocabulary["loading"].begins(words) != ""
-            )
-        if waiting and not (box.top > screen.frame.top + 0.75 * screen.frame.height and len(screen.controls) > 4):
-            return True
-    return False
+def _tooltip(screen: Screen, moment: Moment) -> Interruption | None:
+    is_tooltip = screen.texts and (moment != "input" or screen.has_page_beneath) and not is_loading(screen)
+    return Interruption("tooltip", screen.title, None) if is_tooltip else None
+
+
+def _own_dialog(screen: Screen, guard: Guard, moment: Moment, met_before: Collection[str]) -> Interruption | None:
+    if moment == "launch":
+        way_in = _acceptance(screen) or _answer_that_stays(screen, guard)
+        if _permitted(way_in, screen, guard):
+            return Interruption("consent", screen.title, way_in)
+        return Interruption("dialog", screen.title, _way_out(screen, guard) or _lone_button(screen, guard))
+    was_met = screen.title and screen.title in met_before
+    if moment == "input" and not was_met and not _looks_uninvited(screen):
+        return None
+    return Interruption("dialog", screen.title, _way_out(screen, guard))
 
 
 def _other_apps_dialog(screen: Screen, guard: Guard, moment: Moment) -> Interruption | None:
-    """A warning of the system, or a prompt of Play services. It is only ever refused, acknowledged or backed out of."""
+    """Return a system warning or a prompt of Play services. It is only ever refused, acknowledged or backed out of."""
     other = Screen(screen.windows, screen.front_package, screen.vocabulary) if screen.front_package else None
     if other is None or other.shape != "dialog" or not 0 < len(other.controls) <= _FEW_CONTROLS:
         return None
-    way_out = _way_out(other, guard, "lost")
+    way_out = _way_out(other, guard)
     if way_out is None and moment != "launch":
         return None
     return Interruption("other app", other.title, way_out)
 
 
-def _way_out(screen: Screen, guard: Guard, moment: Moment) -> Control | None:
-    """A refusal, else the one button of a notice. At launch, that button may be the only way into the app."""
-    words = screen.vocabulary
-    buttons = [control for control in screen.controls if control.kind == "button"]
+def _buttons(screen: Screen) -> list[Control]:
+    return [control for control in screen.controls if control.kind == "button"]
+
+
+def _way_out(screen: Screen, guard: Guard) -> Control | None:
+    """Return a dialog's refusal, else the OK that is its only button."""
+    words, buttons = screen.vocabulary, _buttons(screen)
     refusals = [c for c in buttons if words["refusal"].is_all_of(c.label)]
     refusals += [c for c in buttons if not c.label and _CLOSE_WORDS.intersection(id_words(c.node.rid).split())]
     notices = [c for c in buttons if len(buttons) == 1 and words["consent"].is_all_of(c.label)]
-    if safe := next((c for c in (*refusals, *notices) if guard.decide(c, screen).tap), None):
-        return safe
-    if moment != "launch" or len(screen.controls) != 1 or not buttons or _names_a_deed(screen):
+    return next((c for c in (*refusals, *notices) if guard.decide(c, screen).tap), None)
+
+
+def _lone_button(screen: Screen, guard: Guard) -> Control | None:
+    """Return the only control of a notice, if neither it nor the notice names a deed."""
+    words, lone = screen.vocabulary, screen.controls[0]
+    if len(screen.controls) > 1 or lone.kind != "button":
         return None
-    lone = buttons[0]
+    if any(deed_in(line, words, prose=True) for line, _ in screen.texts):
+        return None
     harmless = not deed_in(lone.label, words) or _agrees(lone, screen)
     return lone if harmless and _permitted(lone, screen, guard) else None
 
 
-def _consent(screen: Screen) -> Control | None:
-    """The answer that accepts terms which bar the launch."""
-    words = screen.vocabulary
-    buttons = [control for control in screen.controls if control.kind == "button"]
-    safe = [
+def _acceptance(screen: Screen) -> Control | None:
+    """Return the answer that accepts terms which bar the launch."""
+    words, buttons = screen.vocabulary, _buttons(screen)
+    consents = [control for control in buttons if words["consent"].is_all_of(control.label)]
+    agreements = [
         control
         for control in buttons
-        if words["consent"].is_all_of(control.label)
-        or not any(deed_in(words["agreement"].struck_from(line), words) for line in control.words)
+        if _agrees(control, screen)
+        if control in consents or not any(deed_in(words["agreement"].struck_from(one), words) for one in control.words)
     ]
-    agreements = [control for control in safe if _agrees(control, screen)]
     # "Accept" may be to a call or an invitation, so it takes terms in the text, or a button that refuses them.
     others = [control.label for control in buttons if control not in agreements]
     refusable = any(words["agreement"].find(no) or (agreements and words["quit"].find(no)) for no in others)
-    if refusable or any(words["terms"].find(line) for line, _ in screen.texts):
-        answers = agreements or [control for control in safe if words["consent"].is_all_of(control.label)]
-        if answers:
-            return min(answers, key=lambda control: len(control.label))
-    # However a notice is worded, its other answer may leave the app. One that sells or wants an update is not taken.
-    stays = [control for control in buttons if not words["quit"].find(control.label)]
-    sells = any(has_price(line) or words["nag"].find(line) for n in screen.nodes if (line := n.text or n.desc))
-    if len(buttons) != 2 or len(stays) != 1 or sells or _warns(screen):
+    if not refusable and not any(words["terms"].find(line) for line, _ in screen.texts):
         return None
-    return stays[0] if words["consent"].is_all_of(stays[0].label) or not deed_in(stays[0].label, words) else None
+    return min(agreements or consents, key=lambda control: len(control.label), default=None)
+
+
+def _answer_that_stays(screen: Screen, guard: Guard) -> Control | None:
+    """Return the way on from a harmless notice whose other answer says that it leaves the app."""
+    if not any(screen.vocabulary["quit"].find(control.label) for control in _buttons(screen)):
+        return None
+    answers = _harmless_answers(screen, guard)
+    return answers[0] if len(answers) == 1 and len(_buttons(screen)) == 2 else None
+
+
+def _harmless_answers(screen: Screen, guard: Guard) -> list[Control]:
+    """Return the answers of a dialog with nothing at stake, less those that say that they quit, delete or pay."""
+    reader, words = Reader.of(screen), screen.vocabulary
+    if screen.shape != "dialog" or len(screen.controls) > _FEW_CONTROLS or _has_a_stake(screen, reader):
+        return []
+    answers = []
+    for control in _buttons(screen)[-2:]:  # those before are links in the text
+        said = reader.read(control.label)
+        # An answer such as "Count me in" can read like a deed, but one that begins with a verb that reaches people is.
+        reaches = said.kind is Deed.REACH and fold(control.label).startswith(said.words)
+        is_deed = reaches or (said.kind in (Deed.HARM, Deed.DESTROY, Deed.PAY) and not said.ambiguous)
+        if control.label and not is_deed and not words["quit"].find(control.label):
+            answers.append(control)
+    return [control for control in answers if _permitted(control, screen, guard)]
+
+
+def _has_a_stake(screen: Screen, reader: Reader) -> bool:
+    """Return True if a dialog sells, asks for an update or a rating, warns, or cannot be read."""
+    shown = [node.text or node.desc for node in screen.nodes]
+    if any(has_price(line) or screen.vocabulary["nag"].find(line) for line in shown):
+        return True
+    asked = [reader.read_question(line, asks=True) for line, _ in screen.texts]
+    return not asked or any(meaning.commits or meaning.kind is Deed.UNREAD for meaning in asked)
 
 
 def _agrees(control: Control, screen: Screen) -> bool:
@@ -143,18 +183,8 @@ def _agrees(control: Control, screen: Screen) -> bool:
     return bool(words["agreement"].find(control.label)) and not words["negation"].find(control.label)
 
 
-def _names_a_deed(screen: Screen) -> bool:
-    return any(deed_in(line, screen.vocabulary, prose=True) for line, _ in screen.texts)
-
-
-def _warns(screen: Screen) -> bool:
-    """Where the user is given a choice, a mere warning is enough to show that something is at stake."""
-    reader = Reader.of(screen)
-    return any(reader.read_question(line, asks=True).commits for line, _ in screen.texts)
-
-
 def _permitted(control: Control | None, screen: Screen, guard: Guard) -> bool:
-    """The way into the app is taken whatever its effect, unless the user has forbidden it."""
+    """Return False for no control, and for one that the user has forbidden. Its effect does not count."""
     return control is not None and guard.decide(control, screen).gap != "avoided"
 
 

@@ -39,6 +39,7 @@ class Evidence:
     restorable: bool = False  # a choice that can be tried and put back
     unread: bool = False  # the effect is unknown because the words are in a language without a vocabulary
     acts_by_get: bool = False  # a link that may act, which blocking writes would not stop
+    by_words: bool = False  # only a button's words say that it changes something, and it may as well open a dialog
 
 
 NO_VOCABULARY = Evidence("unknown", "its words are in a language that has no vocabulary", unread=True)
@@ -64,7 +65,8 @@ class Decision:
 def apply_policy(evidence: Evidence, may: May, place: Place) -> Decision:
     """Return whether a control with this effect is tapped."""
     effect, why = evidence.effect, evidence.why
-    blocked = effect == "unknown" and place.writes_blocked and not evidence.acts_by_get
+    in_doubt = effect == "unknown" or (effect == "changes" and evidence.by_words and may == "open")
+    blocked = in_doubt and place.writes_blocked and not evidence.acts_by_get
     if effect == "opens" or evidence.restorable or blocked:
         return Decision(effect, why, True, restore=evidence.restorable, never=evidence.never)
     if effect in TAPPED[may] and not evidence.never:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from viewtree.data.wording import is_prose
 from viewtree.safety.labels import LabelReader
 from viewtree.safety.policy import NO_VOCABULARY, Evidence, Place
 from viewtree.safety.reading import Reader
 from viewtree.safety.structure import Structure
 from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
-from viewtree.safety.wording import has_price, is_prose
+from viewtree.safety.wording import has_price
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.text.phrases import plain
@@ -79,6 +80,12 @@ class Questions:
         if agrees and (not said.acts or (self._screen.shape == "dialog" and self._screen.texts)):
             return Evidence("opens", "it continues, and nothing on the screen warns of harm")
         return None
+
+    def is_next_step(self, control: Control) -> bool:
+        """Return True for a wizard's Next on a page that sells nothing and warns of nothing."""
+        if not self._reader.says("next", control.label) or self._structure.sells:
+            return False
+        return not any(self._reader.read_question(line, asks=False).commits for line, _ in self._screen.texts)
 
     def is_safe_way_in(self, control: Control) -> bool:
         """Return True for a button of a welcome page whose text warns of nothing."""

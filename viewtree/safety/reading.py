@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Protocol
 
+from viewtree.data.screen_data import data_of
 from viewtree.safety.names import names_a_page, read_name
 from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import is_name, read_label, read_question
@@ -51,10 +52,15 @@ class Reader:
     @classmethod
     def of(cls, screen: Screen, strings: StringTable | None = None, usual: str = "") -> "Reader":
         """`usual` is the language of the app's other screens, if that is known."""
-        lines = [line for control in screen.controls for line in control.words[:3]]
+        data = data_of(screen)
+        own = [control for control in screen.controls if not data.is_data_label(control)]
+        lines = [line for control in own for line in control.words[:3]]
         # The system describes Back in the phone's language, which may not be the app's.
         lines = [line for line in lines if not screen.vocabulary["back"].is_all_of(line)] or lines
-        return cls([*lines, *(line for line, _ in screen.texts)], screen.vocabulary, strings, usual)
+        lines += [line for line, node in screen.texts if not data.is_data(node)]
+        # Records can be named in any language, so they count only where the screen has nothing else.
+        lines = lines or [line for control in screen.controls for line in control.words[:3]]
+        return cls(lines, screen.vocabulary, strings, usual)
 
     @property
     def english(self) -> Language:

@@ -3,26 +3,21 @@
 import re
 from functools import cached_property
 
+from viewtree.data.screen_data import data_of
 from viewtree.node import Node
-from viewtree.safety.wording import has_price, is_prose
+from viewtree.safety.wording import has_price
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import fields, forms_of, is_search_box
 from viewtree.screen.roles import in_toolbar
 from viewtree.screen.screen import Screen
-from viewtree.text.urls import ANY_ID
 from viewtree.text.words import as_read, has_figures, has_letters, id_words
 
 _VALUE_ROLES = ("wheel", "slider", "spinbutton")
-_DATA_PARTS = re.compile(
-    r"\b(?:artist|author|sender|album|duration|avatar|cover|thumb\w*|snippet|timestamp|publisher)\b"
-)
-_CONTENT = re.compile(r"\b(?:article|story|headline|episode|song|track)\b")
-_SIZE = re.compile(r"(?i)\d[\d.,]*\s?[kmgкмг]?[bбo]\b")  # beside a row, the sign of Clear cache in any language
 _SAVED_CARD = re.compile(
     r"(?i)(?:[*•·x]{2}|\.{3}|ending(?: in)?|尾[号號])\s?\d{4}\b"
     r"|\b(?:visa|mastercard|amex|maestro|unionpay|jcb)\b\D{0,20}\d{4}\b|\b(?:paypal|apple pay|google pay)\b"
 )
-_LIST_OF_DATA = 3  # rows
+_MANY_ALIKE = 5  # controls
 
 
 def sets_a_value(node: Node) -> bool:
@@ -62,30 +57,19 @@ class Structure:
         """True if the screen shows a price and a saved means of payment, so that one tap can pay."""
         return self.sells and any(_SAVED_CARD.search(as_read(node.text or node.desc)) for node in self._screen.nodes)
 
-    @cached_property
-    def _data_groups(self) -> set[str]:
-        groups: dict[str, list[Control]] = {}
-        for control in self._screen.controls:
-            if control.kind == "button" and control.label and not self.is_text_button(control):
-                groups.setdefault(control.group, []).append(control)
-        lists = {group: rows for group, rows in groups.items() if len(rows) >= _LIST_OF_DATA and rows[0].container}
-        return {group for group, rows in lists.items() if 3 * sum(map(_shows_data, rows)) > 2 * len(rows)}
-
     def is_data_row(self, control: Control) -> bool:
-        """Return True for a song, a message or a headline: a row like its neighbours, which show data."""
-        if ANY_ID in control.route and "?" not in control.node.href:  # one of several titles that link to items
-            return len({other.label for other in self._screen.controls if other.route == control.route}) > 1
-        if (
-            self.is_icon(control)
-            and control.box.width * 6 < self._frame.width
-            and not control.node.text
-            and len(control.words) == 1
-        ):
-            return False  # its description is a command, even with an item's name in it
-        if control.group in self._data_groups:  # in a menu a long label is still a command
-            return _shows_data(control) and (self._screen.shape == "page" or len(control.words) > 1)
-        wide = control.container is not None and control.box.width * 2 > self._frame.width
-        return wide and control.node.role != "button" and _has_part(control, _CONTENT)
+        """Return True for a song, a message or a headline, whose words are no command."""
+        is_small = self.is_icon(control) and control.box.width * 6 < self._frame.width
+        if is_small and not control.route and not control.node.text and len(control.words) == 1:
+            return False  # an icon's description is a command, even with an item's name in it
+        return data_of(self._screen).is_item(control)
+
+    def many_alike(self, control: Control) -> list[Control]:
+        """Return the labelled controls of a page that are built like this one, if there are many. Else none."""
+        if self._screen.shape == "dialog":
+            return []
+        alike = [other for other in self._screen.controls if other.group == control.group and other.label]
+        return alike if len(alike) >= _MANY_ALIKE else []
 
     def is_text_button(self, control: Control) -> bool:
         """Return True for a button with one line on it. Not an icon with a description, nor one of a row of chips."""
@@ -127,6 +111,12 @@ class Structure:
         forms = (form for form in forms_of(self._screen) if any(f.control in self.form for f in form.fields))
         return any(control in form.buttons for form in forms)
 
+    def opens_beside_its_switch(self, row: Control) -> bool:
+        """Return True for a row, such as an alarm's, that holds a switch which is a control of its own."""
+        inner = (c.node for c in self._screen.controls if c is not row and row.node.contains(c.node))
+        has_own_switch = any(node.role == "switch" and node.clickable for node in inner)
+        return has_own_switch and not row.node.checkable
+
     def is_row_action(self, control: Control) -> bool:
         """Return True for an icon where a row has its switch, delete or like: at its end, or in a bar of icons."""
         if not self.is_icon(control):
@@ -155,13 +145,3 @@ class Structure:
         plain = all(c.kind == "button" and len(c.words) <= 1 and not self.is_up_button(c) for c in screen.controls)
         stands_out = self.is_text_button(control) or len(screen.controls) == 1
         return plain and stands_out and not self.sells
-
-
-def _shows_data(row: Control) -> bool:
-    if is_prose(row.label) or any(has_figures(_SIZE.sub("", line)) and not is_prose(line) for line in row.words[1:]):
-        return True
-    return _has_part(row, _DATA_PARTS) or _has_part(row, _CONTENT)
-
-
-def _has_part(row: Control, names: re.Pattern[str]) -> bool:
-    return any(names.search(id_words(node.own_id)) for node in row.node.walk() if node.own_id)

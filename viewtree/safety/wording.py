@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import product
 
+from viewtree.data.wording import is_prose
 from viewtree.safety.verbs import (
     COMMITTING,
     NOTHING,
@@ -28,19 +29,12 @@ _CLAUSES = re.compile(r"[.!?;:,](?!\w)|[;:,+·•|/()。、—]| - ")
 _COUNT = re.compile(r"\(\d+\+?\)|(?<=[^\W\d])\d[\d.,]+[kK万]?$|(?<=[\u3040-\u9fff]) ?\d+$")
 _FILE_NAME = re.compile(r"[\w()-]+\.[a-z]\w{1,3}")
 _HYPHENATED = re.compile(r"(?i)^([a-z]+)-(?=[a-z])")
-_HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3040-\u30ff]")  # these put no space between words
 _BRAND = re.compile(r"[A-Z]?[a-z]+[A-Z]|[A-Z]{2,4}\b")  # "YouTube", "WLAN"
 _NUMBERED = re.compile(r"#? ?\d")
 
 
 def has_price(text: str) -> bool:
     return _PRICE.search(as_read(text)) is not None
-
-
-def is_prose(text: str) -> bool:
-    """Return True for a text that is longer than a command."""
-    words = len(as_read(text).split()) + len(_HAN.findall(text)) / 2 + len(_KANA.findall(text)) / 3
-    return words > 8 or len(text) > 70
 
 
 @lru_cache(maxsize=1 << 14)
@@ -52,40 +46,58 @@ def read_label(label: str, language: Language) -> Meaning:
         return Meaning(Kind.HARMLESS, plain(label))
     if _FILE_NAME.fullmatch(label):
         return Meaning(Kind.NOUN)
-    text = _COUNT.sub("", as_read(label))
-    compound = _HYPHENATED.match(text)
-    if compound and language["ambiguous"].is_all_of(compound[1]) and not language["verb_forms"].find(text):
-        text = text.replace("-", "", 1)  # "Post-run stretches"
+    text = _without_false_command(_COUNT.sub("", as_read(label)), language)
     clauses = _clauses(text, language)
     if not clauses:
         return NOTHING
-    asks = language["viewing"].begins(text) or (language.verb_position != "first" and language["viewing"].ends(text))
-    if asks and len(clauses) == 1 and not has_price(text):
-        ordered = find_verb(clauses[0], language, verb_place(language))
-        return (
-            ordered
-            if ordered.acts and not ordered.ambiguous and asks not in ordered.words
-            else Meaning(Kind.OPEN, asks)
-        )
+    if len(clauses) == 1 and (viewing := _read_request_to_view(text, clauses[0], language)):
+        return viewing
     about = bool(language["topic"].ends(text))
-    meanings = [_read_clause(clause, language, about, is_prose(text)) for clause in clauses]
-    if is_prose(text):  # a post or a headline, unless it plainly gives a command
-        meanings = [one for one in meanings[:3] if one.kind is not Kind.VERB and not one.ambiguous] or [
-            Meaning(Kind.NOUN)
-        ]
-    if (
-        meanings[0].kind in (Kind.NONE, Kind.NOUN) and language.verb_position == "first"
-    ):  # "Help and report" lists nouns
-        meanings = [meaning for meaning in meanings if not meaning.ambiguous or meaning.kind is Kind.PAY]
-    meaning = worst(meanings)
+    meaning = _read_clauses(text, clauses, language, about)
     if meaning.kind in (Kind.OPEN, Kind.EDITOR) and not about and (lasting := language["setting"].find(text)):
         return Meaning(Kind.CHANGE, lasting)
-    # Before a topic, a verb was read as a noun.
-    named = about and find_verb(clauses[0], language, verb_place(language)) is not NOTHING
-    forms = (_verb_form(text, clause, language) for clause in _without_lead_ins(clauses[0], language))
-    if meaning.kind in (Kind.NONE, Kind.NOUN) and not named and (form := next(filter(None, forms), "")):
-        return Meaning(Kind.VERB, form)
+    if meaning.kind in (Kind.NONE, Kind.NOUN) and (verb := _unlisted_verb(text, clauses[0], language, about)):
+        return Meaning(Kind.VERB, verb)
     return meaning
+
+
+def _without_false_command(text: str, language: Language) -> str:
+    """Return the text with a first word such as "Post-run" joined up, so that it does not begin with a verb."""
+    compound = _HYPHENATED.match(text)
+    if compound and language["ambiguous"].is_all_of(compound[1]) and not language["verb_forms"].find(text):
+        return text.replace("-", "", 1)
+    return text
+
+
+def _read_request_to_view(text: str, clause: str, language: Language) -> Meaning | None:
+    """Return the meaning of a label such as "Show deleted items". None if it does not ask to see something."""
+    asks = language["viewing"].begins(text) or (language.verb_position != "first" and language["viewing"].ends(text))
+    if not asks or has_price(text):
+        return None
+    ordered = find_verb(clause, language, verb_place(language))
+    if ordered.acts and not ordered.ambiguous and asks not in ordered.words:
+        return ordered
+    return Meaning(Kind.OPEN, asks)
+
+
+def _read_clauses(text: str, clauses: list[str], language: Language, about: bool) -> Meaning:
+    """Return the most harmful meaning among a label's clauses."""
+    meanings = [_read_clause(clause, language, about, is_prose(text)) for clause in clauses]
+    if is_prose(text):  # a post or a headline, unless it plainly gives a command
+        commands = [one for one in meanings[:3] if one.kind is not Kind.VERB and not one.ambiguous]
+        meanings = commands or [Meaning(Kind.NOUN)]
+    lists_nouns = meanings[0].kind in (Kind.NONE, Kind.NOUN) and language.verb_position == "first"
+    if lists_nouns:  # as "Help and report" does
+        meanings = [meaning for meaning in meanings if not meaning.ambiguous or meaning.kind is Kind.PAY]
+    return worst(meanings)
+
+
+def _unlisted_verb(text: str, clause: str, language: Language, about: bool) -> str:
+    """Return the words that are shaped like a command. A listed verb before a topic was rightly read as a noun."""
+    if about and find_verb(clause, language, verb_place(language)) is not NOTHING:
+        return ""
+    forms = (_verb_form(text, shorter, language) for shorter in _without_lead_ins(clause, language))
+    return next(filter(None, forms), "")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -189,39 +201,56 @@ def _clauses(text: str, language: Language) -> list[str]:
 
 
 def _read_clause(clause: str, language: Language, about: bool, prose: bool) -> Meaning:
-    """`about` says that the label ends in a topic, as "Order history" does."""
-    where = verb_place(language)
-    verbs = [find_verb(text, language, where) for text in _without_lead_ins(clause, language)]
-    if verbs[-1].kind is Kind.NONE:
-        verbs[-1] = find_conjugated_verb(_without_lead_ins(clause, language)[-1], language)
-    first = verbs[0]
-    if first.ambiguous and not language["command"].begins(clause):
-        after = clause.partition(" ")[2]
-        numbered = _NUMBERED.match(after) and language["nouns"].find(first.words)
-        before_topic = clause.removesuffix(language["topic"].ends(clause)).strip()
-        if numbered or (about and before_topic and first.words.partition(" ")[0] in (before_topic, before_topic[:-1])):
-            verbs[0] = Meaning(Kind.NOUN)
-    verb = worst(one for one in verbs if one.kind is not Kind.VERB or len(verbs) == 1 or worst(verbs[1:]) is NOTHING)
-    if prose or (about and where == "last" and verb is NOTHING):
+    """Return what one clause says. `about` is True if the label ends in a topic, as "Order history" does."""
+    verb = _main_verb(clause, language, about)
+    if prose or (about and verb_place(language) == "last" and verb is NOTHING):
         return Meaning(Kind.NOUN) if verb is NOTHING else verb
     rest = clause.replace(verb.words, f" {STRUCK} ", 1) if verb.words else clause
     nouns_too = language.verb_position == "anywhere" and not about and verb.kind not in (Kind.OPEN, Kind.EDITOR)
     elsewhere = find_commit_anywhere(rest, language, nouns_too)
-    if verb is NOTHING and elsewhere is NOTHING:
-        if nouns_too and (changed := find_change_anywhere(clause, language)):
-            return Meaning(Kind.CHANGE, changed, ambiguous=True)
-        if STRUCK in clause:
-            return Meaning(Kind.HARMLESS)
-        if nouns_too and len(unknown := language["verbs"].ends(clause)) > 1 and len(clause) > len(unknown) + 2:
+    if verb is not NOTHING:
+        return worst((verb, elsewhere))
+    if elsewhere is NOTHING:
+        return _read_without_verb(clause, language, about, nouns_too)
+    return elsewhere._replace(as_noun=True) if elsewhere.ambiguous and clause.endswith(elsewhere.words) else elsewhere
+
+
+def _main_verb(clause: str, language: Language, about: bool) -> Meaning:
+    """Return the verb that stands where the language puts a command, with or without the clause's lead-ins."""
+    forms = _without_lead_ins(clause, language)
+    verbs = [find_verb(text, language, verb_place(language)) for text in forms]
+    if verbs[-1].kind is Kind.NONE:
+        verbs[-1] = find_conjugated_verb(forms[-1], language)
+    if _is_used_as_noun(verbs[0], clause, language, about):
+        verbs[0] = Meaning(Kind.NOUN)
+    return worst(one for one in verbs if one.kind is not Kind.VERB or len(verbs) == 1 or worst(verbs[1:]) is NOTHING)
+
+
+def _is_used_as_noun(verb: Meaning, clause: str, language: Language, about: bool) -> bool:
+    """Return True for the first word of "Order 17" or "Order history"."""
+    if not verb.ambiguous or language["command"].begins(clause):
+        return False
+    if _NUMBERED.match(clause.partition(" ")[2]) and language["nouns"].find(verb.words):
+        return True
+    before_topic = clause.removesuffix(language["topic"].ends(clause)).strip()
+    return about and bool(before_topic) and verb.words.partition(" ")[0] in (before_topic, before_topic[:-1])
+
+
+def _read_without_verb(clause: str, language: Language, about: bool, verbs_stand_anywhere: bool) -> Meaning:
+    """Return the meaning of a clause that has no verb in the usual place, and names no deed elsewhere."""
+    if verbs_stand_anywhere and (changed := find_change_anywhere(clause, language)):
+        return Meaning(Kind.CHANGE, changed, ambiguous=True)
+    if STRUCK in clause:
+        return Meaning(Kind.HARMLESS)
+    if verbs_stand_anywhere:
+        unknown, opens = language["verbs"].ends(clause), language["open"].ends(clause)
+        if len(unknown) > 1 and len(clause) > len(unknown) + 2:
             return Meaning(Kind.VERB, unknown)  # 在后台运行
-        if nouns_too and len(opens := language["open"].ends(clause)) > 1 and not language["verb_forms"].begins(clause):
+        if len(opens) > 1 and not language["verb_forms"].begins(clause):
             return Meaning(Kind.OPEN, opens)  # 在浏览器中打开
-        where = "anywhere" if language.verb_position == "anywhere" else where
-        in_verbs_place = any(language["nouns"].find(text, where) for text in (clause, clause.removesuffix("s")))
-        return Meaning(Kind.NOUN) if about or in_verbs_place else NOTHING
-    if verb is NOTHING and elsewhere.ambiguous and clause.endswith(elsewhere.words):
-        return elsewhere._replace(as_noun=True)
-    return worst((verb, elsewhere))
+    where = "anywhere" if language.verb_position == "anywhere" else verb_place(language)
+    in_verbs_place = any(language["nouns"].find(text, where) for text in (clause, clause.removesuffix("s")))
+    return Meaning(Kind.NOUN) if about or in_verbs_place else NOTHING
 
 
 def _without_lead_ins(clause: str, language: Language) -> list[str]:

@@ -9,6 +9,7 @@ from viewtree.screen.controls import Control, find_controls
 from viewtree.screen.layers import Shape, bars_over_lists, front_layer, is_scrim, uncovered_part
 from viewtree.screen.rows import group_rows
 from viewtree.screen.tabs import first_words, tab_bar
+from viewtree.screen.unmarked_lists import unmarked_lists
 from viewtree.screen.windows import (
     display_box,
     front_windows,
@@ -106,9 +107,18 @@ class Screen:
         return found
 
     def scrollers(self, *axes: Axis) -> list[Node]:
-        """The lists that can scroll along these axes, largest first."""
-        found = [node for node, axis in self.lists.items() if axis in axes and (node.scrollable or _overflows(node))]
+        """Return the lists that can scroll along these axes, largest first."""
+        found = [node for node, axis in self.lists.items() if axis in axes and node.scrollable]
+        if "down" in axes:
+            found += self._unmarked_lists
         return sorted(found, key=lambda node: -node.box.area)
+
+    @cached_property
+    def _unmarked_lists(self) -> list[Node]:
+        # What lies in or round a marked list moves with that one.
+        marked = [node for node, axis in self.lists.items() if axis == "down" and node.scrollable]
+        found = unmarked_lists(self._layer, self.frame)
+        return [node for node in found if not any(other.box.overlaps(node.box) for other in marked)]
 
     def scrolls_away(self, node: Node) -> bool:
         """Whether the node is in a list that runs down the page."""
@@ -246,16 +256,6 @@ class Screen:
         surfaces = [n for n in self.nodes if n.role == "canvas" and n.box.area * 2 > self.frame.area]
         inner = [n.box.center for n in self.nodes if (n.text or n.desc) and n not in surfaces]
         return any(not any(surface.box.holds(center) for center in inner) for surface in surfaces)
-
-
-def _overflows(container: Node) -> bool:
-    """Return True if the list's edge cuts its last row short. Some lists scroll without being marked scrollable."""
-    rows = container.children
-    while len(rows) == 1:
-        rows = rows[0].children
-    if container.axis != "down" or len(rows) < 3 or rows[-1].box.bottom < container.box.bottom:
-        return False
-    return rows[-1].box.height < 0.9 * min(row.box.height for row in rows[-3:-1])
 
 
 def _is_barrier(control: Control, frame: Box) -> bool:

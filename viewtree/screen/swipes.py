@@ -7,25 +7,49 @@ from viewtree.geometry import Box, Point
 from viewtree.node import Node
 from viewtree.screen.layers import uncovered_part
 from viewtree.screen.screen import Screen
+from viewtree.screen.windows import worded
 
 Direction = Literal["down", "up", "right", "left"]  # the part of the content that comes into view
 
 _REACH = 0.36  # of the list, to each side of its middle, so that two views share some rows
+_GRIP = 24  # pixels below a sheet's top edge, where its handle is
 _STEPS = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0)}
 
 
 def swipeable(screen: Screen, direction: Direction) -> list[Node]:
     """Return the lists that a person would swipe to go that way, largest first."""
-    return panes(screen) if direction in ("down", "up") else strips(screen)
+    if direction == "up":  # that drag would close a sheet
+        return [pane for pane in panes(screen) if pane is not half_open_sheet(screen)]
+    return panes(screen) if direction == "down" else strips(screen)
 
 
 def panes(screen: Screen) -> list[Node]:
-    """Return the lists that scroll down on their own. Of nested ones, a swipe on the outer moves both."""
+    """Return what a swipe up may show more of: the lists that scroll on their own, or a sheet that is half open.
+
+    Of nested lists, a swipe on the outer moves both.
+    """
+    if sheet := half_open_sheet(screen):
+        return [sheet]
     found: list[Node] = []
     for node in screen.scrollers("down"):
         if not any(other.box.clip(node.box).area * 2 > node.box.area for other in found):
             found.append(node)
     return found
+
+
+def half_open_sheet(screen: Screen) -> Node | None:
+    """Return the sheet that rises from the foot of the screen, if its content runs on to that edge."""
+    frame, height = screen.frame, screen.display.height
+    if screen.shape != "dialog" or frame.left > 0 or any(node.scrollable for node in screen.scrollers("down")):
+        return None
+    at_foot = (node for node in screen.nodes if node.box.bottom >= 0.95 * height and node.children)
+    panels = [node for node in at_foot if node.box.top > height / 5 and node.box.width * 2 > frame.width]
+    sheet = max(panels, key=lambda node: node.box.area, default=None)
+    if sheet is None:
+        return None
+    rows = [control.node for control in screen.controls if sheet.contains(control.node) and control.node is not sheet]
+    lowest = max((node.box.bottom for node in (*rows, *worded(sheet))), default=0)
+    return sheet if sheet.box.bottom - lowest < height / 50 else None
 
 
 def strips(screen: Screen) -> list[Node]:
@@ -59,6 +83,9 @@ def stroke(
     It begins clear of the bars, and if it can, clear of whatever would take the drag for itself, as a map does.
     """
     box = container.box.clip(screen.frame)
+    if direction == "down" and container is half_open_sheet(screen):
+        grip = (box.center[0], box.top + _GRIP)  # lower down, a wheel or a map could take the drag
+        return grip, (grip[0], screen.display.height // 10)
     across, down = _STEPS[direction]
     if down:
         box = uncovered_part(box, screen.bars_over(container))

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from schemas.selector import MAX_INNER_TEXT, Selector
-from viewtree.identity.data import tells_age
+from viewtree.data.wording import tells_age
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.roles import label_of, role_of

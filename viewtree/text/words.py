@@ -5,18 +5,20 @@ import unicodedata
 from functools import lru_cache
 
 from viewtree.platforms.common import short_id
+from viewtree.text.dates import without_dates
 
 _FIGURES = re.compile(r"\d+(?:[.,:/-]\d+)*[+%]?")
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _NOT_DRAWN = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff]"
 )
-_RUNNING = re.compile(
-    r"[(（\[]\s*\d+\+?\s*[)）\]]"  # a counter
-    r"|\b(?:january|february|march|april|june|july|august|september|october|november|december"
-    r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec) 20\d\d\b"  # a month
-    r"|\d+:\d\d(?::\d\d)?"  # a time
-    r"|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\d+\s*[年月日]|\b(?:19|20)\d\d\b"  # a date
+_COUNTER = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
+# A break with a space beside it was put into a caption to wrap it, whereas a title and its subtitle have none.
+_WRAP = re.compile(r"(?<=\S)(?: \n ?|\n )(?=\S)")
+_CAPTION = 40  # characters
+# What a screen reader is told of a tab's place: ", 1 of 5", "Tab 1 of 5", "第 1 个标签，共 5 个".
+_PLACE_IN_BAR = re.compile(
+    r"(?i)(?:, (?:tab,? )?|\ntab )\d{1,2} of \d{1,2}$|[,，\n] ?第 ?\d+ ?[个個].{0,3}，共 ?\d+ ?[个個]$"
 )
 
 
@@ -30,9 +32,24 @@ def has_figures(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def lines(text: str) -> tuple[str, ...]:
-    """Return the lines that can be read: not icon-font glyphs, nor the dots that a dump leaves of an emoji."""
-    stripped = (line.strip() for line in text.split("\n"))
-    return tuple(line for line in stripped if _ICON_GLYPHS.sub("", as_read(line)).strip(" .") or line == "...")
+    """Return the lines that a person reads in a node's text.
+
+    A wrapped caption is one line. Icon-font glyphs, a tab's place in its bar, and the dots that a dump leaves of an
+    emoji are left out.
+    """
+    text = _PLACE_IN_BAR.sub("", text)
+    if len(text) <= _CAPTION:
+        text = _WRAP.sub(" ", text)
+    stripped = (_without_glyphs(line) for line in text.split("\n"))
+    return tuple(line for line in stripped if as_read(line).strip(" .") or line == "...")
+
+
+def _without_glyphs(line: str) -> str:
+    """Return the line without its icon-font glyphs, and without the commas that joined them to its words."""
+    parts = _ICON_GLYPHS.split(line)
+    if len(parts) == 1:
+        return line.strip()
+    return " ".join(filter(None, (part.strip().strip(",").strip() for part in parts)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -61,7 +78,10 @@ def without_figures(text: str) -> str:
 
 def without_running(text: str) -> str:
     """Return the text without counters, times and dates. Other numbers stay: they tell `Level 1` from `Level 2`."""
-    return " ".join(_RUNNING.sub(" ", fold(text)).split()) or "#" * bool(text)
+    folded = fold(text)
+    if not has_figures(folded):
+        return folded
+    return " ".join(without_dates(_COUNTER.sub(" ", folded)).split()) or "#"
 
 
 def id_words(resource_id: str) -> str:
