@@ -46,6 +46,9 @@ class AppMap:
     stats: CrawlStats | None = None  # None if `crawl_stats.json` is missing, damaged, or stale after a kill
     failed_entries: tuple[EntryFailed, ...] = ()  # links and activities that could not be opened
     journaled: bool = False  # every move was recorded, not only each page's first
+    signed_in_start: str = ""  # what a launch opens once signed in, if the crawl saw that
+    signed_out_pages: frozenset[str] = frozenset()  # those that were first seen before the sign-in
+    records_left: tuple[str, ...] = ()  # the marks of the records that the crawl made and could not remove
     typed_words: frozenset[str] = frozenset()  # given with --input, and then seen on a page
     packaged_lines: frozenset[str] = frozenset()  # seen on a page, and among the strings of the app's package
     tapped_views: frozenset[str] = frozenset()  # the trees that show what a tap did to its own page

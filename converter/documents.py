@@ -97,6 +97,8 @@ def _element(element: Element) -> UiElement:
         written.observed = element.observed
     if element.stopped:
         written.stopped = list(element.stopped)
+    if element.options:
+        written.options = list(element.options)
     return written
 
 

@@ -30,6 +30,7 @@ class Usage(NamedTuple):
     allowed: bool = False
     observed: bool = False  # `effect` was seen, and not only judged
     stopped: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
 
     @property
     def observed_effect(self) -> Effect | None:
@@ -82,6 +83,7 @@ def sighted_element(
         allowed=bool(usage and usage.allowed),
         observed=usage.observed_effect if usage else None,
         stopped=usage.stopped if usage else (),
+        options=(usage.options if usage else ()) or control.node.options,
         any_item_json=_packed(any_item) if any_item else "",
     )
 

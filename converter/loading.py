@@ -13,6 +13,7 @@ from converter.flows import attempts, flows, place
 from converter.folders import Folder, find_folders, read_folder
 from converter.gaps import structural_gaps
 from converter.items import ItemsShown
+from converter.model import Flow
 from converter.moves import click_path_moves, journal_moves, mentions
 from converter.page_names import name_pages
 from converter.pages import Collapser
@@ -85,10 +86,21 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         stats=stats,
         failed_entries=tuple(history.failed_entries.values()),
         journaled=started is not None,
+        signed_in_start=next((collapsed.id_of.get(at.page, "") for at in history.launches[::-1] if at.signed_in), ""),
+        signed_out_pages=_signed_out_pages(history, collapsed.id_of, all_flows),
         typed_words=frozenset(history.typed_words),
         packaged_lines=frozenset(history.packaged_lines),
         tapped_views=frozenset(history.tapped_views),
     )
+
+
+def _signed_out_pages(history: History, id_of: Mapping[str, str], flows: Sequence[Flow]) -> frozenset[str]:
+    """The page on which a sign-in ends is journalled just before the sign-in itself, and is not one of them."""
+    launched = {launch.page for launch in history.launches if not launch.signed_in}
+    seen = [name for name in history.before_sign_in if name in launched or history.pages[name].entry != "launch"]
+    by_sign_in = [flow for flow in flows if flow.signs_in and flow.origin == "bfs-click-path"]
+    ends = {flow.target for flow in by_sign_in} - {flow.source for flow in flows if flow.signs_in}
+    return frozenset(id_of[name] for name in seen if name in id_of) - ends
 
 
 def _starts(folders: Sequence[Folder], history: History, id_of: Mapping[str, str]) -> tuple[str, ...]:

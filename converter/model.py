@@ -52,6 +52,7 @@ class Element:
     allowed: bool = False  # the crawl tapped it because an `--allow` rule named it
     observed: Effect | None = None  # what a tap was seen to do; it outranks what the guard reads in the words
     stopped: tuple[str, ...] = ()  # the writes that its tap sent beside opening something, which were stopped
+    options: tuple[str, ...] = ()  # on the web, the choices of a field or of the list that it opens
 
     @property
     def id(self) -> str:

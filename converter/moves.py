@@ -84,7 +84,7 @@ def mentions(moves: Sequence[Move], history: History) -> dict[str, dict[Mention,
     # A tap's effect outranks a hold's, and a write that was seen once outranks the taps that sent none.
     for moved in sorted(history.moves, key=lambda moved: (bool(moved.stopped), moved.gesture == "tap")):
         if moved.effect:
-            usage = Usage(False, moved.effect, moved.why, moved.allowed, moved.observed, moved.stopped)
+            usage = Usage(False, moved.effect, moved.why, moved.allowed, moved.observed, moved.stopped, moved.options)
             found[moved.page][moved.control] = usage
     for skip in history.skips:
         why = skip.reason if skip.effect else ""

@@ -12,6 +12,7 @@ from navigation.scrolling import seek
 from navigation.secrets import Secrets
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
+from schemas.causes import CauseKind
 from schemas.scenario import Config
 from viewtree.identity.template import template_of
 from viewtree.safety.guard import Guard
@@ -58,6 +59,11 @@ class RunContext:
         self.crashes: list[str] = []
         self.known_crashes: list[str] = []  # those that the scenario lets pass
         self.stopped_writes: list[str] = []  # those that the scenario does not expect
+        self.entered: dict[str, str] = {}  # what each field held after it was filled, by its name
+        self.has_found_record = False
+        self.passed_over: frozenset[str] = frozenset()  # rows that are not to be taken for any item
+        self.last_row = ""  # the words of the latest row that was so taken
+        self.is_on_own_record = False  # the mark has shown since the latest launch, and not only in a list
         self._toasts: list[str] = []
         self._dismissals = 0
         self._stale = False
@@ -82,13 +88,18 @@ class RunContext:
             seconds = max(seconds, self.session.waits.load)
         return min(seconds, self.config.timeoutMs / 1000) if self.config.timeoutMs else seconds
 
+    @property
+    def lost_data_kind(self) -> CauseKind:
+        """The cause of a value that is not as the scenario gave it."""
+        return "not_stored" if self.has_committed else "wrong_value"
+
     def pause(self, seconds: float) -> None:
         self.clock.sleep(seconds)
         self._stale = True
 
     def launch(self) -> None:
         self.begin_input(launching=True)
-        self._stale = False
+        self._stale = self.is_on_own_record = False
         self.undo_storage()
         self.apply_write_rule()
         self._start_app()

@@ -1,16 +1,18 @@
 """A scenario with all that it needs to run, checked before the first tap."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from executor.context import HealingOptions
+from executor.leftovers import Leftovers
 from executor.scripts.faults import InvalidScenario, ScenarioFault, suggestion
 from executor.scripts.loading import Script, malformed
 from executor.scripts.variables import Variables
 from executor.steps.permission import Permission
 from navigation.secrets import Secrets, environment_secrets
-from schemas.config import May
+from schemas.config import Permits, Rule, read_may
+from schemas.scenario import RunFileStep
 from viewtree.safety.guard import Guard
 from viewtree.text.vocabulary import Vocabulary, builtin
 
@@ -29,6 +31,10 @@ class Job:
     setup: "Job | None" = None
     skip_reason: str = ""  # why it is not run at all
     permission: Permission | None = None  # without one, every step is sent as it is written
+    included: Mapping[str, "Job"] = field(default_factory=dict)  # what each `runFile` step runs, by the step's id
+    retries: int = 0
+    leftovers: Leftovers | None = None
+    leftover_mark: str = ""  # only the clean-up is run, for the record that an earlier run made with this mark
 
 
 def prepare(
@@ -41,8 +47,8 @@ def prepare(
     *,
     secrets: Secrets | None = None,
     vocabulary: Vocabulary | None = None,
-    may: May = "open",
-    allow: Sequence[str] = (),
+    may: str | Sequence[str] = "open",
+    allow: Sequence[Rule | str] = (),
 ) -> Job:
     """Raises `InvalidScenario` for whatever can be known to be wrong now. The script's secrets join `secrets`."""
     vocabulary = healing.known_map.vocabulary if healing.known_map else vocabulary or builtin()
@@ -50,21 +56,49 @@ def prepare(
     given = {name: value for name, value in inputs.items() if value.removeprefix("env:") in environment}
     for value in (*variables.secret_values, *environment_secrets(given, environment)):
         secrets.add(value)
-    config = script.scenario.config
-    commits = f"It commits: {config.commits}. Give --may destroy to run it." if config.commits else ""
-    if reason := config.skip or (commits if may != "destroy" else ""):
-        return Job(script, variables, healing, secrets, vocabulary, output, photos, skip_reason=reason)
-    faults = variables.missing
-    if not faults:
-        real = variables.real
-        filled = replace(
-            script, steps=real(script.steps), assertions=real(script.assertions), controls=real(script.controls)
-        )
-        faults = [*malformed(filled, filled=True), *_unknown_pages(filled, healing)]
-    if faults:
+    job = Job(script, variables, healing, secrets, vocabulary, output, photos)
+    permits, config = read_may(may), script.scenario.config
+    if reason := _skip_reason(script, permits):
+        return replace(job, skip_reason=reason)
+    if faults := variables.missing or _faults_once_filled(script, variables, healing):
         raise InvalidScenario([replace(fault, message=secrets.mask(fault.message)) for fault in faults])
-    permission = Permission(Guard(may, allow=allow), may, skips=True) if config.commits else None
-    return Job(script, variables, healing, secrets, vocabulary, output, photos, permission=permission)
+    included = {}
+    for _, step in script.all_steps():
+        if isinstance(step, RunFileStep):
+            values = {**inputs, **dict.fromkeys(step.args.variables, "given at run time")}
+            other = script.included[step.args.file]
+            included[step.id or ""] = prepare(
+                other,
+                values,
+                environment,
+                healing,
+                output,
+                photos,
+                may=may,
+                allow=allow,
+                secrets=secrets,
+                vocabulary=vocabulary,
+            )
+    permission = Permission(Guard(permits.level, allow=allow), permits.level, skips=True) if config.commits else None
+    return replace(job, permission=permission, included=included)
+
+
+def _skip_reason(script: Script, permits: Permits) -> str:
+    """Return why the scenario is not to be run, or a file that it runs. Empty if it is."""
+    config = script.scenario.config
+    if config.skip:
+        return config.skip
+    if config.commits and permits.level != "destroy":
+        return f"It commits: {config.commits}. Give --may destroy to run it."
+    if config.creates and not permits.create:
+        return f"It creates a record: {config.creates}. Give --may create to run it."
+    return next(filter(None, (_skip_reason(other, permits) for other in script.included.values())), "")
+
+
+def _faults_once_filled(script: Script, variables: Variables, healing: HealingOptions) -> list[ScenarioFault]:
+    parts = {name: variables.real(getattr(script, name)) for name in ("steps", "assertions", "controls", "clean_up")}
+    filled = replace(script, **parts)
+    return [*malformed(filled, filled=True), *_unknown_pages(filled, healing)]
 
 
 def _unknown_pages(script: Script, healing: HealingOptions) -> Iterator[ScenarioFault]:

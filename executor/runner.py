@@ -3,6 +3,7 @@
 import threading
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -28,9 +29,10 @@ from schemas.errors import DeviceError, InputError
 from schemas.files import write_json
 from schemas.journal import Effect
 from schemas.result import RESULT_FILE, AssertionResult, FailureScreen, RunError, RunResult, StepResult
-from schemas.scenario import AssertStep, CaptureStep, Check, ControlTest, LaunchStep, Step
+from schemas.scenario import AssertStep, CaptureStep, Check, ControlTest, FindStep, LaunchStep, RunFileStep, Step
 from viewtree.safety.interruptions import system_dialog
 from viewtree.screen.screen import Screen
+from viewtree.text.marks import new_mark
 
 
 def new_id(kind: str) -> str:
@@ -40,7 +42,7 @@ def new_id(kind: str) -> str:
 
 def run_job(job: Job, session: DeviceSession, cancel: threading.Event | None = None) -> RunResult:
     """Run a scenario and save its result. A fault of the device ends the run with `TARGET_ERROR`; it is not raised."""
-    return save(ScenarioRun(job, session, cancel).play())
+    return save(ScenarioRun(replace(job, variables=job.variables.marked(new_mark())), session, cancel).play())
 
 
 def save(result: RunResult) -> RunResult:
@@ -52,7 +54,8 @@ def save(result: RunResult) -> RunResult:
 class ScenarioRun:
     """One run: the steps, the assertions, the control tests, and then a last look at whether the app is alive.
 
-    `start_app` takes the place of each launch.
+    `start_app` takes the place of each launch. No row in `passed_over` is taken for any item. A run that `continues`
+    is a step of another, and begins on the screen in front.
     """
 
     def __init__(
@@ -61,13 +64,17 @@ class ScenarioRun:
         session: DeviceSession,
         cancel: threading.Event | None = None,
         start_app: Callable[[], object] | None = None,
+        *,
+        passed_over: frozenset[str] = frozenset(),
+        continues: bool = False,
     ) -> None:
         self._job, self._script, self._session, self._cancel = job, job.script, session, cancel or threading.Event()
         self._config, self._id = job.script.scenario.config, new_id("run")
         self._folder = RunFolder(job.output / self._id if job.output else None, job.secrets)
         self._context = RunContext(session, self._config, job.healing, job.secrets, start_app or session.launch)
         self._started, self._start = _timestamp(), self._context.clock.now()
-        steps = [*job.script.steps, *(test.as_step() for test in job.script.controls)]
+        self._context.passed_over, self._continues, self._start_app = passed_over, continues, start_app
+        steps = [*job.script.steps, *(test.as_step() for test in job.script.controls), *job.script.clean_up]
         self._records = [self._record_for(step) for step in steps]
         self._assertions: list[AssertionResult] = []
         self._outcomes: list[CheckOutcome] = []
@@ -76,6 +83,9 @@ class ScenarioRun:
         self._diagnosis = Diagnosis(job.script, self._context)
         self._may_leave = False
         self._skip_reason = ""  # why a step was not permitted, which ends the run
+        self.row_that_led_nowhere = ""  # the item on whose page the next step's control was missing
+        self.is_tidy = False  # its clean-up has left nothing that a later one could remove
+        self._left_behind: list[str] = []
         self.first_failure: CauseKind | None = None  # of the first step that failed
         self.failed_on: Screen | None = None  # what showed when the first step or assertion that failed began
 
@@ -87,10 +97,14 @@ class ScenarioRun:
         """Return the result, masked but not yet saved."""
         context, last_screenshot, size, absence = self._context, None, None, ""
         try:
-            self._session.watcher.read(lambda: self._session.device.take_crashes(True))  # those of earlier runs
-            self._session.watcher.read(self._session.device.keep_stored)
-            self._play()
-            absence = self._last_look()
+            if not self._continues:
+                self._session.watcher.read(lambda: self._session.device.take_crashes(True))  # those of earlier runs
+                self._session.watcher.read(self._session.device.keep_stored)
+            context.apply_write_rule()
+            if not self._job.leftover_mark:
+                self._play()
+                absence = self._last_look()
+            self._clean_up(bool(verdict(self._records, self._assertions, context.crashes, absence)))
             error = verdict(self._records, self._assertions, context.crashes, absence)
             size = display_size(context.snapshot.screen)
             if (self._job.photos or error) and self._folder.path:
@@ -112,6 +126,7 @@ class ScenarioRun:
             run_id=self._id,
             scenario=self._script.scenario.meta.name,
             file=str(self._script.file),
+            directory=str(Path.cwd()),
             app=device.package,
             platform=device.platform,
             device=device.serial,
@@ -131,6 +146,7 @@ class ScenarioRun:
             crashes=context.crashes,
             known_crashes=list(dict.fromkeys(context.known_crashes)),
             stopped_writes=context.stopped_writes,
+            left_behind=self._left_behind,
             assertion_heals=[heal for outcome in self._outcomes for heal in outcome.heals],
             missing=[part for outcome in self._outcomes for part in outcome.missing],
             map=known.dump if known else "",
@@ -144,8 +160,8 @@ class ScenarioRun:
         )
 
     def _play(self) -> None:
-        self._context.apply_write_rule()
-        self._launch_unless_first_step()
+        if not self._continues:
+            self._launch_unless_first_step()
         failed, stops = False, self._config.stopOnError
         for place, (step, record) in enumerate(zip(self._script.steps, self._records, strict=False)):
             # After a failure the app may be on any page, so what is not known to be harmless is not sent.
@@ -163,6 +179,57 @@ class ScenarioRun:
             self._assertion(site, assertion, 0 if failed and stops else self._context.patience)
         if not failed and not self._diagnosis.is_lost:
             self._test_controls(arrival)
+
+    def _clean_up(self, has_failed: bool) -> None:
+        """Take the clean-up steps up to the first that fails. After a failure there may be nothing to remove."""
+        context, steps, mark = self._context, self._script.clean_up, self._job.variables.mark
+        context.has_found_record = False
+        records = self._records[len(self._records) - len(steps) :]
+        for place, (step, record) in enumerate(zip(steps, records, strict=True)):
+            self._diagnosis.is_lost = has_failed  # only the first thing that went wrong is a cause
+            self._step(step_site(self._script, place, "cleanUp"), step, record)
+            if record.status != "fail":
+                continue
+            is_absent = isinstance(step, FindStep) and not step.args.absent and not context.has_found_record
+            if is_absent and (has_failed or self._job.leftover_mark):
+                record.status, record.error, record.note = "skipped", None, "there is no record to remove"
+                self._diagnosis.forget(step_site(self._script, place, "cleanUp"))
+                break
+            if context.has_committed or self._job.leftover_mark:
+                self._left_behind.append(mark or self._script.scenario.meta.name)
+            return
+        if steps:
+            context.new_crashes()
+        elif self._config.creates and context.has_committed and mark:
+            self._left_behind.append(mark)
+        self.is_tidy = True
+
+    def _run_file(self, site: Site, step: RunFileStep, record: StepResult) -> None:
+        """Run another file as one step, with this run's mark and its rule on writes."""
+        job, context, given = self._job.included[site.id], self._context, self._job.variables.real(step).args.variables
+        variables = job.variables.marked(self._job.variables.run_mark or new_mark(), given)
+        shared = {
+            "stopWrites",
+            "knownCrashes",
+            "knownWrites",
+            "dismissDialogs",
+        } - job.script.scenario.config.model_fields_set
+        config = job.script.scenario.config.model_copy(update=self._config.model_dump(include=shared))
+        script = replace(job.script, scenario=job.script.scenario.model_copy(update={"config": config}))
+        job = replace(job, script=script, variables=variables, permission=job.permission or self._job.permission)
+        run = ScenarioRun(job, self._session, self._cancel, self._start_app, continues=True)
+        result = save(run.play())
+        context.apply_write_rule()
+        context.has_committed |= run.has_committed
+        context.just_launched = False
+        context.crashes += result.crashes
+        self._diagnosis.adopt(result)
+        record.duration_ms, record.status = result.duration_ms, result.status
+        self._skip_reason = result.skip_reason
+        if error := result.error:
+            record.error = error.model_copy(update={"message": f"Step {record.id} failed in {step.args.file}"})
+        else:
+            record.details = {"action": step.command, "platform": result.platform, "args": {"file": step.args.file}}
 
     def _launch_unless_first_step(self) -> None:
         if not isinstance(self._script.steps[0], LaunchStep):
@@ -185,6 +252,12 @@ class ScenarioRun:
         """Run one step into its record. Return the screen that it tapped on, if it did."""
         if self._cancel.is_set():
             raise KeyboardInterrupt
+        if isinstance(step, RunFileStep):
+            if refused:
+                record.note = "another file may change something, and an earlier step failed"
+            else:
+                self._run_file(site, step, record)
+            return None
         executor = self._executor(step, record, self._folder, refused, anywhere=site.is_control_test)
         before = None if isinstance(step, LaunchStep) else self._session.snapshot.screen
         record.status = "fail"
@@ -226,6 +299,7 @@ class ScenarioRun:
             refused=refused,
             permission=job.permission,
             anywhere=anywhere,
+            beside=self._script.beside,
         )
 
     def _perform(self, executor: StepExecutor, record: StepResult) -> Arguments:
@@ -258,6 +332,8 @@ class ScenarioRun:
     def _fail(self, site: Site, record: StepResult, failure: StepFailure, executor: StepExecutor | None = None) -> None:
         """Record the failure. `executor` is the step's, where the failure is about its target."""
         step = executor.step if executor else None
+        if failure.kind == "gone" and site.place[0] == "steps" and not (self.first_failure or self.has_committed):
+            self.row_that_led_nowhere = self._context.last_row
         self.first_failure = self.first_failure or failure.kind
         cause = self._context.snapshot.unreadable or failure.cause
         record.status, record.details = "fail", {}
@@ -300,7 +376,7 @@ class ScenarioRun:
     def _test_controls(self, arrival: Snapshot) -> None:
         """Each test begins on the page where the steps ended, and the run ends there too."""
         context, fresh = self._context, True
-        records = self._records[len(self._script.steps) :]
+        records = self._records[len(self._script.steps) :][: len(self._script.controls)]
         for place, (test, record) in enumerate(zip(self._script.controls, records, strict=True)):
             site = control_site(self._script, place)
             before = self._step(site, test.as_step(), record, ("commits",))
@@ -335,7 +411,7 @@ class ScenarioRun:
 
     def _replay(self, first: int) -> bool:
         """Take the steps again from this place on, unrecorded. Steps that commit are never repeated."""
-        if self._context.has_committed:
+        if self._context.has_committed or self._job.included:
             return False
         if first == 0 and not (0 in self._taps and self._context.snapshot.layout == self._taps[0].layout):
             self._launch_unless_first_step()

@@ -9,10 +9,11 @@ from pathlib import Path
 from executor.job import Job
 from executor.results.causes import new_cause
 from executor.runner import ScenarioRun, save
+from executor.tries import Tries
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.result import RunError, RunResult
-from schemas.scenario import ActStep, LaunchStep, Step
+from schemas.scenario import ActStep, FillStep, LaunchStep, Step
 from viewtree.screen.forms import is_sign_in
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ class SignInKeeper:
 
     def _signed_out(self, job: Job, session: DeviceSession) -> RunResult:
         """Signing out, or clearing the app's data, is never done for it: the account is the user's."""
-        setup, run = job.setup, ScenarioRun(job, session, self._cancel)
+        setup, run = job.setup, Tries(job, session, self._cancel)
         if setup is None:
             return run.play()
         if self._setups.get(setup.script.file, True) is not None:
@@ -71,8 +72,8 @@ class SignInKeeper:
         """Run it; if the app turns out to be signed out, sign in and run it again. `is_fresh`: it just signed in."""
         setup = job.setup
         start = (lambda: self._sign_in(setup, session)) if setup and self._signs_out_at_launch else None
-        run = ScenarioRun(job, session, self._cancel, start)
-        result = run.play()
+        tries = Tries(job, session, self._cancel, start)
+        result, run = tries.play(), tries.latest
         if not _is_plain_failure(result):
             return result
         at_form = run.failed_on is not None and is_sign_in(run.failed_on) and not any(map(_is_typing, job.script.steps))
@@ -174,7 +175,7 @@ def _can_probe(setup: Job) -> bool:
 
 
 def _is_typing(step: Step) -> bool:
-    return isinstance(step, ActStep) and step.args.name == "type"
+    return isinstance(step, FillStep) or (isinstance(step, ActStep) and step.args.name == "type")
 
 
 def _types(job: Job, result: RunResult) -> bool:

@@ -30,6 +30,7 @@ Differs = Callable[[Snapshot], bool]
 _DRAG_SPEED = 1.2  # screen heights a second: slow enough that a list stops with the finger
 _MAX_RESENDS = 2
 _FLING_SECONDS = 0.1
+_SWIPE_SECONDS = 0.25
 
 
 class DeviceSession:
@@ -177,6 +178,9 @@ class DeviceSession:
 
     def long_press(self, point: Point, differs: Differs | None = None) -> Snapshot:
         return self.act("long_presses", lambda: self.device.long_press(point), self.waits.first_look, differs)
+
+    def swipe(self, start: Point, end: Point) -> Snapshot:
+        return self.act("swipes", lambda: self.device.swipe(start, end, _SWIPE_SECONDS, True), self.waits.first_look)
 
     def key(self, name: str) -> Snapshot:
         return self.act("keys", lambda: self.device.key(name), self.waits.poll)

@@ -1,13 +1,32 @@
 """Every option of a crawl. The `--config` file is this model in TOML."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from schemas.errors import InputError
 from schemas.waits import Waits
 
 May = Literal["open", "change", "destroy"]
+
+
+class Permits(NamedTuple):
+    """What `--may` has allowed. `create` stands apart from the levels, and can be given beside one."""
+
+    level: May = "open"
+    create: bool = False
+
+
+def read_may(given: str | Iterable[str]) -> Permits:
+    """Return what these values of `--may` allow. Raises `InputError` for any other value."""
+    values = [given] if isinstance(given, str) else given
+    names = {name.strip() for value in values for name in value.split(",")}
+    levels: tuple[May, ...] = get_args(May)
+    if unknown := sorted(names - {*levels, "create"}):
+        raise InputError(f"--may cannot be {unknown[0]!r}.", "Use one of: open, change, destroy, create.")
+    return Permits(next((level for level in reversed(levels) if level in names), "open"), "create" in names)
 
 
 class Rule(BaseModel):
@@ -38,6 +57,7 @@ class CrawlConfig(BaseModel):
     allow: list[Rule | str] = Field(default_factory=list)
     drop_avoid: list[str] = Field(default_factory=list, description="Rules of earlier runs that are to hold no more.")
     may: May = Field("open", description="Also tap what changes things, or what destroys them.")
+    create: bool = Field(False, description="As `--may create`: make records, and edit and delete only those.")
     include: list[str] = Field(default_factory=list, description="On the web, follow only links to these paths.")
     exclude: list[str] = Field(default_factory=list, description="On the web, never follow links to these paths.")
     vocabulary: list[Path] = Field(default_factory=list, description="Files that add to the built-in words.")
@@ -56,4 +76,5 @@ class CrawlConfig(BaseModel):
     viewport: str | None = None
     storage_state: Path | None = None
     browser: str | None = None
+    trust_certificate: bool = Field(False, description="Accept the site's certificate although nobody vouches for it.")
     waits: Waits = Waits()

@@ -104,6 +104,14 @@ def write_file(path: Path, content: str | bytes) -> None:
         raise cannot_write(path, error) from error
 
 
+def replace_text(path: Path, text: str) -> None:
+    """Write a person's file anew as UTF-8, with the line ends and the permissions that it had. A link is followed."""
+    path = path.resolve()
+    had_crlf, mode = b"\r\n" in read_bytes(path).replace(b"\0", b""), path.stat().st_mode
+    write_file(path, text.replace("\n", "\r\n") if had_crlf else text)
+    path.chmod(stat.S_IMODE(mode))
+
+
 def write_json(path: Path, value: Any) -> None:
     write_file(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
 

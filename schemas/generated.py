@@ -20,6 +20,7 @@ class RecordedPage(BaseModel):
 class GeneratedFile(BaseModel):
     sha256: str = Field(description="Of its text as UTF-8, with LF line ends.")
     earlier_sha256: str = Field("", description="That of the text it replaces, until the file has been written.")
+    accepted_sha256: str = Field("", description="That of its text once `accept` had changed it, and nobody else.")
     suite: str = Field(description="The format and the cover that it was written for, such as `tapatlas/pages`.")
     pages: list[str] = Field([], description="The keys of the pages that it tests.")
     complete: bool = Field(False, description="It was made from a crawl that was not cut short.")

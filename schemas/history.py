@@ -39,6 +39,7 @@ class History:
     moves: list[journal.Moved] = field(default_factory=list)
     sign_ins: list[journal.SignInTried] = field(default_factory=list)
     first_signed_in: int | None = None  # the index of the first move after a sign-in
+    before_sign_in: tuple[str, ...] = ()  # the pages that had been found by the first sign-in
     choices: list[journal.Chose] = field(default_factory=list)
     crashes: list[journal.Crashed] = field(default_factory=list)
     interruptions: list[journal.Interrupted] = field(default_factory=list)
@@ -99,7 +100,7 @@ class History:
             case journal.SignInTried():
                 self.sign_ins.append(event)
                 if event.succeeded and self.first_signed_in is None:
-                    self.first_signed_in = len(self.moves)
+                    self.first_signed_in, self.before_sign_in = len(self.moves), tuple(self.pages)
 
     def _apply_to_pages(self, event: Event) -> None:
         match event:

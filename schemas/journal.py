@@ -158,6 +158,7 @@ class Moved(Record):
     allowed: bool = Field(False, description="An `--allow` rule named the control.")
     observed: bool = Field(False, description="`effect` is what this tap was seen to do.")
     stopped: tuple[str, ...] = Field((), description="The writes that it sent, which were stopped.")
+    options: tuple[str, ...] = Field((), description="On the web, the choices in the list that it opened.")
 
 
 class Skipped(Record):

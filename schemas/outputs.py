@@ -13,12 +13,22 @@ from schemas.errors import InputError
 from schemas.files import cannot_write, rename
 from schemas.journal import JOURNAL_FILE
 from schemas.parsed import PARSED_FILE
+from schemas.proof import PROOF_FILE
 from schemas.ui_elements import UI_ELEMENTS_FILE
 
 PAGE_FOLDER = re.compile(r"(page|manual)_([0-9]{4,18})(?:_(.*))?", re.DOTALL)
 LOCK_FILE = ".crawl.lock"
 CHECKPOINT_FILE = "queue_checkpoint.json"  # HomeTrans writes it while it crawls
-_CRAWL_FILES = {JOURNAL_FILE, INDEX_FILE, GAPS_FILE, STATS_FILE, DECISIONS_FILE, CHECKPOINT_FILE, "apk.json"}
+_CRAWL_FILES = {
+    JOURNAL_FILE,
+    INDEX_FILE,
+    GAPS_FILE,
+    STATS_FILE,
+    DECISIONS_FILE,
+    CHECKPOINT_FILE,
+    PROOF_FILE,
+    "apk.json",
+}
 _CRAWL_FOLDERS = {"interruptions", "crashes", "_tmp_capture"}
 _LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\.crawl\.lock|\..+\.\d+-\d+\.tmp")
 

@@ -13,6 +13,8 @@ from schemas.files import write_file
 from schemas.generated import Generated
 from schemas.journal import Event
 from schemas.parsed import ParsedPage
+from schemas.project import Project
+from schemas.proof import Proof
 from schemas.result import BenchmarkResult, RunResult, SuiteResult
 from schemas.scenario import Scenario
 from schemas.selector import Selector
@@ -40,6 +42,8 @@ FORMATS: dict[str, Any] = {
     "selector_cache": SelectorCacheFile,
     "generated": Generated,
     "diff": MapDiff,
+    "proof": Proof,
+    "project": Project,
 }
 
 

@@ -8,7 +8,7 @@ from schemas.causes import Cause, CauseGroup
 from schemas.selector import Selector
 
 RESULT_VERSION = 1
-RESULT_FILE, JUNIT_FILE = "result.json", "suite.xml"
+RESULT_FILE, SUITE_FILE, JUNIT_FILE = "result.json", "suite.json", "suite.xml"
 STAGES = {1: "fields", 2: "similarity", 3: "retry", 4: "scroll", 5: "another way", 6: "vision"}
 
 Bounds = tuple[int, int, int, int]  # left, top, right, bottom
@@ -131,6 +131,7 @@ class RunResult(Report):
     run_id: str
     scenario: str = Field(description="Its meta.name.")
     file: str = ""
+    directory: str = Field(default="", description="The folder that `file` is relative to.")
     app: str = Field(default="", description="The package, or on the web the origin.")
     platform: str
     device: str
@@ -161,6 +162,15 @@ class RunResult(Report):
     map: str = Field(default="", description="The dump whose pages `missing` names.")
     signed_in: bool = Field(default=False, description="The app was signed out, so the set-up and this ran again.")
 
+    earlier_failures: list[str] = Field(default_factory=list, description="Why each try before this one failed.")
+    left_behind: list[str] = Field(default_factory=list, description="The records that it made and did not remove.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def flaky(self) -> bool:
+        """It passed only when it was tried again."""
+        return self.status == "ok" and bool(self.earlier_failures)
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def heals(self) -> list[Heal]:
@@ -177,6 +187,7 @@ class SuiteResult(Report):
     total: int
     failures: int
     skipped: int = 0
+    flaky: int = Field(default=0, description="How many passed only on a retry.")
     interrupted: bool = Field(default=False, description="Ctrl-C ended it, and `runs` has only those that finished.")
     causes: list[CauseGroup] = Field(default=[], description="What broke first, then what changed.")
     runs: list[RunResult] = Field(description="In the order of their files.")

@@ -7,9 +7,10 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_val
 
 from schemas.selector import ItemSelector, ItemShape, Selector, Text
 
-SCENARIO_VERSION = 2
+SCENARIO_VERSION = 3
 MAX_MS = 3_600_000
-ASSERTION_TYPES = ("visible", "notVisible", "text", "checked", "enabled", "toast", "page", "content")
+ASSERTION_TYPES = ("visible", "notVisible", "text", "value", "checked", "enabled", "toast", "page", "content")
+UNIQUE, UNIQUE_NUMBER = "unique", "uniqueNumber"  # variables with a fresh value in each run
 CONTENT_KINDS = ("controls", "fields", "selectedTabs", "tabs", "columns", "texts", "mayBeDisabled")
 VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
 
@@ -77,6 +78,12 @@ class Config(Part):
         default=None,
         description="What it commits. It is skipped without --may destroy, and a step that pays needs --allow too.",
     )
+    creates: Text | None = Field(
+        default=None,
+        description="The kind of record that it makes. It is skipped without --may create, and deletes only what shows "
+        "its `{{unique}}`.",
+    )
+    scrolls: bool = Field(default=False, description="Each target is scrolled to where need be, and that is no heal.")
     stopWrites: bool = Field(default=False, description="On the web, requests that would change data are stopped.")
     knownWrites: list[Text] = Field(default=[], description="Stopped requests that are expected, and not reported.")
     waitMs: int = Field(default=5000, ge=0, le=MAX_MS, description="How long a target or an assertion is waited for.")
@@ -105,6 +112,11 @@ class TapArgs(Part):
     x: float | None = Field(default=None, ge=0, le=100_000)
     y: float | None = Field(default=None, ge=0, le=100_000)
     normalized: bool = Field(default=False, description="x and y are fractions of the screen.")
+    dialog: Literal["accept", "dismiss"] | None = Field(
+        default=None, description="The answer to the browser's own confirm() or prompt(), which the tap must bring up."
+    )
+    dialogText: str | None = Field(default=None, description="What to type into a prompt().")
+    file: Text | None = Field(default=None, description="The file that the tap asks for, as a path from this file.")
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -143,7 +155,37 @@ class CaptureArgs(Part):
 
 
 class LaunchArgs(Part):
-    pass
+    clearData: bool = Field(default=False, description="Clear the app's data first, as if it were newly installed.")
+
+
+class FillArgs(Part):
+    field: Text = Field(description="Its label, hint, name or id. It is scrolled to.")
+    value: str = Field(
+        default="", description="The text, true or false, or an option. `choose` takes any if it is empty."
+    )
+
+    @field_validator("value", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        return str(value).lower() if isinstance(value, bool) else value
+
+
+class FindArgs(Part):
+    text: Text = Field(
+        description="Words of a record. They are sought down the list, on its later pages and by search."
+    )
+    open: bool = Field(default=False, description="Also open the record.")
+    absent: bool = Field(default=False, description="There must be no such record.")
+
+
+class SwipeArgs(Part):
+    direction: Direction = Field(description="The way that the finger moves.")
+    target: AnyTarget | None = Field(default=None, description="What to swipe across; by default the whole screen.")
+
+
+class RunFileArgs(Part):
+    file: Text = Field(description="Another scenario, as a path from this file. It goes on from the screen in front.")
+    variables: dict[str, str] = Field(default={}, description="Values for its variables, beside the run's inputs.")
 
 
 class ScrollArgs(Part):
@@ -181,10 +223,12 @@ class Check(Part):
     type: Text = Field(examples=list(ASSERTION_TYPES))
     target: AnyTarget = Field(
         description="For `toast`, words of the toast. For `page`, a page's id or title. For `content`, the "
-        "page's name, for messages."
+        "page's name, for messages. For `value`, the field's name."
     )
     value: str | bool | None = Field(
-        default=None, description="For `text`, the text. For `checked` and `enabled`, true or false."
+        default=None,
+        description="For `text`, the text. For `checked` and `enabled`, true or false. For `value`, what the field "
+        "holds; by default what a `fill` or a `choose` last gave it.",
     )
     page: Text | None = Field(default=None, description="For `content`: the map's page, on which reports mark parts.")
     controls: list[ContentPart] = Field(default=[], description="For `content`: each by its label, or a selector.")
@@ -204,7 +248,7 @@ class Check(Part):
             raise ValueError(f"a content assertion needs at least one of {', '.join(CONTENT_KINDS)} and lists")
         if self.type != "content" and (has_parts or self.page or self.enabled):
             raise ValueError(f"only a content assertion takes page, enabled, {', '.join(CONTENT_KINDS)} or lists")
-        if self.type in ("toast", "page", "content") and not isinstance(self.target, str):
+        if self.type in ("toast", "page", "content", "value") and not isinstance(self.target, str):
             raise ValueError(f"the target of a {self.type} assertion is a string")
         return self
 
@@ -228,6 +272,7 @@ class StepBase(Part):
     optional: bool = Field(default=False, description="Skip it if its target is not there. It never heals.")
     page: Text | None = Field(default=None, description="The id of the map's page that the step is taken on.")
     pageTitle: Text | None = Field(default=None, description="That page's title, which outlasts a new crawl's ids.")
+    writes: bool = Field(default=False, description="It stores something, so its requests pass despite `stopWrites`.")
     expect: Expect = Field(
         default="change", description="For a tap: it must change the screen or show a toast, or only not crash the app."
     )
@@ -278,7 +323,41 @@ class AssertStep(StepBase):
     args: Check
 
 
-Step = TapStep | ActStep | NavigateStep | WaitStep | CaptureStep | LaunchStep | ScrollStep | KeyStep | AssertStep
+class FillStep(StepBase):
+    command: Literal["fill", "choose"]
+    args: FillArgs
+
+
+class FindStep(StepBase):
+    command: Literal["find"]
+    args: FindArgs
+
+
+class SwipeStep(StepBase):
+    command: Literal["swipe"]
+    args: SwipeArgs
+
+
+class RunFileStep(StepBase):
+    command: Literal["runFile"]
+    args: RunFileArgs
+
+
+Step = (
+    TapStep
+    | ActStep
+    | NavigateStep
+    | WaitStep
+    | CaptureStep
+    | LaunchStep
+    | ScrollStep
+    | KeyStep
+    | AssertStep
+    | FillStep
+    | FindStep
+    | SwipeStep
+    | RunFileStep
+)
 
 
 class Action(Part):
@@ -347,6 +426,7 @@ class Scenario(Part):
     steps: list[WrittenStep] = Field(min_length=1)
     assertions: list[Assertion] | None = None
     controls: list[ControlTest] = Field(default=[], description="Tried one by one, after the assertions.")
+    cleanUp: list[WrittenStep] = Field(default=[], description="Steps that run last, also after a failure or a kill.")
     output: Output = Output()
 
     @field_validator("formatVersion")

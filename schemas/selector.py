@@ -79,6 +79,7 @@ class ItemShape(Description):
 
     id: Text | None = Field(default=None, description="The id that each row has.")
     route: Text | None = Field(default=None, description="On the web: the path that each row links to, ids masked.")
+    group: Text | None = Field(default=None, description="On the web: a hash of where the rows stand in the markup.")
     childIds: tuple[str, ...] | None = Field(default=None, description="For rows with no id: the ids inside one.")
     tagName: Text | None = None
     width: int | None = Field(default=None, gt=0)

@@ -53,6 +53,8 @@ class UiElement(MapModel):
     observed: Effect | None = Field(None, alias="_observed_effect", description="What a tap on it was seen to do.")
     stopped: list[str] = Field([], alias="_stopped_writes", description="What its tap sent beside opening a page.")
 
+    options: list[str] = Field([], alias="_options", description="On the web, the choices that it offers.")
+
 
 class UiPage(MapModel):
     page_id: Name

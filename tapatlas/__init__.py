@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from schemas.errors import DeviceError, InputError, StorageError, TapatlasError
+    from tapatlas.accepting import accept
     from tapatlas.asking import open_map, path
+    from tapatlas.building import build
     from tapatlas.converting import convert
     from tapatlas.crawling import crawl
     from tapatlas.diffing import diff
@@ -23,7 +25,9 @@ __all__ = [
     "LiveApp",
     "StorageError",
     "TapatlasError",
+    "accept",
     "benchmark",
+    "build",
     "convert",
     "crawl",
     "diff",
@@ -37,6 +41,8 @@ __all__ = [
 
 _HOMES = {
     "schemas.errors": ("DeviceError", "InputError", "StorageError", "TapatlasError"),
+    "tapatlas.accepting": ("accept",),
+    "tapatlas.building": ("build",),
     "tapatlas.asking": ("open_map", "path"),
     "tapatlas.converting": ("convert",),
     "tapatlas.crawling": ("crawl",),

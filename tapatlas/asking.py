@@ -14,8 +14,8 @@ from tapatlas.settings import load_vocabulary
 from testgen.formats import native
 from testgen.formats.yaml_text import yaml_text
 from testgen.names import MapNames, Named, key_of
-from testgen.plan import Dismiss, FixedPart, Launch, OpenLink, PressEnter, ScrollTo, Tap, Type
-from testgen.routes.ways import Account, Position, PressBack, ShowsParts, Ways, WayStep
+from testgen.plan import Account, Dismiss, FixedPart, Launch, OpenLink, PressEnter, ScrollTo, Tap, Type
+from testgen.routes.ways import Position, PressBack, ShowsParts, Ways, WayStep
 from testgen.scenes.scenario_file import scenario_of
 from viewtree.safety.guard import Guard
 
@@ -51,7 +51,7 @@ class MapGuide:
         self.may: May = may
         self._ways, self._names = Ways(app_map, guard), MapNames(app_map)
         self.viewport = self._ways.shared.viewport or None  # the screen's size during the crawl
-        self._depth = {page: place for place, page in enumerate(self._ways.routes.tree)}
+        self._depth = {page: place for place, page in enumerate(self._ways.routes.plain.tree)}
 
     def search(self, words: str = "", limit: int = 20) -> Data:
         """Return the pages that have the words, best first, each with what it has. No words give every page."""

@@ -44,7 +44,15 @@ def crawl(
 
 
 def run_crawl(config: CrawlConfig, hooks: Hooks) -> CrawlStats:
-    app = AppTarget(config.package, config.url, config.viewport, config.storage_state, config.browser, config.adb_path)
+    app = AppTarget(
+        config.package,
+        config.url,
+        config.viewport,
+        config.storage_state,
+        config.browser,
+        config.adb_path,
+        config.trust_certificate,
+    )
     vocabulary = load_vocabulary(config.vocabulary)
     if config.setup:
         from tapatlas.running import setup_script

@@ -1,11 +1,14 @@
 """Picks the driver for an app. This is the only place that knows there are two."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from device.protocol import Device
 from schemas.errors import InputError
+
+_MAX_BROWSERS = 4
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class AppTarget:
     storage_state: Path | None = None
     browser: str | None = None
     adb_path: str | None = None
+    trust_certificate: bool = False
 
     @property
     def starts_signed_out(self) -> bool:
@@ -41,6 +45,12 @@ def serials(app: AppTarget, named: Sequence[str] = (), every: bool = False) -> l
     return list(dict.fromkeys(named)) or [None]
 
 
+def default_browsers() -> int:
+    """Return how many browsers this machine's cores can keep busy."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MAX_BROWSERS)
+
+
 def open_device(app: AppTarget, serial: str | None = None) -> Device:
     """Call it in the thread that will use the device, and `close` the device there."""
     if app.package:
@@ -49,4 +59,4 @@ def open_device(app: AppTarget, serial: str | None = None) -> Device:
         return connect(app.package, serial, app.adb_path)
     from device.web import open_browser
 
-    return open_browser(app.url or "", app.viewport, app.storage_state, app.browser, serial)
+    return open_browser(app.url or "", app.viewport, app.storage_state, app.browser, serial, app.trust_certificate)

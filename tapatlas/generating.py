@@ -1,20 +1,22 @@
 """`tapatlas.generate`."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import get_args
 
 from converter import AppMap, load
-from schemas.config import May
+from schemas.config import Rule, read_may
 from schemas.errors import InputError
 from schemas.files import read_json, read_text
 from schemas.outputs import output_folder
+from schemas.proof import Proof, read_proof
 from schemas.ui_elements import UI_ELEMENTS_FILE
 from tapatlas.settings import load_vocabulary
 from testgen.formats import FORMATS
+from testgen.plan import Plan, Suite
 from testgen.planning import Cover
 from testgen.routes.ways import Ways
 from testgen.scenes.hometrans import SCENES_FILE
@@ -43,6 +45,7 @@ class Generation:
     cases: int = 0  # of the requirements' scenes
     skipped: int = 0  # those of them that the map cannot bear out
     commits: int = 0  # those of the others that take a step which cannot be taken back
+    journeys: int = 0  # those of the scenarios that make a record
 
 
 def generate(
@@ -54,56 +57,111 @@ def generate(
     requirements: str | PathLike[str] | None = None,
     app_name: str | None = None,
     force: bool = False,
-    may: str = "open",
-    allow: Sequence[str] = (),
+    may: str | Sequence[str] = "open",
+    allow: Sequence[Rule | str] = (),
     vocabulary: Iterable[str | PathLike[str]] = (),
+    glossary: Mapping[str, str] | None = None,
 ) -> Generation:
     """Write a suite and its review notes into `out`. Raises `InputError` and `StorageError`."""
-    covers: dict[str, Cover] = {name: name for name in get_args(Cover)}
-    mays: dict[str, May] = {name: name for name in get_args(May)}
-    formats = (*FORMATS, HOMETRANS)
-    for flag, value, choices in (("--cover", cover, covers), ("--format", format, formats), ("--may", may, mays)):
-        if value not in choices:
-            raise InputError(f"{flag} cannot be {value!r}.", f"Use one of: {', '.join(choices)}.")
-    if format == HOMETRANS and requirements is None:
-        raise InputError(
-            "The hometrans format holds the cases of a requirements document.", "Give --requirements FILE."
-        )
-    wanted = None if requirements is None else _read_requirements(Path(requirements))
     path = output_folder(out, "--out")
-    folder, app_map = SuiteFolder(path, f"{format}/{cover}"), load(Path(dump), vocabulary=load_vocabulary(vocabulary))
-    form = FORMATS["markdown"] if format == HOMETRANS else format_for(format, app_map)
-    planner = Ways(app_map, Guard(mays[may], app_map.avoid, allow))
-    keys = PageKeys(app_map, planner.described_pages(), planner.stems, folder.record)
-    folder.check_fits(app_map, keys, form.suffix)
-    scenes = RenderedScenes()
-    if wanted is not None:
-        scenes = render_scenes(wanted, app_map, planner, format, app_name or _app_name(app_map))
-        if not scenes.cases and format == HOMETRANS:
-            raise InputError(f"No scene was found in {requirements}.", _SCENE_ADVICE)
-        if not scenes.cases:
-            log.warning("No scene was found in %s. %s", requirements, _SCENE_ADVICE)
-    if format == HOMETRANS:
-        suite = replace(planner.shared, sign_in=None)
-        rendered = render(app_map, suite, (), form, scenes.notes)
-    else:
-        suite = planner.suite(covers[cover], keys.key_of)
-        rendered = render(app_map, suite, planner.notes, form, scenes.notes)
-    pages = {name: [keys.key_of[page] for page in plan.pages] for name, plan in rendered.scenarios.items()}
-    result = folder.write(rendered.files | scenes.files, pages, app_map, keys, force)
-    written = [*rendered.scenarios, *(name for name in scenes.files if name != SCENES_FILE)]
-    return Generation(
-        scenarios=tuple(path / name for name in written),
-        review_notes=path / REVIEW_FILE,
-        kept=tuple(path / name for name in result.kept),
-        removed=tuple(path / name for name in result.removed),
-        left_out=len(suite.plans) - len(rendered.scenarios),
-        package=app_map.package,
-        not_renewed=tuple(path / name for name in result.not_renewed),
-        cases=len(scenes.cases),
-        skipped=sum(case.skip is not None for case in scenes.cases),
-        commits=sum(bool(case.commits) for case in scenes.cases if case.skip is None),
+    writer = SuiteWriter(
+        Path(dump),
+        cover=cover,
+        format=format,
+        requirements=Path(requirements) if requirements else None,
+        glossary=glossary,
+        app_name=app_name,
+        may=may,
+        allow=allow,
+        vocabulary=vocabulary,
     )
+    return writer.write(path, read_proof(Path(dump)) or Proof(), force)[0]
+
+
+class SuiteWriter:
+    """Writes one dump's suite, as often as a proof changes it. The arguments are those of `generate`."""
+
+    def __init__(
+        self,
+        dump: Path,
+        *,
+        cover: str = "pages",
+        format: str = "tapatlas",
+        requirements: Path | None = None,
+        glossary: Mapping[str, str] | None = None,
+        app_name: str | None = None,
+        may: str | Sequence[str] = "open",
+        allow: Sequence[Rule | str] = (),
+        vocabulary: Iterable[str | PathLike[str]] = (),
+    ) -> None:
+        covers: dict[str, Cover] = {name: name for name in get_args(Cover)}
+        for flag, value, choices in (("--cover", cover, covers), ("--format", format, (*FORMATS, HOMETRANS))):
+            if value not in choices:
+                raise InputError(f"{flag} cannot be {value!r}.", f"Use one of: {', '.join(choices)}.")
+        if format == HOMETRANS and requirements is None:
+            raise InputError(
+                "The hometrans format holds the cases of a requirements document.", "Give --requirements FILE."
+            )
+        self._permits, self._allow, self._cover, self._format = read_may(may), allow, covers[cover], format
+        self._requirements, self._glossary, self._app_name = requirements, glossary or {}, app_name
+        self._wanted = None if requirements is None else _read_requirements(requirements)
+        self.dump, self.map = dump, load(dump, vocabulary=load_vocabulary(vocabulary))
+        self._form = FORMATS["markdown"] if format == HOMETRANS else format_for(format, self.map)
+
+    def plans(self, proof: Proof) -> tuple[Plan, ...]:
+        """Return the scenarios as this proof has them, and write nothing."""
+        return self._suite(self._planner(proof), None).plans
+
+    def write(
+        self, path: Path, proof: Proof, force: bool = False, renews_all: bool = False
+    ) -> tuple[Generation, dict[str, Plan]]:
+        """Write the suite, and return what was done, with each scenario's plan by its file's name.
+
+        With `renews_all`, a crawl that was cut short replaces even the files of one that was not.
+        """
+        app_map, planner = self.map, self._planner(proof)
+        folder = SuiteFolder(path, f"{self._format}/{self._cover}", renews_all)
+        keys = PageKeys(app_map, planner.described_pages(), planner.stems, folder.record)
+        folder.check_fits(app_map, keys, self._form.suffix)
+        scenes = self._scenes(planner)
+        suite = self._suite(planner, keys.key_of)
+        rendered = render(app_map, suite, () if self._format == HOMETRANS else planner.notes, self._form, scenes.notes)
+        pages = {name: [keys.key_of[page] for page in plan.pages] for name, plan in rendered.scenarios.items()}
+        result = folder.write(rendered.files | scenes.files, pages, app_map, keys, force)
+        written = [*rendered.scenarios, *(name for name in scenes.files if name != SCENES_FILE)]
+        done = Generation(
+            scenarios=tuple(path / name for name in written),
+            review_notes=path / REVIEW_FILE,
+            kept=tuple(path / name for name in result.kept),
+            removed=tuple(path / name for name in result.removed),
+            left_out=len(suite.plans) - len(rendered.scenarios),
+            package=app_map.package,
+            not_renewed=tuple(path / name for name in result.not_renewed),
+            cases=len(scenes.cases),
+            skipped=sum(case.skip is not None for case in scenes.cases),
+            commits=sum(bool(case.commits) for case in scenes.cases if case.skip is None),
+            journeys=sum(plan.journey is not None for plan in rendered.scenarios.values()),
+        )
+        return done, rendered.scenarios
+
+    def _planner(self, proof: Proof) -> Ways:
+        guard = Guard(self._permits.level, self.map.avoid, self._allow)
+        return Ways(self.map, guard, proof, stops_writes=self._format == "tapatlas")
+
+    def _suite(self, planner: Ways, stems: Mapping[str, str] | None) -> Suite:
+        if self._format == HOMETRANS:
+            return replace(planner.shared, sign_in=None)
+        return planner.suite(self._cover, stems)
+
+    def _scenes(self, planner: Ways) -> RenderedScenes:
+        if self._wanted is None:
+            return RenderedScenes()
+        scenes = render_scenes(self._wanted, self.map, planner, self._format, self._app_name or _app_name(self.map))
+        if not scenes.cases and self._format == HOMETRANS:
+            raise InputError(f"No scene was found in {self._requirements}.", _SCENE_ADVICE)
+        if not scenes.cases:
+            log.warning("No scene was found in %s. %s", self._requirements, _SCENE_ADVICE)
+        return scenes
 
 
 def _read_requirements(file: Path) -> str:

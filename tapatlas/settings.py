@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from schemas.config import CrawlConfig, Rule
+from schemas.config import CrawlConfig, Rule, read_may
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
 from schemas.text import nearest, pasting_slip
@@ -17,7 +17,7 @@ from schemas.waits import Waits
 from viewtree.text.vocabulary import Vocabulary, builtin
 
 Model = TypeVar("Model", bound=BaseModel)
-_PATH_KEYS = ("output", "setup", "storage_state", "apk", "baseline")
+_PATH_KEYS = ("output", "setup", "storage_state", "apk", "baseline", "suite", "requirements")
 
 
 def load_vocabulary(files: Iterable[str | PathLike[str]]) -> Vocabulary:
@@ -26,23 +26,26 @@ def load_vocabulary(files: Iterable[str | PathLike[str]]) -> Vocabulary:
     return builtin().extended(_validate(VocabularyFile, _read_toml(Path(file)), str(file)) for file in files)
 
 
-def load_config(file: str | PathLike[str] | None, **options: Any) -> CrawlConfig:
+def load_config(file: str | PathLike[str] | None, base: dict[str, Any] | None = None, **options: Any) -> CrawlConfig:
     """Return a crawl's settings. Options add to the file's lists and tables, and unless None replace its values."""
-    values = _file_values(Path(file)) if file else {}
+    values = file_values(Path(file)) if file else base or {}
+    if options.get("may"):
+        permits = read_may(options["may"])
+        options |= {"may": permits.level, "create": permits.create or options.get("create")}
     for key, value in options.items():
         if isinstance(value, dict) and isinstance(values.get(key), dict):
             values[key] |= value
         elif isinstance(value, list | tuple) and isinstance(values.get(key), list):
-            values[key] += value
+            values[key] += [entry for entry in value if entry not in values[key]]
         elif value is not None:
             values[key] = value
     return _validate(CrawlConfig, values, "The options")
 
 
-def _file_values(path: Path) -> dict[str, Any]:
+def file_values(path: Path, model: type[CrawlConfig] = CrawlConfig) -> dict[str, Any]:
     """Return a config file's values, with its paths taken as relative to the file."""
     values = _read_toml(path)
-    _validate(CrawlConfig, values, str(path))
+    _validate(model, values, str(path))
 
     def beside(name: str) -> Path:
         return path.parent / name.replace("\\", "/")
@@ -71,7 +74,7 @@ def _validate(model: type[Model], values: dict[str, Any], source: str) -> Model:
         if fault["type"] == "extra_forbidden":
             keys = (
                 [*model.model_fields, *Waits.model_fields, *Rule.model_fields]
-                if model is CrawlConfig
+                if issubclass(model, CrawlConfig)
                 else [*model.model_fields]
             )
             meant = nearest(str(fault["loc"][-1]), keys, at_least=0.6)
@@ -79,4 +82,5 @@ def _validate(model: type[Model], values: dict[str, Any], source: str) -> Model:
             raise InputError(f"{source}: {place} is not a known key.", advice) from None
         quotes = " Put the value in quotes." if fault["type"] == "string_type" else ""
         newer = " A newer file needs a newer tapatlas." if place == "version" else ""
-        raise InputError(f"{source}: {place}: {fault['msg']}.", f"Correct it and run again.{quotes}{newer}") from None
+        cause = ": ".join(filter(None, (source, place, fault["msg"].removeprefix("Value error, "))))
+        raise InputError(f"{cause}.", f"Correct it and run again.{quotes}{newer}") from None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from executor.scripts.faults import InvalidScenario
-from executor.scripts.loading import load, warnings
+from executor.scripts.loading import load, unknown_types
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_json
 
@@ -58,7 +58,7 @@ def _map_findings(path: Path) -> list[ValidationFinding]:
 
 def _scenario_findings(path: Path) -> list[ValidationFinding]:
     try:
-        faults = list(warnings(load(path)))
+        faults = list(unknown_types(load(path)))
     except InvalidScenario as invalid:
         faults = invalid.faults
     return [ValidationFinding(fault.line, fault.place, fault.message, fault.warning) for fault in faults]

@@ -7,6 +7,7 @@ from schemas.selector import ItemSelector, Selector
 from viewtree.geometry import Box
 
 Attribute = Literal["text", "content-desc", "hint", "resource-id"]
+Account = Literal["any", "signed_in", "signed_out"]
 PartKind = Literal["tabs", "columns", "fields", "controls", "texts", "lists", "views"]
 
 
@@ -33,6 +34,7 @@ class ControlTarget:
     order: int | None = None  # the same, in document order
     labelled: bool = True
     scrolled: bool = False  # its place holds only at the crawl's own scroll position
+    brief: Selector | None = None  # the part of `selector` that is enough to find it
 
     @property
     def any_item(self) -> bool:
@@ -50,6 +52,13 @@ class FixedPart:
     whole: bool = True  # else the rest of its line is data
     scroll_index: int = 0  # the swipes that the crawl needed to see it
     enabled: bool = False  # a control or a field that was enabled at every visit
+    in_frame: bool = False  # it is in a site's header, footer or navigation
+
+    @property
+    def key(self) -> str:
+        """Equal for the same part on any page, and in any run."""
+        described = self.selector.model_dump_json(exclude_none=True) if self.selector else str(self.locator)
+        return f"{self.kind}: {self.words or described}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +69,7 @@ class Launch:
 @dataclass(frozen=True, eq=False)
 class OpenLink:
     url: str
+    flow: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +94,7 @@ class Tap:
     hold: bool = False
     optional: bool = False
     title: str = ""  # the page's, where that is fixed
+    flow: str = ""  # the id of the flow that it takes or leads up to
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +133,13 @@ class ControlCheck:
     hold: bool = False
     has_effect: bool = True  # the crawl saw it do something, so it must again
     opens: Arrive | None = None
+    crashes: tuple[str, ...] = ()  # what the crawl saw it cause
+    writes: tuple[str, ...] = ()  # what the crawl saw it send, and stopped
+
+    @property
+    def key(self) -> str:
+        """Equal for the same control of one page in any run."""
+        return f"{'hold' if self.hold else 'tap'} {self.target.name} {self.target.box}"
 
 
 @dataclass(frozen=True)
@@ -134,9 +152,19 @@ class Plan:
     arrival: Arrive
     content: tuple[FixedPart, ...] = ()  # in reading order
     controls: tuple[ControlCheck, ...] = ()
-    account: Literal["any", "signed_in", "signed_out"] = "any"  # the state that it needs the app in
+    account: Account = "any"  # the state that it needs the app in
     has_look_alike: bool = False  # another page has the rest of its content, so the arrival must hold to the letter
     pages: tuple[str, ...] = ()  # those that it is a test of
+    only_looks: bool = False  # none of its steps needs a write to arrive
+    known_writes: tuple[str, ...] = ()
+    known_crashes: tuple[str, ...] = ()
+    skip: str = ""
+    journey: None = None
+
+    @property
+    def subject(self) -> str:
+        """What the proof knows it by."""
+        return self.arrival.page
 
     @property
     def typing(self) -> list[Type]:

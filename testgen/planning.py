@@ -1,7 +1,7 @@
 """Plans a suite from a map: which scenarios there are, and what each one checks."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,12 +9,15 @@ from converter import AppMap, Flow, Page
 from converter.naming import slug
 from converter.routes import Routes
 from schemas.generated import RecordedPage
+from schemas.proof import Proof
 from testgen.checks.arrival import Arrivals
 from testgen.checks.assertion_candidates import Grade
 from testgen.checks.content import ContentReader
 from testgen.checks.control_checks import ControlChooser
+from testgen.checks.shared_parts import without_repeats
 from testgen.checks.stable_text import StableText
-from testgen.plan import Arrive, Note, Plan, Suite
+from testgen.plan import Account, Arrive, Note, Plan, Suite, Tap
+from testgen.routes.launch_routes import LaunchRoutes
 from testgen.routes.steps import StepBuilder
 from testgen.routes.tap_filter import TapFilter
 from testgen.routes.walks import Walk, covering_walks
@@ -26,24 +29,41 @@ SIGN_IN_STEM = "sign_in"
 
 
 class Planner:
-    """Builds a suite's plans over the flows that the guard allows. `notes` says what it left out, and why."""
+    """Builds a suite's plans over the flows that the guard allows. `notes` says what it left out, and why.
 
-    def __init__(self, app_map: AppMap, guard: Guard | None = None) -> None:
-        self._map = app_map
+    `stops_writes` says that the suite's tool stops a web page's writes, as the crawl did.
+    """
+
+    def __init__(
+        self, app_map: AppMap, guard: Guard | None = None, proof: Proof | None = None, stops_writes: bool = False
+    ) -> None:
+        self._map, self._proof = app_map, proof or Proof()
         self.stems = {p.id: f"{p.id}_{slug(p.name) or slug(p.component) or 'page'}" for p in app_map.pages.values()}
         self._trees = trees = SavedTrees(app_map)
         self._stable = stable = StableText(app_map, trees)
-        self._content = ContentReader(app_map, trees, stable)
+        self._content = ContentReader(app_map, stable, self._proof)
         self.arrivals = Arrivals(app_map, trees, self._content)
         self._taps = taps = TapFilter(app_map, trees, guard or Guard())
         refusals = {flow: taps.flow_refusal(flow) for flow in app_map.flows}
-        self.notes = [Note("no_scenario", flow.id, why) for flow, why in refusals.items() if why and not flow.returns]
+        on_the_side = [flow for flow, why in refusals.items() if why and taps.only_sends_on_the_side(flow)]
         self._flows = [flow for flow, why in refusals.items() if not why]
-        self.routes = Routes(app_map.pages, self._flows, app_map.starts)
+        usable = [*self._flows, *on_the_side] if stops_writes else self._flows
+        refused = (flow for flow in refusals.keys() - set(usable) if not flow.returns)
+        self.notes = [Note("no_scenario", flow.id, refusals[flow]) for flow in sorted(refused, key=lambda f: f.id)]
+        self._reached = {flow.target for flow in (*self._flows, *on_the_side)}
+        self._unproved = LaunchRoutes(app_map, usable, self._reached)
+        self.routes = self._proved(usable) if self._proof.failed_flows else self._unproved
         self._steps = StepBuilder(app_map, self._flows, trees, stable, self.arrivals)
         self._controls = ControlChooser(app_map, trees, stable, self.arrivals, taps)
-        ways = ((self.routes.path_to(flow.source or ""), flow) for flow in self._flows if flow.signs_in)
+        self._plain = Routes(app_map.pages, self._flows, app_map.starts)
+        ways = ((self._plain.path_to(flow.source or ""), flow) for flow in self._flows if flow.signs_in)
         self._sign_in: Walk = next(((*way, flow) for way, flow in ways if way is not None), ())
+
+    def _proved(self, flows: Sequence[Flow]) -> LaunchRoutes:
+        """Return the routes without the flows that have failed on the live app."""
+        failed = self._proof.failed_flows
+        by_address = {page for page in self._reached if f"{page}_address" not in failed}
+        return LaunchRoutes(self._map, [flow for flow in flows if flow.id not in failed], by_address)
 
     def suite(self, cover: Cover, stems: Mapping[str, str] | None = None) -> Suite:
         """Return the suite. `stems` names each page's files, in place of its id and its name."""
@@ -82,18 +102,57 @@ class Planner:
         page = self._map.pages[arrival.page]
         steps = self._steps.steps(walk, check or (), self._sign_in[-1] if self._sign_in else None)
         stem = self.stems[page.id]
-        return Plan(stem, f"Open {page.name}", steps, arrival, account=self._account(walk, page), pages=(page.id,))
+        return Plan(
+            stem,
+            f"Open {page.name}",
+            steps,
+            arrival,
+            account=self._account(walk, page),
+            pages=(page.id,),
+            only_looks=not any(self._taps.needs_writes(flow) for flow in walk if flow not in self._sign_in),
+            known_writes=tuple(write for flow in walk if flow.element for write in flow.element.stopped),
+            known_crashes=tuple(self._crashes_along(walk, page)),
+        )
+
+    def _crashes_along(self, walk: Walk, end: Page) -> Iterator[str]:
+        """Yield the crashes that the crawl met on the walk's pages, and on any way into them."""
+        pages = {end.id, *(flow.source for flow in walk)}
+        openers = {flow.element for flow in self._map.flows if flow.target in pages} if self._map.crashes else set()
+        for crash in self._map.crashes:
+            if crash.element in openers if crash.element else crash.page is None or crash.page in pages:
+                yield crash.summary
 
     def _page_plans(self) -> Iterator[Plan]:
         plans = [plan for page in self._map.pages.values() if (plan := self._page_plan(page))]
-        self._controls.mark_walked([flow for plan in plans if (flow := self.routes.tree[plan.arrival.page])])
-        for plan in plans:
-            checks = self._controls.take(self._map.pages[plan.arrival.page], plan.account == "signed_in")
-            yield replace(plan, controls=tuple(check for check in checks if self._shows(check.target.name, plan)))
+        walks = (self.routes.path_to(plan.arrival.page) for plan in plans)
+        self._controls.mark_walked([walk[-1] for walk in walks if walk])
+        plans = [self._as_proved(self._with_controls(plan)) for plan in plans]
+        pages = [page for page in self._map.pages.values() if page.shape == "page" and page.location.is_address]
+        yield from without_repeats(plans, len(pages)) if pages else plans
+
+    def _with_controls(self, plan: Plan) -> Plan:
+        checks = self._controls.take(self._map.pages[plan.arrival.page], plan.account == "signed_in")
+        return replace(plan, controls=tuple(check for check in checks if self._shows(check.target.name, plan)))
+
+    def _as_proved(self, plan: Plan) -> Plan:
+        """Return the plan without what has failed on the live app, and with the faults that it is known to meet."""
+        proved = self._proof.of(plan.subject)
+        kept = [check for check in plan.controls if check.key not in proved.dropped_controls]
+        controls = [replace(check, opens=None) if check.key in proved.dropped_results else check for check in kept]
+        crashes = (*plan.known_crashes, *(crash for check in controls for crash in check.crashes))
+        writes = (*plan.known_writes, *(write for check in controls for write in check.writes))
+        return replace(
+            plan,
+            controls=tuple(controls),
+            has_look_alike=plan.has_look_alike and not proved.loose,
+            known_crashes=tuple(dict.fromkeys((*crashes, *proved.known_crashes))),
+            known_writes=tuple(dict.fromkeys((*writes, *proved.known_writes))),
+            skip=proved.skip or plan.skip,
+        )
 
     def _page_plan(self, page: Page) -> Plan | None:
-        way, content = self.routes.path_to(page.id), self._content.parts(page.id)
-        arrival = self.arrivals.at(page.id)
+        way, skip = self._way_to(page)
+        arrival, content = self.arrivals.at(page.id), self._content.parts(page.id)
         if page.id in self._steps.greetings:
             why = "it is a dialog at launch, which scenarios dismiss"
         elif way is None:
@@ -104,14 +163,22 @@ class Planner:
             plan = self.plan_of(way, arrival or Arrive(page.id, page.name, ()))
             self._note_weaknesses(plan, way)
             content = tuple(part for part in content if self._shows(part.words, plan))
-            return replace(plan, content=content, has_look_alike=self.arrivals.shares_content(page.id))
+            return replace(plan, content=content, has_look_alike=self.arrivals.shares_content(page.id), skip=skip)
         self.notes.append(Note("no_scenario", page.id, f"{why}."))
         return None
+
+    def _way_to(self, page: Page) -> tuple[Walk | None, str]:
+        """Return the walk to the page. If every way has failed on the live app, also return why it is to be skipped."""
+        if (way := self.routes.path_to(page.id)) is not None:
+            return way, ""
+        way, failed = self._unproved.path_to(page.id), self._proof.failed_flows
+        reason = next((failed[flow.id] for flow in way or () if flow.id in failed), "")
+        return way, f"No way to it worked on the app that it was made from. {reason}"
 
     def _flow_plans(self) -> Iterator[Plan]:
         walked: set[Flow] = set()
         ends: Counter[str] = Counter()
-        for walk in covering_walks(self._map, self._flows, self.routes):
+        for walk in covering_walks(self._map, self._flows, self.routes.path_to, self._plain):
             while walk and not self.arrivals.at(walk[-1].target):
                 walk = walk[:-1]
             if walked.issuperset(walk) or not (arrival := self.arrivals.at(walk[-1].target)):
@@ -140,13 +207,18 @@ class Planner:
         if gated and gated.source == flow.target:
             walk = (*walk, gated)
         page = self._map.pages[walk[-1].target]
-        is_proof = self.routes.tree.get(page.id) is flow or (gated is not None and gated.target == page.id)
-        arrival = self.arrivals.at(page.id) if is_proof else None
+        is_proof = self._plain.tree.get(page.id) is flow or (gated is not None and gated.target == page.id)
+        arrival = self.arrivals.at(page.id) if is_proof and not self._proof.of(SIGN_IN_STEM).loose else None
         fields = (self._trees.target(given.field).locator for given in flow.inputs[-1:])
         arrival = Arrive(page.id, page.name, arrival.present if arrival else (), tuple(filter(None, fields)))
-        return Plan(SIGN_IN_STEM, "Sign in", self._steps.steps(walk), arrival)
+        crashes = (*self._crashes_along(walk, page), *self._proof.of(SIGN_IN_STEM).known_crashes)
+        return Plan(
+            SIGN_IN_STEM, "Sign in", self._steps.steps(walk), arrival, known_crashes=tuple(dict.fromkeys(crashes))
+        )
 
-    def _account(self, walk: Walk, end: Page) -> Literal["any", "signed_in", "signed_out"]:
+    def _account(self, walk: Walk, end: Page) -> Account:
+        if account := self.routes.account_of(end.id):
+            return account
         if not self._sign_in:
             return "any"
         flow = self._sign_in[-1]
@@ -167,7 +239,8 @@ class Planner:
         notes = []
         if others := self.arrivals.look_alikes(page):
             notes.append(f"its checks would also pass on {', '.join(others)}.")
-        tapped = last.element if last and not last.any_item else None
+        step = plan.steps[-1]
+        tapped = last.element if last and isinstance(step, Tap) and not step.target.any_item else None
         if last and tapped and tapped.label and (tapped.data or not self._stable.part(last.source or "", tapped.label)):
             notes.append(f"the way to it taps “{tapped.label}”, which is data and may change.")
         self.notes += [note for text in notes if (note := Note("weak", page, text)) not in self.notes[-2:]]

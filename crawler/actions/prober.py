@@ -26,6 +26,7 @@ from viewtree.safety.policy import Decision
 from viewtree.safety.rules import target_for
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import sign_in_button
+from viewtree.screen.forms.widgets import options_offered
 from viewtree.screen.screen import Screen
 from viewtree.screen.tabs import first_words
 
@@ -122,6 +123,9 @@ class Prober:
             reason = "its tap added a tab, which went when the page was loaded again"
             self._note_effect(sent, control, "changes", reason)
             self._reopen(self._beneath(page), sent.probe.control)
+        elif page.location.is_address and (options := self._widget_opened(sent, control)) is not None:
+            self._journal.record(sent.as_move("same").model_copy(update={"options": options}))
+            self._close_widget(page, sent)
         elif not may_write and (flipped := _flipped(control, screen)):
             self._note_effect(sent, control, "changes", "its tap flipped its switch, which was then put back")
             self._session.tap(flipped.point)
@@ -133,6 +137,17 @@ class Prober:
             self._outcomes.record(replace(sent, opens_anyway=is_opener))
             return
         self._recovery.return_to_known_page(page)
+
+    def _widget_opened(self, sent: SentInput, control: Control) -> tuple[str, ...] | None:
+        """Return the options of the list or the calendar that the tap has opened. A field's choices are no page."""
+        now = self._session.snapshot
+        if sent.typed or not now.in_app or now.screen.frame == sent.before.screen.frame:
+            return None
+        return options_offered(now.screen, control) if not self._recognizer.remembered() else None
+
+    def _close_widget(self, page: CrawledPage, sent: SentInput) -> None:
+        if self._session.back().screen.shape != sent.before.screen.shape:
+            self._reopen(self._beneath(page), sent.probe.control)
 
     def _refusal(self, sent: SentInput) -> int:
         """Return the 4xx status that came in place of a page, or 0. A form that is shown again is still its page."""

@@ -1,5 +1,6 @@
 """The web driver: one tab of a headless Chromium, behind the `Device` protocol."""
 
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,9 +18,13 @@ def open_browser(
     storage_state: Path | None = None,
     browser: str | None = None,
     serial: str | None = None,
+    trust_certificate: bool = False,
 ) -> Device:
-    """A browser with a profile of its own, bound to the origin of `url`. `serial` only names it."""
-    options = Options.read(url, viewport, storage_state)
+    """A browser with a profile of its own, bound to the origin of `url`. `serial` only names it.
+
+    `browser` is a program, or the ws:// address of a Playwright server.
+    """
+    options = replace(Options.read(url, viewport, storage_state), trusts_certificate=trust_certificate)
     if find_spec("playwright") is None:
         raise DeviceError(
             "The web driver needs Playwright, which is not installed.",

@@ -14,12 +14,12 @@ from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-from playwright.async_api import Browser, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserType, Error, Playwright, async_playwright
 
 from device.protocol import KEYS, BrowserAnswer, Crash, Foreground, Permit, SystemClock
 from device.web.fence import Fence
 from device.web.options import Options
-from device.web.program import FLAGS, flags_beside, has_sandbox
+from device.web.program import FLAGS, flags_beside, has_sandbox, is_remote
 from device.web.rate_limit import LONGEST_WAIT
 from device.web.tab import Tab
 from device.web.traffic import Traffic
@@ -27,7 +27,7 @@ from device.web.writes import WriteBlocker
 from schemas.errors import DeviceError, DeviceFault, InputError
 from viewtree.geometry import Point
 from viewtree.node import Node
-from viewtree.text.urls import without_account
+from viewtree.text.urls import without_account, without_secrets
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -220,6 +220,12 @@ class WebDevice:
         try:
             self._call(self._start(storage_state), _START_SECONDS)
         except DeviceFault as fault:
+            if is_remote(self._program):
+                raise DeviceError(
+                    f"The browser at {without_secrets(self._program)} could not be used. "
+                    + without_secrets(fault.cause),
+                    "Start `playwright run-server` there, in the same release of Playwright as here.",
+                ) from fault
             if _NO_SANDBOX.search(str(fault.__cause__)):
                 raise DeviceError(
                     f"{self._program} did not start, because this system does not let it set up its sandbox.",
@@ -235,9 +241,19 @@ class WebDevice:
         self._playwright = self._playwright or await async_playwright().start()
         if self._browser:
             await self._browser.close()
+        chromium = self._playwright.chromium
+        self._browser = await (self._connect(chromium) if is_remote(self._program) else self._launch(chromium))
+        await self._fence.guard_browser(await self._browser.new_browser_cdp_session())
+        self._tab = Tab(self._browser, self._options, self._fence, self._traffic, self._writes)
+        await self._tab.start(storage_state)
+
+    async def _connect(self, chromium: BrowserType) -> Browser:
+        return await chromium.connect(self._program, timeout=ANSWER_SECONDS * 1000)
+
+    async def _launch(self, chromium: BrowserType) -> Browser:
         # Ctrl-C is the caller's to handle: a crawl ends in good order, and needs the browser for that.
         launch = partial(
-            self._playwright.chromium.launch,
+            chromium.launch,
             executable_path=self._program,
             handle_sigint=False,
             chromium_sandbox=has_sandbox(),
@@ -246,10 +262,7 @@ class WebDevice:
             async with await launch(args=FLAGS) as plain:
                 info = await (await plain.new_browser_cdp_session()).send("SystemInfo.getInfo")
             _flags[self._program] = flags_beside(info["commandLine"])
-        self._browser = await launch(args=_flags[self._program])
-        await self._fence.guard_browser(await self._browser.new_browser_cdp_session())
-        self._tab = Tab(self._browser, self._options, self._fence, self._traffic, self._writes)
-        await self._tab.start(storage_state)
+        return await launch(args=_flags[self._program])
 
     async def _stop(self) -> None:
         try:

@@ -91,10 +91,11 @@ const isControl = (element) =>
 
 const isMark = (element) => element?.localName === "input" && ["checkbox", "radio"].includes(element.type);
 
-// A styled check box is a label with a hidden input, so the label stands for it.
+// A painted check box has a hidden input. Its label stands for it or, if it has none, the small box round it.
 function hiddenMarkOf(element) {
-  const input = element.localName === "label" ? element.control : null;
+  const input = element.localName === "label" ? element.control : element.firstElementChild;
   if (!isMark(input)) return null;
+  if (element.localName !== "label" && (input.labels.length || isControl(element) || element.offsetHeight > 60)) return null;
   const { width, height } = input.getBoundingClientRect();
   return width <= 2 || height <= 2 || styleOf(input).visibility !== "visible" ? input : null;
 }
@@ -127,7 +128,7 @@ function spoken(node, asked = true) {
 function ariaName(element) {
   const ids = squeeze(attribute(element, "aria-labelledby")).split(" ").filter(Boolean);
   const labels = ids.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
-  return squeeze(attribute(element, "aria-label")) || squeeze(labels.map((label) => spoken(label)).join(" "));
+  return squeeze(labels.map((label) => spoken(label)).join(" ")) || squeeze(attribute(element, "aria-label"));
 }
 
 const labelOf = (element) => squeeze(element.labels?.[0] && spoken(element.labels[0]));

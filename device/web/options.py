@@ -26,6 +26,7 @@ class Options:
     account: dict[str, str] | None = field(repr=False)
     size: tuple[int, int]
     storage_state: dict[str, Any] | None = field(repr=False)
+    trusts_certificate: bool = False
 
     @classmethod
     def read(cls, url: str, viewport: str | None, storage_state: Path | None) -> "Options":
@@ -56,6 +57,7 @@ class Options:
             "user_agent": _PHONE_AGENT.format(browser_version) if self.phone else None,
             "http_credentials": {**self.account, "origin": self.origin} if self.account else None,
             "accept_downloads": False,
+            "ignore_https_errors": self.trusts_certificate,
             "reduced_motion": "reduce",
         }
 

@@ -40,9 +40,16 @@ def has_sandbox() -> bool:
     return not hasattr(os, "geteuid") or os.geteuid() != 0
 
 
+def is_remote(browser: str) -> bool:
+    """Return True for the address of a Playwright server."""
+    return browser.lower().startswith(("ws://", "wss://"))
+
+
 def find_browser(named: str | None = None) -> str:
     """Return the browser named here or in `TAPATLAS_BROWSER`, else an installed one, else Playwright's own."""
     if chosen := named or os.environ.get(SETTING):
+        if is_remote(chosen):
+            return chosen
         if found := shutil.which(str(Path(chosen).expanduser())):
             return found
         raise InputError(

@@ -26,6 +26,16 @@ def source_of(*names: str) -> str:
     return "\n".join(resources.files(__package__).joinpath(name).read_text("utf-8") for name in names)
 
 
+def _call(function: str, *arguments: object) -> str:
+    return f"{STATE}?.{function} && String({STATE}.{function}(...{json.dumps(arguments)}))"
+
+
+def call_source(function: str, *arguments: object) -> str:
+    """Return an expression that sends our scripts to a document, and calls one of their functions."""
+    scripts = source_of("meaning.js", "fields.js", "tree.js", "layers.js", "scroll.js")
+    return f"(() => {{{scripts}\nObject.assign(state, {{{_FUNCTIONS}}})}})(), {_call(function, *arguments)}"
+
+
 class PageScripts:
     """Calls into the page through DevTools, which is quicker than Playwright's `evaluate`."""
 
@@ -35,11 +45,9 @@ class PageScripts:
 
     async def call(self, function: str, *arguments: object) -> Any:
         """Call a function of our scripts, sending them first to a new document. None if the document has gone."""
-        call = f"{STATE}?.{function} && String({STATE}.{function}(...{json.dumps(arguments)}))"
-        answer = await self.evaluate(call)
+        answer = await self.evaluate(_call(function, *arguments))
         if answer is None:
-            scripts = source_of("meaning.js", "fields.js", "tree.js", "layers.js", "scroll.js")
-            answer = await self.evaluate(f"(() => {{{scripts}\nObject.assign(state, {{{_FUNCTIONS}}})}})(); {call}")
+            answer = await self.evaluate(call_source(function, *arguments))
         return json.loads(answer) if answer else None
 
     async def evaluate(self, source: str) -> str | None:

@@ -8,10 +8,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from playwright.async_api import Browser, Error
+from playwright.async_api import Browser, ElementHandle, Error
 
 from device.protocol import Foreground
 from device.web.fence import DOWNLOAD, FILE, Fence
+from device.web.foreign_frame import read_covering_frame
 from device.web.markup import EMPTY, outside_xml, page_xml
 from device.web.options import Options
 from device.web.scripts import STATE, PageScripts, source_of
@@ -33,6 +34,7 @@ _SERVER_SECONDS = 30.0
 _OFF_PAGE = (-1, -1)
 _SCREENSHOT = {"format": "jpeg", "quality": 90, "optimizeForSpeed": True}
 _BLANK = "about:blank"
+_TYPED_IN = ("text", "search", "password")  # the caret of other inputs cannot be relied on
 
 
 async def _wait_while(holds: Callable[[], bool], seconds: float) -> None:
@@ -69,7 +71,9 @@ class Tab:
         await self.context.expose_function("tapatlasMaySend", self.fence.may_send)
         await self.context.expose_function("tapatlasStored", self._note_stored)
         await self.context.expose_function("tapatlasQueued", self._writes.note_stored)
-        await self.context.add_init_script(source_of("watch.js", "activity.js", "sections.js", "storage.js"))
+        await self.context.add_init_script(
+            source_of("watch.js", "activity.js", "replies.js", "sections.js", "storage.js")
+        )
         self.page = await self.context.new_page()
         self._devtools = await self.context.new_cdp_session(self.page)
         self._scripts = PageScripts(self.page, self._devtools)
@@ -110,7 +114,7 @@ class Tab:
             if idle is None:  # the document was replaced meanwhile
                 await asyncio.sleep(_POLL)
             elif not self.traffic.busy and answers == self.traffic.answers:
-                return idle and not self.traffic.waiting
+                return idle
         return False
 
     @property
@@ -130,15 +134,16 @@ class Tab:
         if found is None or self.traffic.busy:
             return EMPTY
         self._dialog_in_front = found["dialog"]
-        return page_xml(found["root"], self.options.origin, self.page.url)
+        covering = await read_covering_frame(self.page, found["foreignFrame"]) if found["foreignFrame"] else None
+        return page_xml(covering or found["root"], self.options.origin, self.page.url)
 
     async def _snapshot(self) -> Any:
         """Read the page without a tooltip that hides it only because the mouse rests where it clicked."""
-        found = await self._scripts.call("snapshot", self.traffic.patient)
+        found = await self._scripts.call("snapshot", self.traffic.is_young)
         if found and found["mayBeTooltip"] and not self.options.phone:
             await self.page.mouse.move(*_OFF_PAGE)
             await self.await_idle(_RESTLESS_SECONDS)
-            return None if self.traffic.busy else await self._scripts.call("snapshot", self.traffic.patient)
+            return None if self.traffic.busy else await self._scripts.call("snapshot", self.traffic.is_young)
         return found
 
     async def foreground(self) -> Foreground:
@@ -225,9 +230,22 @@ class Tab:
         )
         if element := handle.as_element():
             try:
-                await (element.select_option if field.cls == "select" else element.fill)(text, force=True, timeout=1000)
+                await self._fill(element, field, text)
             except Error:  # its message would repeat the text, which may be a secret
                 log.debug("The field %s did not take the text.", field.rid or field.cls)
+
+    async def _fill(self, element: ElementHandle, field: Node, text: str) -> None:
+        """The last character goes as a key, since many pages listen for keys and not for input."""
+        if field.cls == "select":
+            await element.select_option(text, force=True, timeout=1000)
+            return
+        last = text[-1:]
+        is_typed = field.input_type in _TYPED_IN and last.isascii() and last.isalnum()
+        await element.fill(text[:-1] if is_typed else text, force=True, timeout=1000)
+        if await element.evaluate("field => field.getRootNode().activeElement === field"):
+            await self.page.keyboard.press(last if is_typed else "Shift")
+        elif is_typed:  # the page has moved the focus, and a key would land elsewhere
+            await element.fill(text, force=True, timeout=1000)
 
     def _takes_input(self) -> bool:
         self.traffic.expect()
@@ -316,6 +334,11 @@ class Tab:
             )
         if self.fence.outside in (FILE, DOWNLOAD):
             raise DeviceError(f"Expected a web page at {start}, but found a file.", "Give a page's address as --url.")
+        if "ERR_CERT_" in failure:
+            raise DeviceError(
+                f"{start} has a certificate that the browser does not trust ({failure}).",
+                "If it is your own site's, give --trust-certificate.",
+            )
         if failure:
             raise DeviceError(
                 f"{start} did not open ({failure}).", "Check the address, and that its server is running."

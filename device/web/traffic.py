@@ -13,7 +13,8 @@ from viewtree.text.urls import origin_of, route_of, without_secrets
 
 Event = dict[str, Any]
 
-_PATIENCE = 2.0  # seconds for a page's scripts and data. Some requests never end, and spinners tell the rest.
+_PATIENCE = 8.0  # seconds for a page's scripts and data. One that takes longer is a long poll, and is learned as such
+_POLLING = 2.0  # seconds after which a request that repeats an earlier one is the page's polling
 _LONGEST_LOAD = 15.0
 _DATA = ("XHR", "Fetch")
 _AWAITED = (*_DATA, "Script", "Stylesheet")
@@ -33,11 +34,11 @@ class Traffic:
         self.loading = False  # whether the document in the tab has come, and has not finished loading
         self._main_frame = self._navigation = ""
         self._methods: dict[str, str] = {}  # of the requests that have no answer yet
-        self._awaited: set[str] = set()
+        self._awaited: dict[str, str] = {}  # the path of each request that is waited for
+        self._endless: set[str] = set()  # the paths of requests that have outlasted the wait
         self._paths: set[str] = set()  # of the requests since the latest input
-        self._input_at = self._since = (
-            0.0  # `_since` is the time of that input, or of the latest request for a new path
-        )
+        self._input_at = 0.0
+        self._since = 0.0  # the time of the latest input, or of the latest request for a new path
         self.answers = 0  # how many awaited requests have ended
         self._crashes: dict[Crash, None] = {}
 
@@ -67,12 +68,16 @@ class Traffic:
         return time.monotonic() - self._since < _PATIENCE
 
     @property
-    def busy(self) -> bool:
-        return self.navigating or (bool(self._awaited) and self.patient)
+    def is_young(self) -> bool:
+        """Whether the page began to load so lately that its pictures and fonts are waited for too."""
+        return time.monotonic() - self._since < _POLLING
 
     @property
-    def waiting(self) -> bool:
-        """Whether a request that followed the latest input has no answer yet, however long ago it went."""
+    def busy(self) -> bool:
+        """Whether the document, or a request that followed the latest input, is still on its way."""
+        if self._awaited and not self.patient:
+            self._endless.update(map(route_of, self._awaited.values()))
+            self._awaited.clear()
         return self.navigating or bool(self._awaited)
 
     def refusal(self, url: str) -> int:
@@ -100,14 +105,18 @@ class Traffic:
             self._navigation = request
         # A worker's script has no loader, and its end is not reported. Nor is that of another site's frame.
         elif event.get("loaderId") and (kind in _AWAITED or (kind == "Document" and self._is_own(event["request"]))):
-            path, now = event["request"]["url"].partition("?")[0], time.monotonic()
-            if path not in self._paths and now - self._input_at < _LONGEST_LOAD:  # a page that polls repeats itself
-                self._since = now
-            self._paths.add(path)
-            if "redirectResponse" in event:  # as after a wait for a rate limit
-                self._since = now
-            if self.patient:
-                self._awaited.add(request)
+            self._await(request, event["request"]["url"].partition("?")[0], "redirectResponse" in event)
+
+    def _await(self, request: str, path: str, is_redirect: bool) -> None:
+        """Have the request waited for, unless it is the page's polling."""
+        now = time.monotonic()
+        if route_of(path) in self._endless:
+            return
+        if is_redirect or (path not in self._paths and now - self._input_at < _LONGEST_LOAD):
+            self._since = now
+        self._paths.add(path)
+        if now - self._since < _POLLING:
+            self._awaited[request] = path
 
     def _is_own(self, message: Event) -> bool:
         return origin_of(message["url"]) == self.origin
@@ -117,6 +126,8 @@ class Traffic:
         method, own = self._methods.pop(event["requestId"], "GET"), self._is_own(event["response"])
         if event["requestId"] == self._navigation:
             self._coming = method, status
+        if event["response"].get("mimeType") == "text/event-stream":
+            self._awaited.pop(event["requestId"], None)
         if status == TOO_MANY_REQUESTS and own and event["type"] in _DATA:
             self._limited = True
         if status >= 500 and (own or event["type"] in _DATA):
@@ -126,7 +137,7 @@ class Traffic:
     def _finished(self, event: Event) -> None:
         self._methods.pop(event["requestId"], None)
         self.answers += event["requestId"] in self._awaited
-        self._awaited.discard(event["requestId"])
+        self._awaited.pop(event["requestId"], None)
 
     def _failed(self, event: Event) -> None:
         self._finished(event)

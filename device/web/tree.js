@@ -6,6 +6,7 @@ const LONG_LIST = 50;
 const MAX_TEXT = 2000;
 const SPOTS = [[0.5, 0.5], [0.5, 0.85], [0.5, 0.15], [0.15, 0.5], [0.85, 0.5]];
 const COPIED = /^(data-.*|aria-.*|title|alt|for|name|type)$/;
+const MENUS = "nav, aside, th, label, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=columnheader]";
 const OPAQUE = new Set(["svg", "select", "textarea", "video", "audio", "canvas", "object", "progress"]);
 
 const cut = (a, b) => [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
@@ -35,7 +36,16 @@ function snapshot(onlyIfLoaded) {
   root.attrs["document-title"] = squeeze(document.title).slice(0, MAX_TEXT);
   root.attrs["page-title"] = headline && squeeze(headline.innerText.trim().split("\n")[0]).slice(0, MAX_TEXT);
   state.elements = [];
-  return `{"root": ${asJson(root)}, "dialog": ${front}, "mayBeTooltip": ${mayBeTooltip(floats)}}`;
+  return `{"root": ${asJson(root)}, "dialog": ${front}, "mayBeTooltip": ${mayBeTooltip(floats)}, "foreignFrame": ${foreignFrame()}}`;
+}
+
+// The box of a frame of another origin that is laid over the page and keeps every tap from it, or null.
+function foreignFrame() {
+  const frame = elementAt(document, ...middle(viewport));
+  if (frame?.localName !== "iframe" || frame.contentDocument) return null;
+  const isLaidOver = (element) => element && (styleOf(element).position === "fixed" || isLaidOver(parentOf(element)));
+  const reachable = content.some(({ element, tappable, box }) => tappable && within(elementAt(document, ...middle(box)), element));
+  return isLaidOver(frame) && !reachable ? `[${rectOf(frame)}]` : null;
 }
 
 // Arrays are written by hand, since old libraries give them a `toJSON` that spoils them.
@@ -54,7 +64,7 @@ function visit(element, place) {
   if (!isDrawn(element, style) || place.depth > MAX_DEPTH) return node;
   const root = element === place.doc.documentElement;
   const clip = { fixed: place.fixedClip, absolute: place.absoluteClip }[style.position] ?? place.clip;
-  const whole = root ? clip : boxOf(element.getBoundingClientRect(), place.corner);
+  const whole = root ? clip : boxOf(boxHolder(element).getBoundingClientRect(), place.corner);
   const own = cut(whole, clip);
   const visible = style.visibility === "visible" && seen(own);
   // What is out of view can hold a fixed box that is not. A row of a long list hardly does, and there may be thousands.
@@ -74,7 +84,7 @@ function visit(element, place) {
   const tappable = style.pointerEvents !== "none" && (control || (Boolean(tap) && standsAlone(node, tap, text)));
   if (tappable || text) content.push({ element, tappable, box: whole });
   if (tappable) {
-    node.box = uncovered(element, tapBox(element, style, node.box, boxes, clip, place), place);
+    node.box = uncovered(boxHolder(element), tapBox(element, style, node.box, boxes, clip, place), place);
     if (!node.box) return node;
   }
   const hovers = !tappable && !place.control && opensOnHover(node, text);
@@ -83,6 +93,13 @@ function visit(element, place) {
   if (hovers?.link) addHandle(node, hovers.link);
   noteLayer(node, style, place);
   return node;
+}
+
+// The input of a custom select is a few pixels wide until it has text, so the box round it stands for it.
+function boxHolder(element) {
+  if (element.localName !== "input" || !isEditable(element) || element.offsetWidth > 6 || element.offsetHeight < 8) return element;
+  const near = [element.parentElement, element.parentElement?.parentElement, element.parentElement?.parentElement?.parentElement];
+  return near.find((box) => box?.offsetWidth > 40 && box.offsetHeight < 80) ?? element;
 }
 
 // A small box with a hidden menu in it or after it, and no control of its own that could open that menu.
@@ -283,6 +300,8 @@ function describe(node, style, place, { text, tappable, mark }) {
     headline: text && place.heading && within(element, headline),
     landmark: (text || tappable) && place.landmark,
     "column-head": place.columnHead,
+    // A menu that the server sends is still the app's own.
+    "from-reply": text && !editable && state.cameInReply?.(text) && !element.closest(MENUS),
     "input-type": element.localName === "input" && element.type,
     "html-class": squeeze(attribute(element, "class")),
     href,

@@ -18,7 +18,7 @@ from executor.search.located import StepFailure, Target, as_written, describe
 from executor.search.successors import successor_of, words_of
 from executor.steps.assertions import CheckOutcome, texts_of
 from schemas.causes import Cause, CauseKind, Edit
-from schemas.result import Heal, MissingPart, StepResult
+from schemas.result import Heal, MissingPart, RunResult, StepResult
 from schemas.scenario import CONTENT_KINDS, ActStep, Check, Step
 from viewtree.screen.forms import is_sign_in
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, figures_of, is_broken, likeness, wording
@@ -36,10 +36,16 @@ class Diagnosis:
 
     def causes(self, absence: str = "") -> list[Cause]:
         """Return the causes, crashes first. `absence` says what was in front at the end, if not the app."""
-        crashes = [new_cause("crashed", f"The app crashed: {crash}") for crash in dict.fromkeys(self._context.crashes)]
+        crashes = list(map(_crash_cause, dict.fromkeys(self._context.crashes)))
         if absence and not crashes and all(cause.healed for cause in self._causes):
             return [*self._causes, new_cause("wrong_page", absence)]
         return [*crashes, *self._causes]
+
+    def adopt(self, result: RunResult) -> None:
+        """Add the causes of another file's run, which was one step of this one."""
+        own = (cause for cause in result.causes if not cause.summary.endswith(tuple(result.crashes)))
+        self._causes += [cause.model_copy(update={"file": cause.file or result.file}) for cause in own]
+        self.is_lost |= result.error is not None
 
     def forget(self, site: Site) -> None:
         """Drop the causes of a control test that is about to be tried again."""
@@ -51,7 +57,7 @@ class Diagnosis:
             self._add(site, [self._target_gone(site, step, target)])
         else:
             self._add(site, [self._cause(site, failure.kind, failure.cause)])
-        self.is_lost |= site.place[0] == "steps"
+        self.is_lost |= site.place[0] in ("steps", "cleanUp")
 
     def check_failed(self, site: Site, check: Check, outcome: CheckOutcome) -> None:
         if check.type == "content":
@@ -121,7 +127,7 @@ class Diagnosis:
     def _target_gone(self, site: Site, step: Step, target: Target) -> Cause:
         screen, words, name = self._context.snapshot.screen, words_of(target), describe(target)
         if self._is_data(site.target, words):
-            return self._cause(site, self._lost_data_kind(), f"{name} is not there")
+            return self._cause(site, self._context.lost_data_kind, f"{name} is not there")
         is_there = site.is_control_test or self._is_on_page_of(step)
         successor = successor_of(target, screen)
         kind: CauseKind = "gone"
@@ -207,7 +213,7 @@ class Diagnosis:
     def _part_cause(self, site: Site, check: Check, part: MissingPart) -> Cause:
         place, name = (*site.target[:-1], part.kind, part.index), f"“{part.words}”"
         if self._is_data(place, part.words):
-            return self._cause(site, self._lost_data_kind(), f"{name} is not on {check.target}")
+            return self._cause(site, self._context.lost_data_kind, f"{name} is not on {check.target}")
         if part.change == "garbled":
             return self._cause(
                 site, "error_page", rewording_summary(part.words, part.instead), part.words, part.instead
@@ -227,8 +233,8 @@ class Diagnosis:
         words = str(check.value) if check.type == "text" else words_of(check.target)
         if check.type == "page":
             return self._cause(site, "wrong_page", outcome.details)
-        if self._is_data(site.target[:-1], words):
-            return self._cause(site, self._lost_data_kind(), outcome.details)
+        if check.type == "value" or self._is_data(site.target[:-1], words):
+            return self._cause(site, self._context.lost_data_kind, outcome.details)
         if outcome.match is None and check.type in ("visible", "text", "checked", "enabled"):
             return self._check_target_gone(site, check, outcome)
         value_place = (*site.target[:-1], "value")
@@ -260,8 +266,11 @@ class Diagnosis:
         typed = (str(step.args.value) for step in self._script.steps if isinstance(step, ActStep))
         return self._edits.has_variable(place) or (bool(words) and wording(words) in map(wording, typed))
 
-    def _lost_data_kind(self) -> CauseKind:
-        return "not_stored" if self._context.has_committed else "wrong_value"
+
+def _crash_cause(crash: str) -> Cause:
+    if crash.startswith("HTTP 5"):
+        return new_cause("error_page", f"The server failed: {crash}")
+    return new_cause("crashed", f"The app crashed: {crash}")
 
 
 def _is_title(check: Check, part: MissingPart) -> bool:

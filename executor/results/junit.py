@@ -1,5 +1,6 @@
 """JUnit XML: one test case for each scenario."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
@@ -13,7 +14,9 @@ _VERDICTS = ("ACTION_ERROR", "ASSERTION_ERROR")  # the app failed the test; any 
 
 def junit_xml(runs: Sequence[RunResult], not_run: int = 0) -> bytes:
     """Return the file for these runs. `not_run` scenarios make one more case, an error, so that a part never passes."""
-    codes = [run.error.code for run in runs if run.error] + ["INTERRUPTED"] * bool(not_run)
+    codes = [run.error.code for run in runs if run.error]
+    if not_run:
+        codes.append("INTERRUPTED")
     failures, skipped = sum(code in _VERDICTS for code in codes), sum(run.status == "skipped" for run in runs)
     totals = {
         "tests": len(runs) + bool(not_run),
@@ -24,11 +27,12 @@ def junit_xml(runs: Sequence[RunResult], not_run: int = 0) -> bytes:
     seconds = sum(run.duration_ms for run in runs) / 1000
     root = etree.Element("testsuites")
     suite = _element(root, "testsuite", "", name="tapatlas", time=seconds, timestamp=runs[0].started_at[:19], **totals)
-    for run in runs:
-        name = PurePath(run.file).stem
+    for run, name in zip(runs, _names(runs), strict=True):
         case = _element(
-            suite, "testcase", name=run.scenario, classname=name, file=run.file, time=run.duration_ms / 1000
+            suite, "testcase", name=name, classname=PurePath(run.file).stem, file=run.file, time=run.duration_ms / 1000
         )
+        for reason in run.earlier_failures:  # as Maven's Surefire writes them, which CI servers read
+            _element(case, "flakyFailure" if run.flaky else "rerunFailure", message=reason, type="RETRIED")
         if error := run.error:
             # GitLab shows only the body, and Jenkins's list only the message, so both have all of it.
             message, tag = f"{error.message}: {error.likely_cause}", "failure" if error.code in _VERDICTS else "error"
@@ -41,6 +45,15 @@ def junit_xml(runs: Sequence[RunResult], not_run: int = 0) -> bytes:
         case = _element(suite, "testcase", name="the rest of the suite", classname="tapatlas")
         _element(case, "error", message, type="INTERRUPTED", message=message)
     return etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
+
+
+def _names(runs: Sequence[RunResult]) -> Iterator[str]:
+    """Yield a name for each run. GitLab keeps only the first of several cases with one name, so those are numbered."""
+    counts, seen = Counter((PurePath(run.file).stem, run.scenario) for run in runs), Counter[object]()
+    for run in runs:
+        key = PurePath(run.file).stem, run.scenario
+        seen[key] += 1
+        yield f"{run.scenario} ({seen[key]} of {counts[key]})" if counts[key] > 1 else run.scenario
 
 
 def _log(run: RunResult) -> Iterator[str]:

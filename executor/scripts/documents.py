@@ -51,7 +51,12 @@ class Document:
 
 def read_document(path: Path) -> Document:
     """Raises `InputError` for a file that is not YAML or JSON, or is over a limit."""
-    text = read_text(path, MAX_BYTES).rstrip("\x1a")
+    return parse_document(path, read_text(path, MAX_BYTES))
+
+
+def parse_document(path: Path, text: str) -> Document:
+    """Return the data of a file's text. Raises as `read_document` does."""
+    text = text.rstrip("\x1a")
     if not text.strip():
         raise DocumentError(path, 1, "the file is empty", "Write a scenario with meta and steps.")
     try:

@@ -1,8 +1,8 @@
 """From a file to a scenario that is known to be runnable."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,10 @@ from schemas.scenario import (
     CaptureStep,
     Check,
     ControlTest,
+    RunFileStep,
     Scenario,
     Step,
+    TapStep,
 )
 from schemas.selector import Selector
 from viewtree.targets.queries import css, xpath
@@ -47,23 +49,33 @@ class Script:
     steps: list[Step]
     assertions: list[Assertion]
     controls: list[ControlTest]
+    clean_up: list[Step] = field(default_factory=list)
+    included: dict[str, "Script"] = field(default_factory=dict)  # what its `runFile` steps run, by their `file`
+
+    def beside(self, path: str) -> Path:
+        """Return a path that the scenario gives, which is relative to its file."""
+        return self.file.parent / path.replace("\\", "/")
+
+    def all_steps(self) -> Iterator[tuple[Place, Step]]:
+        yield from ((("steps", i), step) for i, step in enumerate(self.steps))
+        yield from ((("cleanUp", i), step) for i, step in enumerate(self.clean_up))
 
     def fault(self, place: Place, message: str, warning: bool = False) -> ScenarioFault:
         return fault_at(self.file, self.document, place, message, warning)
 
     def checks(self) -> Iterator[tuple[Place, Check]]:
-        yield from ((("steps", i, "args"), s.args) for i, s in enumerate(self.steps) if isinstance(s, AssertStep))
+        yield from (((*place, "args"), s.args) for place, s in self.all_steps() if isinstance(s, AssertStep))
         yield from ((("assertions", i), assertion) for i, assertion in enumerate(self.assertions))
         for i, test in enumerate(self.controls):
             yield from ((("controls", i, "opens", n), check) for n, check in enumerate(test.opens))
 
     def targets(self) -> Iterator[tuple[Place, Target]]:
         """Yield each target that describes something on a screen, with its place in the file."""
-        for i, step in enumerate(self.steps):
-            for name in () if isinstance(step, AssertStep) else ("target", "until"):
-                if (target := getattr(step.args, name, None)) is not None:
-                    is_action = isinstance(self.scenario.steps[i], ActionStep)
-                    yield ("steps", i, *(("action", "selector") if is_action else ("args", name))), target
+        for (section, i), step in self.all_steps():
+            is_action = isinstance(getattr(self.scenario, str(section))[i], ActionStep)
+            for name in ("target", "until"):
+                if (target := getattr(step.args, name, None)) is not None and not isinstance(step, AssertStep):
+                    yield (section, i, *(("action", "selector") if is_action else ("args", name))), target
         yield from ((("controls", i, "target"), test.target) for i, test in enumerate(self.controls))
         for place, check in self.checks():
             if check.type in SCREEN_CHECKS:
@@ -91,7 +103,7 @@ def scenario_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def load(file: Path) -> Script:
+def load(file: Path, callers: tuple[Path, ...] = ()) -> Script:
     """Raises `InvalidScenario` with every fault, or `InputError` where the file cannot be read at all."""
     document = read_document(file)
     data = _without_empty_sections(document.data)
@@ -100,14 +112,33 @@ def load(file: Path) -> Script:
     except ValidationError as error:
         faults = [fault_at(file, document, place, message) for place, message in explained(error, data, Scenario)]
         raise InvalidScenario(sorted(faults, key=lambda fault: fault.line)) from error
-    commands = (step.as_command() if isinstance(step, ActionStep) else step for step in scenario.steps)
-    steps = [step.model_copy(update={"id": step.id or f"s{n}"}) for n, step in enumerate(commands, 1)]
+    steps, clean_up = _as_commands(scenario.steps, "s"), _as_commands(scenario.cleanUp, "u")
     assertions = [a.model_copy(update={"id": a.id or f"a{n}"}) for n, a in enumerate(scenario.assertions or (), 1)]
     controls = [c.model_copy(update={"id": c.id or f"c{n}"}) for n, c in enumerate(scenario.controls, 1)]
-    script = Script(file, document, scenario, steps, assertions, controls)
-    if faults := list(malformed(script)):
+    script = Script(file, document, scenario, steps, assertions, controls, clean_up)
+    if faults := [*malformed(script), *_load_included(script, (*callers, file.resolve()))]:
         raise InvalidScenario(faults)
     return script
+
+
+def _as_commands(written: Sequence[Step | ActionStep], prefix: str) -> list[Step]:
+    commands = (step.as_command() if isinstance(step, ActionStep) else step for step in written)
+    return [step.model_copy(update={"id": step.id or f"{prefix}{n}"}) for n, step in enumerate(commands, 1)]
+
+
+def _load_included(script: Script, callers: tuple[Path, ...]) -> Iterator[ScenarioFault]:
+    """Load the files that the script runs, and yield a fault for each file that it names and cannot have."""
+    for place, step in script.all_steps():
+        name = step.args.file if isinstance(step, RunFileStep | TapStep) else None
+        if name is None or (isinstance(step, TapStep) and VARIABLE.search(name)):
+            continue
+        path = script.beside(name)
+        if not path.is_file():
+            yield script.fault((*place, "args", "file"), f"there is no file {path}. Give its path from this file.")
+        elif isinstance(step, RunFileStep) and path.resolve() in callers:
+            yield script.fault((*place, "args", "file"), f"{name} would run itself without end. Remove this step.")
+        elif isinstance(step, RunFileStep):
+            script.included[name] = load(path, callers)
 
 
 def malformed(script: Script, filled: bool = False) -> Iterator[ScenarioFault]:
@@ -137,13 +168,14 @@ def check_target(target: Target, filled: bool = True) -> None:
                 query(text(expression))
 
 
-def warnings(script: Script) -> Iterator[ScenarioFault]:
+def unknown_types(script: Script) -> Iterator[ScenarioFault]:
+    """Yield the assertions that can only fail. `validate` refuses them, whereas `run` fails them as visor does."""
     for place, check in script.checks():
         if check.type not in ASSERTION_TYPES:
             message = (
                 f"an assertion of the unknown type {check.type!r} fails. {suggestion(check.type, ASSERTION_TYPES)}"
             )
-            yield script.fault((*place, "type"), message, warning=True)
+            yield script.fault((*place, "type"), message)
 
 
 def _is_scenario(file: Path, folder: Path) -> bool:
@@ -163,7 +195,7 @@ def _without_empty_sections(data: Any) -> Any:
         is_mapping = isinstance(mapping, dict)
         return {k: v for k, v in mapping.items() if v is not None or k not in keys} if is_mapping else mapping
 
-    data = pruned(data, "config", "output", "controls")
+    data = pruned(data, "config", "output", "controls", "cleanUp")
     if isinstance(data, dict) and isinstance(data.get("steps"), list):
         data["steps"] = [pruned(step, "args") for step in data["steps"]]
     return data

@@ -22,6 +22,7 @@ _NOT_APP_TEXT = frozenset(
         "artifacts",
         "determinism_signature",
         "folder",
+        "directory",
         "map",
         "id",
         "command",

@@ -1,6 +1,7 @@
 """Where each step, control test and assertion stands in its scenario's file."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from executor.scripts.documents import Place
 from executor.scripts.loading import Script
@@ -21,11 +22,11 @@ class Site:
         return self.place[0] == "controls" and len(self.place) == 2
 
 
-def step_site(script: Script, index: int) -> Site:
-    step, place = script.steps[index], ("steps", index)
+def step_site(script: Script, index: int, section: Literal["steps", "cleanUp"] = "steps") -> Site:
+    step, place = (script.steps if section == "steps" else script.clean_up)[index], (section, index)
     if isinstance(step, AssertStep):
         return Site(step.id or "", place, (*place, "args", "target"), _page_of(step.args))
-    if isinstance(script.scenario.steps[index], ActionStep):
+    if isinstance(getattr(script.scenario, section)[index], ActionStep):
         target: Place = ("action", "selector")
     else:
         target = ("args", "until" if getattr(step.args, "until", None) else "target")

@@ -1,5 +1,6 @@
 """`{{name}}` in a scenario. A secret's value goes to the device and nowhere else."""
 
+import copy
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
@@ -9,10 +10,11 @@ from executor.scripts.faults import ScenarioFault
 from executor.scripts.loading import Script
 from executor.scripts.masking import with_strings
 from navigation.secrets import FROM_ENVIRONMENT, input_value
-from schemas.scenario import VARIABLE, ActStep
+from schemas.scenario import UNIQUE, UNIQUE_NUMBER, VARIABLE, ActStep, FillStep
 from schemas.selector import Selector
 from schemas.text import nearest
 from viewtree.platforms.common import short_id
+from viewtree.text.marks import number_of
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import id_words
 
@@ -33,9 +35,15 @@ class Variables:
         self.missing: list[ScenarioFault] = []
         self._values: dict[str, str] = {}
         self._secret = set(script.scenario.config.secrets)
-        sections = {key: script.document.data.get(key) for key in ("steps", "assertions", "controls")}
+        sections = {key: script.document.data.get(key) for key in ("steps", "assertions", "controls", "cleanUp")}
+        self.uses_mark = False
+        self._unique: dict[str, str] = {}
         for place, name in _uses({**sections, "meta": {"url": script.scenario.meta.url}}, ()):
             given = inputs.get(name, FROM_ENVIRONMENT + name)
+            if name in (UNIQUE, UNIQUE_NUMBER) and name not in inputs and name not in environment:
+                self.uses_mark = True
+                self._unique = {UNIQUE: "x", UNIQUE_NUMBER: "1"}  # until a run has its mark
+                continue
             if name in inputs or name in environment:
                 self._values[name] = input_value(name, given, environment)
             else:
@@ -47,6 +55,25 @@ class Variables:
         for step in script.steps:
             if isinstance(step, ActStep) and _sounds_secret(_field_words(step.args.target), words):
                 self.mark_secret(str(step.args.value))
+            elif isinstance(step, FillStep) and _sounds_secret(step.args.field, words):
+                self.mark_secret(step.args.value)
+
+    @property
+    def mark(self) -> str:
+        """This run's value of `{{unique}}`. Empty if the script has no use for one."""
+        return self._unique.get(UNIQUE, "") if self.uses_mark else ""
+
+    def marked(self, mark: str, given: Mapping[str, str] | None = None) -> "Variables":
+        """Return these variables for one run: with its mark, and with the values that a `runFile` step gives."""
+        own = copy.copy(self)
+        own._unique = {UNIQUE: mark, UNIQUE_NUMBER: number_of(mark)}
+        own._values = self._values | dict(given or {})
+        return own
+
+    @property
+    def run_mark(self) -> str:
+        """The run's mark, for the files that it runs."""
+        return self._unique.get(UNIQUE, "")
 
     @property
     def names(self) -> list[str]:
@@ -71,6 +98,8 @@ class Variables:
     def _filled(self, written: T, hides: bool) -> T:
         def value(found: re.Match[str]) -> str:
             name = found["name"]
+            if name in self._unique and name not in self._values and not hides:  # hashes must not differ by it
+                return self._unique[name]
             is_hidden = name not in self._values or (hides and name in self._secret)  # a skipped scenario needs none
             return found["braces"] or (f"{{{{{name}}}}}" if is_hidden else self._values[name])
 

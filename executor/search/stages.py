@@ -76,8 +76,8 @@ class Search:
         """Return what stage 1 finds on this screen, or stage 2 with a score of `at_least`. It sends no input."""
         self._twins = 0
         if isinstance(self.wanted, ItemSelector):
-            rows = row_matches(items_of(self.wanted.anyItem, screen, self.session.guard), screen)
-            rows = rows if front_of(screen) is screen else []
+            items = items_of(self.wanted.anyItem, screen, self.session.guard) if front_of(screen) is screen else []
+            rows = row_matches([row for row in items if row.label not in self.context.passed_over], screen)
             return Located.of(rows[0], 1, "anyItem") if rows else None
         front, found = front_of(screen), None
         # Once a list has moved, what lies at a place in it is chance.

@@ -10,6 +10,7 @@ from executor.scripts.documents import Place
 from executor.search.located import Target, as_written, exact_matches, heal_of, similar, string_matches
 from executor.search.successors import Successor, successor_of
 from executor.steps.content import check_content
+from executor.steps.records import value_fault
 from executor.verdict import absence_of_app
 from navigation.snapshot import Snapshot
 from schemas.result import Heal, MissingPart
@@ -49,6 +50,8 @@ def evaluate(
             return CheckOutcome("" if _toasted(context, str(check.target), seconds) else f"No toast said: {subject}")
         case "content":
             return CheckOutcome(*check_content(context, name, check, seconds, scrolls))
+        case "value":
+            return CheckOutcome(value_fault(context, str(check.target), check.value, seconds))
         case "page":
             return CheckOutcome(_wait(context, _page_test(context, str(check.target)), seconds, dismisses=True))
         case "notVisible":
@@ -86,6 +89,8 @@ def _on_target(context: RunContext, name: str, check: Check, shown: Check, secon
         fault = _FAULTS[check.type](matches[0], check, shown)
         return CheckOutcome(fault, heals, healed_places=[("target",) for _ in heals], match=matches[0])
 
+    if context.config.scrolls:
+        context.sweep(lambda screen: exact_matches(target, screen) or None, turns_pages=False)
     _wait(context, lambda now: judge(now).details, seconds, context.config.dismissDialogs)
     return judge(context.snapshot)
 

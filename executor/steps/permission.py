@@ -3,10 +3,30 @@
 from dataclasses import dataclass
 
 from executor.context import RunContext
+from executor.search.located import Located, StepFailure
 from schemas.config import May
 from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
+from viewtree.screen.records import is_in_row_of, shows_words
 from viewtree.screen.screen import Screen
+
+
+def check_is_own(context: RunContext, mark: str, found: Located | None, writes: bool, name: str) -> None:
+    """Raise `StepFailure` before a journey's tap that stores or deletes by a heal, or deletes another's record."""
+    match = found.match if found else None
+    destroys = bool(match and match.control and context.decide(match.control, match.screen).destroys)
+    if (writes or destroys) and (found is None or found.notes):
+        raise StepFailure(f"{name} is not there as written, and a step that writes never heals.", _NOT_OWN, kind="gone")
+    if not (destroys and match and match.control):
+        return
+    in_own_row = bool(mark) and is_in_row_of(match.control, mark, match.screen)
+    context.is_on_own_record |= in_own_row
+    shows_mark = bool(mark) and shows_words(match.screen, mark) and match.screen.shape != "page"
+    if not (context.is_on_own_record or shows_mark):
+        raise StepFailure(f"{name} was not tapped, since this is not the record that the run made.", _NOT_OWN)
+
+
+_NOT_OWN = "Open the record with a `find` step first, or name the control by `row: '{{unique}}'`."
 
 
 @dataclass(frozen=True)

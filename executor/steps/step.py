@@ -1,21 +1,25 @@
 """Carries out one step."""
 
 from collections.abc import Callable
-from pathlib import PureWindowsPath
+from functools import partial
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from device.protocol import BrowserAnswer, Upload
 from executor.context import RunContext
 from executor.results.artifacts import RunFolder, as_png, capture, display_size
 from executor.scripts.variables import Variables
 from executor.search.located import Located, StepFailure, Target, as_written, describe, heal_of, string_matches
 from executor.search.resolver import TargetAbsent, TargetResolver
 from executor.search.stages import Search
+from executor.steps import records
 from executor.steps.assertions import CheckOutcome, evaluate
 from executor.steps.effects import TapEffect
-from executor.steps.permission import Permission
+from executor.steps.permission import Permission, check_is_own
 from executor.verdict import CHECK_ADVICE, CRASH_ADVICE
 from navigation.snapshot import Snapshot
 from schemas import scenario as model
+from schemas.files import read_bytes
 from schemas.journal import Effect
 from schemas.result import Hit, StepResult
 from viewtree.geometry import Point
@@ -23,6 +27,7 @@ from viewtree.node import Node
 from viewtree.safety.names import read_address
 from viewtree.safety.verbs import Kind
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import FieldKind
 from viewtree.screen.screen import Screen
 from viewtree.screen.swipes import Direction
 from viewtree.selectors.fields import ControlMatch
@@ -33,6 +38,12 @@ from viewtree.text.rewording import TOUCHED_UP, likeness
 Arguments = dict[str, Any]
 
 _MAX_SWIPES = 10
+_STROKES = {  # where the finger starts and ends, as shares of the box
+    "left": ((0.85, 0.5), (0.15, 0.5)),
+    "right": ((0.15, 0.5), (0.85, 0.5)),
+    "up": ((0.5, 0.75), (0.5, 0.25)),
+    "down": ((0.5, 0.25), (0.5, 0.75)),
+}
 _SPOT = 24  # pixels to each side of a tap by coordinates, for the report
 
 
@@ -63,6 +74,7 @@ class StepExecutor:
         refused: tuple[Effect, ...] = (),
         permission: Permission | None = None,
         anywhere: bool = False,
+        beside: Callable[[str], Path] = Path,
     ) -> None:
         self._context, self._session, self._variables = context, context.session, variables
         self._folder = folder or RunFolder(None, context.secrets)
@@ -70,7 +82,8 @@ class StepExecutor:
         self._permission = permission
         self._pixels = not (anywhere or step.page)  # what a crawl saw, it saw in the tree
         self.step = variables.real(step)
-        self._resolver = TargetResolver(context, self.step, anywhere)
+        self._resolver = TargetResolver(context, self.step, anywhere or context.config.scrolls)
+        self._beside = beside
         self.sent_at: float | None = None  # when its input left, if it has one
         self.tapped_on: Snapshot | None = None
         self.outcome = CheckOutcome()  # of an assert step
@@ -84,7 +97,7 @@ class StepExecutor:
         return _arguments(self._variables.shown(self._written)) | observed
 
     def _dispatch(self) -> Arguments:
-        step, context = self.step, self._context
+        step = self.step
         match step:
             case model.TapStep():
                 return self._tap(step)
@@ -99,19 +112,78 @@ class StepExecutor:
             case model.NavigateStep(args=model.NavigateArgs(to=link)) if link:
                 self._navigate(link)
             case model.WaitStep():
-                context.pause(int(step.args.ms) / 1000)
+                self._context.pause(int(step.args.ms) / 1000)
             case model.LaunchStep():
-                self.sent_at = context.clock.now()
-                context.launch()
+                self._launch(step.args.clearData)
+            case model.FillStep():
+                self._fill(step)
+            case model.FindStep():
+                self._find(step)
+            case model.SwipeStep():
+                self._swipe(step.args)
             case model.ScrollStep():
                 self._scroll(step.args)
             case model.AssertStep():
                 self._assert(step)
         return {}
 
+    def _launch(self, clears_data: bool) -> None:
+        if clears_data and self._refused:
+            raise InputWithheld("clearing the app's data")
+        if clears_data and self._permission:
+            _refuse("clearing the app's data", self._permission.of_link(only_destroys=True))
+        self.sent_at = self._context.clock.now()
+        if clears_data:
+            self._session.clear_data()
+        self._context.launch()
+
+    def _fill(self, step: model.FillStep) -> None:
+        context, name = self._context, step.args.field
+        field = records.field_of(context, name, 0 if step.optional else context.patience)
+        if field is None and step.optional:
+            raise TargetAbsent
+        if field is None:
+            raise StepFailure(f"There is no field “{name}”.", "Name it by its label, hint, name or id.", kind="gone")
+        if field.kind is FieldKind.PASSWORD:
+            self._keep_secret()
+        if not field.takes_text:
+            self._permitted_effect(None, field.control.point, f"“{name}”")
+        self._record.hit = Hit(box=field.control.box, words=name, point=field.control.point)
+        self._send(partial(records.enter_value, context, step, field))
+
+    def _find(self, step: model.FindStep) -> None:
+        shown = self._variables.shown(getattr(self._written.args, "text", ""))
+        try:
+            opener = records.locate_record(self._context, step.args, shown)
+        except StepFailure:
+            if step.optional:
+                raise TargetAbsent from None
+            raise
+        self._photograph()
+        if opener:
+            screen = self._context.snapshot.screen
+            found = Located.of(ControlMatch(opener.node, opener.node, opener, screen))
+            self._record.hit = Hit(box=found.box, words=found.words, point=found.point)
+            self._press(model.TapStep(command="tap", args=model.TapArgs(x=0, y=0)), found.point, f"“{shown}”", found)
+            self._context.is_on_own_record = step.args.text == self._variables.mark
+
+    def _swipe(self, args: model.SwipeArgs) -> None:
+        if self._refused:
+            raise InputWithheld("the swipe")  # it can dismiss or delete a row
+        box = self._resolve(args.target, "read").box if args.target else self._context.snapshot.screen.frame
+        start, end = (box.at(*share) for share in _STROKES[args.direction])
+        self._send(lambda: self._session.swipe(start, end))
+
+    def _keep_secret(self) -> None:
+        self._variables.mark_secret(str(getattr(self._written.args, "value", "")))
+        for value in self._variables.secret_values:
+            self._context.secrets.add(value)
+
     def _tap(self, step: model.TapStep) -> Arguments:
         if step.args.target is not None:
             found = self._resolve(step.args.target, "tap")
+            if found.by == "anyItem":
+                self._context.last_row = found.words
             self._press(step, found.point, describe(step.args.target), found)
             return {}
         width, height = display_size(self._context.snapshot.screen)
@@ -126,12 +198,16 @@ class StepExecutor:
         context, match = self._context, found.match if found else None
         self.tapped_on = context.snapshot
         effect = self._permitted_effect(match, point, name)
+        if context.config.creates:
+            check_is_own(context, self._variables.mark, found, step.writes, name)
         watch = TapEffect(context, found, self._pixels and step.expect == "change")
-        press = self._session.tap if step.command == "tap" else self._session.long_press
-        differs = (lambda _: True) if match and match.is_selected_tab else None
-        self._send(lambda: press(point, differs), found.words if found else "", effect == "commits")
+        was_asked = self._send(
+            partial(self._touch, step, point, match),
+            found.words if found else "",
+            effect == "commits" and not self._is_stopped,
+        )
         # A control whose write was stopped has done its part, although the page cannot show it.
-        seen = step.expect == "noCrash" or context.take_stopped_writes() or watch.is_seen()
+        seen = step.expect == "noCrash" or was_asked or context.take_stopped_writes() or watch.is_seen()
         if not (seen and context.snapshot.in_app) and (crashes := context.new_crashes()):
             raise StepFailure(f"The app crashed: {crashes[0]}", CRASH_ADVICE, kind="crashed")
         if not seen:
@@ -140,6 +216,26 @@ class StepExecutor:
                 "If it rightly has no visible effect, give the step `expect: noCrash`.",
                 kind="no_effect",
             )
+
+    @property
+    def _is_stopped(self) -> bool:
+        """True if no write of this step can arrive."""
+        return self._session.blocks_writes and not self.step.writes
+
+    def _touch(self, step: model.TapStep, point: Point, match: ControlMatch | None) -> bool:
+        """Tap or long-press. Return True if that had the browser ask something, which was answered."""
+        args = step.args
+        if not (args.dialog or args.file):
+            press = self._session.tap if step.command == "tap" else self._session.long_press
+            press(point, (lambda _: True) if match and match.is_selected_tab else None)
+            return False
+        file = Upload(self._beside(args.file).name, read_bytes(self._beside(args.file))) if args.file else None
+        if not self._session.tap_and_answer(
+            point, BrowserAnswer(args.dialog != "dismiss", args.dialogText or "", file)
+        ):
+            asked = "for a file" if file else "a question"
+            raise StepFailure(f"The browser did not ask {asked} after the tap.", "Check the target.", kind="no_effect")
+        return True
 
     def _permitted_effect(self, match: ControlMatch | None, point: Point, name: str) -> Effect:
         """Return what a tap here does, as far as the guard knows. Raises if it must not be sent."""
@@ -193,9 +289,7 @@ class StepExecutor:
                 f"{describe(target)} is not a text field.", "Name the field itself, by its id or its hint."
             )
         if field.password:
-            self._variables.mark_secret(str(getattr(self._written.args, "value", "")))
-            for value in self._variables.secret_values:
-                secrets.add(value)
+            self._keep_secret()
         if not self._send(lambda: self._session.type_into(field, text, field.password or secrets.occur_in(text))):
             fields = (c.node for c in self._context.snapshot.screen.controls if c.kind == "field")
             now = next((node.text for node in fields if node.box == field.box and node.text != node.hint), "")
@@ -313,11 +407,14 @@ class StepExecutor:
         # More launch dialogs may follow the one that an optional step closes.
         launching = context.just_launched and self.step.optional
         # Agreeing to a launch dialog is no reason not to take the steps again: it will not come back.
-        context.begin_input(
-            launching, tapped, commits and not (launching and context.snapshot.screen.shape == "dialog")
-        )
+        is_greeting = launching and context.snapshot.screen.shape == "dialog"
+        context.begin_input(launching, tapped, self.step.writes or (commits and not is_greeting))
         self.sent_at = context.input_at
-        return act()
+        if not self.step.writes:
+            return act()
+        done: list[object] = []
+        self._session.without_writes(lambda: done.append(act()), unless=True)
+        return done[0]
 
     def _photograph(self) -> None:
         self._context.catch_up()
@@ -341,5 +438,5 @@ def _arguments(step: model.Step) -> Arguments:
             return {"name": "back"}
         case model.WaitStep():
             return {"ms": int(step.args.ms)}
-    unused = {name for name, value in step.args if value == []}
+    unused = {name for name, value in step.args if value == [] or (name == "clearData" and not value)}
     return step.args.model_dump(mode="json", exclude_none=True, exclude=unused)

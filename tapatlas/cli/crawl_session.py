@@ -21,7 +21,7 @@ _ASK = "Go to a page and press Enter to capture it. Type a description first if 
 def crawl_with_display(config: CrawlConfig, as_json: bool) -> int:
     """Returns the exit status."""
     if not config.package and not config.url:
-        raise _no_app(config)
+        raise no_app(config)
     hooks = Hooks()
     display = ProgressDisplay(hooks.cancel, live=not config.manual)
     interrupts = Interrupts(hooks.cancel, display.close)
@@ -47,7 +47,7 @@ def _ask(hooks: Hooks, interrupts: Interrupts) -> str | None:
     return None if not line or line.strip().lower() == "q" else line.strip()
 
 
-def _no_app(config: CrawlConfig) -> InputError:
+def no_app(config: CrawlConfig) -> InputError:
     from device.android import app_in_front
 
     serial = next(iter(config.devices), None)

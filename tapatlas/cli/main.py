@@ -18,7 +18,7 @@ from tapatlas.cli import commands, terminal
 from tapatlas.cli.interrupts import INTERRUPTED, handling
 
 # In the order of use. The other modules of `commands` follow them in `--help`.
-_MAIN_COMMANDS = ("demo", "doctor", "crawl", "convert", "report", "generate", "run", "benchmark", "diff")
+_MAIN_COMMANDS = ("demo", "doctor", "build", "run", "accept", "crawl", "convert", "report", "generate", "diff")
 _BROKEN_PIPE = 141  # as a shell reports it for any other tool
 
 
@@ -82,8 +82,8 @@ def _tapatlas(
     \b
     Examples:
       tapatlas demo                                 the whole story, on a virtual phone
-      tapatlas crawl --package com.example.shop     map an app on your phone
-      tapatlas crawl --help                         each command has an example
+      tapatlas build --package com.example.shop     make a suite for an app on your phone
+      tapatlas build --help                         each command has an example
     """
 
 

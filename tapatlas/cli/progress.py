@@ -54,7 +54,10 @@ class ProgressDisplay:
             self._live.stop()
 
     def update(self, progress: Progress) -> None:
-        self._line = describe(progress)
+        self.show(describe(progress))
+
+    def show(self, line: str) -> None:
+        self._line = line
         if not self._live and time.monotonic() - self._noted_at >= _PLAIN_EVERY:
             self._noted_at = time.monotonic()
             terminal.note(self._line)

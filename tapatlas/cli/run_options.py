@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import typer
 
-from schemas.config import May
 from schemas.errors import InputError
 
 VocabularyFlag = Annotated[
@@ -16,21 +15,43 @@ VocabularyFlag = Annotated[
 ]
 
 
+MayFlag = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--may",
+        metavar="change|destroy|create",
+        help="Also take the steps that `crawl --may` unlocks. With create, journeys make and remove their records.",
+    ),
+]
+TrustFlag = Annotated[
+    bool, typer.Option("--trust-certificate", help="Accept the site's certificate although nobody vouches for it.")
+]
+Options = dict[str, Any]
+
+
 def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give the command these flags, and hand them to it as `options`, ready for `RunOptions`."""
+
+    def ready(given: Options) -> Options:
+        lists = {name: given[name] or () for name in ("devices", "vocabulary", "allow", "may")}
+        return given | lists | {"inputs": labelled(given["inputs"] or [])}
+
+    return with_flags(command, _flags, ready)
+
+
+def with_flags(
+    command: Callable[..., None], flags: Callable[..., None], ready: Callable[[Options], Options]
+) -> Callable[..., None]:
+    """Return the command with the parameters of `flags` too. It gets their values, through `ready`, as `options`."""
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-    shared = inspect.signature(_flags).parameters
+    shared = inspect.signature(flags).parameters
 
     @functools.wraps(command)
     def combined(**values: Any) -> None:
-        options = {name: values.pop(name) for name in shared}
-        options |= {
-            "inputs": labelled(options["inputs"] or []),
-            **{name: options[name] or () for name in ("devices", "vocabulary", "allow")},
-        }
+        options = ready({name: values.pop(name) for name in shared})
         command(**values, options=options)
 
-    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
+    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*shared.values(), *own)]
     combined.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     combined.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return combined
@@ -55,7 +76,7 @@ def _flags(
     setup: Annotated[
         Path | None, typer.Option(metavar="SCENARIO", help="Signs in first, and again if the app signs out.")
     ] = None,
-    may: Annotated[May, typer.Option(help="With destroy, scenarios that say what they commit run too.")] = "open",
+    may: MayFlag = None,
     allow: Annotated[
         list[str] | None, typer.Option(metavar="TARGET", help="Let such a scenario tap this, even if it pays or sends.")
     ] = None,
@@ -78,6 +99,9 @@ def _flags(
     adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
     viewport: Annotated[str | None, typer.Option(metavar="WxH", help="The browser's size.")] = None,
     storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
-    browser: Annotated[str | None, typer.Option(help="The Chromium or Chrome program.")] = None,
+    browser: Annotated[
+        str | None, typer.Option(help="The Chromium or Chrome program, or a Playwright server's ws:// URL.")
+    ] = None,
+    trust_certificate: TrustFlag = False,
 ) -> None:
     """Only its signature is used."""

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache
 
 from converter import AppMap
+from schemas.proof import Proof
 from schemas.selector import ItemSelector, Selector
 from testgen.checks.stable_text import StableText
 from testgen.formats.locators import locator_within, row_locator
 from testgen.plan import FixedPart, Locator, PartKind
-from testgen.saved_trees import SavedTrees
 from viewtree.data.page_data import PageData
 from viewtree.node import Node
 from viewtree.safety.guard import Guard
@@ -18,6 +18,7 @@ from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import any_item_selector, items_of
 from viewtree.selectors.building import selectors_for
+from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_figures, lines
 
 _MAX_WORDS = 120  # characters; prose is too often edited, or is data
@@ -28,24 +29,28 @@ _WORDING = ("innerText", "ariaLabel", "labelText", "placeholder")
 class ContentReader:
     """Finds each page's fixed parts in its saved trees. Which rows and words are data is for `viewtree.data`."""
 
-    def __init__(self, app_map: AppMap, trees: SavedTrees, stable: StableText) -> None:
-        self._map, self._stable = app_map, stable
+    def __init__(self, app_map: AppMap, stable: StableText, proof: Proof) -> None:
+        self._map, self._stable, self._proof = app_map, stable, proof
         self.parts = cache(self._read)
 
     def _read(self, page_id: str) -> tuple[FixedPart, ...]:
         """Return the page's fixed parts in reading order, each once."""
         data = self._stable.of(page_id)
         groups = {element.group for element in self._map.pages[page_id].elements if element.data}
+        if self._stable.shows_item(page_id):
+            groups = set()  # another item may have no rows of its own
         found: dict[tuple[PartKind, str], FixedPart] = {}
         for index, screen in data.views.items():
             entries = [*_controls(screen, data), *_texts(screen, data), *_lists(screen, groups)]
             for node, part in sorted(entries, key=lambda entry: entry[0].order):
                 row = screen.control_of(node) if part.kind == "lists" else None
                 key = row.group if row else part.words or str(part.selector)
-                first = found.setdefault((part.kind, key), replace(part, scroll_index=index))
+                in_frame = node.landmark not in ("", "main")
+                first = found.setdefault((part.kind, key), replace(part, scroll_index=index, in_frame=in_frame))
                 if first.enabled and not part.enabled:  # a check by its words may meet either twin
                     found[part.kind, key] = replace(first, enabled=False)
-        return tuple(found.values())
+        dropped = self._proof.of(page_id).dropped_parts
+        return tuple(part for part in found.values() if part.key not in dropped)
 
 
 def _controls(screen: Screen, data: PageData) -> Iterator[_Entry]:
@@ -125,8 +130,8 @@ def _lists(screen: Screen, groups: set[str]) -> Iterator[_Entry]:
     for row in {row.group: row for row in rows}.values():
         shape = any_item_selector(row, screen).anyItem
         # A link is as large as its words, so with other data only its address can tell its list.
-        if (shape.route or not row.route) and items_of(shape, screen, Guard()):
-            any_row = ItemSelector(anyItem=shape.model_copy(update={"example": None}))
+        if (ANY_ID in (shape.route or "") or not row.route) and items_of(shape, screen, Guard()):
+            any_row = ItemSelector(anyItem=shape.model_copy(update={"example": None, "group": None}))
             yield row.node, FixedPart("lists", "", row_locator(row.node, row.group, screen), any_row)
 
 

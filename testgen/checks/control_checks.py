@@ -9,6 +9,7 @@ from testgen.checks.assertion_candidates import Grade
 from testgen.checks.stable_text import StableText
 from testgen.plan import Arrive, ControlCheck
 from testgen.routes.tap_filter import TapFilter
+from testgen.routes.targets import Targets
 from testgen.saved_trees import SavedTrees
 
 # Waiting for nothing to happen is slow. Of more like controls that did nothing, as in a grid, one is tried.
@@ -22,9 +23,13 @@ class ControlChooser:
         self, app_map: AppMap, trees: SavedTrees, stable: StableText, arrivals: Arrivals, taps: TapFilter
     ) -> None:
         self._map, self._trees, self._stable, self._arrivals, self._taps = app_map, trees, stable, arrivals, taps
+        self._targets = Targets(trees, stable)
+        self._crashes: defaultdict[Element | None, list[str]] = defaultdict(list)
+        for crash in app_map.crashes:
+            self._crashes[crash.element].append(crash.summary)
         self._attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
         for attempt in app_map.attempts:
-            if attempt.outcome not in ("crash", "unreachable") and attempt.element.kind != "field":
+            if attempt.outcome != "unreachable" and attempt.element.kind != "field":
                 self._attempts[attempt.page].append(attempt)
         self._flows: defaultdict[tuple[Element | None, str], list[Flow]] = defaultdict(list)
         for flow in app_map.flows:
@@ -39,34 +44,51 @@ class ControlChooser:
                 self._used.add(self._key(Attempt(flow.source, flow.element, flow.gesture, "page", flow.target)))
 
     def take(self, page: Page, signed_in: bool) -> Iterator[ControlCheck]:
-        """Yield the checks of the page's controls that no earlier page has taken, from the top down."""
-        base = {view.path for view in page.views if view.cause != "variant"}
-        alike = Counter(_build(attempt.element) for attempt in self._attempts[page.id] if attempt.outcome == "nothing")
+        """Yield the checks of the controls that no earlier page has taken: from the top down, and crashes last."""
+        attempts = self._attempts[page.id]
+        alike = Counter(_build(attempt.element) for attempt in attempts if attempt.outcome == "nothing")
         sampled = set()
-        for attempt in sorted(self._attempts[page.id], key=lambda a: (a.element.scroll_index, a.element.box.top)):
-            element, flows = attempt.element, self._flows[attempt.element, attempt.gesture]
-            if self._key(attempt) in self._used or not self._lasts(page, element, base):
-                continue
-            decision = self._taps.decision(element, page)
-            # A crawl puts a changed choice back, and a scenario would not.
-            if any(flow.inputs or flow.lead_up for flow in flows) or not decision.tap or decision.restore:
-                continue
-            if attempt.outcome == "nothing" and self._has_only_a_place(element):
+        for attempt in sorted(attempts, key=_order):
+            element = attempt.element
+            if self._key(attempt) in self._used or not self._can_be_repeated(attempt, page):
                 continue
             if attempt.outcome == "nothing" and alike[_build(element)] > _MAX_ALIKE:
                 if _build(element) in sampled:
                     continue
                 sampled.add(_build(element))
             self._used.add(self._key(attempt))
-            target = self._trees.target(element, self._is_row(element))
-            # A form that the crawl had filled in is empty now, and may then do nothing.
-            fields = any(other.kind == "field" for other in page.elements)
-            has_effect = attempt.outcome != "nothing" and not (attempt.outcome == "same" and (fields or page.restless))
-            if self._is_row(element):  # any row may be tapped, so all must have opened something
-                rows = (a for a in self._attempts[page.id] if self._key(a) == self._key(attempt))
-                has_effect = all(row.outcome in ("page", "external") for row in rows)
-            opens = self._opens(flows, signed_in) if has_effect else None
-            yield ControlCheck(target, attempt.gesture == "hold", has_effect, opens)
+            yield self._check(attempt, page, signed_in)
+
+    def _can_be_repeated(self, attempt: Attempt, page: Page) -> bool:
+        """Return True if a scenario that has just arrived can make this tap, and leaves nothing changed by it."""
+        element = attempt.element
+        base = {view.path for view in page.views if view.cause != "variant"}
+        if not self._lasts(page, element, base) or (attempt.outcome == "nothing" and self._has_only_a_place(element)):
+            return False
+        if any(flow.inputs or flow.lead_up for flow in self._flows[element, attempt.gesture]):
+            return False
+        decision = self._taps.decision(element, page)
+        # A crawl puts a changed choice back, and a scenario would not.
+        return decision.tap and not decision.restore and element.kind != "toggle"
+
+    def _check(self, attempt: Attempt, page: Page, signed_in: bool) -> ControlCheck:
+        element, has_effect = attempt.element, self._has_effect(attempt, page)
+        return ControlCheck(
+            self._targets.of(page.id, element, self._is_row(element)),
+            hold=attempt.gesture == "hold",
+            has_effect=has_effect,
+            opens=self._opens(self._flows[element, attempt.gesture], signed_in) if has_effect else None,
+            crashes=tuple(self._crashes[element]),
+            writes=element.stopped,
+        )
+
+    def _has_effect(self, attempt: Attempt, page: Page) -> bool:
+        if self._is_row(attempt.element):  # any row may be tapped, so all must have opened something
+            rows = (other for other in self._attempts[page.id] if self._key(other) == self._key(attempt))
+            return all(row.outcome in ("page", "external") for row in rows)
+        if attempt.outcome == "same":  # a form that the crawl had filled in is empty now, and may then do nothing
+            return not page.restless and all(other.kind != "field" for other in page.elements)
+        return attempt.outcome not in ("nothing", "crash")
 
     def _has_only_a_place(self, element: Element) -> bool:
         """Return True for a bare icon with no id in a list, which cannot be found again once the list has moved."""
@@ -96,6 +118,8 @@ class ControlChooser:
             return attempt.page, element.group, attempt.gesture
         if element.tab or (control and control.route):
             return element.label or element.box, attempt.gesture, attempt.target
+        if control and control.node.row_key:  # on the web, a group names a place in the markup of any page
+            return element.group, element.resource_id, element.label, attempt.gesture, attempt.outcome, attempt.target
         return element, attempt.gesture
 
     def _opens(self, flows: list[Flow], signed_in: bool) -> Arrive | None:
@@ -109,6 +133,10 @@ class ControlChooser:
         ):
             return None
         return self._arrivals.at(flows[0].target, Grade.TEXT) if signed_in or not flows[0].signed_in else None
+
+
+def _order(attempt: Attempt) -> tuple[bool, int, int]:
+    return attempt.outcome == "crash", attempt.element.scroll_index, attempt.element.box.top
 
 
 def _build(element: Element) -> Hashable:

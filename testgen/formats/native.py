@@ -28,7 +28,7 @@ from testgen.plan import (
 )
 
 _ONE_LINE = ("rect", "neighbours", "notText", "childIds")
-_CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls", "lists")
+_CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls", "mayBeDisabled", "lists")
 
 
 def write(plan: Plan, suite: Suite) -> Written:
@@ -36,7 +36,8 @@ def write(plan: Plan, suite: Suite) -> Written:
     steps = "".join(map(_step_text, plan.steps))
     top = head(plan, suite)
     if suite.platform == "web" and plan is not suite.sign_in:  # or a panel that one test opens shows in the next
-        top["config"]["undoStorage"] = True
+        top["config"] |= _given(undoStorage=True, stopWrites=plan.only_looks)
+        top["config"] |= _given(knownWrites=[literal(write) for write in plan.known_writes if plan.only_looks])
     return Written(f"{yaml_text(top)}steps:\n{steps}{yaml_text(tail) if tail else ''}")
 
 
@@ -45,11 +46,13 @@ def head(plan: Plan, suite: Suite) -> dict[str, Any]:
     web = {"platform": "web", "url": suite.url, "viewport": suite.viewport}
     app = web if suite.platform == "web" else {"package": suite.package}
     config = {
+        "skip": literal(plan.skip),
         "stopOnError": True,
         "dismissDialogs": True,
         "setup": f"{suite.sign_in.stem}.yaml" if suite.sign_in and plan.account != "any" else None,
         "signedOut": plan.account == "signed_out",
         "secrets": tuple(_variable(step) for step in plan.typing if step.secret),
+        "knownCrashes": [literal(crash) for crash in plan.known_crashes],
     }
     return {"formatVersion": SCENARIO_VERSION, "meta": _given(name=plan.name, **app), "config": _given(**config)}
 
@@ -68,6 +71,11 @@ def _step_text(step: Step) -> str:
     return yaml_text(list(commands(step)))
 
 
+def command_owners(plan: Plan) -> list[object]:
+    """Return, for each step of the plan's file, the step of the plan that it comes from."""
+    return [step for step in plan.steps for _ in commands(step)]
+
+
 def commands(step: Step) -> Iterator[dict[str, Any]]:
     match step:
         case Launch():
@@ -84,10 +92,10 @@ def commands(step: Step) -> Iterator[dict[str, Any]]:
             yield {"command": "scroll", "args": OneLine(direction=step.direction, times=step.swipes)}
         case Tap():
             command = "longPress" if step.hold else "tap"
-            yield {"command": command, **_where(step), "args": {"target": full_target(step.target)}}
+            yield {"command": command, **_where(step), "args": OneLine(target=full_target(step.target))}
         case Type():
             typed = {"name": "type", "target": full_target(step.target), "value": f"{{{{{_variable(step)}}}}}"}
-            yield {"command": "act", **_where(step), "args": typed}
+            yield {"command": "act", **_where(step), "args": OneLine(typed)}
         case PressEnter():
             yield {"command": "key", "args": OneLine(key="enter")}
         case Arrive():
@@ -105,12 +113,12 @@ def _variable(step: Type) -> str:
 
 
 def full_target(target: ControlTarget) -> Any:
-    return _escaped(target.selector.model_dump(exclude_none=True))
+    return _escaped((target.brief or target.selector).model_dump(exclude_none=True))
 
 
 def _brief(target: ControlTarget) -> Any:
     """Return the words alone: an optional step never heals, so it has no use for the other fields."""
-    fields = full_target(target)
+    fields = _escaped(target.selector.model_dump(exclude_none=True))
     words = {key: fields[key] for key in ("innerText", "ariaLabel") if key in fields}
     return words | ({"role": "tab"} if fields.get("role") == "tab" else {}) if words else fields
 
@@ -136,8 +144,28 @@ def assertions(plan: Plan) -> Iterator[dict[str, Any]]:
         yield from (_visibility("notVisible", locator) for locator in arrival.absent)
         exact = (part for part in arrival.present if part.kind in ("texts", "views"))
         yield from (_visibility("visible", part.locator) for part in exact if part.locator)
-    tabs = {part.words: part for part in arrival.present if part.kind == "tabs"}
-    yield _content(arrival, [tabs.get(part.words, part) if part.kind == "tabs" else part for part in plan.content])
+    block = content_block(plan)
+    enabled = any(part.enabled for part in (*block["controls"], *block["fields"]))
+    yield _content(arrival, block, enabled)
+
+
+def content_block(plan: Plan) -> dict[str, list[FixedPart]]:
+    """Return the parts that the plan's content assertion lists under each of its keys."""
+    if not plan.content:
+        return _by_key([part for part in plan.arrival.present if part.kind != "views"])
+    tabs = {part.words: part for part in plan.arrival.present if part.kind == "tabs"}
+    block = _by_key([tabs.get(part.words, part) if part.kind == "tabs" else part for part in plan.content])
+    for key in ("fields", "controls"):
+        block["mayBeDisabled"] += [part for part in block[key] if not part.enabled]
+        block[key] = [part for part in block[key] if part.enabled]
+    return block
+
+
+def _by_key(parts: Sequence[FixedPart]) -> dict[str, list[FixedPart]]:
+    block: dict[str, list[FixedPart]] = {key: [] for key in _CONTENT_KEYS}
+    for part in parts:
+        block["selectedTabs" if part.locator and part.locator.selected else part.kind].append(part)
+    return block
 
 
 def _arrival_checks(arrive: Arrive) -> Iterator[OneLine]:
@@ -145,14 +173,12 @@ def _arrival_checks(arrive: Arrive) -> Iterator[OneLine]:
     yield from (_visibility("notVisible", locator) for locator in arrive.absent)
     yield from (_visibility("visible", p.locator) for p in arrive.present if p.kind == "views" and p.locator)
     if parts := [part for part in arrive.present if part.kind != "views"]:
-        yield OneLine(_content(arrive, parts))
+        yield OneLine(_content(arrive, _by_key(parts)))
 
 
-def _content(arrive: Arrive, parts: Sequence[FixedPart]) -> dict[str, Any]:
-    block: dict[str, list[Any]] = {key: [] for key in _CONTENT_KEYS}
-    for part in parts:
-        block["selectedTabs" if part.locator and part.locator.selected else part.kind].append(_part(part))
-    return _given(type="content", target=literal(arrive.name), page=arrive.page, **block)
+def _content(arrive: Arrive, block: dict[str, list[FixedPart]], enabled: bool = False) -> dict[str, Any]:
+    written = {key: list(map(_part, parts)) for key, parts in block.items()}
+    return _given(type="content", target=literal(arrive.name), page=arrive.page, enabled=enabled, **written)
 
 
 def _part(part: FixedPart) -> Any:

@@ -1,12 +1,14 @@
 """Turns a walk over the map's flows into the steps of a scenario."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
 from converter import AppMap, Element, Flow, Page
 from testgen.checks.arrival import Arrivals
 from testgen.checks.stable_text import StableText
 from testgen.plan import ControlTarget, Dismiss, Launch, OpenLink, PressEnter, ScrollTo, Step, Tap, Type
+from testgen.routes.targets import Targets
 from testgen.routes.walks import Walk
 from testgen.saved_trees import SavedTrees
 from viewtree.safety.guard import Guard
@@ -21,6 +23,7 @@ class StepBuilder:
         self, app_map: AppMap, flows: Sequence[Flow], trees: SavedTrees, stable: StableText, arrivals: Arrivals
     ) -> None:
         self._map, self._trees, self._stable, self._arrivals = app_map, trees, stable, arrivals
+        self._targets = Targets(trees, stable)
         self.greetings = self._dialogs_at_start(flows)  # the start pages that are dialogs, and the way past each
         self._launch_dialogs = self._dialogs_at_launch()
         self._tab_to = {flow.target: flow.element for flow in reversed(flows) if flow.element and flow.element.tab}
@@ -36,19 +39,29 @@ class StepBuilder:
 
         `signed_in` is a sign-in that was done before. Its form does not show again, and the way to it may not.
         """
-        form = walk.index(signed_in) if signed_in in walk else -1
-        sources = [flow.source for flow in walk[: form + 1]]
         steps = list(self._start(walk))
-        if form >= 0 and walk[form].target in sources:  # the form goes back to where it was opened from
-            walk, form = (*walk[: sources.index(walk[form].target)], *walk[form + 1 :]), -1
+        walk, form = _without_round_trip(walk, signed_in)
         for place, flow in enumerate(walk):
-            greeting = self.greetings.get(flow.source or "")
             is_sign_in = place == form or (place < form and bool(flow.inputs))
-            if not is_sign_in and (greeting is None or flow.label != greeting.target.name):
-                steps += self._take(flow, place < form or (flow.signs_in and signed_in is not None))
+            if not is_sign_in and not self._passes_greeting(flow):
+                is_optional = place < form or (flow.signs_in and signed_in is not None)
+                steps += self._on_the_walked_item(self._take(flow, is_optional), flow, walk[place + 1 :])
             if flow in check and place >= form and (arrive := self._arrivals.at(flow.target)):
                 steps.append(arrive)
         return tuple(steps)
+
+    def _passes_greeting(self, flow: Flow) -> bool:
+        greeting = self.greetings.get(flow.source or "")
+        return greeting is not None and flow.label == greeting.target.name
+
+    def _on_the_walked_item(self, steps: tuple[Step, ...], flow: Flow, rest: Walk) -> tuple[Step, ...]:
+        """Return the steps with the item on which the crawl took the next flow as the row to prefer."""
+        last, onward = steps[-1], rest[0].element if rest else None
+        if not (isinstance(last, Tap) and last.target.any_item and flow.element and onward):
+            return steps
+        rows = [row for row in self._map.pages[last.page].elements if row.group == flow.element.group and row.label]
+        target = self._targets.leading_to(last.target, rows, onward.view)
+        return steps if target is last.target else (*steps[:-1], replace(last, target=target))
 
     def of_flow(self, flow: Flow) -> tuple[Step, ...]:
         """Return the steps that take one flow from its source page."""
@@ -63,21 +76,21 @@ class StepBuilder:
                 yield dismiss
         yield from self._launch_dialogs
         # An app that remembers its tab starts wherever the last run left it.
-        if tab := self._tab_to.get((first.source if first else self._map.starts[0]) or ""):
+        start = (first.source if first else self._map.starts[0]) or ""
+        if (tab := self._tab_to.get(start)) and not self._map.pages[start].location.is_address:
             yield Tap(self._trees.target(tab), "", optional=True)
 
     def _steps_of(self, flow: Flow, optional: bool) -> Iterator[Step]:
         if flow.element is None or flow.source is None:
-            yield OpenLink(flow.link)
+            yield OpenLink(flow.link, flow.id)
             return
-        page, element, target_of = self._map.pages[flow.source], flow.element, self._trees.target
-        title = page.title if not page.any_title and self._stable.part(page.id, page.title) == page.title else ""
-        rows_at_once = flow.any_item and any(
-            other.group == element.group and other.view == page.first_view for other in page.elements
-        )
+        page, element = self._map.pages[flow.source], flow.element
+        target_of, title = partial(self._targets.of, page.id), self._fixed_title(page)
+        rows = (other for other in page.elements if other.group == element.group)
+        rows_at_once = flow.any_item and any(row.view == page.first_view for row in rows)
         for revealer, gesture in () if rows_at_once else flow.lead_up:
             yield from self._scroll_to(revealer, page, target_of(revealer))
-            yield Tap(target_of(revealer), page.id, gesture == "hold", optional, title)
+            yield Tap(target_of(revealer), page.id, gesture == "hold", optional, title, flow.id)
         for given in flow.inputs:
             yield from self._scroll_to(given.field, page, target_of(given.field))
             yield Type(target_of(given.field), page.id, given.label, given.secret, optional, title)
@@ -87,7 +100,13 @@ class StepBuilder:
         target = target_of(element, flow.any_item)
         if not rows_at_once:
             yield from self._scroll_to(element, page, target)
-        yield Tap(target, page.id, flow.gesture == "hold", optional, title)
+        yield Tap(target, page.id, flow.gesture == "hold", optional, title, flow.id)
+
+    def _fixed_title(self, page: Page) -> str:
+        return page.title if not page.any_title and self._stable.part(page.id, page.title) == page.title else ""
+
+    def target_of(self, page: str, element: Element) -> ControlTarget:
+        return self._targets.of(page, element)
 
     def _scroll_to(self, element: Element, page: Page, target: ControlTarget) -> Iterator[ScrollTo]:
         sideways = [view.path for view in page.views if view.cause == "sideways"]
@@ -120,3 +139,14 @@ class StepBuilder:
                 if usual or len(exits) == 1:
                     found[page.id] = Dismiss(page.title, self._trees.target((usual or exits)[0]))
         return found
+
+
+def _without_round_trip(walk: Walk, sign_in: Flow | None) -> tuple[Walk, int]:
+    """Return the walk and the sign-in's place in it, or -1. A form that goes back to where it was opened is cut out."""
+    if sign_in not in walk:
+        return walk, -1
+    form = walk.index(sign_in)
+    sources = [flow.source for flow in walk[: form + 1]]
+    if walk[form].target in sources:
+        return (*walk[: sources.index(walk[form].target)], *walk[form + 1 :]), -1
+    return walk, form

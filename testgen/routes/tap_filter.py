@@ -44,6 +44,27 @@ class TapFilter:
         taps = [e for e in (*(element for element, _ in flow.lead_up), flow.element) if not self._was_allowed(e)]
         return next(filter(None, (self.refusal(element, self._map.pages[flow.source]) for element in taps)), "")
 
+    def only_sends_on_the_side(self, flow: Flow) -> bool:
+        """Return True if the flow's control opens its page whether or not its writes, such as a read mark, arrive."""
+        element = flow.element
+        if (
+            element is None
+            or flow.source is None
+            or flow.lead_up
+            or element.observed != "changes"
+            or not element.stopped
+        ):
+            return False
+        place = Place(self._map.pages[flow.source].activity, observed="opens")
+        return self._guard.decide(*self._on_screen(element), place).tap
+
+    def needs_writes(self, flow: Flow) -> bool:
+        """Return True if the flow was taken with writes let through: it signs in, or an option unlocked it."""
+        if flow.element is None or flow.source is None:
+            return False
+        decision = self.decision(flow.element, self._map.pages[flow.source])
+        return flow.signs_in or flow.element.allowed or decision.allowed or decision.last
+
     def _was_allowed(self, element: Element) -> bool:
         """Return True if the crawl's own `--allow` named the control, and no later `--avoid` does."""
         return element.allowed and self._guard.decide(*self._on_screen(element)).gap != "avoided"

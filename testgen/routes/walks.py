@@ -1,22 +1,23 @@
 """Chooses the walks of `--cover flows`: few scenarios that between them take every flow."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from converter import AppMap, Flow
 from converter.routes import Routes, cost
 
 Walk = tuple[Flow, ...]
+PathTo = Callable[[str], Walk | None]  # gives the walk from a launch to a page
 
 _MAX_WALK = 12  # flows; a longer scenario is hard to read, and one failure hides too much
 
 
-def covering_walks(app_map: AppMap, flows: Sequence[Flow], routes: Routes) -> Iterator[Walk]:
+def covering_walks(app_map: AppMap, flows: Sequence[Flow], path_to: PathTo, routes: Routes) -> Iterator[Walk]:
     """Yield few walks from a launch that between them take every flow that can be reached. The deepest go first."""
     leaving = defaultdict(list)
     for flow in sorted(flows, key=cost):
         leaving[flow.source].append(flow)
-    approaches = {flow: walk for flow in flows if (walk := _approach(flow, routes))}
+    approaches = {flow: walk for flow in flows if (walk := _approach(flow, path_to, routes))}
     left = set(approaches)
     for flow in sorted(approaches, key=lambda flow: -len(approaches[flow])):
         if flow not in left:
@@ -29,15 +30,15 @@ def covering_walks(app_map: AppMap, flows: Sequence[Flow], routes: Routes) -> It
         yield walk
 
 
-def _approach(flow: Flow, routes: Routes) -> Walk | None:
+def _approach(flow: Flow, path_to: PathTo, routes: Routes) -> Walk | None:
     """Return a walk that ends with the flow. One that goes back is taken after coming from its target, if possible."""
     if flow.source is None:
         return (flow,) if flow.link else None
     if flow.returns:
-        there, on = routes.path_to(flow.target), routes.way(flow.target, flow.source)
+        there, on = path_to(flow.target), routes.way(flow.target, flow.source)
         if there is not None and on is not None:
             return (*there, *on, flow)
-    path = routes.path_to(flow.source)
+    path = path_to(flow.source)
     return None if path is None else (*path, flow)
 
 

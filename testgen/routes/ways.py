@@ -4,20 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Literal
 
 from converter import AppMap, Element, Flow
 from converter.routes import Routes, cost
 from schemas import route_cost
 from schemas.journal import Gesture
+from schemas.proof import Proof
 from testgen.formats.locators import target_of
-from testgen.plan import Arrive, ControlTarget, FixedPart, Plan, ScrollTo, Step, Suite, Tap, Type
+from testgen.plan import Account, Arrive, ControlTarget, FixedPart, Plan, ScrollTo, Step, Suite, Tap, Type
 from testgen.planning import Planner
+from testgen.routes.launch_routes import LaunchRoutes
 from testgen.routes.walks import Walk, beneath
 from viewtree.safety.guard import Guard
 from viewtree.safety.policy import Decision
-
-Account = Literal["any", "signed_in", "signed_out"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +76,15 @@ class Position:
 class Ways(Planner):
     """Finds ways from any position, over the flows that the guard allows."""
 
-    def __init__(self, app_map: AppMap, guard: Guard | None = None) -> None:
-        super().__init__(app_map, guard)
+    def __init__(
+        self, app_map: AppMap, guard: Guard | None = None, proof: Proof | None = None, stops_writes: bool = False
+    ) -> None:
+        super().__init__(app_map, guard, proof, stops_writes)
         # A link leads to its address, wherever its page was opened from.
         flows = [
             replace(f, returns=False) if f.returns and f.element and self._href(f.element) else f for f in self._flows
         ]
-        self._from_launch = Routes(app_map.pages, flows, app_map.starts)
+        self._from_launch = LaunchRoutes(app_map, [flow for flow in flows if flow.id not in self._proof.failed_flows])
         usable = [flow for flow in flows if not flow.signs_in]
         self._routes_by_account = {
             False: Routes(app_map.pages, [flow for flow in usable if not flow.signed_in], app_map.starts),
@@ -100,7 +101,9 @@ class Ways(Planner):
         first = self._map.starts[0]
         pages = [first] if first not in self._steps.greetings else []
         pages += [flow.target for flow in self._flows if flow.source == first and (flow.signs_in or not pages)]
-        yield from filter(None, (self.from_launch(start, page) for page in pages))
+        if self.routes.account_of(first):
+            pages = [first, self._map.signed_in_start]
+        yield from filter(None, (self.from_launch(start, page) for page in dict.fromkeys(pages)))
 
     def from_launch(self, start: Position, page: str) -> Position | None:
         """Launch the app, and take the shortest way to the page."""
@@ -134,7 +137,8 @@ class Ways(Planner):
         rest = replace(flow, inputs=tuple(given for given in flow.inputs if given.field not in typed))
         steps = self._steps.of_flow(rest if typed else flow)
         if named and flow.element and not flow.any_item:
-            usual, exact = self._trees.target(flow.element), self.target_of(flow.element)
+            usual, exact = self._steps.target_of(flow.source or "", flow.element), self.target_of(flow.element)
+            exact = exact if usual.any_item else usual
             steps = tuple(
                 replace(s, target=exact) if isinstance(s, Tap | ScrollTo) and s.target == usual else s for s in steps
             )
@@ -237,7 +241,7 @@ class Ways(Planner):
     def _arrived(self, start: Position, flows: Walk, page: str) -> Position | None:
         walk = (*start.walk, *flows)
         needed = self._account(walk, self._map.pages[page])
-        if start.signed_in and needed == "signed_out" and page == self._sign_in[-1].source:
+        if start.signed_in and needed == "signed_out" and self._sign_in and page == self._sign_in[-1].source:
             return None
         if start.account == "signed_out" and needed == "signed_in" and not start.signed_in:
             return None

@@ -7,7 +7,8 @@ from typing import Literal
 from converter import AppMap
 from converter.naming import slug
 from testgen.names import MapNames
-from testgen.routes.ways import Account, Ways, WayStep
+from testgen.plan import Account
+from testgen.routes.ways import Ways, WayStep
 from testgen.scenes.actions import Actions
 from testgen.scenes.clauses import read_clauses
 from testgen.scenes.document import Scene

@@ -19,7 +19,7 @@ class Results:
 
     def __init__(self, app_map: AppMap, ways: Ways, names: MapNames) -> None:
         self._map, self._ways, self._names = app_map, ways, names
-        self._depth = {page: place for place, page in enumerate(ways.routes.tree)}
+        self._depth = {page: place for place, page in enumerate(ways.routes.plain.tree)}
 
     def after(self, progress: SceneProgress, clause: Clause) -> Iterator[SceneProgress]:
         """Yield each way in which the result can be checked."""

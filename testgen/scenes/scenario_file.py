@@ -6,8 +6,8 @@ from typing import Any
 from schemas.scenario import literal
 from testgen.formats import native
 from testgen.formats.yaml_text import OneLine, yaml_text
-from testgen.plan import Arrive, Launch, Plan, Suite, Type
-from testgen.routes.ways import Account, IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
+from testgen.plan import Account, Arrive, Launch, Plan, Suite, Type
+from testgen.routes.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
 from testgen.scenes.cases import Case
 
 

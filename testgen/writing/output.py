@@ -29,8 +29,8 @@ class WriteResult:
 class SuiteFolder:
     """A folder and its record. `suite` names the format and the cover, such as `tapatlas/pages`."""
 
-    def __init__(self, path: Path, suite: str) -> None:
-        self._path, self._suite = path, suite
+    def __init__(self, path: Path, suite: str, renews_all: bool = False) -> None:
+        self._path, self._suite, self._renews_all = path, suite, renews_all
         self.record = _read_record(path / GENERATED_FILE)
         # Only what the folder lists can be removed, so that no name in the record can reach outside it.
         self._present = sorted(entry.name for entry in path.glob("*") if entry.name in self.record.files)
@@ -54,20 +54,25 @@ class SuiteFolder:
         record, result, due = self.record, WriteResult(), []
         for name, text in files.items():
             now, wanted, entry = _digest_of(self._path / name), _digest(text), record.files.get(name)
-            differs = now not in (None, wanted) and not force
-            if differs and not _is_ours(now, entry):
-                result.kept.append(name)
-            elif differs and entry and entry.complete and not keys.is_finished and name in pages:
+            if now not in (None, wanted) and not force and self._stays(name, now, wanted, result):
+                continue
+            if (
+                now not in (None, wanted)
+                and not (force or self._renews_all)
+                and _was_fuller(entry, keys)
+                and name in pages
+            ):
                 result.not_renewed.append(name)
-            else:
-                due += [name] * (now != wanted)
-                record.files[name] = GeneratedFile(
-                    sha256=wanted,
-                    earlier_sha256=(now or "") if now != wanted else "",
-                    suite=self._suite,
-                    pages=list(pages.get(name, ())),
-                    complete=keys.is_finished or bool(now == wanted and entry and entry.complete),
-                )
+                continue
+            if now != wanted:
+                due.append(name)
+            record.files[name] = GeneratedFile(
+                sha256=wanted,
+                earlier_sha256=(now or "") if now != wanted else "",
+                suite=self._suite,
+                pages=list(pages.get(name, ())),
+                complete=keys.is_finished or bool(now == wanted and entry and entry.complete),
+            )
         record.app, earlier_pages = app_map.package, record.pages
         record.pages = earlier_pages | keys.recorded_pages()
         # The record goes first and accepts either text, so after a kill or a full disk no file looks edited.
@@ -82,6 +87,14 @@ class SuiteFolder:
         record.pages = {key: page for key, page in earlier_pages.items() if key in tested} | keys.recorded_pages()
         self._save_record()
         return result
+
+    def _stays(self, name: str, now: str | None, wanted: str, result: WriteResult) -> bool:
+        """Return True for a file that a person has edited, or that `accept` has brought past what the dump shows."""
+        entry = self.record.files.get(name)
+        if not _is_ours(now, entry):
+            result.kept.append(name)
+            return True
+        return entry is not None and (now, wanted) == (entry.accepted_sha256, entry.sha256)
 
     def _remove_stale(self, names: Sequence[str], keys: PageKeys, result: WriteResult) -> None:
         for name in names:
@@ -112,13 +125,30 @@ class SuiteFolder:
         return not self.record.app and any(app_map.package in text.replace("'", " ").split() for text in texts)
 
     def _save_record(self) -> None:
-        record = self.record.model_dump(exclude_defaults=True)
-        sorted_parts = {part: dict(sorted(record.get(part, {}).items())) for part in ("pages", "files")}
-        write_json(self._path / GENERATED_FILE, {"version": GENERATED_VERSION, **record, **sorted_parts})
+        _save(self._path, self.record)
+
+
+def note_accepted(file: Path, old: str, new: str) -> None:
+    """Record that `accept` has changed a generated file, so that a later crawl may still renew it."""
+    record = _read_record(file.parent / GENERATED_FILE)
+    if (entry := record.files.get(file.name)) and _is_ours(_digest(old), entry):
+        entry.accepted_sha256 = _digest(new)
+        _save(file.parent, record)
+
+
+def _save(folder: Path, record: Generated) -> None:
+    fields = record.model_dump(exclude_defaults=True)
+    sorted_parts = {part: dict(sorted(fields.get(part, {}).items())) for part in ("pages", "files")}
+    write_json(folder / GENERATED_FILE, {"version": GENERATED_VERSION, **fields, **sorted_parts})
+
+
+def _was_fuller(entry: GeneratedFile | None, keys: PageKeys) -> bool:
+    """Return True if the file came from a finished crawl, and this crawl was cut short."""
+    return entry is not None and entry.complete and not keys.is_finished
 
 
 def _is_ours(digest: str | None, entry: GeneratedFile | None) -> bool:
-    return entry is not None and digest in (entry.sha256, entry.earlier_sha256)
+    return entry is not None and digest in (entry.sha256, entry.earlier_sha256, entry.accepted_sha256)
 
 
 def _read_record(path: Path) -> Generated:

@@ -20,6 +20,7 @@ def review_notes(app_map: AppMap, suite: Suite, notes: Sequence[Note], scenes: S
     sections = {
         "Before you run": list(_preconditions(app_map, suite)),
         "Crashes": list(_crashes(app_map)),
+        "Skipped scenarios": _by_text(app_map, ((plan.skip, plan.arrival.page) for plan in suite.plans if plan.skip)),
         "Navigation gaps": list(_navigation_gaps(app_map)),
         "Structural gaps": _by_text(app_map, ((f"{gap.type} gap: {gap.reason}", gap.location) for gap in app_map.gaps)),
         **{
@@ -84,7 +85,7 @@ def _crashes(app_map: AppMap) -> Iterator[str]:
         cause = f"{copy(crash.element.name)} on {_page(app_map, crash.page)}" if crash.element else "the launch"
         faults.setdefault(without_figures(crash.summary), (crash.summary, []))[1].append(cause)
     for summary, causes in faults.values():
-        yield f"{escaped(summary)}, after {_few(causes)}. No scenario makes that tap."
+        yield f"{escaped(summary)}, after {_few(causes)}. The scenarios that meet it list it under `knownCrashes`."
 
 
 def _skipped(app_map: AppMap) -> Iterator[str]:

@@ -162,7 +162,7 @@ def test_a_scenario_can_be_skipped_always_or_unless_it_may_destroy(tapatlas, pho
 def test_a_job_can_refuse_what_commits(phones):
     device = virtual_device(Screen("home", "Home", [Button("Delete all", "harm:deleted")]))
     steps = [tap("text=Delete all", optional=True), step("navigate", to="shop://account/delete")]
-    (job,) = running.jobs_for([write(Path("a.json"), steps, stopOnError=False)], running.RunOptions())
+    (job,) = running.jobs_for([running.load(write(Path("a.json"), steps, stopOnError=False))], running.RunOptions())
     result = run_job(replace(job, permission=Permission(Guard(), "open")), DeviceSession(device))
     assert ["guard refuses" in s.error.likely_cause for s in result.steps] == [True, True] and not device.phone.harm
 

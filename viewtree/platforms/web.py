@@ -62,6 +62,8 @@ def read_window(nodes: list[Node]) -> None:
         node.column_head = get("column-head") == "true"
         is_label = node.cls in ("label", "dt", "legend", "th") and not node.column_head
         node.caption = is_label or role in ("rowheader", "term")
+        node.from_reply = get("from-reply") == "true"
+        node.has_popup = get("aria-haspopup", "false") != "false"
         node.pinned = get("pinned") == "true"
         node.modal = role in ("dialog", "alertdialog") or get("floating") == "true"
         _read_list(node)

@@ -48,8 +48,10 @@ class Guard:
             return Decision(effect, why, False, gap="avoided", rule=str(avoided), never=never)
         if allowed:
             why = f"the rule {allowed} allows it"
-            return Decision(effect, why, True, restore=evidence.restorable, allowed=True, never=never)
-        return apply_policy(evidence, self._may, place)
+            return Decision(
+                effect, why, True, restore=evidence.restorable, allowed=True, never=never, destroys=evidence.destroys
+            )
+        return replace(apply_policy(evidence, self._may, place), destroys=evidence.destroys)
 
     def decide_as(self, control: Control, screen: Screen, words: str) -> Decision:
         """Return the decision that the control would get in this place if its label were `words`."""

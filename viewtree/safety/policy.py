@@ -60,6 +60,7 @@ class Decision:
     allowed: bool = False  # an `--allow` rule names it
     may: May | None = None  # for a control that is not tapped, the least `--may` that would tap it
     never: bool = False  # no `--may` unlocks it: it pays, reaches other people, or could lock the user out
+    destroys: bool = False  # its words say that it deletes or signs out
 
 
 def apply_policy(evidence: Evidence, may: May, place: Place) -> Decision:

@@ -9,8 +9,10 @@ from viewtree.safety.guard import Guard
 from viewtree.safety.reading import deed_in
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.text.marks import has_mark
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
-from viewtree.text.urls import ANY_ID, fits_route
+from viewtree.text.urls import ANY_ID, ANY_NAME, fits_route
+from viewtree.text.words import fold
 
 _MAX_MENU_ROWS = 8
 _SIZE_SLACK = 0.12
@@ -27,9 +29,10 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
         if other.group != control.group and other.label and not other.cut and _may_be_row(other)
         if other.node.cls == control.node.cls and _near(other.box.width, width, 0.25)
     ]
-    route = control.node.route
+    if route := _route_of_rows(control, rows):  # a link is as large as its words, so its size says nothing
+        return ItemSelector(anyItem=ItemShape(route=route, group=control.group, example=control.label or None))
     shape = ItemShape(
-        route=route if ANY_ID in route else None,
+        group=control.group if control.node.row_key else None,
         id=control.node.rid or None,
         childIds=None if control.node.rid else _child_ids(control) or None,
         tagName=control.node.cls or None,
@@ -41,6 +44,17 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
     return ItemSelector(anyItem=ItemShape(**shape.model_dump(exclude_none=True)))
 
 
+def _route_of_rows(control: Control, rows: list[Control]) -> str:
+    """Return what the addresses of a list's links share, with `ANY_NAME` for a step that names the record."""
+    if not control.route or ANY_ID in control.route:
+        return control.route
+    steps = control.route.split("/")
+    others = [other for row in rows if len(other := row.route.split("/")) == len(steps)]
+    named = set(fold(control.label).split("/"))
+    differs = [fold(step) in named or any(other[place] != step for other in others) for place, step in enumerate(steps)]
+    return "/".join(ANY_NAME if step and is_data else step for step, is_data in zip(steps, differs, strict=True))
+
+
 def rows_of(shape: ItemShape, screen: Screen) -> list[Control]:
     """Return the rows that fit the shape, best first: the example, then the closest fits from the top."""
 
@@ -48,12 +62,15 @@ def rows_of(shape: ItemShape, screen: Screen) -> list[Control]:
         return row.label != shape.example and any(likeness(w, row.label) >= EXTENDED for w in shape.notText or ())
 
     fits = {row: fit for row in screen.controls if _may_be_row(row) and (fit := _fit(shape, row))}
+    if in_place := {row: fit for row, fit in fits.items() if row.group == shape.group}:
+        fits = in_place
     return sorted(filterfalse(is_menu_row, fits), key=lambda row: (row.label != shape.example, -fits[row]))
 
 
 def items_of(shape: ItemShape, screen: Screen, guard: Guard) -> list[Control]:
     """Return those of `rows_of` that are wholly in view, and that the guard lets be tapped."""
     whole = (row for row in rows_of(shape, screen) if not _half_hidden(row, shape, screen))
+    whole = (row for row in whole if not has_mark(row.label))  # another test is about to delete it
     # Any row will do, so one whose words are even in doubt is passed over.
     return [row for row in whole if guard.decide(row, screen).tap and not deed_in(row.label, screen.vocabulary)]
 
@@ -70,6 +87,8 @@ def _fit(shape: ItemShape, row: Control) -> int:
     if shape.route:
         return int(fits_route(node.route, shape.route))  # a link is as wide as its text, so size says nothing
     sized = _sized(shape, row)
+    if shape.group and shape.group == row.group:
+        return 2 + sized
     if shape.id:
         if id_likeness(shape.id, node.rid) >= TOUCHED_UP:
             return 2 + sized

@@ -6,6 +6,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from viewtree.text.words import id_words
 
 ANY_ID = "{id}"
+ANY_NAME = "{name}"  # in a selector's route: any one step
 HIDDEN = "REDACTED"
 SECRET_NAME = re.compile(
     r"(?i)pass(?:word|wd|code|phrase)|pwd|secret|token|credential|signature|nonce|[cx]srf|jwt|api.?key|access.?key"
@@ -68,6 +69,8 @@ def is_own_route(route: str) -> bool:
 
 def fits_route(route: str, stored: str) -> bool:
     """Return True if a link's route is the one in a selector, which may have masked all of `issue123`."""
+    if ANY_NAME in stored:
+        return re.fullmatch("[^/]+".join(map(re.escape, stored.split(ANY_NAME))), route) is not None
     return stored in (route, _PARTLY_MASKED.sub(ANY_ID, route))
 
 

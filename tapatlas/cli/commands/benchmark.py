@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tapatlas.cli.project_options import current_project, with_project
 from tapatlas.cli.run_options import with_run_options
 from tapatlas.cli.terminal import note, say, say_json
 
@@ -36,6 +37,7 @@ def benchmark(
         done.append(run)
         note(f"{len(done)}/{runs}  {headline(run)}", *([] if run.passed else list(run_lines(run))[1:]))
 
+    options = with_project(options, current_project(options["package"], options["url"]), [scenario])
     result = running.benchmark(scenario, runs, threshold, **options, on_result=progress)
     (note if as_json else say)(*benchmark_lines(result))
     if as_json:

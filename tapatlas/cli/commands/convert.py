@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from schemas.errors import InputError
+from tapatlas.cli.project_options import current_project, dump_of, rules_of
 from tapatlas.cli.terminal import note, say, say_json
 from tapatlas.wording import counted
 
@@ -40,9 +41,11 @@ def convert(
     Example:
       tapatlas convert dump --app-name Notes
     """
-    source = folder or dump
-    if source is None:
-        raise InputError("No dump was given.", "Name the folder that a crawl wrote, as in: tapatlas convert dump")
+    project = current_project()
+    source, vocabulary = (
+        dump_of(folder or dump, project, "convert"),
+        [*rules_of(project, "vocabulary"), *(vocabulary or ())],
+    )
     if folder and dump and folder != dump:
         raise InputError(f"Two dumps were given, {folder} and {dump}.", "Give one.")
     from tapatlas import converting

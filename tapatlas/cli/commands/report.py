@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from tapatlas.cli import terminal
+from tapatlas.cli.project_options import current_project, dump_of
 
 
 def report(
-    dump: Annotated[Path, typer.Argument(metavar="DUMP", help="The folder that a crawl wrote.")],
+    dump: Annotated[Path | None, typer.Argument(metavar="DUMP", help="The folder that a crawl wrote.")] = None,
     out: Annotated[
         str | None, typer.Option("--out", metavar="FILE", help="Where to write; by default DUMP/report.html.")
     ] = None,
@@ -28,7 +29,7 @@ def report(
 
     from tapatlas.report import write_report
 
-    path = write_report(dump, out)
+    path = write_report(dump or dump_of(None, current_project(), "report"), out)
     if as_json:
         terminal.say_json({"path": str(path)})
     else:

@@ -4,6 +4,7 @@ from viewtree.screen.forms.field import FieldKind, FormField, fields, is_search_
 from viewtree.screen.forms.form import (
     Form,
     Purpose,
+    field_named,
     field_of,
     form_of,
     forms_of,
@@ -17,6 +18,7 @@ __all__ = [
     "Form",
     "FormField",
     "Purpose",
+    "field_named",
     "field_of",
     "fields",
     "form_of",

@@ -9,6 +9,7 @@ from viewtree.screen.forms.buttons import is_declared, names_sending, rank_butto
 from viewtree.screen.forms.field import FieldKind, FormField, read_fields
 from viewtree.screen.forms.signing_in import button_that_signs_in
 from viewtree.screen.screen import Screen
+from viewtree.text.phrases import plain
 
 _SIDE_LANDMARKS = ("banner", "navigation", "complementary", "contentinfo")
 _CONTROLS_OF_A_PAGE = 8  # beside a form; a page that is only for signing in has fewer
@@ -111,6 +112,15 @@ def field_of(control: Control, screen: Screen) -> FormField:
     """Return the control as a field, whether or not it is part of a form."""
     found = (field for form in forms_of(screen) for field in form.fields if field.control is control)
     return next(found, None) or FormField(control, screen)
+
+
+def field_named(name: str, screen: Screen) -> FormField | None:
+    """Return the field that has this label, hint, name or id. One of the page's own form goes before a side bar's."""
+    forms = sorted(forms_of(screen), key=lambda form: (form.purpose is Purpose.SEARCH, form.is_aside))
+    found = [field for form in forms for field in form.fields] or read_fields(screen)
+    wanted = plain(name) or name
+    named = [field for field in found if wanted in (plain(other) or other for other in field.names)]
+    return min(named, key=lambda field: plain(field.name) != wanted, default=None)
 
 
 def sign_in_form(screen: Screen) -> Form | None:

@@ -1,0 +1,76 @@
+"""The steps and checks that deal in fields and records by name: `fill`, `choose`, `find` and `value`."""
+
+from executor.context import RunContext
+from executor.search.located import StepFailure
+from navigation.fields import choose_option, fill_field, find_field
+from navigation.readback import reads_as
+from navigation.records import find_record
+from schemas.scenario import FillStep, FindArgs
+from viewtree.screen.controls import Control
+from viewtree.screen.forms import FieldKind, FormField, field_named
+from viewtree.screen.records import opener_of, row_with
+from viewtree.text.phrases import plain
+
+
+def field_of(context: RunContext, name: str, seconds: float) -> FormField | None:
+    """Return the field with this name, having scrolled and then waited for it."""
+    return find_field(context.session, name) or context.wait_until(
+        lambda now: field_named(name, now.screen), seconds, context.config.dismissDialogs
+    )
+
+
+def enter_value(context: RunContext, step: FillStep, field: FormField) -> None:
+    """Give the field the step's value, and remember what it then holds. Raises `StepFailure`."""
+    session, name, value = context.session, step.args.field, step.args.value
+    is_secret = field.kind is FieldKind.PASSWORD or context.secrets.occur_in(value)
+    if step.command == "choose":
+        if not choose_option(session, field, value):
+            wanted = f"the option “{value}”" if value else "an option to choose"
+            raise StepFailure(f"The field “{name}” does not have {wanted}.", "Look at the saved screen.")
+    elif not fill_field(session, field, value, is_secret):
+        advice = "Check that it is editable, and that it neither limits nor changes what is typed."
+        raise StepFailure(f"The field “{name}” did not take the text.", advice)
+    now = field_named(name, session.snapshot.screen) or find_field(session, name)
+    context.entered[plain(name)] = now.value if now else value
+
+
+def value_fault(context: RunContext, name: str, expected: str | bool | None, seconds: float) -> str:
+    """Return how the field's value differs from what is expected, or from what was entered. Empty if it does not."""
+    wanted = context.entered.get(plain(name)) if expected is None else str(expected)
+    if wanted is None:
+        return f"No earlier step has filled the field “{name}”, so the assertion needs a value"
+    field = field_of(context, name, seconds)
+    if field is None:
+        return f"There is no field “{name}”"
+
+    def holds(now: FormField | None) -> bool:
+        if now is not None and now.kind is FieldKind.TOGGLE:
+            return bool(now.value) == (wanted.lower() == "true")
+        return now is not None and reads_as(wanted, now.value)
+
+    if holds(field) or context.wait_until(lambda now: holds(field_named(name, now.screen)), seconds):
+        return ""
+    return f"The field “{name}” holds “{field.value}”, and not “{wanted}”"
+
+
+def locate_record(context: RunContext, args: FindArgs, shown: str) -> Control | None:
+    """Find the record, or make sure that it is gone. Return the control that opens it, if it is to be opened."""
+    session, kind = context.session, context.lost_data_kind
+    if not context.snapshot.in_app:
+        raise StepFailure("The app is not in front.", "Look at the saved screen.", kind="wrong_page")
+    row = find_record(session, args.text)
+    if args.absent:
+        if row is not None:
+            raise StepFailure(f"A record with “{shown}” is still in the list.", _STORE_ADVICE, "ASSERTION_ERROR", kind)
+        return None
+    row = row or context.wait_until(lambda now: row_with(now.screen, args.text), min(context.patience, session.react))
+    if row is None:
+        raise StepFailure(f"No record with “{shown}” is in the list.", _STORE_ADVICE, "ASSERTION_ERROR", kind)
+    context.has_found_record = True
+    opener = opener_of(row, session.snapshot.screen) if args.open else None
+    if args.open and opener is None:
+        raise StepFailure(f"Nothing in the row of “{shown}” opens it.", "Tap one of the row's controls by `row`.")
+    return opener
+
+
+_STORE_ADVICE = "Check that the app stores what it is sent."

@@ -1,0 +1,53 @@
+"""Tells a field's open list or calendar from a menu of commands or a dialog."""
+
+from collections import Counter
+
+from viewtree.screen.controls import Control
+from viewtree.screen.roles import in_toolbar
+from viewtree.screen.screen import Screen
+
+_OPTION_ROLES = ("option", "menuitemradio", "menuitemcheckbox")
+_DAYS = {str(day) for day in range(1, 29)}
+_MOST = 0.6
+_MAX_OPTIONS = 60
+
+
+def options_offered(screen: Screen, opener: Control | None = None) -> tuple[str, ...] | None:
+    """Return the options of the list that is open, or no options for a calendar. None if something else is in front."""
+    if screen.shape == "page":
+        return None
+    controls = [*screen.controls, *screen.blocked]
+    if is_calendar(screen):
+        return ()
+    if any(control.node.submits == "post" for control in controls):
+        return None
+    options = [control for control in controls if control.node.stated_role in _OPTION_ROLES]
+    if opener and (opener.kind == "field" or opener.node.role == "combobox") and len(controls) > 1:
+        options = options or [control for control in controls if control.kind != "field"]
+    if not options or len(options) < _MOST * sum(control.kind != "field" for control in controls):
+        return None
+    return tuple(dict.fromkeys(option.label for option in options if option.label))[:_MAX_OPTIONS]
+
+
+def options_in(screen: Screen) -> list[Control]:
+    """Return the rows of a list that a field has opened, from the top."""
+    words = screen.vocabulary
+    rows = [c for c in screen.controls if c.label and c.kind != "field" and not words.is_plain_answer(c.label)]
+    if marked := [row for row in rows if row.node.stated_role in _OPTION_ROLES]:
+        return marked
+    groups = Counter(row.group for row in rows if not in_toolbar(row, screen))
+    return [row for row in rows if groups and row.group == groups.most_common(1)[0][0]]
+
+
+def day_to_pick(screen: Screen, wanted: str) -> Control | None:
+    """Return a calendar's wanted day, or with no words one in the middle of its month. None on any other screen."""
+    if not is_calendar(screen):
+        return None
+    days = {node.text: control for control in screen.controls for node in control.node.walk() if node.text.isdigit()}
+    return days.get(wanted) if wanted else next((days[day] for day in ("15", "28") if day in days), None)
+
+
+def is_calendar(screen: Screen) -> bool:
+    """Return True for a layer that is mostly the days of a month."""
+    days = {node.text for node in screen.nodes} & _DAYS
+    return screen.shape != "page" and days == _DAYS and sum(c.kind == "field" for c in screen.controls) <= 2
