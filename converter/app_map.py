@@ -10,6 +10,7 @@ from converter.trees import read_screen
 from schemas.config import Rule
 from schemas.dump import CrawlStats
 from schemas.journal import EntryFailed
+from schemas.records import RecordKind
 from schemas.ui_elements import PartialCrawl, UiGap
 from viewtree.identity.index import PageIndex
 from viewtree.screen.screen import Screen
@@ -48,6 +49,7 @@ class AppMap:
     journaled: bool = False  # every move was recorded, not only each page's first
     signed_in_start: str = ""  # what a launch opens once signed in, if the crawl saw that
     signed_out_pages: frozenset[str] = frozenset()  # those that were first seen before the sign-in
+    record_kinds: tuple[RecordKind, ...] = ()  # with the map's ids for their pages
     records_left: tuple[str, ...] = ()  # the marks of the records that the crawl made and could not remove
     typed_words: frozenset[str] = frozenset()  # given with --input, and then seen on a page
     packaged_lines: frozenset[str] = frozenset()  # seen on a page, and among the strings of the app's package

@@ -6,9 +6,12 @@ from functools import cache
 
 from converter.model import Flow, Page
 from viewtree.data.wording import ItemWords, without_numbered
+from viewtree.text.marks import has_mark
 from viewtree.text.urls import ANY_ID
 
 MoreWords = Callable[[Flow], Iterable[str]]
+
+_OUR_VALUE = re.compile(rf"(?:[A-Z][a-z]+ )?{MARK.pattern}(?: edited)?")  # as a crawl fills a form
 
 
 class ItemsShown:
@@ -37,7 +40,10 @@ class ItemsShown:
 
     def on(self, page_id: str) -> ItemWords:
         """Return the words that are data wherever they stand on the page."""
-        return self._pattern(self._typed | self.carried_to(page_id))
+        page = self._pages[page_id]
+        ours = (line for line in (page.title, *(text.text for text in page.texts)) if has_mark(line))
+        marked = {found[0] for line in ours for found in _OUR_VALUE.finditer(line)}
+        return self._pattern(self._typed | self.carried_to(page_id) | marked)
 
     def carried_to(self, page_id: str) -> frozenset[str]:
         """Return the words of the items of this page, and of those on the way to it."""

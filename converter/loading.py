@@ -23,6 +23,7 @@ from schemas.dump import META_FILE
 from schemas.files import inside
 from schemas.history import History, digest
 from schemas.journal import JOURNAL_FILE, read_journal
+from schemas.records import RecordKind
 from viewtree.text.vocabulary import Vocabulary, builtin
 
 
@@ -88,10 +89,19 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         journaled=started is not None,
         signed_in_start=next((collapsed.id_of.get(at.page, "") for at in history.launches[::-1] if at.signed_in), ""),
         signed_out_pages=_signed_out_pages(history, collapsed.id_of, all_flows),
+        record_kinds=tuple(_record_kinds(history, collapsed.id_of)),
+        records_left=tuple(history.records),
         typed_words=frozenset(history.typed_words),
         packaged_lines=frozenset(history.packaged_lines),
         tapped_views=frozenset(history.tapped_views),
     )
+
+
+def _record_kinds(history: History, id_of: Mapping[str, str]) -> Iterator[RecordKind]:
+    for kind in history.kinds.values():
+        if all(page in id_of for page in (kind.form, kind.home, *kind.needs)):
+            needs = tuple(id_of[page] for page in kind.needs)
+            yield kind.model_copy(update={"form": id_of[kind.form], "home": id_of[kind.home], "needs": needs})
 
 
 def _signed_out_pages(history: History, id_of: Mapping[str, str], flows: Sequence[Flow]) -> frozenset[str]:

@@ -32,6 +32,7 @@ from crawler.planning.router import Router
 from crawler.planning.scheduler import Progress, Scheduler
 from crawler.planning.sign_in import SignInPlan
 from crawler.planning.triage import Addresses, Triage
+from crawler.records.keeper import RecordKeeper, forms_to_try
 from crawler.rules import standing_rules
 from crawler.summary.closing import RunFacts, close_dump
 from device.protocol import Device
@@ -100,6 +101,7 @@ class _CrawlRun:
             self._graph, config, self._triage, self._plan, self._inputs, hooks.cancel, hooks.on_progress
         )
         self._started: Started | None = None
+        self._has_record_keeper = False
         self._counts: Counter[str] = Counter()
         self._let_through: Counter[str] = Counter()
         self._lost: list[DeviceError] = []
@@ -208,14 +210,29 @@ class _CrawlRun:
         sign_in = SignIn(session, journal, graph, plan, *parts, self._hooks.setup)
         navigator = Navigator(session, graph, plan, *parts, sign_in, self._links, config.allow_pm_clear)
         entries = EntryOpener(session, journal, graph, recovery, navigator)
+        keeps_records = config.create and not self._has_record_keeper  # one phone does, for all
+        self._has_record_keeper = True
+        records = RecordKeeper(session, journal, graph, triage, recognizer, recovery, navigator, self._inputs)
         return Explorer(
-            session, journal, graph, self._scheduler, *parts, sign_in, navigator, entries, config.max_scrolls
+            session,
+            journal,
+            graph,
+            self._scheduler,
+            *parts,
+            sign_in,
+            navigator,
+            entries,
+            config.max_scrolls,
+            records if keeps_records else None,
         )
 
     def _is_finished(self) -> bool:
         """Return True if an earlier run has done all that this one could, so that the phone is left alone."""
         graph, scheduler = self._graph, self._scheduler
         if not any(page.found.entry == "launch" for page in graph.folders.values()) or self._links.keys() - graph.links:
+            return False
+        history = graph.history
+        if self._config.create and (history.records or history.failed_forms or forms_to_try(graph)):
             return False
         for page in filter(scheduler.within_depth, graph):
             if (

@@ -183,11 +183,13 @@ class ScenarioRun:
     def _clean_up(self, has_failed: bool) -> None:
         """Take the clean-up steps up to the first that fails. After a failure there may be nothing to remove."""
         context, steps, mark = self._context, self._script.clean_up, self._job.variables.mark
-        context.has_found_record = False
+        found_one, context.has_found_record = context.has_found_record, False
         records = self._records[len(self._records) - len(steps) :]
         for place, (step, record) in enumerate(zip(steps, records, strict=True)):
             self._diagnosis.is_lost = has_failed  # only the first thing that went wrong is a cause
             self._step(step_site(self._script, place, "cleanUp"), step, record)
+            if record.absent and isinstance(step, FindStep):
+                break
             if record.status != "fail":
                 continue
             is_absent = isinstance(step, FindStep) and not step.args.absent and not context.has_found_record
@@ -200,7 +202,7 @@ class ScenarioRun:
             return
         if steps:
             context.new_crashes()
-        elif self._config.creates and context.has_committed and mark:
+        elif self._config.creates and found_one and mark:
             self._left_behind.append(mark)
         self.is_tidy = True
 

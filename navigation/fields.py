@@ -1,6 +1,9 @@
 """Finds a form's field by its name on a live device, and gives it a value, whatever kind of field it is."""
 
+import io
 from collections.abc import Callable
+
+from PIL import Image
 
 from device.protocol import BrowserAnswer, Upload
 from navigation.readback import reads_as
@@ -37,19 +40,29 @@ def find_field(session: DeviceSession, name: str) -> FormField | None:
 
 
 def fill_field(session: DeviceSession, field: FormField, value: str, secret: bool = False) -> bool:
-    """Type the value, or set a switch to it, or choose the option that has it. Return False if it did not take."""
+    """Type the value, or set a switch to it, or choose the option that has it. Return False if it did not take.
+
+    A field for a file is given a small sample.
+    """
     if field.kind is FieldKind.TOGGLE:
         if field.control.checked == (fold(value) in _OFF):
             session.tap(field.control.point)
         return True
+    if field.kind is FieldKind.FILE:
+        return session.tap_and_answer(field.control.point, BrowserAnswer(file=_sample_file(field.node.accepts)))
     if field.kind in (FieldKind.SELECT, FieldKind.RADIO, FieldKind.PICKER):
         return choose_option(session, field, value)
     return session.type_into(field.control, value, secret)
 
 
-def give_file(session: DeviceSession, control: Control, file: Upload) -> bool:
-    """Tap what asks for a file, and give this one. Return False if nothing asked."""
-    return session.tap_and_answer(control.point, BrowserAnswer(file=file))
+def _sample_file(accepts: str) -> Upload:
+    """Return a small picture where the field takes pictures or anything, and else a text."""
+    if accepts and not any(kind in accepts.lower() for kind in ("image", "png", "*/*")):
+        suffix = next((kind.strip() for kind in accepts.split(",") if kind.strip().startswith(".")), ".txt")
+        return Upload(f"sample{suffix}", b"sample\n")
+    picture = io.BytesIO()
+    Image.new("RGB", (64, 64), "teal").save(picture, "PNG")
+    return Upload("sample.png", picture.getvalue())
 
 
 def choose_option(session: DeviceSession, field: FormField, wanted: str = "") -> bool:

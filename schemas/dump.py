@@ -150,5 +150,6 @@ class CrawlStats(DumpModel):
     activities: Coverage | None = Field(None, description="Null where the app's package could not be read.")
     package_not_read: str = Field("", description="Why the app's package could not be read.")
     entry_crashes: list[str] = Field(default_factory=list, description="On starts that no tap makes.")
+    records: list[str] = Field(default_factory=list, description="Each kind of record, with what was done to one.")
     unused_rules: list[str] = Field(default_factory=list)
     unused_inputs: list[str] = Field(default_factory=list)

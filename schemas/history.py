@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from schemas import journal
 from schemas.config import Rule
 from schemas.journal import ControlRef, Event, Gesture
+from schemas.records import RecordKind
 
 _RULE_IN_REASON = re.compile(r"the rule (.+?)(?: on .+)? names it", re.DOTALL)
 
@@ -52,6 +53,10 @@ class History:
     revealed: dict[int, list[str]] = field(default_factory=dict)  # by a move's index, the trees that it brought about
     tapped_views: set[str] = field(default_factory=set)  # the trees that show what a tap did to its own page
     observed: dict[tuple[str, str], journal.Effect | None] = field(default_factory=dict)  # by a control's words and id
+    records: dict[str, journal.RecordSent] = field(default_factory=dict)  # those that may exist now, by their marks
+    record_homes: dict[str, str] = field(default_factory=dict)  # the page that lists each of those, where it is known
+    kinds: dict[str, RecordKind] = field(default_factory=dict)  # by the page of the form
+    failed_forms: dict[str, journal.FormFailed] = field(default_factory=dict)
     _controls: dict[tuple[str, ControlRef], ControlRecord] = field(default_factory=dict)
     _merged: dict[str, str] = field(default_factory=dict)
     _stayed: dict[str, int | None] = field(default_factory=dict)  # each page's latest move, if it changed the page
@@ -83,6 +88,22 @@ class History:
         self._apply_to_run(event)
         self._apply_to_pages(event)
         self._apply_to_findings(event)
+        self._apply_to_records(event)
+
+    def _apply_to_records(self, event: Event) -> None:
+        match event:
+            case journal.RecordSent():
+                self.records[event.mark] = event
+            case journal.RecordFound():
+                self.record_homes[event.mark] = event.page
+            case journal.RecordGone():
+                self.records.pop(event.mark, None)
+                self.record_homes.pop(event.mark, None)
+            case journal.KindLearned():
+                self.kinds[event.kind.form] = event.kind
+                self.failed_forms.pop(event.kind.form, None)
+            case journal.FormFailed():
+                self.failed_forms[event.page] = event
 
     def _apply_to_run(self, event: Event) -> None:
         match event:

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from schemas.config import May, Rule
 from schemas.errors import InputError
 from schemas.files import MEGABYTE, read_text
+from schemas.records import RecordKind
 from schemas.vocabulary import VocabularyFile
 
 JOURNAL_FILE = "crawl_journal.jsonl"
@@ -276,6 +277,46 @@ class Reopened(Record):
     gesture: Gesture = "tap"
 
 
+class RecordSent(Record):
+    """A form is about to be sent with this mark in it, so the app may have such a record from now on."""
+
+    event: Literal["record_sent"] = "record_sent"
+    mark: str
+    form: str
+
+
+class RecordFound(Record):
+    """The record with this mark is in the list of `page`."""
+
+    event: Literal["record_found"] = "record_found"
+    mark: str
+    page: str
+
+
+class RecordGone(Record):
+    """The app has no record with this mark: it was deleted, or never stored."""
+
+    event: Literal["record_gone"] = "record_gone"
+    mark: str
+
+
+class KindLearned(Record):
+    """How a kind of record is made, checked, edited and deleted, as far as that has worked."""
+
+    event: Literal["kind"] = "kind"
+    kind: RecordKind
+
+
+class FormFailed(Record):
+    """A form made no record that could be found again, or was left alone. `gap` is as in `gaps.json`."""
+
+    event: Literal["form_failed"] = "form_failed"
+    page: str
+    gap: str
+    reason: str
+    remedy: str = ""
+
+
 class Ended(Record):
     event: Literal["ended"] = "ended"
     reason: str
@@ -308,6 +349,11 @@ Event = Annotated[
     | Chose
     | SignInTried
     | Reopened
+    | RecordSent
+    | RecordFound
+    | RecordGone
+    | KindLearned
+    | FormFailed
     | Ended,
     Field(discriminator="event"),
 ]

@@ -176,6 +176,7 @@ class FindArgs(Part):
     )
     open: bool = Field(default=False, description="Also open the record.")
     absent: bool = Field(default=False, description="There must be no such record.")
+    search: bool = Field(default=False, description="Only the page's search box is used.")
 
 
 class SwipeArgs(Part):

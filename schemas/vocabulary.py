@@ -76,6 +76,12 @@ class VocabularyFile(BaseModel):
     undo: list[Phrase] = Field(default_factory=list)
     absence_first: list[Phrase] = Field(default_factory=list)
     absence_last: list[Phrase] = Field(default_factory=list)
+    adding: list[Phrase] = Field(default_factory=list)
+    editing: list[Phrase] = Field(default_factory=list)
+    deleting: list[Phrase] = Field(default_factory=list)
+    bulk: list[Phrase] = Field(default_factory=list)
+    not_records: list[Phrase] = Field(default_factory=list)
+    storing: list[Phrase] = Field(default_factory=list)
     locale: list[Phrase] = Field(default_factory=list)
 
     @model_validator(mode="before")

@@ -19,6 +19,8 @@ _GAP_TITLES = {
     "entry_opened_nothing": "Declared entries that opened no page",
     "avoided": "Avoided by a rule",
     "input_required": "Fields that need an --input",
+    "form_refused": "Forms that the app refused",
+    "form_not_sent": "Forms that made no record",
     "sign_in_failed": "Sign-ins that failed",
     "external_app_blocked": "Controls that leave the app",
     "list_sampled": "Lists that were sampled",

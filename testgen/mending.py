@@ -15,7 +15,11 @@ def mend(proof: Proof, plan: Plan, result: RunResult) -> None:
     reason = result.error.likely_cause if result.error else ""
     way = native.command_owners(plan)
     failed = next((place for place, step in enumerate(result.steps[: len(way)]) if step.status == "fail"), None)
-    if result.crashes:
+    if plan.journey:
+        # A journey that checked less would pass on an app that stores less, so only its ways are replaced.
+        if failed is not None and isinstance(way[failed], Tap | OpenLink):
+            _ban_flow(proof, way[failed:], reason)
+    elif result.crashes:
         own.known_crashes = _joined(own.known_crashes, result.crashes)
     elif failed is not None:
         _ban_flow(proof, way[failed:], reason)

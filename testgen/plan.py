@@ -1,7 +1,8 @@
 """A suite and its scenarios, independent of any file format. Every format is written from these classes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from schemas.selector import ItemSelector, Selector
 from viewtree.geometry import Box
@@ -122,7 +123,24 @@ class Arrive:
     absent: tuple[Locator, ...] = ()
 
 
-Step = Launch | OpenLink | Dismiss | ScrollTo | Tap | Type | PressEnter | Arrive
+@dataclass(frozen=True, eq=False)
+class Verbatim:
+    """A step of a journey, as a scenario writes it."""
+
+    written: Mapping[str, Any]
+
+
+Step = Launch | OpenLink | Dismiss | ScrollTo | Tap | Type | PressEnter | Arrive | Verbatim
+
+
+@dataclass(frozen=True)
+class Journey:
+    """What a plan that makes a record has besides its steps."""
+
+    key: str
+    kind: str
+    clean_up: tuple[Step, ...]
+    stays: tuple[str, ...] = ()  # the kinds of which each run leaves a record, since the app cannot delete them
 
 
 @dataclass(frozen=True)
@@ -159,12 +177,12 @@ class Plan:
     known_writes: tuple[str, ...] = ()
     known_crashes: tuple[str, ...] = ()
     skip: str = ""
-    journey: None = None
+    journey: Journey | None = None
 
     @property
     def subject(self) -> str:
         """What the proof knows it by."""
-        return self.arrival.page
+        return self.journey.key if self.journey else self.arrival.page
 
     @property
     def typing(self) -> list[Type]:

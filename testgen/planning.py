@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Literal
 
 from converter import AppMap, Flow, Page
@@ -14,8 +15,10 @@ from testgen.checks.arrival import Arrivals
 from testgen.checks.assertion_candidates import Grade
 from testgen.checks.content import ContentReader
 from testgen.checks.control_checks import ControlChooser
+from testgen.checks.known_faults import KnownFaults
 from testgen.checks.shared_parts import without_repeats
 from testgen.checks.stable_text import StableText
+from testgen.journeys import JourneyPlanner
 from testgen.plan import Account, Arrive, Note, Plan, Suite, Tap
 from testgen.routes.launch_routes import LaunchRoutes
 from testgen.routes.steps import StepBuilder
@@ -54,7 +57,8 @@ class Planner:
         self._unproved = LaunchRoutes(app_map, usable, self._reached)
         self.routes = self._proved(usable) if self._proof.failed_flows else self._unproved
         self._steps = StepBuilder(app_map, self._flows, trees, stable, self.arrivals)
-        self._controls = ControlChooser(app_map, trees, stable, self.arrivals, taps)
+        self._findings = KnownFaults(app_map)
+        self._controls = ControlChooser(app_map, trees, stable, self.arrivals, taps, self._findings)
         self._plain = Routes(app_map.pages, self._flows, app_map.starts)
         ways = ((self._plain.path_to(flow.source or ""), flow) for flow in self._flows if flow.signs_in)
         self._sign_in: Walk = next(((*way, flow) for way, flow in ways if way is not None), ())
@@ -67,7 +71,7 @@ class Planner:
 
     def suite(self, cover: Cover, stems: Mapping[str, str] | None = None) -> Suite:
         """Return the suite. `stems` names each page's files, in place of its id and its name."""
-        plans = self._page_plans() if cover == "pages" else self._flow_plans()
+        plans = [*(self._page_plans() if cover == "pages" else self._flow_plans()), *self._journey_plans()]
         names, pages = stems or self.stems, self.stems
         renamed = (replace(p, stem=names[p.arrival.page] + p.stem.removeprefix(pages[p.arrival.page])) for p in plans)
         return self.suite_of(tuple(renamed))
@@ -114,13 +118,8 @@ class Planner:
             known_crashes=tuple(self._crashes_along(walk, page)),
         )
 
-    def _crashes_along(self, walk: Walk, end: Page) -> Iterator[str]:
-        """Yield the crashes that the crawl met on the walk's pages, and on any way into them."""
-        pages = {end.id, *(flow.source for flow in walk)}
-        openers = {flow.element for flow in self._map.flows if flow.target in pages} if self._map.crashes else set()
-        for crash in self._map.crashes:
-            if crash.element in openers if crash.element else crash.page is None or crash.page in pages:
-                yield crash.summary
+    def _crashes_along(self, walk: Walk, end: Page) -> list[str]:
+        return self._findings.on({end.id, *(flow.source for flow in walk)})
 
     def _page_plans(self) -> Iterator[Plan]:
         plans = [plan for page in self._map.pages.values() if (plan := self._page_plan(page))]
@@ -129,6 +128,14 @@ class Planner:
         plans = [self._as_proved(self._with_controls(plan)) for plan in plans]
         pages = [page for page in self._map.pages.values() if page.shape == "page" and page.location.is_address]
         yield from without_repeats(plans, len(pages)) if pages else plans
+
+    def _journey_plans(self) -> Iterator[Plan]:
+        return map(self._as_proved, JourneyPlanner(self._map, cache(self.plan_to)).plans())
+
+    def plan_to(self, page: str) -> Plan | None:
+        """Return the plan that only opens the page, or None if no way leads there."""
+        way = self.routes.path_to(page)
+        return None if way is None else self.plan_of(way, Arrive(page, self._map.pages[page].name, ()))
 
     def _with_controls(self, plan: Plan) -> Plan:
         checks = self._controls.take(self._map.pages[plan.arrival.page], plan.account == "signed_in")

@@ -16,9 +16,10 @@ from crawler.model.graph import PageGraph
 from crawler.model.journal import Journal
 from crawler.model.page import CrawledPage
 from crawler.planning.choices import to_restore
-from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe
+from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe, ready_probes
 from crawler.planning.router import Router
 from crawler.planning.scheduler import Scheduler, Stop
+from crawler.records.keeper import RecordKeeper
 from navigation.session import DeviceSession
 from schemas.journal import Moved
 from viewtree.screen.forms import is_sign_in
@@ -46,11 +47,12 @@ class Explorer:
         navigator: Navigator,
         entries: EntryOpener,
         max_scrolls: int,
+        records: RecordKeeper | None = None,
     ) -> None:
         self._session, self._journal, self._graph, self._scheduler = session, journal, graph, scheduler
         self._router, self._recognizer, self._recovery, self._prober = router, recognizer, recovery, prober
         self._forms, self._sign_in, self._navigator, self._entries = forms, sign_in, navigator, entries
-        self._max_scrolls = max_scrolls
+        self._max_scrolls, self._records = max_scrolls, records
         self._started = session.device.clock.now()
         self._tries: Counter[Probe] = Counter()
         self._as_first_seen: set[CrawledPage] = set()  # opened afresh, and not changed by any tap since
@@ -66,7 +68,11 @@ class Explorer:
             self._start(links)
             while True:
                 before_task()
+                if self._scheduler.is_time_for_forms() and self._try_a_form():
+                    continue
                 task = self._scheduler.next_task(self._router)
+                if task == "done" and self._try_a_form():
+                    continue
                 if task == "done":
                     break
                 try:
@@ -80,6 +86,17 @@ class Explorer:
             self._restore_choices(self._graph[page.name])
         if self._scheduler.reason != "interrupted":
             self._launch_if_signed_in()
+            if self._records:
+                self._records.remove_all()
+
+    def _try_a_form(self) -> bool:
+        """Make a record with the next form. Return False if there is none, or this phone makes no records."""
+        form = self._records.next_form() if self._records else None
+        if self._records is None or form is None:
+            return False
+        self._scheduler.check(self.seconds, form)
+        self._records.try_form(form)
+        return True
 
     def _start(self, links: list[str]) -> None:
         self._scheduler.claim(self)
@@ -173,20 +190,8 @@ class Explorer:
         scheduler, screen = self._scheduler, self._session.snapshot.screen
         groups = {probe.control.ref.group for probe in scheduler.probes(page)}
         self._recognizer.save_new_rows(page, groups - {known.ref.group for known in page.locate(screen)})
-        probes, in_view = scheduler.probes(page), page.locate(screen)
         more_below = scheduler.has_more_below(page)
-        stays = scheduler.has_form(page) or scheduler.has_disabled(page)
-        # A section that is open stays so until what it shows has been tried.
-        ready = [
-            p for p in probes if p.control in in_view and not p.control.cut and not in_view[p.control].node.expanded
-        ]
-        ready = [p for p in ready if not ((more_below or stays) and leaves_page(page, p.control))]
-        if more_below and page.location.way_back:  # what a tap unfolds would pass for part of the page further down
-            ready = [p for p in ready if p.control.ref.route.partition("#")[0] not in ("", page.found.activity)]
-        probe = next_probe(self._graph, page, sorted(ready, key=lambda p: in_view[p.control].node.order))
-        if probe is None and not more_below:
-            probe = next_probe(self._graph, page, [p for p in probes if not (stays and leaves_page(page, p.control))])
-        if probe:
+        if probe := self._choose_probe(page, more_below):
             self._try(page, probe)
         elif more_below:
             if not scroller.advance():
@@ -197,6 +202,14 @@ class Explorer:
         else:
             scheduler.note_tried(page, "disabled")
             self._enable_buttons(page)
+
+    def _choose_probe(self, page: CrawledPage, more_below: bool) -> Probe | None:
+        """Return the probe to try now. What leaves the page for good waits while there is more to do on it."""
+        scheduler, in_view = self._scheduler, page.locate(self._session.snapshot.screen)
+        stays = scheduler.has_form(page) or scheduler.has_disabled(page)
+        probes = [p for p in scheduler.probes(page) if not ((more_below or stays) and leaves_page(page, p.control))]
+        ready = ready_probes(page, probes, in_view, more_below)
+        return next_probe(self._graph, page, ready if ready or more_below else probes)
 
     def _try(self, page: CrawledPage, probe: Probe) -> None:
         self._tries[probe] += 1

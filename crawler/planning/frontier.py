@@ -1,6 +1,6 @@
 """What is left to try on a page, and in which order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from crawler.model.graph import PageGraph
@@ -9,6 +9,7 @@ from crawler.planning.choices import is_original
 from crawler.planning.sampling import tried_rows
 from crawler.planning.site_wide import shared_move
 from schemas.journal import Gesture, Moved
+from viewtree.screen.controls import Control
 from viewtree.screen.swipes import panes, strips
 
 _TAB_WITNESSES = 2
@@ -51,6 +52,16 @@ def needs_scrolling(page: CrawledPage, max_scrolls: int) -> bool:
 def leaves_page(page: CrawledPage, known: KnownControl) -> bool:
     """Return True for a tab or a Cancel, after which Back does not return to where the page was scrolled."""
     return known.tab or page.screen.vocabulary["refusal"].is_all_of(known.ref.label)
+
+
+def ready_probes(
+    page: CrawledPage, probes: Iterable[Probe], in_view: Mapping[KnownControl, Control], more_below: bool
+) -> list[Probe]:
+    """Return the probes that are wholly in view, from the top. An open section stays so until its content is tried."""
+    ready = [p for p in probes if p.control in in_view and not p.control.cut and not in_view[p.control].node.expanded]
+    if more_below and page.location.way_back:  # what a tap unfolds would pass for part of the page further down
+        ready = [p for p in ready if p.control.ref.route.partition("#")[0] not in ("", page.found.activity)]
+    return sorted(ready, key=lambda probe: in_view[probe.control].node.order)
 
 
 def next_probe(graph: PageGraph, page: CrawledPage, probes: Iterable[Probe]) -> Probe | None:

@@ -19,7 +19,7 @@ from viewtree.screen.forms import is_sign_in
 
 # Shares of --max-minutes. Each one that a page or a section has used up puts it one level further down the queue.
 _PAGE_SHARE, _SECTION_SHARE = 0.02, 0.06
-_SIGN_IN_BY = 0.2
+_SIGN_IN_BY, _FORMS_BY = 0.2, 0.5
 
 Task = CrawledPage | Literal["sign in", "entries", "wait", "done"]
 
@@ -76,6 +76,11 @@ class Scheduler:
 
     def note_time(self, seconds: float) -> None:
         self.seconds = max(self.seconds, seconds)
+
+    def is_time_for_forms(self) -> bool:
+        """Return True once so much of the budget is spent that records must not wait for the taps to end."""
+        is_late = self.seconds >= _FORMS_BY * self._config.max_minutes * 60
+        return is_late and not self.sign_in_form() and not self._sign_in.awaits_script
 
     def sign_in_form(self) -> CrawledPage | None:
         return self._sign_in.next_form(self.out_of_reach)

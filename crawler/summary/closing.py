@@ -9,7 +9,8 @@ from crawler.model.folder import DumpFolder
 from crawler.model.graph import PageGraph
 from crawler.model.meta import page_meta
 from crawler.planning.scheduler import Scheduler
-from crawler.summary.findings import describe_crash, may_have_changed, unused_excludes, warnings
+from crawler.records.candidates import creating_pages, why_not_sent
+from crawler.summary.findings import describe_crash, may_have_changed, records_made, unused_excludes, warnings
 from crawler.summary.gaps import find_gaps, written_gaps
 from crawler.summary.suggestions import remedies, would_open
 from device.apk import Apk, activity_coverage
@@ -76,6 +77,7 @@ def close_dump(
         stats={
             "flows": outcomes["page"],
             "dead_controls": outcomes["nothing"],
+            "forms": sum(not why_not_sent(graph, page) for page in creating_pages(graph)),
             "this_run": dict(sorted(run.counts.items())),
         },
         gaps=dict(sorted(Counter(gap.type for gap in written).items())),
@@ -90,6 +92,7 @@ def close_dump(
         crashes=list(crashes),
         entry_crashes=list(on_entry),
         may_have_changed=may_have_changed(graph),
+        records=list(records_made(graph)),
         unused_rules=[*run.unused_rules, *unused_excludes(gaps, run.config)],
         let_through=dict(sorted(run.let_through.items())),
         unused_inputs=run.unused_inputs,

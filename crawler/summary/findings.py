@@ -1,6 +1,6 @@
 """What the summary of a crawl says first, and what the crawl may have changed in the app. No I/O."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
@@ -47,7 +47,17 @@ def may_have_changed(graph: PageGraph) -> list[str]:
             lines.append(f"{page.label}: chose {', '.join(dict.fromkeys(chosen))}{was}")
         if tapped := _tapped_with_effect(graph, page):
             lines.append(f"{page.label}: tapped {', '.join(dict.fromkeys(tapped))}")
+    lines += [f"{graph[sent.form].label}: left a record with “{mark}”" for mark, sent in history.records.items()]
     return [*lines, "signed in"] if graph.signed_in else lines
+
+
+def records_made(graph: PageGraph) -> Iterator[str]:
+    """Yield a line for each form of `--may create`: what was done with its record, or why there was none."""
+    for kind in graph.history.kinds.values():
+        deeds = {"created": kind.create, "edited": kind.edit, "deleted": kind.delete}
+        yield f"{kind.name}: {', '.join(deed for deed, steps in deeds.items() if steps)}"
+    for form in graph.history.failed_forms.values():
+        yield f"{graph[form.page].label}: no record, since {form.reason}. {form.remedy}".strip()
 
 
 def _tapped_with_effect(graph: PageGraph, page: CrawledPage) -> list[str]:

@@ -95,6 +95,17 @@ def written_gaps(graph: PageGraph, gaps: list[Gap]) -> list[CrawlGap]:
                     type=entry.gap, label=entry.link, reason=entry.reason, suggested_resolution=advice, remedy=remedy
                 )
             )
+    written += [
+        CrawlGap(
+            type=form.gap,
+            page_id=graph[form.page].name,
+            label=graph[form.page].label,
+            click_path=click_path(graph, graph[form.page]),
+            reason=form.reason,
+            remedy=form.remedy or None,
+        )
+        for form in graph.history.failed_forms.values()
+    ]
     return written + [
         CrawlGap(
             type="crash",

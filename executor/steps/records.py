@@ -4,7 +4,7 @@ from executor.context import RunContext
 from executor.search.located import StepFailure
 from navigation.fields import choose_option, fill_field, find_field
 from navigation.readback import reads_as
-from navigation.records import find_record
+from navigation.records import find_record, search_for
 from schemas.scenario import FillStep, FindArgs
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import FieldKind, FormField, field_named
@@ -58,14 +58,17 @@ def locate_record(context: RunContext, args: FindArgs, shown: str) -> Control | 
     session, kind = context.session, context.lost_data_kind
     if not context.snapshot.in_app:
         raise StepFailure("The app is not in front.", "Look at the saved screen.", kind="wrong_page")
-    row = find_record(session, args.text)
+    if args.search and not search_for(session, args.text):
+        raise StepFailure("The page has no search box that takes text.", "Look at the saved screen.", kind="no_effect")
+    row = row_with(context.snapshot.screen, args.text) if args.search else find_record(session, args.text)
     if args.absent:
         if row is not None:
             raise StepFailure(f"A record with “{shown}” is still in the list.", _STORE_ADVICE, "ASSERTION_ERROR", kind)
         return None
     row = row or context.wait_until(lambda now: row_with(now.screen, args.text), min(context.patience, session.react))
     if row is None:
-        raise StepFailure(f"No record with “{shown}” is in the list.", _STORE_ADVICE, "ASSERTION_ERROR", kind)
+        where = "found by the search" if args.search else "in the list"
+        raise StepFailure(f"No record with “{shown}” is {where}.", _STORE_ADVICE, "ASSERTION_ERROR", kind)
     context.has_found_record = True
     opener = opener_of(row, session.snapshot.screen) if args.open else None
     if args.open and opener is None:

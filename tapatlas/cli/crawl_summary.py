@@ -38,6 +38,8 @@ def summary(stats: CrawlStats, dump: Path) -> list[str]:
         f"{stats.package}: {', '.join(figures)}, in {duration(stats.seconds)}.",
         *_section("Not tried, though they could lead to more pages:", left),
         *_section("What would open most:", options),
+        *_section("Records:", stats.records, limit=len(stats.records)),
+        *_forms(stats),
         *_coverage(stats),
         *_section(
             "To have a skipped control tapped, add its line:", stats.remedies, f"{dump / GAPS_FILE} has them all"
@@ -69,6 +71,11 @@ def _coverage(stats: CrawlStats) -> list[str]:
         return ["", f"The crawl reached {reached} of the app's {reached + never} activities."]
     failure = stats.package_not_read
     return ["", f"The app's declared links were not tried, nor its activities counted. {failure}"] if failure else []
+
+
+def _forms(stats: CrawlStats) -> list[str]:
+    forms = 0 if stats.records else stats.stats.get("forms", 0)
+    return ["", f"With --may create, it would test {counted(forms, 'form')} by making records."] if forms else []
 
 
 def _section(

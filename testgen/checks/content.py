@@ -18,6 +18,7 @@ from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import any_item_selector, items_of
 from viewtree.selectors.building import selectors_for
+from viewtree.text.marks import has_mark
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_figures, lines
 
@@ -122,7 +123,7 @@ def _texts(screen: Screen, data: PageData) -> Iterator[_Entry]:
 def _if_fit(words: str) -> str:
     """Return the words, unless they are too many or too few to check, as a weekday's initial or a cross is."""
     says_little = len(words) == 1 and words.isascii()
-    return "" if says_little or len(words) > _MAX_WORDS else words
+    return "" if says_little or len(words) > _MAX_WORDS or has_mark(words) else words
 
 
 def _lists(screen: Screen, groups: set[str]) -> Iterator[_Entry]:

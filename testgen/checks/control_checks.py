@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterator
 from converter import AppMap, Attempt, Element, Flow, Page
 from testgen.checks.arrival import Arrivals
 from testgen.checks.assertion_candidates import Grade
+from testgen.checks.known_faults import KnownFaults
 from testgen.checks.stable_text import StableText
 from testgen.plan import Arrive, ControlCheck
 from testgen.routes.tap_filter import TapFilter
@@ -20,13 +21,17 @@ class ControlChooser:
     """Gives each harmless control that the crawl tried to one scenario, unless some scenario's way takes it already."""
 
     def __init__(
-        self, app_map: AppMap, trees: SavedTrees, stable: StableText, arrivals: Arrivals, taps: TapFilter
+        self,
+        app_map: AppMap,
+        trees: SavedTrees,
+        stable: StableText,
+        arrivals: Arrivals,
+        taps: TapFilter,
+        faults: KnownFaults,
     ) -> None:
         self._map, self._trees, self._stable, self._arrivals, self._taps = app_map, trees, stable, arrivals, taps
         self._targets = Targets(trees, stable)
-        self._crashes: defaultdict[Element | None, list[str]] = defaultdict(list)
-        for crash in app_map.crashes:
-            self._crashes[crash.element].append(crash.summary)
+        self._faults = faults
         self._attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
         for attempt in app_map.attempts:
             if attempt.outcome != "unreachable" and attempt.element.kind != "field":
@@ -65,6 +70,8 @@ class ControlChooser:
         base = {view.path for view in page.views if view.cause != "variant"}
         if not self._lasts(page, element, base) or (attempt.outcome == "nothing" and self._has_only_a_place(element)):
             return False
+        if self._taps.needs_our_record(element, page):
+            return False
         if any(flow.inputs or flow.lead_up for flow in self._flows[element, attempt.gesture]):
             return False
         decision = self._taps.decision(element, page)
@@ -78,7 +85,7 @@ class ControlChooser:
             hold=attempt.gesture == "hold",
             has_effect=has_effect,
             opens=self._opens(self._flows[element, attempt.gesture], signed_in) if has_effect else None,
-            crashes=tuple(self._crashes[element]),
+            crashes=(*self._faults.of(element), *self._faults.on({attempt.target} - {""})),
             writes=element.stopped,
         )
 

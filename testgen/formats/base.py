@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from converter.naming import slug
-from testgen.plan import Arrive, ControlTarget, FixedPart, Locator, Plan, Suite
+from testgen.plan import Arrive, ControlTarget, FixedPart, Journey, Locator, Plan, Suite
 
 
 class Inexpressible(Exception):
@@ -34,6 +34,14 @@ def variable_name(label: str) -> str:
     return f"INPUT_{slug(label).upper() or label.encode().hex().upper()}"
 
 
+def leftover_note(journey: Journey) -> str:
+    """Return the warning for a journey that leaves a record, or nothing."""
+    if not journey.stays:
+        return ""
+    kinds = " and ".join(f"“{kind}”" for kind in journey.stays)
+    return f"Each run leaves one record of {kinds}, since no way to delete it was found. Its mark begins with zq."
+
+
 def by_place(target: ControlTarget) -> str:
     """Return the note for a tap by coordinates. Raise `Inexpressible` where they mean nothing."""
     what = "an item of a list" if target.any_item else f"“{target.name}”"
@@ -44,6 +52,8 @@ def by_place(target: ControlTarget) -> str:
 
 def located_parts(plan: Plan, left_out: list[str]) -> list[tuple[Locator, FixedPart]]:
     """Return the content that a locator can find and that the arrival does not check. Note what is left out."""
+    if plan.journey:
+        raise Inexpressible("a journey needs the tapatlas or the playwright format")
     if not plan.arrival.present:
         raise Inexpressible("the page has neither fixed words nor an id to check")
     if any(part.locator is None for part in plan.content):

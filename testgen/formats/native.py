@@ -6,7 +6,7 @@ from typing import Any
 
 from schemas.scenario import SCENARIO_VERSION, VARIABLE, literal
 from schemas.selector import MAX_INNER_TEXT, ItemSelector
-from testgen.formats.base import Format, Written, variable_name
+from testgen.formats.base import Format, Written, leftover_note, variable_name
 from testgen.formats.xpaths import xpath_of
 from testgen.formats.yaml_text import OneLine, yaml_text
 from testgen.plan import (
@@ -25,6 +25,7 @@ from testgen.plan import (
     Suite,
     Tap,
     Type,
+    Verbatim,
 )
 
 _ONE_LINE = ("rect", "neighbours", "notText", "childIds")
@@ -32,7 +33,10 @@ _CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls
 
 
 def write(plan: Plan, suite: Suite) -> Written:
-    tail = _given(assertions=list(assertions(plan)), controls=[_control_test(check) for check in plan.controls])
+    if plan.journey:
+        tail = _given(cleanUp=[command for step in plan.journey.clean_up for command in commands(step)])
+    else:
+        tail = _given(assertions=list(assertions(plan)), controls=[_control_test(check) for check in plan.controls])
     steps = "".join(map(_step_text, plan.steps))
     top = head(plan, suite)
     if suite.platform == "web" and plan is not suite.sign_in:  # or a panel that one test opens shows in the next
@@ -54,7 +58,11 @@ def head(plan: Plan, suite: Suite) -> dict[str, Any]:
         "secrets": tuple(_variable(step) for step in plan.typing if step.secret),
         "knownCrashes": [literal(crash) for crash in plan.known_crashes],
     }
-    return {"formatVersion": SCENARIO_VERSION, "meta": _given(name=plan.name, **app), "config": _given(**config)}
+    meta = _given(name=plan.name, **app)
+    if plan.journey:
+        config |= {"creates": literal(plan.journey.kind), "scrolls": True}
+        meta |= _given(tags=("journey",), description=leftover_note(plan.journey))
+    return {"formatVersion": SCENARIO_VERSION, "meta": meta, "config": _given(**config)}
 
 
 def support(suite: Suite) -> dict[str, str]:
@@ -96,6 +104,8 @@ def commands(step: Step) -> Iterator[dict[str, Any]]:
         case Type():
             typed = {"name": "type", "target": full_target(step.target), "value": f"{{{{{_variable(step)}}}}}"}
             yield {"command": "act", **_where(step), "args": OneLine(typed)}
+        case Verbatim():
+            yield {**step.written, "args": OneLine(step.written["args"])}
         case PressEnter():
             yield {"command": "key", "args": OneLine(key="enter")}
         case Arrive():

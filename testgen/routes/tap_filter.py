@@ -8,7 +8,9 @@ from viewtree.safety.interruptions import find_interruption
 from viewtree.safety.policy import Decision, Place
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.screen.surroundings import row_lines
 from viewtree.selectors.any_item import items_of
+from viewtree.text.marks import has_mark
 
 
 class TapFilter:
@@ -39,10 +41,22 @@ class TapFilter:
         """Return why the flow must not be taken, or an empty string."""
         if flow.element is None or flow.source is None or self._passes_launch_dialog(flow.element, flow.source):
             return ""
+        if self.needs_our_record(flow.element, self._map.pages[flow.source]):
+            return "it opens a record that the crawl made and deleted. That kind's journey goes there."
         if flow.enter and not flow.signs_in and not self._guard.may_press_enter(*self._on_screen(flow.element)):
             return f"Enter in “{flow.element.name}” may send or save something."
         taps = [e for e in (*(element for element, _ in flow.lead_up), flow.element) if not self._was_allowed(e)]
         return next(filter(None, (self.refusal(element, self._map.pages[flow.source]) for element in taps)), "")
+
+    def needs_our_record(self, element: Element, page: Page) -> bool:
+        """Return True for a control of a record that the crawl made, in a list that has no other."""
+        if not self._map.record_kinds:
+            return False
+        control, screen = self._on_screen(element)
+        if not any(map(has_mark, (*element.words, *row_lines(control.node, screen)))):
+            return False
+        others = (other for other in page.elements if other.group == element.group and other.view == page.first_view)
+        return not (element.any_item_json and any(not has_mark(other.label) for other in others))
 
     def only_sends_on_the_side(self, flow: Flow) -> bool:
         """Return True if the flow's control opens its page whether or not its writes, such as a read mark, arrive."""

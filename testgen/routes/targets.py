@@ -8,9 +8,10 @@ from schemas.selector import ItemSelector
 from testgen.checks.stable_text import StableText
 from testgen.plan import ControlTarget
 from testgen.saved_trees import SavedTrees
+from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
-from viewtree.selectors.any_item import any_item_selector
+from viewtree.selectors.any_item import any_item_selector, items_of
 from viewtree.selectors.brief import brief_selector
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import lines
@@ -45,7 +46,9 @@ class Targets:
         if target.any_item or screen is None or control is None:
             return target
         if self._is_item(page, element, control, screen):
-            return replace(target, selector=any_item_selector(control, screen))
+            any_row = any_item_selector(control, screen)
+            if items_of(any_row.anyItem, screen, Guard()):
+                return replace(target, selector=any_row)
         return replace(target, brief=brief_selector(control, screen, partial(self._is_fixed, page)))
 
     def _is_fixed(self, page: str, line: str) -> bool:
@@ -60,4 +63,5 @@ class Targets:
         }
         if len(twins) > 1 and (ANY_ID in control.route or "?" in control.node.href):
             return True
-        return bool(element.label) and not self._stable.part(page, element.label)
+        fixed = self._stable.part(page, element.label)
+        return fixed != element.label and (not fixed or ANY_ID in control.route)

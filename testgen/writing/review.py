@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from converter import AppMap
-from testgen.formats.base import one_line
+from testgen.formats.base import leftover_note, one_line
 from testgen.formats.markdown import copy, escaped
 from testgen.plan import Note, Suite
 from viewtree.text.words import without_figures
@@ -20,6 +20,7 @@ def review_notes(app_map: AppMap, suite: Suite, notes: Sequence[Note], scenes: S
     sections = {
         "Before you run": list(_preconditions(app_map, suite)),
         "Crashes": list(_crashes(app_map)),
+        "Records": list(_records(app_map, suite)),
         "Skipped scenarios": _by_text(app_map, ((plan.skip, plan.arrival.page) for plan in suite.plans if plan.skip)),
         "Navigation gaps": list(_navigation_gaps(app_map)),
         "Structural gaps": _by_text(app_map, ((f"{gap.type} gap: {gap.reason}", gap.location) for gap in app_map.gaps)),
@@ -69,6 +70,18 @@ def _preconditions(app_map: AppMap, suite: Suite) -> Iterator[str]:
         yield "The crawl was signed in by a script. Give `run` the same `--setup`, or sign the app in first."
     if pages := [_page(app_map, plan.arrival.page) for plan in suite.plans if plan.account == "signed_out"]:
         yield f"These open only while the app is signed out: {_few(pages)}."
+
+
+def _records(app_map: AppMap, suite: Suite) -> Iterator[str]:
+    for kind in app_map.record_kinds:
+        deeds = {"create": kind.create, "edit": kind.edit, "delete": kind.delete, "search": kind.search}
+        lacking = ", ".join(deed for deed, steps in deeds.items() if not steps)
+        covered = ", ".join(deed for deed, steps in deeds.items() if steps)
+        yield f"{_page(app_map, kind.form)}: {covered}." + (f" No way was found to {lacking}." if lacking else "")
+    notes = (leftover_note(plan.journey) for plan in suite.plans if plan.journey)
+    yield from map(escaped, dict.fromkeys(filter(None, notes)))
+    if app_map.records_left:
+        yield f"The crawl left the records with these marks: {', '.join(app_map.records_left)}."
 
 
 def _navigation_gaps(app_map: AppMap) -> Iterator[str]:
