@@ -1,12 +1,13 @@
 """Which items of data each page may be showing. An item's words follow it to every page behind its row."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from converter.model import Flow, Page
 from viewtree.data.wording import ItemWords, without_numbered
-from viewtree.text.marks import has_mark
+from viewtree.text.marks import MARK, has_mark
 from viewtree.text.urls import ANY_ID
 
 MoreWords = Callable[[Flow], Iterable[str]]

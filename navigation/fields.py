@@ -12,7 +12,7 @@ from navigation.session import DeviceSession
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import FieldKind, FormField, field_named
 from viewtree.screen.forms.field import label_of_choice
-from viewtree.screen.forms.widgets import day_to_pick, options_in
+from viewtree.screen.forms.widgets import MAX_OPTIONS, day_to_pick, options_in
 from viewtree.screen.screen import Screen
 from viewtree.text.marks import has_mark
 from viewtree.text.words import fold
@@ -71,7 +71,9 @@ def choose_option(session: DeviceSession, field: FormField, wanted: str = "") ->
     Return False if there is none. A calendar is given a day in the middle of the month that it shows.
     """
     if field.kind is FieldKind.SELECT:
-        option = best_option(field.options, wanted, avoid=field.value) or wanted
+        option = best_option(field.options, wanted, avoid=field.value)
+        if not option and len(field.options) >= MAX_OPTIONS:  # the tree lists only the ends of a long list
+            option = wanted
         return bool(option) and session.type_into(field.control, option)
     if field.kind is FieldKind.RADIO:
         labels = {label_of_choice(choice, field.screen): choice for choice in field.choices}

@@ -283,6 +283,7 @@ class RecordSent(Record):
     event: Literal["record_sent"] = "record_sent"
     mark: str
     form: str
+    shows: str = Field("", description="For a record with no text of its own: the mark of the one that it refers to.")
 
 
 class RecordFound(Record):

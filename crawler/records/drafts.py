@@ -49,6 +49,7 @@ class Draft:
     def __init__(self, inputs: Sequence[CrawlInput], examples: Mapping[str, str], today: date) -> None:
         self._inputs, self._examples, self._today = inputs, examples, today
         self.entries: dict[str, Entry] = {}
+        self.refers_to_ours = False  # no field takes a mark, so one of our records is chosen wherever it is offered
 
     @property
     def naming(self) -> Entry | None:
@@ -93,7 +94,7 @@ class Draft:
         if entry.left_empty:
             entry.left_empty, entry.required = False, True
             return True
-        suggested = values_from_error(error, entry.held) if entry.command == "fill" else []
+        suggested = values_from_error(error, entry.held, self._today) if entry.command == "fill" else []
         may_stay_empty = not entry.required and entry is not self.naming
         if may_stay_empty and ((entry.declares and not suggested) or len(entry.tried) > 1):
             entry.left_empty = True

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crawler.records import steps
 from crawler.records.drafts import Draft, Entry
 from crawler.records.record_pages import RecordPages
-from crawler.records.sending import Answer, FormSender
+from crawler.records.sending import NO_MARK, Answer, FormSender
 from crawler.records.values import MARK, edited
 from navigation.fields import find_field
 from navigation.readback import reads_as
@@ -16,7 +16,7 @@ from navigation.session import DeviceSession
 from viewtree.screen.forms import FieldKind
 from viewtree.screen.records import row_with, shows_words
 
-_MAX_SENDS = 6
+_MAX_SENDS = 8
 _MAX_SWIPES = 15
 Steps = list[steps.Step]
 
@@ -37,7 +37,9 @@ def send_until_stored(sender: FormSender, draft: Draft, open_form: Callable[[], 
         if not open_form():
             break
         answer = sender.fill_and_send(draft)
-        if answer.outcome != "refused" or not draft.revise(answer.errors):
+        if answer.said == NO_MARK and not draft.refers_to_ours:
+            draft.refers_to_ours = True
+        elif answer.outcome != "refused" or not draft.revise(answer.errors):
             break
     return answer
 
@@ -63,7 +65,9 @@ def learn_from_record(session: DeviceSession, pages: RecordPages, sender: FormSe
         return Lessons([*opened.steps, *_text_checks(session, entries)] if opened else [steps.find()], [], [])
     checks = {entry.name: check for entry in entries if (check := _value_check(session, entry))}
     lessons = Lessons([*way.steps, *checks.values()], [], [])
-    changeable = next((entry for entry in entries if entry.is_marked and entry.name in checks), None)
+    kept = [entry for entry in entries if entry.name in checks]
+    choices = [entry for entry in kept if entry.command == "choose" and not entry.value]
+    changeable = next(iter([entry for entry in kept if entry.is_marked] or choices), None)
     if changeable:
         _learn_edit(session, pages, sender, draft, changeable, lessons)
     # What the editor does not hold, such as a first comment, may be on the record's page.
@@ -76,11 +80,10 @@ def learn_from_record(session: DeviceSession, pages: RecordPages, sender: FormSe
 def _learn_edit(
     session: DeviceSession, pages: RecordPages, sender: FormSender, draft: Draft, entry: Entry, lessons: Lessons
 ) -> None:
-    value = edited(entry.value)
-    answer = sender.change_and_send(draft, entry, value)
+    answer = sender.change_and_send(draft, entry, edited(entry.value) if entry.is_marked else "")
     way = pages.to_editor() if answer.outcome in ("stored", "refused") and answer.steps[1:] else None
     box = find_field(session, entry.name) if way else None
-    if way and box and reads_as(sender.real(value), box.value):
+    if way and box and answer.held != entry.held and reads_as(answer.held, box.value):
         lessons.edit, lessons.check_edit = answer.steps, [*way.steps, steps.check_value(entry.name)]
         entry.held = box.value
 

@@ -107,7 +107,7 @@ class RecordKeeper:
     ) -> None:
         lessons = learn_from_record(self._session, self._pages(home, mark), sender, draft)
         self._names[mark] = draft.naming.held if draft.naming else mark
-        search = search_steps(self._session, mark) if self._open(home) else []
+        search = search_steps(self._session, self._shown(mark)) if self._open(home) else []
         if not any(entry.required for entry in draft.entries.values()):
             self._learn_required(form, home, draft)
         kind = RecordKind(
@@ -129,7 +129,7 @@ class RecordKeeper:
     def _learn_required(self, form: CrawledPage, home: CrawledPage, draft: Draft) -> None:
         """Send the form with only its name, to see which other fields it asks for. The mark keeps that safe."""
         others = [entry for entry in draft.entries.values() if entry is not draft.naming and not entry.initial]
-        if len(others) < 2 or not self._open(form):
+        if len(others) < 2 or draft.naming is None or not self._open(form):
             return
         mark = new_mark()
         answer = self._sender(form, mark).fill_and_send(draft, only_name=True)
@@ -143,7 +143,8 @@ class RecordKeeper:
     def _give_up(self, form: CrawledPage, mark: str, draft: Draft, answer: Answer, is_listed: bool) -> None:
         if answer.outcome != "stored" and not is_listed and mark in self._history.records:
             self._journal.record(RecordGone(mark=mark))
-        if any(entry.command == "choose" and not entry.held for entry in draft.entries.values()):
+        has_no_choice = any(entry.command == "choose" and not entry.held for entry in draft.entries.values())
+        if answer.outcome != "stored" and (has_no_choice or draft.refers_to_ours):
             self._waiting[form.name] = len(self._history.kinds)
         said = f"“{answer.said[:200]}”" if answer.said else "nothing"
         reasons = {
@@ -183,9 +184,9 @@ class RecordKeeper:
         return self._navigator.go_to(self._graph[page.name])
 
     def _sender(self, form: CrawledPage, mark: str) -> FormSender:
-        def note() -> None:
+        def note(shown: str) -> None:
             if mark not in self._history.records:
-                self._journal.record(RecordSent(mark=mark, form=form.name))
+                self._journal.record(RecordSent(mark=mark, form=form.name, shows="" if shown == mark else shown))
 
         values = {given.label: given.value for given in self._inputs}
         return FormSender(
@@ -194,7 +195,11 @@ class RecordKeeper:
 
     def _pages(self, home: CrawledPage, mark: str) -> RecordPages:
         open_list: Callable[[], bool] = partial(self._open, home)
-        return RecordPages(self._session, partial(self._triage.decide, home), mark, open_list)
+        return RecordPages(self._session, partial(self._triage.decide, home), self._shown(mark), open_list)
+
+    def _shown(self, mark: str) -> str:
+        sent = self._history.records.get(mark)
+        return sent.shows if sent and sent.shows else mark
 
     def _examples(self) -> dict[str, str]:
         """Return, by a field's name, a value that some record has there."""

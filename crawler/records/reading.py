@@ -1,11 +1,11 @@
 """Reads a screen for a journey: what a form's refusal says, and which control edits, deletes or confirms."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from viewtree.safety.structure import Structure
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import FormField, Purpose, forms_of
-from viewtree.screen.records import is_in_row_of, shows_words
+from viewtree.screen.records import is_in_row_of
 from viewtree.screen.screen import Screen
 from viewtree.text.phrases import plain
 from viewtree.text.words import fold, has_letters, id_words
@@ -90,9 +90,9 @@ class RecordControls:
         return bool(self._words[deed].find(name)) and not is_other and len(name.split()) <= 6
 
 
-def confirmation(screen: Screen, mark: str) -> Control | None:
+def confirmation(screen: Screen) -> Control | None:
     """Return the button that agrees to a question about deleting the record. None if nothing asks."""
-    if screen.shape == "page" and not (shows_words(screen, mark) and _asks_to_delete(screen)):
+    if screen.shape == "page" and not _asks_to_delete(screen):
         return None
     words = screen.vocabulary
     buttons = [c for c in (*screen.controls, *screen.blocked) if c.kind == "button" and not c.route and c.label]
@@ -102,5 +102,5 @@ def confirmation(screen: Screen, mark: str) -> Control | None:
 
 
 def _asks_to_delete(screen: Screen) -> bool:
-    lines: Iterator[str] = (line for line, _ in screen.texts if line.endswith(("?", "？")) or "?" in line)
+    lines = (line for line, _ in screen.texts if "?" in line or "？" in line)
     return bool(screen.vocabulary["deleting"].find(screen.title)) or any(map(screen.vocabulary["deleting"].find, lines))

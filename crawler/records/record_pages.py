@@ -8,6 +8,7 @@ from crawler.records import steps
 from crawler.records.candidates import main_form
 from crawler.records.reading import RecordControls, confirmation, holds_mark
 from crawler.records.sending import Decide
+from crawler.records.steps import Step
 from device.protocol import BrowserAnswer
 from navigation.fields import fill_field
 from navigation.records import find_record
@@ -24,7 +25,7 @@ _MAX_SWIPES = 15
 class Way:
     """The steps from the list to the screen in front, and whether that is still the list."""
 
-    steps: list[steps.Step]
+    steps: list[Step]
     in_row: bool
 
 
@@ -147,13 +148,13 @@ class RecordPages:
     def _confirm(self, way: Way, name: str) -> None:
         """Answer the app's question. Some have the record's name typed first."""
         session = self._session
-        if confirmation(session.snapshot.screen, self._mark) is None:
+        if confirmation(session.snapshot.screen) is None:
             return
         form = main_form(session.snapshot.screen) if session.snapshot.screen.shape != "page" else None
         box = next((box for box in form.fields if box.takes_text and not box.value), None) if form else None
         if box and fill_field(session, box, name):
             way.steps.append(steps.enter("fill", box.name, steps.as_written(name)))
             session.close_keyboard()
-        button = confirmation(session.snapshot.screen, self._mark)
+        button = confirmation(session.snapshot.screen)
         if button and not button.blocked and self._decide(button, session.snapshot.screen).gap != "avoided":
             self._tap_deleting(way, button)

@@ -8,6 +8,7 @@ from crawler.records import steps
 from crawler.records.candidates import main_form
 from crawler.records.drafts import Draft, Entry
 from crawler.records.reading import errors_of, holds_mark
+from crawler.records.steps import Step
 from crawler.records.values import MARK, NUMBER
 from navigation.fields import choose_option, fill_field, find_field, pick_in_open_list
 from navigation.scrolling import seek
@@ -23,6 +24,7 @@ from viewtree.text.words import has_letters
 
 Decide = Callable[[Control, Screen], Decision]
 
+NO_MARK = "it has no field that takes a mark, by which the record could be known"
 _MAX_SWIPES = 20
 _MAX_PARTS = 5  # of a form of several steps
 _MAX_VALUES_IN_A_ROW = 4
@@ -33,14 +35,15 @@ class Answer:
     """What came of sending a form."""
 
     outcome: Literal["stored", "refused", "not sent", "crashed"]
-    steps: list[steps.Step] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     errors: dict[str, str] = field(default_factory=dict)  # by the field's name
     said: str = ""  # the app's words, or why the form was not sent
+    held: str = ""  # what the one field that was changed then held
     needs: list[str] = field(default_factory=list)  # the marks of our other records that were chosen
 
 
 class FormSender:
-    """Sends forms with one record's mark. `before_sending` is called before any write is let through."""
+    """Sends forms with one record's mark. `before_sending` is given that mark before any write is let through."""
 
     def __init__(
         self,
@@ -49,7 +52,7 @@ class FormSender:
         mark: str,
         inputs: Mapping[str, str],
         others: Collection[str] = (),
-        before_sending: Callable[[], None] = lambda: None,
+        before_sending: Callable[[str], None] = lambda _: None,
     ) -> None:
         """`inputs` has the user's values by their labels, and `others` the marks of our records that exist now."""
         self._session, self._decide, self._mark, self._others = session, decide, mark, others
@@ -77,9 +80,12 @@ class FormSender:
         """Change one field of a record's editor, and send it."""
         answer, box = Answer("not sent"), find_field(self._session, entry.name)
         self._lines = {line for line, _ in self._session.snapshot.screen.texts}
-        if box and fill_field(self._session, box, self.real(value)):
+        enter = choose_option if entry.command == "choose" else fill_field
+        if box and enter(self._session, box, self.real(value)):
+            now = field_named(entry.name, self._session.snapshot.screen)
+            answer.held = now.value if now else self.real(value)
             self._declared = box.node.form
-            answer.steps.append(steps.enter("fill", entry.name, value))
+            answer.steps.append(steps.enter(entry.command, entry.name, value))
             self._send(draft, answer)
         return answer
 
@@ -107,16 +113,25 @@ class FormSender:
             if box.kind is FieldKind.PASSWORD:
                 return "it takes a password"
             if not entry.left_empty and (not only_name or entry is draft.naming):
-                self._fill_one(box, entry, answer)
+                self._fill_one(box, entry, answer, draft.refers_to_ours)
                 self._session.close_keyboard()
-        return "" if draft.naming else "it has no field that takes a mark, by which the record could be known"
+        if draft.naming is None and answer.needs:
+            self._mark = answer.needs[0]
+        return "" if draft.naming or answer.needs else NO_MARK
 
-    def _fill_one(self, box: FormField, entry: Entry, answer: Answer) -> None:
+    @property
+    def mark(self) -> str:
+        """The mark that the record shows: its own, or that of the record which it refers to."""
+        return self._mark
+
+    def _fill_one(self, box: FormField, entry: Entry, answer: Answer, prefers_ours: bool) -> None:
         decision = self._decide(box.control, box.screen)
         if decision.gap == "avoided" or decision.never or decision.effect == "commits":
             entry.left_empty = True
             return
-        took = self._choose(box, entry, answer) if entry.command == "choose" else self._type(box, entry, answer)
+        took = (
+            self._choose(entry, answer, prefers_ours) if entry.command == "choose" else self._type(box, entry, answer)
+        )
         now = field_named(entry.name, self._session.snapshot.screen)
         entry.held = now.value if now else self.real(entry.value)
         if took:
@@ -139,9 +154,10 @@ class FormSender:
             box = again
         return False
 
-    def _choose(self, box: FormField, entry: Entry, answer: Answer) -> bool:
+    def _choose(self, entry: Entry, answer: Answer, prefers_ours: bool) -> bool:
         """Choose any lasting option. Where there is none, choose a record of ours, which a journey must then make."""
-        for wanted in (self.real(entry.value),) if entry.value not in ("", MARK) else ("", *self._others):
+        choices = [*self._others, ""] if prefers_ours else ["", *self._others]
+        for wanted in choices if entry.value in ("", MARK) else [self.real(entry.value)]:
             now = find_field(self._session, entry.name)
             if now and choose_option(self._session, now, wanted):
                 if has_mark(wanted):
@@ -165,7 +181,7 @@ class FormSender:
         place = session.foreground().activity
         answer.steps.append(steps.tap(button, before.screen, self._mark, writes=True))
         session.take_toast()
-        self._before_sending()
+        self._before_sending(self._mark)
         session.without_writes(lambda: self._tap_and_wait(button), unless=True)
         self._read_answer(draft, answer, before.screen, place)
         return not before.screen.vocabulary["next"].is_all_of(button.label)

@@ -19,10 +19,12 @@ _BY_NAME = (
     (re.compile(r"\b(?:url|website|link|homepage)\b|网址|链接"), _URL),
     (re.compile(r"\b(?:phone|tel|mobile|fax)\b|电话|手机"), _PHONE),
     (re.compile(r"\b(?:ip|host)\b"), _HOST),
+    (re.compile(r"\btime\b|时间"), "10:30"),
     (re.compile(r"\b(?:colou?r)\b|颜色"), "#336699"),
     (re.compile(r"\b(?:slug|code|key|sku|handle)\b|编码|编号"), MARK),
     (re.compile(r"\b(?:quantity|qty|price|amount|count|number)\b|数量|价格|金额"), "7"),
 )
+_DATE = re.compile(r"\bdate\b|日期")
 _FIGURE = re.compile(r"\d+")
 
 
@@ -30,7 +32,7 @@ def values_for(field: FormField, place: int, today: date, example: str = "") -> 
     """Return the values to try in turn. `place` counts the form's text fields; `example` is another record's value."""
     if fixed := _by_type(field, today):
         return list(dict.fromkeys(filter(None, (*fixed, example))))
-    hinted = list(_by_words(" ".join(field.names[:2])))
+    hinted = list(_by_words(" ".join(field.names[:2]), today))
     later = today + timedelta(400)
     others = (MARK, "7", _EMAIL, example, _URL, later.isoformat(), "10:30", NUMBER)
     values = (*hinted, _padded(f"{_WORDS[place % len(_WORDS)]} {MARK}", field), *others)
@@ -38,11 +40,11 @@ def values_for(field: FormField, place: int, today: date, example: str = "") -> 
     return fitting or ["7"]
 
 
-def values_from_error(error: str, tried: str) -> list[str]:
+def values_from_error(error: str, tried: str, today: date) -> list[str]:
     """Return the values that an app's refusal suggests: a number within its limits, or the kind that it names."""
     figures = [int(figure) for figure in _FIGURE.findall(error.replace(tried, "")) if len(figure) < 10]
     numbers = [sum(figures[:2]) // 2] if len(figures) > 1 else [figures[0], figures[0] + 1] if figures else []
-    return [*_by_words(error), *map(str, numbers)]
+    return [*_by_words(error, today), *map(str, numbers)]
 
 
 def edited(value: str) -> str:
@@ -52,8 +54,10 @@ def edited(value: str) -> str:
     return f"{value} edited" if " " in value else f"{value}-b"
 
 
-def _by_words(words: str) -> Iterator[str]:
-    return (value for pattern, value in _BY_NAME if pattern.search(id_words(words)))
+def _by_words(words: str, today: date) -> Iterator[str]:
+    if _DATE.search(id_words(words)):
+        yield (today + timedelta(400)).isoformat()
+    yield from (value for pattern, value in _BY_NAME if pattern.search(id_words(words)))
 
 
 def _by_type(field: FormField, today: date) -> tuple[str, ...]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from converter.naming import slug
 from testgen.plan import Arrive, ControlTarget, FixedPart, Journey, Locator, Plan, Suite
 
+NO_JOURNEYS = "a journey needs the tapatlas or the playwright format"
+
 
 class Inexpressible(Exception):
     """The format lacks something that the plan cannot do without. The message says what."""
@@ -53,7 +55,9 @@ def by_place(target: ControlTarget) -> str:
 def located_parts(plan: Plan, left_out: list[str]) -> list[tuple[Locator, FixedPart]]:
     """Return the content that a locator can find and that the arrival does not check. Note what is left out."""
     if plan.journey:
-        raise Inexpressible("a journey needs the tapatlas or the playwright format")
+        raise Inexpressible(NO_JOURNEYS)
+    if plan.skip:
+        raise Inexpressible(f"it is skipped. {plan.skip}")
     if not plan.arrival.present:
         raise Inexpressible("the page has neither fixed words nor an id to check")
     if any(part.locator is None for part in plan.content):

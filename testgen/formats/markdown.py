@@ -2,7 +2,7 @@
 
 import re
 
-from testgen.formats.base import Format, Written, one_line
+from testgen.formats.base import NO_JOURNEYS, Format, Inexpressible, Written, one_line
 from testgen.plan import (
     Arrive,
     ControlCheck,
@@ -19,6 +19,7 @@ from testgen.plan import (
     Suite,
     Tap,
     Type,
+    Verbatim,
 )
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#(?=#*$)")
@@ -73,15 +74,19 @@ def sentence(step: Step) -> str:
         case ScrollTo():
             return f"Scroll {step.direction} to {_name(step.target)}."
         case Tap():
-            return f"{'Long-press' if step.hold else 'Tap'} {_name(step.target)}{', if it shows' * step.optional}."
+            return f"{'Long-press' if step.hold else 'Tap'} {_name(step.target)}{_condition(step)}."
         case Type():
-            return (
-                f"Type your value for {copy(step.variable)} into {_name(step.target)}{', if it shows' * step.optional}."
-            )
+            return f"Type your value for {copy(step.variable)} into {_name(step.target)}{_condition(step)}."
         case PressEnter():
             return "Press Enter."
+        case Verbatim():
+            raise Inexpressible(NO_JOURNEYS)
         case Arrive():
             return f"Check: {'; '.join(_checks(step))}."
+
+
+def _condition(step: Tap | Type) -> str:
+    return ", if it shows" if step.optional else ""
 
 
 def _name(target: ControlTarget) -> str:

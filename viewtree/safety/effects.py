@@ -92,7 +92,9 @@ class Effects:
         yield address, f"its address says “{address.words}”"
         named = self._labels.meaning_of_ids(control)
         only_asks = control.node.submits == "get" and named.kind is not Kind.DESTROY  # whatever its id, it searches
-        if said.kind is not Kind.HARMLESS and not only_asks:
+        # Programmers call any form's button `submit`, so beside Save that says no more than the label does.
+        only_stores = named.words == "submit" and said.kind is Kind.CHANGE
+        if said.kind is not Kind.HARMLESS and not only_asks and not only_stores:
             yield named, f"its id says “{named.words}”"
 
     def _further_lines(self, control: Control) -> Meaning:

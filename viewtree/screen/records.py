@@ -73,7 +73,7 @@ def next_page_link(screen: Screen, number: int) -> Control | None:
 
 def _is_aside(node: Node) -> bool:
     is_message = any(part.stated_role in ("alert", "status") for part in (node, *node.ancestors()))
-    return is_message or node.landmark in ("banner", "complementary", "contentinfo")
+    return is_message or node.landmark in ("banner", "complementary", "contentinfo", "navigation")
 
 
 def _echoes(node: Node, words: str) -> bool:

@@ -21,6 +21,9 @@ _ENOUGH_LINES = 4
 _FOREIGN_WEIGHT = 2  # far fewer words of the other languages are listed, so each says more
 
 
+_SHORT_NAME = 3  # letters
+
+
 class ScreenLanguages:
     """The language of each line of one screen. A label is too short to tell alone, so all the lines vote.
 
@@ -31,6 +34,8 @@ class ScreenLanguages:
         self._lines = distinct = set(lines)
         self._usual = usual
         self._scripts = Counter(script for line in distinct for script in scripts_of(line))
+        if usual in LANGUAGES:  # "Van" or "Sin" alone is likelier a name than a word of another language
+            distinct = {line for line in distinct if len(line) > _SHORT_NAME or not line.isascii()}
         self._elected = {
             script: _elect([line for line in distinct if _words(line, script)], script) for script in SHARING_A_SCRIPT
         }
@@ -68,7 +73,8 @@ class ScreenLanguages:
         if not known:  # it has only words that many languages take from English
             return "en" if code == UNREAD and script == "LATIN" else code
         foreign = all(codes == (UNREAD,) for codes in known)
-        return UNREAD if foreign and not self._is_among_names(line) else code
+        is_short_name = code == self._usual and len(line) <= _SHORT_NAME and line.isascii()
+        return UNREAD if foreign and not is_short_name and not self._is_among_names(line) else code
 
     def _is_among_names(self, line: str) -> bool:
         """Return True for "Tromsø" beside "Lisbon" and "Kyoto": only its spelling is foreign, and little else is."""

@@ -9,7 +9,7 @@ from viewtree.screen.screen import Screen
 _OPTION_ROLES = ("option", "menuitemradio", "menuitemcheckbox")
 _DAYS = {str(day) for day in range(1, 29)}
 _MOST = 0.6
-_MAX_OPTIONS = 60
+MAX_OPTIONS = 60
 
 
 def options_offered(screen: Screen, opener: Control | None = None) -> tuple[str, ...] | None:
@@ -26,7 +26,7 @@ def options_offered(screen: Screen, opener: Control | None = None) -> tuple[str,
         options = options or [control for control in controls if control.kind != "field"]
     if not options or len(options) < _MOST * sum(control.kind != "field" for control in controls):
         return None
-    return tuple(dict.fromkeys(option.label for option in options if option.label))[:_MAX_OPTIONS]
+    return tuple(dict.fromkeys(option.label for option in options if option.label))[:MAX_OPTIONS]
 
 
 def options_in(screen: Screen) -> list[Control]:
