@@ -12,7 +12,7 @@ _MAX_SWIPES = 30
 _MAX_PAGES = 10
 
 
-def find_record(session: DeviceSession, words: str) -> Node | None:
+def find_record(session: DeviceSession, words: str, may_search: bool = True) -> Node | None:
     """Bring the row with these words into view, from the list that is in front. Return None if there is none."""
     look = partial(row_with, words=words)
     found = seek(session, look, ("down",), _MAX_SWIPES)
@@ -23,7 +23,7 @@ def find_record(session: DeviceSession, words: str) -> Node | None:
     found = found or seek(session, lambda screen: look(screen) or _search_box_node(screen), ("up",), _MAX_SWIPES)
     if found is None or not found.editable:
         return found
-    return look(session.snapshot.screen) if search_for(session, words) else None
+    return look(session.snapshot.screen) if may_search and search_for(session, words) else None
 
 
 def search_for(session: DeviceSession, words: str) -> bool:

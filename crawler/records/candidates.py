@@ -9,7 +9,7 @@ from viewtree.screen.screen import Screen
 from viewtree.text.rewording import tokens
 from viewtree.text.words import id_words
 
-_MAX_HOMES = 5
+_MAX_HOMES = 6
 
 
 def main_form(screen: Screen) -> Form | None:
@@ -65,13 +65,21 @@ def homes_of(graph: PageGraph, form: CrawledPage, landed: CrawledPage | None) ->
     def rank(page: CrawledPage) -> tuple[bool, ...]:
         path = page.location.template.rstrip("/")
         is_above = page.location.is_address and form.location.template.rstrip("/").rpartition("/")[0] == path
-        is_beside = page.location.is_address and page.location == form.location
+        is_beside = page.location.is_address and page.location == form.location and page is not form
         is_namesake = bool(words & (_stems(page.screen.title) | _stems(page.location.in_words)))
         is_first = bool(form.via) and page is graph[form.via.page] if form.via else False
-        return page is landed, is_above, is_beside, is_namesake and page in openers, is_first, is_namesake
+        return (
+            page is landed,
+            is_above,
+            is_beside,
+            is_namesake and page in openers,
+            is_first,
+            page in openers,
+            is_namesake,
+        )
 
     pages = (page for page in graph if graph.is_current(page) and not page.floating and _may_list(page, form, graph))
-    likely = [page for page in pages if any(rank(page)) or graph.distance(page) == 0]
+    likely = [page for page in pages if any(rank(page)) or graph.distance(page) == 0 or page is form]
     return sorted(likely, key=rank, reverse=True)[:_MAX_HOMES]
 
 

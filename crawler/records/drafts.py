@@ -9,6 +9,7 @@ from crawler.records.values import MARK, values_for, values_from_error
 from viewtree.screen.forms import FieldKind, FormField, field_named
 from viewtree.text.marks import has_mark
 from viewtree.text.phrases import plain
+from viewtree.text.words import id_words
 
 _CHOSEN = (FieldKind.SELECT, FieldKind.PICKER, FieldKind.RADIO)
 
@@ -49,6 +50,7 @@ class Draft:
     def __init__(self, inputs: Sequence[CrawlInput], examples: Mapping[str, str], today: date) -> None:
         self._inputs, self._examples, self._today = inputs, examples, today
         self.entries: dict[str, Entry] = {}
+        self._box_groups: set[str] = set()
         self.refers_to_ours = False  # no field takes a mark, so one of our records is chosen wherever it is offered
 
     @property
@@ -58,7 +60,9 @@ class Draft:
 
     def entry_for(self, box: FormField, declares: bool) -> Entry | None:
         """Return the field's entry, or None for a field that no name leads back to."""
-        names = (name for name in box.names if not has_mark(name) and _is_same(field_named(name, box.screen), box))
+        if any(map(has_mark, box.labels)):
+            return None  # a box for another record of ours, which will not be there when a test runs
+        names = (name for name in box.names if _is_same(field_named(name, box.screen), box))
         name = next(names, None)
         if name is not None and name not in self.entries:
             self.entries[name] = self._new_entry(name, box, declares)
@@ -66,8 +70,12 @@ class Draft:
 
     def _new_entry(self, name: str, box: FormField, declares: bool) -> Entry:
         command, values = self._first_values(name, box)
-        is_sensitive = any(box.screen.vocabulary["not_records"].find(label) for label in box.names[:2])
-        is_extra = box.kind is FieldKind.FILE or box.node.multiple or is_sensitive
+        is_sensitive = any(
+            box.screen.vocabulary["not_records"].find(label) for label in (*box.names[:2], id_words(box.node.name))
+        )
+        is_second_box = box.kind is FieldKind.TOGGLE and bool(box.node.name) and box.node.name in self._box_groups
+        self._box_groups.add(box.node.name)
+        is_extra = box.kind is FieldKind.FILE or box.node.multiple or is_sensitive or is_second_box
         given = input_for(box, self._inputs)
         if given and not given.secret:
             values, is_extra = [f"{{{{{given.label}}}}}"], False

@@ -169,8 +169,10 @@ class RecordKeeper:
         return f"it is the form of {twin.name} again" if twin else ""
 
     def _find_home(self, form: CrawledPage, mark: str, landed: CrawledPage | None) -> CrawledPage | None:
-        for home in homes_of(self._graph, form, landed):
-            if self._pages(home, mark).is_listed():
+        """Return the page that lists the record, or failing that one whose search finds it."""
+        homes = homes_of(self._graph, form, landed)
+        for home, may_search in (*((home, False) for home in homes), *((home, True) for home in homes[:2])):
+            if self._pages(home, mark).is_listed(may_search):
                 self._journal.record(RecordFound(mark=mark, page=home.name))
                 return home
         return None
@@ -185,8 +187,9 @@ class RecordKeeper:
 
     def _sender(self, form: CrawledPage, mark: str) -> FormSender:
         def note(shown: str) -> None:
-            if mark not in self._history.records:
-                self._journal.record(RecordSent(mark=mark, form=form.name, shows="" if shown == mark else shown))
+            sent = RecordSent(mark=mark, form=form.name, shows="" if shown == mark else shown)
+            if self._history.records.get(mark) != sent:
+                self._journal.record(sent)
 
         values = {given.label: given.value for given in self._inputs}
         return FormSender(

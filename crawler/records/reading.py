@@ -56,11 +56,14 @@ class RecordControls:
         self._screen, self._words = screen, screen.vocabulary
         buttons = [c for c in screen.controls if c.kind == "button" and not c.cut and not screen.is_backdrop(c)]
         if in_row:
-            self._own = [control for control in buttons if is_in_row_of(control, mark, screen)]
+            self._own = self._near = [control for control in buttons if is_in_row_of(control, mark, screen)]
         else:
             repeated = {c.label for c in buttons if c.label and sum(c.label == other.label for other in buttons) > 2}
             foreign = (*repeated, *(shared if screen.shape == "page" else ()))
             self._own = [control for control in buttons if not control.label or control.label not in foreign]
+            # The list's page may have a menu of the same name as the record's own.
+            in_main = (c for c in buttons if c.node.landmark == "main" and c.label not in repeated)
+            self._near = list(dict.fromkeys([*self._own, *in_main]))
 
     def named(self, deed: str) -> Control | None:
         """Return the control that the list of words `deed` names, with the fewest other words."""
@@ -76,7 +79,7 @@ class RecordControls:
             is_dots = control.label in ("…", "...", "⋮", "⋯") or any(name in _MENU_NAMES for name in names)
             return is_dots or structure.is_overflow_button(control) or (control.node.has_popup and not control.route)
 
-        own = (c for c in self._own if c.node.landmark not in ("banner", "contentinfo") and c.node.role != "combobox")
+        own = (c for c in self._near if c.node.landmark not in ("banner", "contentinfo") and c.node.role != "combobox")
         return list(filter(is_menu, own))[:_MAX_MENUS]
 
     def sub_pages(self, mark: str) -> list[Control]:

@@ -36,8 +36,8 @@ class RecordPages:
         self._session, self._decide, self._mark, self._open_list = session, decide, mark, open_list
         self._shared: set[str] = set()
 
-    def is_listed(self) -> bool:
-        return self._open_list() and find_record(self._session, self._mark) is not None
+    def is_listed(self, may_search: bool = True) -> bool:
+        return self._open_list() and find_record(self._session, self._mark, may_search) is not None
 
     def open(self, stays_in_list: bool = False) -> Way | None:
         """Find the record, and open it unless `stays_in_list`. Return None if that cannot be done."""

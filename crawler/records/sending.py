@@ -1,7 +1,7 @@
 """Fills the form in front from top to bottom, sends it, and reads the app's answer."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from crawler.records import steps
@@ -197,9 +197,7 @@ class FormSender:
         buttons = [c for c in (*screen.controls, *screen.blocked) if c.kind == "button" and not c.route and not c.cut]
         if self._declared:
             own = [c for c in buttons if c.node.form == self._declared and c.node.submits]
-            if sending := [
-                c for c in own if c.label and not deed_in(c.label, words) and not words["refusal"].is_all_of(c.label)
-            ]:
+            if sending := [c for c in own if _may_store(c.label, screen)]:
                 return sending[0]
         named = (c for c in reversed(buttons) if any(words[kind].begins(c.label) for kind in ("storing", "next")))
         sure = form.button if form and form.button and form.is_sure_of(form.button) else None
@@ -215,8 +213,11 @@ class FormSender:
 
     def _refusal(self, button: Control, screen: Screen) -> str:
         """Return why the button must not be tapped: it may pay, reach people or delete, or a rule names it."""
-        decision = self._decide(button, screen)
-        if decision.gap in ("avoided", "excluded") or decision.never or decision.destroys:
+        decision, words = self._decide(button, screen), screen.vocabulary
+        is_avoided = decision.gap in ("avoided", "excluded")
+        if words["storing"].is_all_of(deed_in(button.label, words)):  # under a form for a record, Submit only stores
+            decision = self._decide(replace(button, label="Save", words=("Save",)), screen)
+        if is_avoided or decision.never or decision.destroys:
             return f"“{button.label}” was not tapped, since {decision.why}"
         return ""
 
@@ -261,6 +262,12 @@ class FormSender:
         return main_form(self._session.snapshot.screen) is not None and not holds_mark(
             self._session.snapshot.screen, self._mark
         )
+
+
+def _may_store(label: str, screen: Screen) -> bool:
+    words = screen.vocabulary
+    deed = deed_in(label, words)
+    return bool(label) and (not deed or words["storing"].is_all_of(deed)) and not words["refusal"].is_all_of(label)
 
 
 def _lone_button(buttons: list[Control], screen: Screen) -> Control | None:

@@ -17,7 +17,13 @@ class ExpectedPage:
     def is_elsewhere(self, snapshot: Snapshot) -> bool:
         """Return True on another page that the map knows, where a control of the same name would be the wrong one."""
         here = self._context.pages_here(snapshot) if self._page else {}
-        return bool(here) and self._page not in here
+        known = self._context.healing.known_map
+        if not (here and known and self._page) or self._page in here:
+            return False
+        # A message or a filter can make two pages of one address and title, and both have the same controls.
+        expected, found = known.index.first(self._page), known.index.first(next(iter(here)))
+        are_twins = (expected.location, expected.title, expected.tabs) == (found.location, found.title, found.tabs)
+        return not (expected.location.is_address and expected.shape == found.shape == "page" and are_twins)
 
     def is_obstructed(self, snapshot: Snapshot) -> bool:
         """Return True if another page is in front, or a dialog that the control is not part of."""

@@ -15,6 +15,9 @@ _SIDE_LANDMARKS = ("banner", "navigation", "complementary", "contentinfo")
 _CONTROLS_OF_A_PAGE = 8  # beside a form; a page that is only for signing in has fewer
 
 
+_SIDE = 0.3  # of the page's width
+
+
 class Purpose(StrEnum):
     SIGN_IN = "sign in"
     ACCOUNT = "account"  # it takes a password for anything else: to register, or to change one
@@ -72,7 +75,8 @@ class Form:
         right = max(field.control.box.right for field in self.fields)
         left = min(field.control.box.left for field in self.fields)
         others = [c for c in self.screen.controls if c.node.form != self.declared]
-        is_off_centre = not left <= self.screen.frame.center[0] <= right
+        frame = self.screen.frame
+        is_off_centre = right < frame.at(_SIDE, 0)[0] or left > frame.at(1 - _SIDE, 0)[0]
         beside = [c for c in others if c.box.left >= right or c.box.right <= left]
         return is_off_centre and len(beside) >= _CONTROLS_OF_A_PAGE
 
