@@ -49,6 +49,7 @@ class AppMap:
     journaled: bool = False  # every move was recorded, not only each page's first
     signed_in_start: str = ""  # what a launch opens once signed in, if the crawl saw that
     signed_out_pages: frozenset[str] = frozenset()  # those that were first seen before the sign-in
+    setup: Path | None = None  # the scenario that signed the crawl in
     record_kinds: tuple[RecordKind, ...] = ()  # with the map's ids for their pages
     records_left: tuple[str, ...] = ()  # the marks of the records that the crawl made and could not remove
     typed_words: frozenset[str] = frozenset()  # given with --input, and then seen on a page

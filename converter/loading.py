@@ -90,6 +90,7 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         signed_in_start=next((collapsed.id_of.get(at.page, "") for at in history.launches[::-1] if at.signed_in), ""),
         signed_out_pages=_signed_out_pages(history, collapsed.id_of, all_flows),
         record_kinds=tuple(_record_kinds(history, collapsed.id_of)),
+        setup=dump / started.setup if started and started.setup else None,
         records_left=tuple(history.records),
         typed_words=frozenset(history.typed_words),
         packaged_lines=frozenset(history.packaged_lines),

@@ -166,6 +166,7 @@ class _CrawlRun:
             avoid=rules.avoid,
             exclude=rules.exclude,
             dropped=tuple(name.strip() for name in config.drop_avoid),
+            setup=os.path.relpath(config.setup, config.output) if config.setup else "",
             baseline=self._baseline(),
         )
         folder.check_app(events, started)

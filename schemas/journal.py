@@ -68,6 +68,7 @@ class Started(Record):
     avoid: tuple[Rule, ...] = Field((), description="Every --avoid in force, those of earlier runs too.")
     exclude: tuple[str, ...] = Field((), description="Every --exclude in force.")
     dropped: tuple[str, ...] = Field((), description="What --drop-avoid named.")
+    setup: str = Field("", description="The scenario given with --setup, as a path from the dump.")
     baseline: str = Field("", description="The dump whose pages give these their ids and names.")
 
 

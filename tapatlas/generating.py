@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 from converter import AppMap, load
+from executor.scripts.loading import load as load_script
 from schemas.config import Rule, read_may
 from schemas.errors import InputError
 from schemas.files import read_json, read_text
@@ -16,7 +17,7 @@ from schemas.proof import Proof, read_proof
 from schemas.ui_elements import UI_ELEMENTS_FILE
 from tapatlas.settings import load_vocabulary
 from testgen.formats import FORMATS
-from testgen.plan import Plan, Suite
+from testgen.plan import Plan, Suite, Verbatim
 from testgen.planning import Cover
 from testgen.routes.ways import Ways
 from testgen.scenes.hometrans import SCENES_FILE
@@ -151,7 +152,21 @@ class SuiteWriter:
     def _suite(self, planner: Ways, stems: Mapping[str, str] | None) -> Suite:
         if self._format == HOMETRANS:
             return replace(planner.shared, sign_in=None)
-        return planner.suite(self._cover, stems)
+        suite = planner.suite(self._cover, stems)
+        return replace(suite, setup=self._setup_steps()) if self._format == "playwright" else suite
+
+    def _setup_steps(self) -> tuple[Verbatim, ...]:
+        """Return the steps of the crawl's scripted sign-in, and those of its checks that an export can make."""
+        if self.map.setup is None:
+            return ()
+        script = load_script(self.map.setup)
+        steps = [step.model_dump(mode="json", exclude_defaults=True) for step in script.steps]
+        checks = (check for check in script.assertions if check.type in ("visible", "notVisible"))
+        steps += [
+            {"command": "assert", "args": c.model_dump(mode="json", include={"type", "target"}, exclude_none=True)}
+            for c in checks
+        ]
+        return tuple(map(Verbatim, [{"command": "launch"}, *(step for step in steps if step["command"] != "launch")]))
 
     def _scenes(self, planner: Ways) -> RenderedScenes:
         if self._wanted is None:

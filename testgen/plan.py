@@ -35,6 +35,7 @@ class ControlTarget:
     order: int | None = None  # the same, in document order
     labelled: bool = True
     scrolled: bool = False  # its place holds only at the crawl's own scroll position
+    in_content: bool = False  # it is under Android's content view, as nothing of the system's bars is
     brief: Selector | None = None  # the part of `selector` that is enough to find it
 
     @property
@@ -201,6 +202,7 @@ class Suite:
     dialogs: tuple[Dismiss, ...]  # every dialog that the crawl had to get past, at launch or later
     size: tuple[int, int] | None = None  # the screen's width and height during the crawl
     sign_in: Plan | None = None
+    setup: tuple[Step, ...] = ()  # the script that signed the crawl in, for a tool that cannot run that itself
 
     @property
     def viewport(self) -> str:

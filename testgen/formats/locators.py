@@ -30,7 +30,7 @@ def target_of(element: Element, screen: Screen | None, any_item: bool = False) -
         # The first that is unique; else the first, with a count.
         locator, node = next((way for way in ways if len(_loosely(way[0], nodes)) == 1), ways[0])
         if len(found := _loosely(locator, nodes)) > 1:
-            rank = sorted(found, key=lambda n: (n.box.top, n.box.left)).index(node)
+            rank = _rank(node, found)
             order = [n for n in found if _holds(locator, n)].index(node)
     return ControlTarget(
         name=element.name,
@@ -42,7 +42,15 @@ def target_of(element: Element, screen: Screen | None, any_item: bool = False) -
         order=order,
         labelled=bool(element.label),
         scrolled=element.scroll_index > 0,
+        in_content=root is not None and any(above.rid == "android:id/content" for above in root.ancestors()),
     )
+
+
+def _rank(node: Node, matches: list[Node]) -> int:
+    """Return the node's place among the matches, of which Maestro counts only those with no other match inside."""
+    deepest = [match for match in matches if not any(match.contains(other) and other is not match for other in matches)]
+    deepest.sort(key=lambda match: (match.box.top, match.box.left))
+    return next(place for place, match in enumerate(deepest) if node.contains(match))
 
 
 def shown_nodes(screen: Screen) -> list[Node]:

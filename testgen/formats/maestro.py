@@ -38,6 +38,9 @@ _SIGN_IN_FILE = "shared/sign_in.yaml"  # `maestro test FOLDER` does not run what
 _SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")
 _EMOJI = re.compile("\\.\\.[.\u200d\ufe0f]*")  # a dump has dots where Maestro sees the emoji itself
 _SPARE_SWIPES = 10
+# Maestro sees the system's windows too, whose navigation bar has buttons with these names.
+_SYSTEM_BUTTONS = {"home", "back", "overview", "recents", "recent apps", "主屏幕", "主页", "返回", "概览", "最近"}
+_CONTENT, _KEYBOARD = "android:id/content", "android:id/inputArea"
 
 
 def write(plan: Plan, suite: Suite) -> Written:
@@ -80,7 +83,7 @@ def _header(plan: Plan, suite: Suite) -> str:
     needs = " ".join(f"-e {variable_name(step.variable)}=..." for step in suite.typing(plan))
     # A name is only shown, so the script in it can simply be broken up.
     header = yaml_text({"appId": _plain(suite.package), "name": one_line(plan.name).replace("${", "$ {")})
-    return f"# Needs: {needs}\n" * bool(needs) + f"{header}---\n"
+    return (f"# Needs: {needs}\n" if needs else "") + f"{header}---\n"
 
 
 @lru_cache(maxsize=1 << 12)
@@ -96,7 +99,9 @@ def _commands(
 ) -> Iterator[Any]:
     match step:
         case Launch():
-            yield "launchApp"
+            yield {"launchApp": OneLine(permissions=OneLine(all="unset"))}  # by default it grants every permission
+        case OpenLink() if step.url.startswith(("http:", "https:", "activity:")):
+            raise Inexpressible("Maestro opens a link without naming the app, so a browser could take this one")
         case OpenLink():
             yield {"openLink": _plain(step.url)}
         case Dismiss() | Tap(optional=True) if step.target.locator is None:
@@ -108,15 +113,22 @@ def _commands(
         case Tap():
             yield {"longPressOn" if step.hold else "tapOn": _selector(step.target, left_out, step.optional or optional)}
         case Type():
-            yield {"tapOn": _selector(step.target, left_out)}
-            yield from ("eraseText", {"inputText": f"${{{variable_name(step.variable)}}}"})
-            if not enter_follows:
-                yield "hideKeyboard"  # Maestro taps an element's centre even where the keyboard covers it
+            yield from _typing(step, enter_follows, left_out)
         case PressEnter():
             yield {"pressKey": "Enter"}
         case Arrive():
             yield from ({"assertNotVisible": _fields(locator)} for locator in step.absent)
             yield from ({"assertVisible": _fields(locator)} for locator in present_locators(step))
+
+
+def _typing(step: Type, enter_follows: bool, left_out: list[str]) -> Iterator[Any]:
+    variable = variable_name(step.variable)
+    yield {"assertTrue": f"${{typeof {variable} !== 'undefined'}}"}  # or that very word would be typed
+    yield {"tapOn": _selector(step.target, left_out)}
+    yield from ("eraseText", {"inputText": f"${{{variable}}}"})
+    if not enter_follows:
+        # Maestro taps even where the keyboard covers an element, and hides it by Back, which can leave the page.
+        yield {"runFlow": {"when": {"visible": OneLine(id=_KEYBOARD)}, "commands": ["hideKeyboard"]}}
 
 
 def _scroll(step: ScrollTo, size: Size) -> dict[str, Any]:
@@ -141,8 +153,12 @@ def _selector(target: ControlTarget, left_out: list[str], optional: bool = False
     if target.locator is None:
         left_out.append(by_place(target))
         return OneLine(point="{},{}".format(*target.point))
-    index = {} if target.rank is None else {"index": target.rank}
-    return OneLine(_fields(target.locator) | index | ({"optional": True} if optional else {}))
+    selector = _fields(target.locator)
+    if target.in_content and target.locator.value.casefold() in _SYSTEM_BUTTONS:
+        selector["childOf"] = OneLine(id=_CONTENT)
+    if target.rank is not None:
+        selector["index"] = target.rank
+    return OneLine(selector | ({"optional": True} if optional else {}))
 
 
 def _fields(locator: Locator) -> OneLine:

@@ -1,6 +1,7 @@
 """pytest files that need uiautomator2 and nothing of ours."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from schemas.selector import ItemSelector
 from testgen.formats.base import (
@@ -12,7 +13,7 @@ from testgen.formats.base import (
     present_locators,
     variable_name,
 )
-from testgen.formats.pytest_files import support_files, test_text
+from testgen.formats.pytest_files import body, support_files, template_text, test_text
 from testgen.plan import (
     Arrive,
     ControlTarget,
@@ -41,7 +42,11 @@ def write(plan: Plan, suite: Suite) -> Written:
 
 def support(suite: Suite) -> dict[str, str]:
     dialogs = [(dialog, _arguments(dialog.target.locator)) for dialog in suite.dialogs if dialog.target.locator]
-    return support_files("conftest.py.txt", suite, {"PACKAGE": suite.package}, dialogs, _calls)
+    sign_in = ['    """The taps are optional: a signed-in app shows no form."""']
+    if suite.sign_in:
+        steps = [replace(s, optional=True) if isinstance(s, Tap | Type) else s for s in suite.sign_in.steps]
+        sign_in += body([*steps, replace(suite.sign_in.arrival, present=())], _calls, [])
+    return support_files(template_text("conftest.py.txt"), {"PACKAGE": suite.package}, dialogs, sign_in)
 
 
 def _calls(step: Step, left_out: list[str]) -> Iterator[str]:

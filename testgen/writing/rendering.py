@@ -39,6 +39,8 @@ def render(app_map: AppMap, suite: Suite, notes: Sequence[Note], form: Format, s
         else:
             files[name], scenarios[name] = written.text, plan
             notes += [Note("left_out", name, text[0].upper() + text[1:]) for text in written.left_out]
-    return Rendered(
-        {**files, **form.support(suite), REVIEW_FILE: review_notes(app_map, suite, notes, scenes)}, scenarios
-    )
+    try:
+        support = form.support(suite)
+    except Inexpressible as lack:
+        raise InputError(f"The sign-in cannot be exported, because {lack}.", "Write it with other steps.") from lack
+    return Rendered({**files, **support, REVIEW_FILE: review_notes(app_map, suite, notes, scenes)}, scenarios)
