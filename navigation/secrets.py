@@ -34,6 +34,7 @@ class Secrets:
     """Values that are replaced by `MASK` in every form that an app may show them in."""
 
     def __init__(self, values: Iterable[str] = ()) -> None:
+        self.values: list[str] = []
         self._forms: set[str] = set()
         self._pattern = re.compile("(?!)")
         self._lock = threading.Lock()
@@ -42,6 +43,7 @@ class Secrets:
 
     def add(self, value: str) -> None:
         with self._lock:
+            self.values.append(value)
             self._forms |= {form for shown in _as_shown(value) for form in _as_encoded(shown)}
             forms = sorted(self._forms, key=len, reverse=True)
             self._pattern = re.compile("|".join(map(_pattern, forms)) or "(?!)")

@@ -1,15 +1,17 @@
 """`tapatlas.open_map` and `tapatlas.path`: questions to a map, which need no device."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from converter import AppMap, Flow, load
-from schemas.config import May
+from converter import AppMap, Element, Flow, Page, load
+from schemas.config import May, read_may
 from schemas.errors import InputError
-from tapatlas.report.pinyin import pinyin_of
+from tapatlas.report.pinyin import Fit, readings_of, spelling
 from tapatlas.settings import load_vocabulary
 from testgen.formats import native
 from testgen.formats.yaml_text import yaml_text
@@ -22,7 +24,9 @@ from viewtree.safety.guard import Guard
 Data = dict[str, Any]  # ready for JSON
 _MAX_LISTED = 40  # controls, or lines of text, of one page
 _MAX_CHOICES = 8  # that an error names
+_MAX_FOUND = 3  # words that a search lists for one page
 _LEAST_PINYIN = 4  # letters, for a part of a spelling
+_KINDS = ("page", "control", "text")  # of what a search finds, best first
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class Route:
 class MapGuide:
     """Answers questions about one map. Its ways take only the taps that the guard allows."""
 
-    def __init__(self, app_map: AppMap, guard: Guard, may: May = "open") -> None:
-        self.app_map, self.guard = app_map, guard
+    def __init__(self, app_map: AppMap, guard: Guard, may: May = "open", may_create: bool = False) -> None:
+        self.app_map, self.guard, self.may_create = app_map, guard, may_create
         self.may: May = may
         self._ways, self._names = Ways(app_map, guard), MapNames(app_map)
         self.viewport = self._ways.shared.viewport or None  # the screen's size during the crawl
@@ -56,42 +60,36 @@ class MapGuide:
     def search(self, words: str = "", limit: int = 20) -> Data:
         """Return the pages that have the words, best first, each with what it has. No words give every page."""
         found: dict[str, list[str]] = {} if words.strip() else {page: [] for page in self.app_map.pages}
-        for named in (named for tier in self._tiers(words) for named in tier):
-            found.setdefault(named.page, []).append(named.words)
-        pages = [self._brief(p) | ({"has": list(dict.fromkeys(has))[:3]} if has else {}) for p, has in found.items()]
-        return {"total": len(pages), "pages": pages[:limit]} | ({} if pages else self._nearest(words))
+        for tier in self._tiers(words):
+            for named in tier:
+                found.setdefault(named.page, []).append(named.words)
+        if not found:
+            return {"total": 0, "pages": [], **self._nearest(words)}
+        pages = []
+        for page, has in found.items():
+            entry = self._brief(page)
+            if has:
+                entry["has"] = list(dict.fromkeys(has))[:_MAX_FOUND]
+            pages.append(entry)
+        return {"total": len(pages), "pages": pages[:limit]}
 
     def describe(self, page: str) -> Data:
         """Return a page's text, its controls with what they do, and the ways into it."""
         own = self.app_map.pages[self.page_id(page)]
-        opens = {flow.element: flow.target for flow in self.app_map.flows if flow.source == own.id}
-        rows = {element.group: element for element in sorted(own.elements, key=lambda e: e in opens) if element.data}
-        controls = [
-            {"words": element.name}
-            | (
-                {"kind": "list row" if element.data else element.kind}
-                if element.data or element.kind != "button"
-                else {}
-            )
-            | (
-                {"opens": opens[element]}
-                if element in opens
-                else {"effect": self._ways.decision(own.id, element).effect}
-            )
-            for element in own.elements
-            if not element.data or rows[element.group] is element
-        ]
+        controls = self._controls(own)
         texts = list(dict.fromkeys(text.text for text in own.texts))
-        sources = dict.fromkeys(
-            f.source for f in self.app_map.flows if f.target == own.id and f.source and not f.returns
-        )
-        more = max(len(controls) - _MAX_LISTED, 0) + max(len(texts) - _MAX_LISTED, 0)
-        lists = {
+        ways_in = (flow for flow in self.app_map.flows if flow.target == own.id and not flow.returns)
+        sources = list(dict.fromkeys(flow.source for flow in ways_in if flow.source))
+        described = {
+            **self._brief(own.id),
+            "shape": own.shape,
             "controls": controls[:_MAX_LISTED],
             "texts": texts[:_MAX_LISTED],
-            "opened_from": [*sources][:_MAX_LISTED],
+            "opened_from": sources[:_MAX_LISTED],
         }
-        return self._brief(own.id) | {"shape": own.shape} | lists | ({"not_listed": more} if more else {})
+        if not_listed := len(controls[_MAX_LISTED:]) + len(texts[_MAX_LISTED:]):
+            described["not_listed"] = not_listed
+        return described
 
     def gaps(self, page: str | None = None, limit: int = 30) -> Data:
         """Return what the crawl left out, on one page or on all: counts by type, and the first entries."""
@@ -103,10 +101,9 @@ class MapGuide:
             for g in self.app_map.gaps
             if wanted in (None, g.location)
         ]
-        kinds = [entry["type"] for entry in entries]
-        entries.sort(key=lambda entry: kinds.count(entry["type"]))  # so that the limit cuts the commonest type
-        counts = {kind: kinds.count(kind) for kind in dict.fromkeys(kinds)}
-        return {"complete": self.app_map.complete, "counts": counts, "gaps": entries[:limit]}
+        counts = Counter(entry["type"] for entry in entries)
+        entries.sort(key=lambda entry: counts[entry["type"]])  # so that the limit cuts the commonest type
+        return {"complete": self.app_map.complete, "counts": dict(counts), "gaps": entries[:limit]}
 
     def path(self, words: str) -> list[Route]:
         """Return the way to each page or control that fits the words best, nearest first. A page's id fits too."""
@@ -117,17 +114,24 @@ class MapGuide:
         routes: dict[tuple[str, str], Route] = {}
         for named in best:
             flows = self._ways.flows_of(named.page, named.element) if named.element else []
+            flow = flows[0] if flows else None
             # A tab is on many pages, and a row that opens a page of its own name is only the way there.
-            key = (flows[0].target, "page") if flows else (named.page, "page" if named.kind == "page" else named.words)
-            is_echo = named.kind != "page" and (key[0] in pages or (named.page in pages and not flows))
-            if key not in routes and not is_echo and (named.kind != "text" or not routes):
-                routes[key] = self._route(named, next(iter(flows), None))
+            page_meant = flow.target if flow else named.page
+            if named.kind != "page" and page_meant in pages:
+                continue
+            if named.kind == "text" and routes:
+                continue
+            key = (page_meant, "page" if flow or named.kind == "page" else named.words)
+            if key not in routes:
+                routes[key] = self._route(named, flow)
         return list(routes.values())
 
     def path_data(self, words: str, limit: int | None = None) -> Data:
         """Return what `path` finds as `total` and `routes`; where nothing fits, with the `nearest` copy."""
         routes = [route.as_data() for route in self.path(words)]
-        return {"total": len(routes), "routes": routes[:limit]} | ({} if routes else self._nearest(words))
+        if not routes:
+            return {"total": 0, "routes": [], **self._nearest(words)}
+        return {"total": len(routes), "routes": routes[:limit]}
 
     def scenario(self, route: Route) -> str:
         """Return the route as a scenario's YAML. It signs in by itself where the map knows how."""
@@ -148,19 +152,21 @@ class MapGuide:
         suite = self._ways.shared
         can_sign_in = suite.sign_in and all(step.variable in inputs for step in suite.sign_in.typing)
         account: Account = "signed_in" if can_sign_in and at.account == "signed_in" else "any"
-        scenario = scenario_of(f"Go to {page}", (*at.steps, *filter(None, [arrival])), account, suite)
+        steps = (*at.steps, arrival) if arrival else at.steps
+        scenario = scenario_of(f"Go to {page}", steps, account, suite)
         return {"way.yaml": yaml_text(scenario), **native.support(suite)}
 
     def page_id(self, words: str) -> str:
         """Return the one page that an id or some words mean. Raise `InputError` with the choices otherwise."""
         routes = self.path(words)
-        pages = list(dict.fromkeys(r.opens or r.page for r in [r for r in routes if r.kind == "page"] or routes))
+        to_pages = [route for route in routes if route.kind == "page"]
+        pages = list(dict.fromkeys(route.opens or route.page for route in to_pages or routes))
         if not pages:
             near = self._names.nearest(words)
             raise InputError(
                 f"The map has nothing like {words!r}.", f"Did you mean {near!r}?" if near else "Search it."
             )
-        if pages[1:]:
+        if len(pages) > 1:
             choices = ", ".join(f"{page} ({self.app_map.pages[page].name})" for page in pages[:_MAX_CHOICES])
             raise InputError(f"{len(pages)} pages fit {words!r}: {choices}.", "Give the id of one.")
         return pages[0]
@@ -171,56 +177,104 @@ class MapGuide:
     def _brief(self, page: str) -> Data:
         return {"page": page, "name": self.app_map.pages[page].name}
 
+    def _controls(self, page: Page) -> list[Data]:
+        """Describe the page's controls. One row stands for each list of data: one that opens a page, if any does."""
+        opens = {flow.element: flow.target for flow in self.app_map.flows if flow.source == page.id}
+        rows: dict[str, Element] = {}
+        for element in sorted(page.elements, key=lambda element: element in opens):
+            if element.data:
+                rows[element.group] = element
+        controls = []
+        for element in page.elements:
+            if element.data and rows[element.group] is not element:
+                continue
+            control = {"words": element.name}
+            if element.data:
+                control["kind"] = "list row"
+            elif element.kind != "button":
+                control["kind"] = element.kind
+            if element in opens:
+                control["opens"] = opens[element]
+            else:
+                control["effect"] = self._ways.decision(page.id, element).effect
+            controls.append(control)
+        return controls
+
+    @cached_property
+    def _searched(self) -> list[Named]:
+        """Pages, then controls, then texts, each with the nearest to the launch first."""
+        every = [named for named in self._names.all if named.kind in _KINDS]
+        unreached = len(self._depth)
+        return sorted(every, key=lambda named: (_KINDS.index(named.kind), self._depth.get(named.page, unreached)))
+
+    @cached_property
+    def _readings(self) -> dict[str, list[str]]:
+        return readings_of(named.words for named in self._searched)
+
     def _tiers(self, words: str) -> Iterator[list[Named]]:
         """Yield what fits whole, then by its whole pinyin or initials, then by a part, then by a part of its pinyin."""
-        key, kinds = key_of(words), ("page", "control", "text")
+        key, every = key_of(words), self._searched
         if not key:
             return
-        every = [named for named in self._names.all if named.kind in kinds]
-        every.sort(key=lambda named: (kinds.index(named.kind), self._depth.get(named.page, len(self._depth))))
         whole = set(self._names.named(words))
         yield [named for named in every if named in whole]
-        spelled = pinyin_of(named.words for named in every) if key.isascii() else {}
-        forms = {text: [key_of(form) for form in spelling.split(" ")] for text, spelling in spelled.items()}
-        yield [named for named in every if key in forms.get(named.words, ())]
+        spelled = {text: spelling(words, text, self._readings) for text in {named.words for named in every}}
+        yield [named for named in every if Fit.WHOLE in spelled[named.words]]
         yield [named for named in every if key in key_of(named.words)]
-        yield [n for n in every if len(key) >= _LEAST_PINYIN and n.words in forms and key in forms[n.words][0]]
+        if len(key) >= _LEAST_PINYIN or not key.isascii():
+            yield [named for named in every if spelled[named.words].in_full is Fit.PART]
 
     def _route(self, named: Named, flow: Flow | None = None) -> Route:
-        at, element, effect = self._ways.from_launch(Position(), named.page), named.element, ""
-        if element:
-            decision = self._ways.decision(named.page, element)
-            there = self._ways.take(at, flow) if at and flow and decision.tap and not decision.restore else None
-            effect = "" if there else decision.effect
-            at = there or (at and at.then(*self._ways.scroll_to(named.page, element)))
-        steps = [_step_data(step) for step in at.steps] if at else None
-        name, opens = self.app_map.pages[named.page].name, flow.target if flow else ""
-        return Route(named.kind, named.words, named.page, name, steps, opens, effect, at.account if at else "any", at)
+        at, effect = self._ways.from_launch(Position(), named.page), ""
+        if named.element:
+            at, effect = self._to_control(at, named.page, named.element, flow)
+        return Route(
+            kind=named.kind,
+            words=named.words,
+            page=named.page,
+            name=self.app_map.pages[named.page].name,
+            steps=[_step_data(step) for step in at.steps] if at else None,
+            opens=flow.target if flow else "",
+            effect=effect,
+            account=at.account if at else "any",
+            position=at,
+        )
+
+    def _to_control(
+        self, at: Position | None, page: str, element: Element, flow: Flow | None
+    ) -> tuple[Position | None, str]:
+        """Return the way on through a control that only opens a page. For any other, the way to it and its effect."""
+        decision = self._ways.decision(page, element)
+        if at is None:
+            return None, decision.effect
+        if flow and decision.tap and not decision.restore and (beyond := self._ways.take(at, flow)):
+            return beyond, ""
+        return at.then(*self._ways.scroll_to(page, element)), decision.effect
 
     def _arrival(self, route: Route) -> Iterator[WayStep]:
         page = route.position.page if route.position else route.page
-        yield from filter(None, [self._ways.arrivals.at(page) or self._ways.check_of(page)])
+        if check := self._ways.arrivals.at(page) or self._ways.check_of(page):
+            yield check
         if route.kind != "page" and page == route.page:
-            fields = (e for e in self.app_map.pages[page].elements if e.kind == "field" and e.label == route.words)
-            part = FixedPart("fields" if any(fields) else "texts", route.words, None)
+            elements = self.app_map.pages[page].elements
+            is_field = any(element.kind == "field" and element.label == route.words for element in elements)
+            part = FixedPart("fields" if is_field else "texts", route.words, None)
             yield ShowsParts(page, route.name, (part,))
 
 
 def open_map(
     dump: str | PathLike[str],
     *,
-    may: str = "open",
+    may: str | Sequence[str] = "open",
     allow: Sequence[str] = (),
     avoid: Sequence[str] = (),
     vocabulary: Iterable[str | PathLike[str]] = (),
 ) -> MapGuide:
     """Read a dump, or the one that holds this `ui_elements.json`, for several questions. Raises `InputError`."""
-    mays: dict[str, May] = {name: name for name in get_args(May)}
-    if may not in mays:
-        raise InputError(f"--may cannot be {may!r}.", f"Use one of: {', '.join(mays)}.")
+    level, create = read_may(may)
     folder = Path(dump).parent if Path(dump).is_file() else Path(dump)
     app_map = load(folder, vocabulary=load_vocabulary(vocabulary))
-    return MapGuide(app_map, Guard(mays[may], [*app_map.avoid, *avoid], allow), mays[may])
+    return MapGuide(app_map, Guard(level, [*app_map.avoid, *avoid], allow), level, create)
 
 
 def path(dump: str | PathLike[str], words: str, **options: Any) -> list[Route]:
@@ -239,8 +293,16 @@ def _step_data(step: WayStep) -> Data:
         case ScrollTo():
             return {"do": f"scroll {step.direction} to", "words": step.target.name}
         case Tap():
-            do = ("long-press" if step.hold else "tap") + " any item like" * step.target.any_item
-            return {"do": do, "words": step.target.name} | ({"optional": True} if step.optional else {"on": step.page})
+            return _tap_data(step)
         case Type():
             return {"do": "type into", "words": step.target.name, "input": step.variable}
     return {"do": {PressEnter: "press Enter", PressBack: "press Back"}[type(step)]}
+
+
+def _tap_data(step: Tap) -> Data:
+    do = "long-press" if step.hold else "tap"
+    if step.target.any_item:
+        do += " any item like"
+    if step.optional:
+        return {"do": do, "words": step.target.name, "optional": True}
+    return {"do": do, "words": step.target.name, "on": step.page}

@@ -1,49 +1,37 @@
-"""`tapatlas.LiveApp`: a mapped app on one open device, driven a step at a time."""
+"""`tapatlas.LiveApp`: an app on one open device, driven a step at a time. The steps that work can be saved."""
 
-import json
-import os
-import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import cached_property
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from executor.context import HealingOptions
-from executor.job import Job, prepare
-from executor.runner import ScenarioRun
-from executor.scripts.faults import InvalidScenario
-from executor.scripts.loading import load
+from executor.job import Job
+from executor.results.artifacts import as_png, capture
+from executor.scripts.loading import scenario_files
 from executor.scripts.masking import with_strings
-from executor.search.resolver import choose
-from executor.sign_in import SignInKeeper
 from executor.steps.permission import Permission
-from navigation.secrets import FROM_ENVIRONMENT, Secrets, input_value
-from navigation.session import DeviceSession
-from schemas.errors import DeviceError, InputError
-from schemas.outputs import output_folder
+from schemas.errors import InputError
 from schemas.result import RunResult
+from schemas.scenario import ASSERTION_TYPES
 from tapatlas.asking import Data, MapGuide
-from tapatlas.devices import AppTarget, open_device
-from tapatlas.known_map import load_known_map
-from viewtree.identity.template import template_of
-from viewtree.safety.policy import Place
-from viewtree.screen.controls import Control
-from viewtree.screen.screen import Screen
-from viewtree.targets.queries import path_of
+from tapatlas.devices import AppTarget
+from tapatlas.live.controls import describe_screen
+from tapatlas.live.recording import Command
+from tapatlas.live.sentences import sentence
+from tapatlas.live.session import LiveSession, outcome_of
+from tapatlas.live.stepping import StepOutcome
 
-Action = Literal["tap", "long_press", "type", "scroll", "back", "enter", "launch"]
-_MAX_TEXTS = 30
-_MAX_WORDS = 120  # characters of one line
+Action = Literal["tap", "long_press", "type", "choose", "scroll", "swipe", "back", "enter", "launch"]
+Target = str | dict[str, Any]  # a target string or a selector, as in a scenario
 
 
 class LiveApp:
     """The device is opened at the first call, and must be used and closed in one thread.
 
-    A tap that commits is made only if the guide's guard allows it. Secrets are masked in every answer.
+    A tap that commits is made only if the guide's guard allows it. Secrets are masked in every answer. `save` writes
+    under `folder`, and `run` reads a relative path from there.
     """
 
     def __init__(
@@ -56,24 +44,28 @@ class LiveApp:
         inputs: Mapping[str, str] | None = None,
         setup: str | PathLike[str] | None = None,
         output: str | PathLike[str] = "artifacts",
+        folder: str | PathLike[str] = ".",
         storage_state: Path | None = None,
         browser: str | None = None,
         adb_path: str | None = None,
+        trust_certificate: bool = False,
     ) -> None:
-        self._guide, self._map, self._serial, self._output = guide, guide.app_map, device, output
+        app_map = self._map = guide.app_map
         if not package and not url:
-            package, url = (None, self._map.url) if self._map.platform == "web" else (self._map.package, None)
-        self._app = AppTarget(package, url, guide.viewport if url else None, storage_state, browser, adb_path)
-        self._setup, self._inputs, self._secrets = Path(setup) if setup else None, dict(inputs or {}), Secrets()
-        self._environment: dict[str, str] = {}  # a client's `{{name}}` reads no other variable than these
-        for label, given in self._inputs.items():
-            value = input_value(label, given, os.environ)
-            if given.startswith(FROM_ENVIRONMENT):
-                self._environment[given.removeprefix(FROM_ENVIRONMENT)] = value
-            if given.startswith(FROM_ENVIRONMENT) or self._map.vocabulary["secret"].find(label):
-                self._secrets.add(value)
-        self._open: DeviceSession | None = None
-        self._keeper = SignInKeeper(threading.Event())
+            package, url = (None, app_map.url) if app_map.platform == "web" else (app_map.package, None)
+        viewport = guide.viewport if url else None
+        self._folder = Path(folder).resolve()
+        self._live = LiveSession(
+            AppTarget(package, url, viewport, storage_state, browser, adb_path, trust_certificate),
+            guide,
+            vocabulary=app_map.vocabulary,
+            permission=Permission(guide.guard, guide.may, create=guide.may_create),
+            serial=device,
+            inputs=inputs or {},
+            setup=Path(setup) if setup else None,
+            folder=self._folder,
+            output=Path(output),
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -82,147 +74,121 @@ class LiveApp:
         self.close()
 
     def close(self) -> None:
-        session, self._open = self._open, None
-        if session:
-            session.device.close()
+        self._live.connection.close()
+
+    @property
+    def cancel(self) -> threading.Event:
+        """Another thread may set it. The call in hand then sends no further input."""
+        return self._live.connection.cancel
 
     def where(self) -> Data:
         """Return the map's page that is in front. `page` is None for a screen that the map does not have."""
-        with self._session() as session:
-            snapshot = session.settle()
-            screen = snapshot.screen
-            if not snapshot.in_app:
-                return {"page": None, "in_app": False, "next": "Use go_to, or the step launch."}
-            template = template_of(screen, session.foreground().activity)
-            page = next((p for p in self._map.index.fits(template) if self._map.index.is_page(p, template)), None)
-            known = {"name": self._map.pages[page].name} if page else {}
-            return {"page": page, **known, "title": self.masked(screen.title), "shape": screen.shape}
+        snapshot = self._live.look()
+        if not snapshot.in_app:
+            return {"page": None, "in_app": False, "next": "Use go_to, or the step launch."}
+        page = self._live.page_of(snapshot.screen)
+        known = {"name": self._map.pages[page].name} if page else {}
+        return {"page": page, **known, "title": self.masked(snapshot.screen.title), "shape": snapshot.screen.shape}
 
     def controls(self) -> Data:
         """Return the page in front with its text, and each control with its effect and a target for `step`."""
         here = self.where()
-        with self._session() as session:
-            screen = session.snapshot.screen
-            ordered = sorted(screen.controls, key=lambda control: (control.box.top, control.box.left))
-            lines = dict.fromkeys(line for line, node in screen.texts if not node.password)
-            texts = [self.masked(line)[:_MAX_WORDS] for line in list(lines)[:_MAX_TEXTS]]
-            return here | {
-                "controls": [self._control(control, screen, here["page"]) for control in ordered],
-                "texts": texts,
-            }
+        with self._live.connection.session() as session:
+            screen, context = session.snapshot.screen, self._live.stepper.context(session)
+            return here | describe_screen(screen, lambda control: context.decide(control, screen).effect, self.masked)
+
+    def screenshot(self) -> bytes:
+        """Return a PNG of the screen, with whatever shows a secret painted over."""
+        self._live.look()
+        with self._live.connection.session() as session:
+            image = capture(session, self._live.jobs.secrets).image
+        if image is None:
+            raise InputError("The app does not allow this screen to be captured.", "Use `controls` instead.")
+        return as_png(image)[0]
 
     def go_to(self, page: str) -> Data:
         """Go to a page, given by its id or its words: from the page in front if a way leads on, else from a launch."""
-        goal, here = self._guide.page_id(page), self.where()
-        if here["page"] == goal:
-            return {"status": "ok"} | here
-        answer: Data | None = None
-        for start in dict.fromkeys((here["page"], None)):
-            if files := self._guide.scenarios_to(goal, start, self._inputs):
-                result = self._play(files)
-                answer = self._outcome(result) | self.where()
-                if result.passed or result.crashes or result.steps[0].command == "launch":
-                    break
-        if answer is None:
-            raise InputError(f"The map has no allowed way to {goal}.", "See its gaps, or go there step by step.")
-        return answer
+        return self._answer(self._live.go_to(page))
 
-    def step(self, action: Action, target: str | None = None, text: str | None = None) -> Data:
-        """Take one step on the screen in front. `text` is what to type, or the direction to scroll in."""
-        if (action in ("tap", "long_press", "type") and not target) or (action == "type" and text is None):
-            raise InputError(
-                f"{action} needs a target{' and a text' * (action == 'type')}.", "Take one from `controls`."
-            )
-        command, args = {
-            "tap": ("tap", {"target": target}),
-            "long_press": ("longPress", {"target": target}),
-            "type": ("act", {"name": "type", "target": target, "value": text}),
-            "scroll": ("scroll", {"direction": text or "down"} | ({"until": target} if target else {})),
-            "back": ("act", {"name": "back"}),
-            "enter": ("key", {"key": "enter"}),
-            "launch": ("launch", {}),
-        }[action]
-        if action == "type" and text and self._is_password(str(target)) and "{{" not in text:
-            self._secrets.add(text)
-        scenario = {"meta": {"name": action}, "steps": [{"command": command, "args": args}]}
-        return self._outcome(self._play({"step.json": json.dumps(scenario)})) | self.where()
+    def step(self, action: Action, target: Target | None = None, text: str | None = None) -> Data:
+        """Take one step on the screen in front. `text` is what to type or to choose, or a direction."""
+        if action == "launch":
+            return self._answer(self._live.launch())
+        return self._answer(self._live.stepper.take(_command(action, target, text)))
+
+    def check(self, type: str, target: Target, **more: Any) -> Data:
+        """Check the screen in front. The arguments are an assertion's own keys. One that holds joins the recording."""
+        if type not in ASSERTION_TYPES:
+            raise InputError(f"There is no check of the type {type!r}.", f"Use one of: {', '.join(ASSERTION_TYPES)}.")
+        given = {key: value for key, value in more.items() if value is not None}
+        command = {"command": "assert", "args": {"type": type, "target": target, **given}}
+        return self._answer(self._live.stepper.take(command))
+
+    def save(self, name: str, file: str | PathLike[str]) -> Data:
+        """Write the steps and checks that worked since the launch as a scenario, and replay that file once."""
+        saved = self._live.save(name, file)
+        assert saved.result, "it was replayed"
+        steps = [" ".join(sentence(step.command)) for step in saved.draft.steps]
+        facts: Data = {"file": str(saved.draft.file), "steps": steps}
+        facts |= {"setup": str(saved.draft.setup)} if saved.draft.setup else {}
+        facts |= {"notes": saved.notes} if saved.notes else {}
+        return self._verdict(saved.result) | with_strings(facts, self.masked)
 
     def run(self, scenario: str | PathLike[str]) -> Data:
-        """Run a scenario file from a launch, and save its result as `tapatlas run` does."""
-        job = self._job(Path(scenario), output_folder(self._output))
-        with self._session() as session:
-            result = self._keeper.run(job, session)
-        return self._outcome(result) | {"folder": result.folder} | self.where()
+        """Run a scenario from a launch, as `tapatlas run` does. Give a file, a folder of them, or the YAML itself."""
+        with ExitStack() as files:
+            jobs = list(self._jobs(scenario, files))
+            runs = [self._verdict(self._live.run(job)) for job in jobs]
+        if _is_yaml(scenario) or not (self._folder / scenario).is_dir():
+            return runs[0] | self.where()
+        statuses = {run["status"] for run in runs}
+        status = "fail" if "fail" in statuses else "ok" if "ok" in statuses else "skipped"
+        named = [{"file": job.script.file.name} | run for job, run in zip(jobs, runs, strict=True)]
+        return {"status": status, "runs": named} | self.where()
 
     def masked(self, text: str) -> str:
-        return self._secrets.mask(text)
+        return self._live.jobs.secrets.mask(text)
 
-    @contextmanager
-    def _session(self) -> Iterator[DeviceSession]:
-        """After a fault of the device, the next call opens it again."""
-        if self._open is None:
-            device = open_device(self._app, self._serial)
-            self._open = DeviceSession(device, vocabulary=self._map.vocabulary, guard=self._guide.guard)
-            self._keeper = SignInKeeper(threading.Event(), self._app.starts_signed_out)
-        try:
-            yield self._open
-        except DeviceError:
-            self.close()
-            raise
+    def _jobs(self, scenario: str | PathLike[str], files: ExitStack) -> Iterator[Job]:
+        jobs, output = self._live.jobs, self._live.results_folder()
+        if _is_yaml(scenario):
+            yield files.enter_context(jobs.of_texts({"scenario.yaml": str(scenario)}, output, self._folder))
+            return
+        found = [jobs.of_file(file, output) for file in scenario_files([self._folder / scenario])]
+        setups = {job.setup.script.file.resolve() for job in found if job.setup}
+        tests = (job for job in found if job.script.file.resolve() not in setups)
+        yield from sorted(tests, key=lambda job: not job.script.scenario.config.signedOut)
 
-    @cached_property
-    def _healing(self) -> HealingOptions:
-        return HealingOptions(known_map=load_known_map(self._map.dump, self._map.vocabulary))
+    def _verdict(self, result: RunResult) -> Data:
+        why = outcome_of(result).why
+        return {"status": result.status, **({"why": self.masked(why)} if why else {}), "folder": result.folder}
 
-    def _job(self, file: Path, output: Path | None = None, is_setup: bool = False) -> Job:
-        script = load(file)
-        guard, may = self._guide.guard, self._guide.may
-        job = prepare(script, self._inputs, self._environment, self._healing, output, secrets=self._secrets, may=may)
-        own = script.scenario.config.setup
-        setup = None if is_setup else self._setup or (file.parent / own if own else None)
-        setup_job = self._job(setup, output, is_setup=True) if setup else None
-        return replace(job, permission=Permission(guard, may), setup=setup_job)
+    def _answer(self, outcome: StepOutcome) -> Data:
+        key = "note" if outcome.status == "ok" else "why"
+        return {"status": outcome.status, **({key: self.masked(outcome.why)} if outcome.why else {})} | self.where()
 
-    def _play(self, files: Mapping[str, str]) -> RunResult:
-        """Run the first of the files. Unless it begins with a launch, it begins on the screen in front."""
-        with tempfile.TemporaryDirectory() as folder, self._session() as session:
-            for name, text in files.items():
-                Path(folder, name).write_text(text, "utf-8")
-            try:
-                job = self._job(Path(folder, next(iter(files))))
-            except InvalidScenario as invalid:  # the caller never saw the file that its faults name
-                raise InputError(" ".join(fault.message for fault in invalid.faults), "Nothing was done.") from invalid
-            if job.script.steps[0].command == "launch":
-                return self._keeper.run(job, session)
-            return ScenarioRun(job, session, start_app=session.settle).play()
 
-    def _outcome(self, result: RunResult) -> Data:
-        if result.error and result.error.code == DeviceError.code:
-            self.close()
-            raise DeviceError(result.error.likely_cause, result.error.next_step)
-        why = f"{result.error.likely_cause} {result.error.next_step}" if result.error else result.skip_reason
-        return with_strings({"why": why} if why else {}, self.masked) | {"status": result.status}
+def _is_yaml(scenario: str | PathLike[str]) -> bool:
+    return isinstance(scenario, str) and ("\n" in scenario.strip() or scenario.lstrip().startswith("{"))
 
-    def _is_password(self, target: str) -> bool:
-        with self._session() as session:
-            match = choose(target, session.settle().screen, "type")
-        return match is not None and match.node.password
 
-    def _control(self, control: Control, screen: Screen, page: str | None) -> Data:
-        label = control.node.hint if control.password and control.label == control.node.text else control.label
-        own = (f"text={label}", f"id={control.node.own_id}" * bool(control.node.own_id))
-        usable = (
-            t for t in own if t not in ("", "text=") and len(t) < _MAX_WORDS and self.masked(t) == t and "{{" not in t
-        )
-        use: Literal["type", "tap"] = "type" if control.kind == "field" else "tap"
-        fitting = (t for t in usable if (match := choose(t, screen, use)) and match.control is control)
-        data: Data = {
-            "words": self.masked(label)[:_MAX_WORDS],
-            "target": next(fitting, None) or f"xpath={path_of(control.node, screen)}",
-        }
-        data |= {"kind": control.kind} if control.kind != "button" else {}
-        data |= {"on": control.checked} if control.kind in ("toggle", "choice") else {}
-        known = self._healing.known_map
-        observed = known.observed(control, [page] if page else []) if known else None
-        effect = self._guide.guard.decide(control, screen, Place(observed=observed)).effect
-        return data | ({"effect": effect} if effect != "opens" else {})
+def _command(action: Action, target: Target | None, text: str | None) -> Command:
+    """Return the step as a scenario has it. Raises `InputError` if it lacks its target or its text."""
+    if action in ("tap", "long_press", "type", "choose") and not target:
+        raise InputError(f"{action} needs a target.", "Take one from `controls`.")
+    if action in ("type", "choose", "swipe") and text is None:
+        raise InputError(f"{action} needs a text.", "Give what to type or to choose, or the direction of the swipe.")
+    commands: dict[str, tuple[str, Command]] = {
+        "tap": ("tap", {"target": target}),
+        "long_press": ("longPress", {"target": target}),
+        "type": ("act", {"name": "type", "target": target, "value": text}),
+        "choose": ("choose", {"field": str(target).removeprefix("text=").removeprefix("id="), "value": text}),
+        "scroll": ("scroll", {"direction": text or "down"} | ({"until": target} if target else {})),
+        "swipe": ("swipe", {"direction": text} | ({"target": target} if target else {})),
+        "back": ("act", {"name": "back"}),
+        "enter": ("key", {"key": "enter"}),
+    }
+    if action not in commands:
+        raise InputError(f"There is no step {action!r}.", f"Use one of: {', '.join(commands)}, launch.")
+    name, args = commands[action]
+    return {"command": name, "args": args}

@@ -82,7 +82,7 @@ class Model:
         try:
             import openai
         except ImportError as error:
-            raise ModelUnavailable("the model was skipped: it needs tapatlas[llm]") from error
+            raise ModelUnavailable("the model was skipped: it needs the `llm` extra") from error
         messages: Any = [{"role": "system", "content": task}, {"role": "user", "content": content}]
         try:
             # With no key given, the client would send the environment's OpenAI key to this other endpoint.

@@ -100,7 +100,7 @@ class TargetResolver:
             return Located(box, box.center, words, match)
         raise StepFailure(
             f"{describe(target)} is a part of a longer text, and the tree does not say where in it.",
-            "Install tapatlas[ocr] to find the words, tap them by x and y, or name the whole text.",
+            "Install the `ocr` extra to find the words, tap them by x and y, or name the whole text.",
         )
 
     def _if_there(self, target: Target, use: Use) -> Located:

@@ -21,7 +21,7 @@ def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located |
     """Return the control, whether OCR or a model could be tried at all, and why nothing was found."""
     model = context.healing.model if context.healing.model and context.healing.model.vision_name else None
     reads = bool(selector.words) and ocr.installed()
-    notes = [] if reads else ["OCR needs tapatlas[ocr]" if selector.words else "OCR needs words to look for"]
+    notes = [] if reads else ["OCR needs the `ocr` extra" if selector.words else "OCR needs words to look for"]
     image = capture(context.session, context.secrets).image if reads or model else None
     if image is None:
         return None, False, "the screen may not be captured" if reads or model else notes[0]

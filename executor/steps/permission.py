@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from executor.context import RunContext
 from executor.search.located import Located, StepFailure
 from schemas.config import May
+from viewtree.data.screen_data import data_of
 from viewtree.safety.guard import Guard
+from viewtree.safety.policy import Decision
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import Purpose, forms_of
 from viewtree.screen.records import is_in_row_of, shows_words
 from viewtree.screen.screen import Screen
 
@@ -40,16 +43,26 @@ class Permission:
     guard: Guard
     may: May
     skips: bool = False  # a refusal skips the scenario; else it fails the step
+    create: bool = False  # records may be made, and those that show the run's mark may be edited and deleted
 
-    def of_tap(self, context: RunContext, control: Control, screen: Screen) -> str:
+    def of_tap(self, context: RunContext, control: Control, screen: Screen, mark: str = "") -> str:
         decision = context.decide(control, screen, self.guard)
         if decision.tap or (decision.effect != "commits" and not (decision.never and decision.effect == "unknown")):
+            return ""
+        if self.create and not decision.rule and _keeps_to_own_records(context, decision, control, screen, mark):
             return ""
         # The answer that gets past a launch dialog is one that the run would give by itself.
         if (met := context.interruption(context.snapshot)) and control is met.control:
             return ""
         remedy = "Only --allow can let it be tapped" if decision.never else "It needs --may destroy or --allow"
+        if not decision.never and _form_sent_by(control, screen) is Purpose.CREATE:
+            remedy = "It needs --may create, --may destroy or --allow"
         return f"{decision.why}. {remedy}"
+
+    def allows_journey(self, context: RunContext, control: Control, screen: Screen) -> bool:
+        """Return True if a journey's step that writes may be sent: it neither pays nor reaches other people."""
+        decision = context.decide(control, screen, self.guard)
+        return self.create and not (decision.never or decision.rule)
 
     def of_enter(self, context: RunContext, screen: Screen) -> str:
         """Outside a search box, Enter may press any button of the screen."""
@@ -62,3 +75,26 @@ class Permission:
         if self.may == "destroy" and only_destroys:
             return ""
         return "its address names an action" + (". It needs --may destroy" if only_destroys else "")
+
+
+def _keeps_to_own_records(context: RunContext, decision: Decision, control: Control, screen: Screen, mark: str) -> bool:
+    """Return True for a tap that sends a form for a new record, or that edits or deletes one with the mark."""
+    if decision.never or screen.vocabulary["not_records"].find(f"{screen.title}\n{control.label}"):
+        return False
+    if _form_sent_by(control, screen) is Purpose.CREATE and not decision.destroys:
+        return True
+    if not mark or screen.vocabulary["bulk"].find(control.label):
+        return False
+    if control.node in data_of(screen).in_items:
+        return is_in_row_of(control, mark, screen)
+    is_one_record = context.is_on_own_record or screen.shape != "page" or not data_of(screen).groups
+    return is_one_record and shows_words(screen, mark)
+
+
+def _form_sent_by(control: Control, screen: Screen) -> Purpose | None:
+    """Return the purpose of the form that the control sends. One that was filled in is still one that creates."""
+    form = next((form for form in forms_of(screen) if control in form.buttons and form.is_sure_of(control)), None)
+    if form is None or form.purpose is not Purpose.EDIT:
+        return form.purpose if form else None
+    is_addition = screen.vocabulary["adding"].find(f"{screen.title}\n{control.label}")
+    return Purpose.CREATE if is_addition else Purpose.EDIT

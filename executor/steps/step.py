@@ -244,8 +244,13 @@ class StepExecutor:
         effect: Effect = "opens" if match and match.is_selected_tab else "unknown"
         if control:
             effect = self._context.decide(control, screen).effect
-        if control and self._permission:
-            _refuse(name, self._permission.of_tap(self._context, control, screen))
+        is_journeys_own = self._context.config.creates and self.step.writes  # `check_is_own` is asked about it
+        if (
+            control
+            and self._permission
+            and not (is_journeys_own and self._permission.allows_journey(self._context, control, screen))
+        ):
+            _refuse(name, self._permission.of_tap(self._context, control, screen, self._variables.run_mark))
         self._check_allowed(effect, name, screen)
         return effect
 

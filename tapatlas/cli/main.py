@@ -18,7 +18,19 @@ from tapatlas.cli import commands, terminal
 from tapatlas.cli.interrupts import INTERRUPTED, handling
 
 # In the order of use. The other modules of `commands` follow them in `--help`.
-_MAIN_COMMANDS = ("demo", "doctor", "build", "run", "accept", "crawl", "convert", "report", "generate", "diff")
+_MAIN_COMMANDS = (
+    "demo",
+    "doctor",
+    "build",
+    "run",
+    "accept",
+    "record",
+    "crawl",
+    "convert",
+    "report",
+    "generate",
+    "diff",
+)
 _BROKEN_PIPE = 141  # as a shell reports it for any other tool
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from schemas.diff import MapDiff, PageChange
-from tapatlas.report.marks import Mark, marked, screenshot_path
+from tapatlas.report.marks import Mark, MarkedPicture, marked, screenshot_path
 from tapatlas.report.pictures import PictureStore
 from tapatlas.report.rendering import write_page
 from testgen.diff.grouping import distinct_changes
@@ -30,16 +30,14 @@ def write_diff_report(diff: MapDiff, path: str | PathLike[str]) -> Path:
     pages = sorted(diff.pages, key=lambda page: list(_TONES).index(page.change))
     marks = [{side: _marks(diff, page, side) for side in _SIDES} for page in pages]
     store = PictureStore(file for sides in marks for files in sides.values() for file in files)
-    pictures = [
-        {side: list(filter(None, (marked(store, *each) for each in files.items()))) for side, files in sides.items()}
-        for sides in marks
-    ]
+    pictures = [{side: _pictures(store, files) for side, files in sides.items()} for sides in marks]
     changes = diff.changes or distinct_changes(diff.pages)  # release 0.1 did not group them
+    counts = Counter("crash" for _ in diff.crashes) + Counter(change.change for change in changes)
     return write_page(
         Path(path),
         "diff",
         diff=diff,
-        counts=Counter([*["crash"] * len(diff.crashes), *(change.change for change in changes)]),
+        counts=counts,
         changes=changes,
         pages=list(zip(pages, pictures, strict=True)),
         # The number of a page's card, by the page's old id and by the line that says that it came or went.
@@ -53,6 +51,11 @@ def write_diff_report(diff: MapDiff, path: str | PathLike[str]) -> Path:
         tones=_TONES,
         store=store,
     )
+
+
+def _pictures(store: PictureStore, marks_by_file: dict[Path, list[Mark]]) -> list[MarkedPicture]:
+    pictures = (marked(store, file, marks) for file, marks in marks_by_file.items())
+    return [picture for picture in pictures if picture]
 
 
 def _marks(diff: MapDiff, page: PageChange, side: Side) -> dict[Path, list[Mark]]:

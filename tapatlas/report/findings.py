@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from converter import AppMap, Element, Omission
+from converter.model import Dialog
 from device.protocol import ACTIVITY_LINK
 from schemas.dump import HIDE_NO_PAGE
 from tapatlas.wording import gap_title
 
 _ENTRY_CRASH = "crash_on_entry"
+_TONES = ("bad", "warn", "plain")  # in the order of the report
 # The groups that are not made from gaps.json. A tone is `bad` for a fault of the app, `warn` where the map may lack
 # something, and `plain` for what was left out on purpose.
 _GROUPS = {
@@ -63,6 +65,7 @@ def findings(app_map: AppMap, remedy_for: Callable[[Omission], str]) -> list[Fin
     """Return the groups that are not empty, the gravest first."""
     stats = app_map.stats
     never_reached = stats.activities.never_reached if stats and stats.activities else ()
+    changed = stats.may_have_changed if stats else ()
     found = {
         "crash": [
             replace(_finding(crash.page, crash.element, crash.summary), stack=crash.stack, gesture=crash.gesture)
@@ -84,24 +87,23 @@ def findings(app_map: AppMap, remedy_for: Callable[[Omission], str]) -> list[Fin
             if not element.label
         ],
         "gap": [_finding(gap.location, None, gap.reason, f"{gap.type} gap") for gap in app_map.gaps],
-        "dialog": [
-            Finding(
-                None, None, met.title or met.kind, f"Passed with “{met.element.name}”" + " at launch" * met.at_launch
-            )
-            for met in app_map.dialogs
-        ],
-        "changed": [Finding(None, None, line, "") for line in (stats.may_have_changed if stats else ())],
+        "dialog": [_dialog(met) for met in app_map.dialogs],
+        "changed": [Finding(None, None, line, "") for line in changed],
     }
     own = [FindingGroup(kind, *_GROUPS[kind], items) for kind, items in found.items() if items]
     omitted = _omitted((o for o in app_map.omissions if not _is_listed(o, found)), remedy_for)
     # What could hide pages comes before what is only worth knowing.
-    groups = [*(g for g in own if g.tone == "bad"), *omitted, *(g for g in own if g.tone != "bad")]
-    return sorted(groups, key=lambda group: group.tone == "plain")
+    return sorted([*omitted, *own], key=lambda group: _TONES.index(group.tone))
 
 
 def link_kind(link: str) -> str:
     """Return whether a dump's link stands for the start of an `activity`, or is a deep `link`."""
     return "activity" if link.startswith(ACTIVITY_LINK) else "link"
+
+
+def _dialog(met: Dialog) -> Finding:
+    when = " at launch" if met.at_launch else ""
+    return Finding(None, None, met.title or met.kind, f"Passed with “{met.element.name}”{when}")
 
 
 def _is_listed(omission: Omission, found: dict[str, list[Finding]]) -> bool:
@@ -113,10 +115,12 @@ def _is_listed(omission: Omission, found: dict[str, list[Finding]]) -> bool:
 
 def _omitted(omissions: Iterable[Omission], remedy_for: Callable[[Omission], str]) -> list[FindingGroup]:
     groups: dict[str, FindingGroup] = {}
-    for o in omissions:
-        tone = "plain" if o.type in HIDE_NO_PAGE else "warn"
-        group = groups.setdefault(o.type, FindingGroup(o.type, tone, gap_title(o.type), o.advice, []))
-        group.items.append(replace(_finding(o.page, o.element, o.reason, o.label), remedy=remedy_for(o)))
+    for omission in omissions:
+        kind = omission.type
+        tone = "plain" if kind in HIDE_NO_PAGE else "warn"
+        group = groups.setdefault(kind, FindingGroup(kind, tone, gap_title(kind), omission.advice, []))
+        finding = _finding(omission.page, omission.element, omission.reason, omission.label)
+        group.items.append(replace(finding, remedy=remedy_for(omission)))
     return sorted(groups.values(), key=lambda group: group.kind)
 
 

@@ -15,10 +15,10 @@ from device.protocol import ACTIVITY_LINK
 from schemas.errors import InputError
 from schemas.files import inside
 from schemas.outputs import REPORT, output_file
-from tapatlas.report.findings import findings, link_kind
+from tapatlas.report.findings import FindingGroup, findings, link_kind
 from tapatlas.report.layout import BoxPlace, lay_out
 from tapatlas.report.pictures import Picture, PictureStore
-from tapatlas.report.pinyin import pinyin_of
+from tapatlas.report.pinyin import readings_of
 from tapatlas.report.rendering import REPORT_FILE, write_page
 from tapatlas.report.saved_controls import SavedControls
 from tapatlas.report.spanning_tree import SpanningTree, spanning_tree
@@ -60,7 +60,7 @@ def write_report(dump: str | PathLike[str], out: str | PathLike[str] | None = No
         "flows": [_flow(flow) for flow in app_map.flows],
         "findings": [{**vars(group), "items": [vars(item) for item in group.items]} for group in groups],
         "aspect": statistics.median(shapes or [2.0]),
-        "pinyin": pinyin_of([*_words(app_map), *(w for g in groups for i in g.items for w in (i.label, i.detail))]),
+        "readings": readings_of(_words(app_map, groups)),
     }
     ending = "Complete" if app_map.complete else _ENDINGS.get(app_map.ended_by, "Not finished")
     return write_page(path, "map", map=app_map, ending=ending, data=data, groups=groups, store=store)
@@ -84,6 +84,7 @@ class _PageDescriber:
         return {
             "id": page.id,
             "name": page.name,
+            "otherNames": [name for name in dict.fromkeys((page.title, page.clues.tab)) if name and name != page.name],
             "activity": page.activity,
             "folder": page.folder,
             "shape": page.shape,
@@ -98,9 +99,13 @@ class _PageDescriber:
 
     def _entry(self, page: Page, into: Flow | None) -> str | None:
         """Return how a page with no parent is entered."""
+        if into and into.source:
+            return None
         if into:
-            return None if into.source else link_kind(into.link) if into.link else "unknown"
-        return "launch" if page.id in self._map.starts else "manual" if page.manual else "unknown"
+            return link_kind(into.link) if into.link else "unknown"
+        if page.id in self._map.starts:
+            return "launch"
+        return "manual" if page.manual else "unknown"
 
     def _views(self, page: Page) -> Iterator[Json]:
         duplicates = {view.path: other.id for other in page.duplicates for view in other.views}
@@ -116,6 +121,8 @@ class _PageDescriber:
             seen[caption] += 1
             yield {
                 "path": view.path,
+                "cause": view.cause,
+                "scrolls": view.scroll_index,
                 "caption": caption if seen[caption] == 1 else f"{caption} · {seen[caption]}",
                 "picture": self._store.number(picture),
                 "width": picture.width,
@@ -135,6 +142,8 @@ class _PageDescriber:
         return {
             "id": element.id,
             "name": element.name,
+            "bare": not element.label,
+            "scrolls": element.scroll_index,
             "words": [words for words in dict.fromkeys((*element.words, element.description)) if words],
             "kind": element.kind,
             "resourceId": element.resource_id,
@@ -156,13 +165,19 @@ def _flow(flow: Flow) -> Json:
         "target": flow.target,
         "element": flow.element.id if flow.element else None,
         "label": flow.link.removeprefix(ACTIVITY_LINK) or (flow.element.name if flow.element else flow.label),
-        "gesture": link_kind(flow.link) if flow.link else "enter" if flow.enter else flow.gesture,
+        "gesture": _gesture(flow),
         "inferred": flow.inferred,
         "anyItem": flow.any_item,
         "signedIn": flow.signed_in,
-        "leadUp": [element.name for element, _ in flow.lead_up],
+        "leadUp": [{"element": element.id, "label": element.name, "gesture": how} for element, how in flow.lead_up],
         "inputs": [given.label for given in flow.inputs],
     }
+
+
+def _gesture(flow: Flow) -> str:
+    if flow.link:
+        return link_kind(flow.link)
+    return "enter" if flow.enter else flow.gesture
 
 
 def _texts(page: Page) -> list[Json]:
@@ -173,11 +188,16 @@ def _texts(page: Page) -> list[Json]:
     return list(first.values())
 
 
-def _words(app_map: AppMap) -> Iterator[str]:
+def _words(app_map: AppMap, groups: list[FindingGroup]) -> Iterator[str]:
+    """Yield each text of the app that the report's search looks in."""
     for page in app_map.pages.values():
-        yield page.name
+        yield from (page.name, page.title, page.clues.tab)
         yield from (text.text for text in page.texts)
-        yield from (words for e in page.elements for words in (e.label, e.description, *e.words))
+        for element in page.elements:
+            yield from (element.label, element.description, *element.words)
+    for group in groups:
+        for item in group.items:
+            yield from (item.label, item.detail)
 
 
 def _link(file: Path, report: Path) -> str:

@@ -18,11 +18,14 @@ REPORT_FILE = REPORT.default_name
 _MAP_ASSETS = (
     "map.css",
     "map_data.js",
+    "icons.js",
     "pan_zoom.js",
     "map.js",
     "panel.js",
     "findings.js",
+    "pinyin.js",
     "search.js",
+    "kept_view.js",
     "navigation.js",
 )
 _DOCUMENT_ASSETS = ("document.css", "document.js")
@@ -35,7 +38,8 @@ def render(template: str, **values: Any) -> str:
 def write_page(path: Path, name: str, **values: Any) -> Path:
     """Fill the template `name` with `values`, add its script and style sheet, and write it to `path`."""
     own = _MAP_ASSETS if name == "map" else _DOCUMENT_ASSETS
-    script, style = (_assets(f"common{kind}", *(n for n in own if n.endswith(kind))) for kind in (".js", ".css"))
+    script = _assets("common.js", *(asset for asset in own if asset.endswith(".js")))
+    style = _assets("common.css", *(asset for asset in own if asset.endswith(".css")))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     path = output_file(path, REPORT)
     write_file(path, render(f"{name}.html", style=style, script=script, script_digest=Markup(digest), **values))

@@ -7,6 +7,7 @@ from schemas.text import xml_safe
 from tapatlas.report.pictures import Picture, data_uri
 from tapatlas.report.rendering import render
 from viewtree.geometry import Box
+from viewtree.node import Node
 from viewtree.screen.screen import Screen
 
 _LETTERS_ACROSS = 24  # a full-width letter is this part of the screen's shorter side
@@ -28,8 +29,7 @@ def wireframe(screen: Screen, display: tuple[int, int]) -> Picture:
     height = max([least_height, *(window.box.bottom for window in screen.windows)])
     size = max(1, min(width, height) // _LETTERS_ACROSS)
     shown = [node for node in screen.nodes if not node.box.empty]
-    # Compose and Flutter put a control's words in its description.
-    worded = [(n.text or n.hint or (n.desc if n.box.width > 6 * size and not n.children else ""), n) for n in shown]
+    worded = [(_words(node, size), node) for node in shown]
     icons = [
         node.box for words, node in worded if not words and not node.children and (node.role == "img" or node.desc)
     ]
@@ -45,6 +45,13 @@ def wireframe(screen: Screen, display: tuple[int, int]) -> Picture:
         lines=[_line(words, node.box, size) for words, node in worded if words][:_MAX_SHAPES],
     )
     return Picture(data_uri("image/svg+xml", svg.encode()), width, height)
+
+
+def _words(node: Node, size: int) -> str:
+    """Return the words to draw. Compose and Flutter put them in the description, unless the node is an icon."""
+    if node.text or node.hint:
+        return node.text or node.hint
+    return node.desc if node.box.width > 6 * size and not node.children else ""
 
 
 def _shrunk(box: Box, size: int) -> Box:

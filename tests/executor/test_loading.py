@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from executor.scripts.faults import InvalidScenario
-from executor.scripts.loading import load, scenario_files, warnings
+from executor.scripts.loading import load, scenario_files, unknown_types
 from executor.scripts.variables import Variables
 from schemas.errors import InputError
 from schemas.scenario import literal
@@ -135,7 +135,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(loaded, text, name, said)
 
 
 def test_an_unknown_assertion_type_is_only_a_warning(loaded):
-    (warning,) = warnings(loaded(YAML + "assertions: [{type: visable, target: x}]"))
+    (warning,) = unknown_types(loaded(YAML + "assertions: [{type: visable, target: x}]"))
     assert "Did you mean 'visible'?" in warning.message
 
 

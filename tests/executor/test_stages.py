@@ -137,7 +137,7 @@ def test_stage_6_reads_a_screen_whose_tree_is_bare(real_ocr):
 def test_a_stage_without_its_extra_is_reported_as_skipped():
     result = play(app(Row("About")), [tap({"innerText": "Imprint"})])
     assert outcomes(result) == {1: "missed", 2: "missed", 3: "missed", 4: "skipped", 5: "missed", 6: "skipped"}
-    assert "tapatlas[ocr]" in result.steps[0].attempts[-1].note
+    assert "the `ocr` extra" in result.steps[0].attempts[-1].note
 
 
 @pytest.mark.parametrize("toolkit", ["views", "compose", "flutter"])

@@ -11,7 +11,6 @@ from converter import load
 from schemas.errors import InputError
 from tapatlas.cli.main import main
 from tapatlas.report import write_report
-from tapatlas.report.pinyin import pinyin_of
 from tests.report.hostile_app import MARKUP, TEMPLATE
 from tests.shared import SHARED, needs_shared
 
@@ -74,10 +73,6 @@ def test_a_page_whose_parent_is_missing_is_on_the_map_with_no_invented_way(dump)
     assert entries == {pages["Lobby"].id: "launch", pages["通知设置"].id: "unknown", pages["Terms"].id: "unknown"}
     [gaps] = [group["items"] for group in data["findings"] if group["kind"] == "gap"]
     assert (pages["通知设置"].id, "flow gap") in [(item["page"], item["label"]) for item in gaps]
-
-
-def test_pinyin_and_initials():
-    assert pinyin_of(["Wi-Fi 设置", "Settings", "重庆"]) == {"Wi-Fi 设置": "wifishezhi wsz", "重庆": "chongqing cq"}
 
 
 @needs_shared

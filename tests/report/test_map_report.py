@@ -110,7 +110,7 @@ def test_findings_list_each_fault_and_lead_to_it(visit, report):
     expect(tab.locator("[data-kind=crash] li")).to_have_text(["Launch the app → Lobby", "Tap Export"])
     expect(tab.locator("[data-kind=crash] pre")).to_contain_text("FATAL EXCEPTION")
     expect(tab.locator("[data-kind=dead]")).to_contain_text("Idle")
-    expect(tab.locator("[data-kind=unlabelled]")).to_contain_text("icon@")
+    expect(tab.locator("[data-kind=unlabelled]")).to_contain_text("the icon at the top right on Lobby")
     tab.locator("[data-kind=destructive_action_skipped]").get_by_text("Log out", exact=True).click()
     expect(tab.locator("#control")).to_contain_text("Effect commits")
 

@@ -1,23 +1,26 @@
 """`tapatlas mcp`."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from schemas.errors import InputError
-from tapatlas.cli.run_options import VocabularyFlag, labelled
+from tapatlas.cli.project_options import current_project, dump_of, rules_of
+from tapatlas.cli.run_options import MayFlag, TrustFlag, VocabularyFlag, labelled
 
 
 def mcp(
-    map: Annotated[Path, typer.Option(metavar="DUMP", help="The folder that a crawl wrote.")],
+    map: Annotated[Path | None, typer.Option(metavar="DUMP", help="The folder that a crawl wrote.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option(help="Work in this folder: its tapatlas.toml is read, and tests are saved under it.")
+    ] = None,
     package: Annotated[str | None, typer.Option("--package", "-p", help="The Android app, if not the map's.")] = None,
     url: Annotated[str | None, typer.Option(help="A web app's start page, if not the map's.")] = None,
     device: Annotated[str | None, typer.Option(metavar="SERIAL", help="The phone, if there are several.")] = None,
-    may: Annotated[
-        Literal["open", "change", "destroy"], typer.Option(help="`destroy` allows taps that commit.")
-    ] = "open",
+    may: MayFlag = None,
     allow: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Allow this control in any case.")] = None,
     inputs: Annotated[
         list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {{NAME}}. VALUE may be env:NAME.")
@@ -28,6 +31,7 @@ def mcp(
     storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
     browser: Annotated[str | None, typer.Option(help="The Chromium or Chrome program.")] = None,
     adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
+    trust_certificate: TrustFlag = False,
 ) -> None:
     """Serve a map, and the app itself, to a coding agent. It speaks MCP on standard input and output.
 
@@ -35,25 +39,36 @@ def mcp(
 
     \b
     Examples:
-      tapatlas mcp --map dump
+      tapatlas mcp --folder /home/me/shop-tests --may create
       tapatlas mcp --map dump --input Password=env:SHOP_PASSWORD --may destroy
     """
     if find_spec("mcp") is None:
-        raise InputError("The MCP server needs the mcp extra.", "Install tapatlas[mcp].")
+        raise InputError("The MCP server needs the `mcp` extra.", 'In the tapatlas folder, run: pip install ".[mcp]"')
     from tapatlas import LiveApp, open_map
     from tapatlas.mcp_server import serve
 
-    guide = open_map(map, may=may, allow=allow or (), vocabulary=vocabulary or ())
+    if folder:
+        if not folder.is_dir():
+            raise InputError(f"There is no folder {folder}.", "Give --folder the full path of your tests' folder.")
+        os.chdir(folder)
+    project = current_project(package, url)
+    guide = open_map(
+        dump_of(map, project, "mcp --map"),
+        may=may or (),
+        allow=[*rules_of(project), *(allow or ())],
+        vocabulary=[*rules_of(project, "vocabulary"), *(vocabulary or ())],
+    )
     app = LiveApp(
         guide,
         package=package,
-        url=url,
+        url=url or (project.url if project and not package else None),
         device=device,
-        inputs=labelled(inputs or []),
-        setup=setup,
+        inputs=(project.inputs if project else {}) | labelled(inputs or []),
+        setup=setup or (project.setup if project else None),
         output=output,
-        storage_state=storage_state,
-        browser=browser,
-        adb_path=adb_path,
+        storage_state=storage_state or (project.storage_state if project else None),
+        browser=browser or (project.browser if project else None),
+        adb_path=adb_path or (project.adb_path if project else None),
+        trust_certificate=trust_certificate or bool(project and project.trust_certificate),
     )
     serve(guide, app)

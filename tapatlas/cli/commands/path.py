@@ -45,18 +45,26 @@ def path(
     if as_json:
         say_json(found)
     elif not found["total"]:
-        note(
-            f"The map has nothing like “{wanted}”."
-            + (f" Did you mean “{found['nearest']}”?" if "nearest" in found else "")
-        )
+        offer = f" Did you mean “{found['nearest']}”?" if "nearest" in found else ""
+        note(f"The map has nothing like “{wanted}”.{offer}")
     elif scenario:
         route = guide.path(wanted if found["total"] == 1 else guide.page_id(wanted))[0]
         say(*guide.scenario(route).rstrip("\n").split("\n"))
     else:
-        say(*[f"{found['total']} fit “{wanted}”.", ""] * (found["total"] > 1))
-        say(*[line for route in found["routes"][:_MAX_SHOWN] for line in ("", *_lines(route))][1:])
-        say(*["", "Give more words, or --json, for the rest."] * (found["total"] > _MAX_SHOWN))
+        say(*_listing(wanted, found["routes"]))
     raise typer.Exit(0 if found["total"] else 1)
+
+
+def _listing(wanted: str, routes: list[dict[str, Any]]) -> Iterator[str]:
+    if len(routes) > 1:
+        yield f"{len(routes)} fit “{wanted}”."
+    for route in routes[:_MAX_SHOWN]:
+        if len(routes) > 1:
+            yield ""
+        yield from _lines(route)
+    if len(routes) > _MAX_SHOWN:
+        yield ""
+        yield "Give more words, or --json, for the rest."
 
 
 def _lines(route: dict[str, Any]) -> Iterator[str]:
@@ -66,9 +74,11 @@ def _lines(route: dict[str, Any]) -> Iterator[str]:
     if route["steps"] is None:
         yield "  The map has no way to it that the guard allows."
         return
-    yield from [_ACCOUNTS[route["account"]]] if "account" in route else []
+    if "account" in route:
+        yield _ACCOUNTS[route["account"]]
     for number, step in enumerate(route["steps"], 1):
         words = f" “{step['words']}”" if "words" in step else ""
-        yield f"  {number}. {step['do']}{words}{', if it shows' * ('optional' in step)}"
+        condition = ", if it shows" if "optional" in step else ""
+        yield f"  {number}. {step['do']}{words}{condition}"
     if "effect" in route:
         yield f"  “{route['words']}” is then on the screen. Its effect: {route['effect']}."

@@ -2,9 +2,14 @@
 
 const OPEN_UP_TO = 15;
 
+function findingLabel(item) {
+  const isControl = pages.has(item.page) && item.element;
+  return h("b", {}, isControl ? h("a", { href: address(item.page, item.element) }, item.label) : item.label);
+}
+
 function crashEntry(item) {
   const page = pages.get(item.page);
-  const cause = [`${VERBS[item.gesture]} `, h("b", {}, item.element ? h("a", { href: address(item.page, item.element) }, item.label) : item.label)];
+  const cause = [scrollStep(item.page, item.element), `${VERBS[item.gesture]} `, findingLabel(item)];
   return h(
     "div.crash",
     {},
@@ -19,7 +24,7 @@ function findingRow(item) {
   return h(
     "li",
     {},
-    h("p", {}, h("b", {}, page && item.element ? h("a", { href: address(page.id, item.element) }, item.label) : item.label), page && [" on ", pageLink(page)]),
+    h("p", {}, findingLabel(item), page && [" on ", pageLink(page)]),
     (item.detail || item.remedy) && h("div", {}, h("p.faint", {}, item.detail), item.remedy && copyable(item.remedy, "option")),
   );
 }

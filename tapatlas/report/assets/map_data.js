@@ -37,15 +37,33 @@ function wayTo(page) {
 }
 
 function arrowLabel(flow) {
-  const label = flow.anyItem ? "any item" : flow.label.replace(/^icon@.*/, "icon");
-  return { hold: "hold: ", enter: "Enter: " }[flow.gesture]?.concat(label) ?? label;
+  const prefix = { hold: "hold: ", enter: "Enter: " }[flow.gesture] ?? "";
+  if (flow.anyItem) return `${prefix}any item`;
+  return prefix + (flow.byIcon ? "icon" : flow.label);
+}
+
+/** Returns the words that bring a control or a text of a page into sight. Empty if it shows at once. */
+function scrollingTo(page, part) {
+  const view = page?.views.find(({ path }) => path === part?.view);
+  if (view?.cause === "sideways") return "Swipe sideways";
+  const swipes = part?.scrolls || view?.scrolls;
+  if (!swipes) return "";
+  return swipes === 1 ? "Scroll down" : `Scroll down ${swipes} times`;
+}
+
+/** Returns the sentence that scrolls to a page's control, or null if there is no need. */
+function scrollStep(pageId, elementId) {
+  const page = pages.get(pageId);
+  const scrolling = scrollingTo(page, page?.elements.find(({ id }) => id === elementId));
+  return scrolling ? `${scrolling}. ` : null;
 }
 
 function step(flow) {
   const control = flow.element ? h("a", { href: address(flow.source, flow.element) }, flow.label) : flow.label;
   return [
-    flow.leadUp.map((name) => ["Tap ", h("b", {}, name), ". "]),
+    flow.leadUp.map(({ element, gesture, label }) => [scrollStep(flow.source, element), `${VERBS[gesture]} `, h("b", {}, label), ". "]),
     flow.inputs.map((label) => ["Fill in ", h("b", {}, label), ". "]),
+    scrollStep(flow.source, flow.element),
     `${VERBS[flow.gesture]} ${flow.anyItem ? "any item, such as " : ""}`,
     h("b", {}, control),
     flow.inferred && [" ", h("span.badge", { title: "The same tab bar did this on other pages" }, "inferred")],
@@ -56,8 +74,9 @@ function step(flow) {
 /** The way to a page as a numbered list, with `last` as one more step. */
 function steps(page, last) {
   const first = { launch: "Launch the app", manual: "Go there by hand", unknown: "By a way that the dump lacks" };
-  const each = wayTo(page).map((at) =>
-    h("li", {}, first[at.entry] ?? step(at.into), h("span.faint", {}, " → "), at === page && !last ? h("span", {}, at.name) : pageLink(at)),
-  );
+  const each = wayTo(page).map((at) => {
+    const arrival = at === page && !last ? h("span", {}, at.name) : pageLink(at);
+    return h("li", {}, first[at.entry] ?? step(at.into), h("span.faint", {}, " → "), arrival);
+  });
   return h("ol.steps", {}, each, last && h("li", {}, last));
 }

@@ -30,13 +30,13 @@ function closePage() {
   if (selected) go();
 }
 
-function showView(name) {
+function showView(name, { keepsPage = false } = {}) {
   for (const view of ["map", "findings"]) {
     $(view).hidden = view !== name;
     $(`show-${view}`).ariaPressed = view === name;
   }
   openingLink = null;
-  if (panelCovers.matches) closePage();
+  if (panelCovers.matches && !keepsPage) closePage();
   if (name === "findings") {
     drawFindings();
     $("findings").focus();
@@ -61,7 +61,8 @@ const KEYS = {
 };
 
 addEventListener("keydown", (event) => {
-  if (event.target === $("search") || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
+  const isOthers = event.target === $("search") || $("enlarged").open; // Esc closes the screenshot by itself
+  if (isOthers || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
   event.preventDefault();
   KEYS[event.key]();
 });
@@ -81,5 +82,7 @@ panelCovers.addEventListener("change", disableCovered);
 $("show-map").addEventListener("click", () => showView("map"));
 $("show-findings").addEventListener("click", () => showView("findings"));
 
+nameIcons();
 drawMap();
 showAddress();
+restoreView();

@@ -7,6 +7,8 @@ class PanZoom {
   #pointers = new Map();
   #travelled = 0;
   #lastWidth = 0;
+  /** The point of the canvas that was last in the middle, and the scale. It holds while the map is hidden. */
+  centre = { x: 0, y: 0, scale: 1 };
 
   /** `canvas` is {width, height}; `onMove` is called with the part of it that is on show. */
   constructor(viewport, canvas, onMove) {
@@ -62,6 +64,7 @@ class PanZoom {
     this.x = within(this.x + across, this.width, this.canvas.width);
     this.y = within(this.y + down, this.height, this.canvas.height);
     const { x, y, scale } = this;
+    this.centre = { x: (this.width / 2 - x) / scale, y: (this.height / 2 - y) / scale, scale };
     this.onMove({ x: -x / scale, y: -y / scale, width: this.width / scale, height: this.height / scale });
   }
 

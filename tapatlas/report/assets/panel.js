@@ -111,6 +111,15 @@ function placed(mark, [left, top, right, bottom], view) {
   return mark;
 }
 
+/** Shows a screenshot as large as the window, until Esc or a click. */
+function enlarge(page, view) {
+  $("enlarged").replaceChildren(
+    h("img", { src: pictures[view.picture], alt: `Screenshot of ${page.name}` }),
+    h("p", {}, h("button", {}, "Close (Esc)"), h("a", { href: view.file, target: "_blank" }, "Open the original file")),
+  );
+  $("enlarged").showModal();
+}
+
 function figure(page, view, chosen) {
   if (!view) return h("figure", {}, h("p.empty", {}, "This page has no picture."));
   const area = ({ box }) => (box[2] - box[0]) * (box[3] - box[1]);
@@ -133,7 +142,11 @@ function figure(page, view, chosen) {
     shot,
     page.views.length > 1 &&
       h("div.views", {}, page.views.map((other) => h("button", { "aria-pressed": other === view, onclick: turn(other) }, other.caption))),
-    h("figcaption.faint", {}, view.file ? h("a", { href: view.file, target: "_blank" }, "Open the screenshot") : "A wireframe: there is no screenshot."),
+    h(
+      "figcaption.faint",
+      {},
+      view.file ? h("button", { onclick: () => enlarge(page, view) }, "Enlarge the screenshot") : "A wireframe: there is no screenshot.",
+    ),
   );
   return whole;
 }
@@ -144,6 +157,13 @@ function otherWays(page) {
   const ways = new Map(page.arriving.map((flow) => [key(flow), flow]));
   if (page.into) ways.delete(key(page.into));
   return [...ways.values()];
+}
+
+/** The steps from the launch to the page, and on to `chosen` if that needs scrolling. It does not scroll with the rest. */
+function wayHere(page, chosen) {
+  const scrolling = scrollingTo(page, chosen);
+  const last = scrolling && [`${scrolling} to `, h("b", {}, chosen.name ?? chosen.text)];
+  return h("section.way", {}, h("h3", {}, "The way here"), steps(page, last));
 }
 
 /** `chosen` is one of the page's controls or display texts, which is then marked and scrolled to. */
@@ -163,7 +183,6 @@ function showPage(page, chosen) {
     "div.facts",
     { tabindex: -1 },
     findingsOf(page).map(findingNote),
-    section("The way here", null, steps(page)),
     section("Controls", page.elements.length, h("ul.controls", {}, page.elements.map((e) => controlRow(page, e, e === chosen)))),
     section("Other ways here", others.length, list(others.map((flow) => [flow.source && [pageLink(pages.get(flow.source)), ": "], step(flow)]))),
     section("Display texts", page.texts.length, list(page.texts.map((text) => (text === chosen ? h("mark", { id: "hit" }, text.text) : text.text)))),
@@ -177,6 +196,7 @@ function showPage(page, chosen) {
       h("div", {}, h("h2", {}, page.name), h("p.faint", { title: page.folder }, about)),
       h("button.icon", { "aria-label": "Close", title: "Close (Esc)", onclick: closePage }, "×"),
     ),
+    wayHere(page, chosen),
     h(mapData.aspect < 1 ? "div.body.stacked" : "div.body", {}, figure(page, view, chosen), facts),
   );
   scrollers().forEach((part, at) => (part.scrollTop = scrolled[at] ?? 0));
@@ -187,6 +207,8 @@ function showPage(page, chosen) {
   $("hit")?.scrollIntoView({ block: "center" });
   [...facts.querySelectorAll(".control")].find((row) => row.dataset.element === focused)?.focus({ preventScroll: true });
 }
+
+$("enlarged").addEventListener("click", () => $("enlarged").close());
 
 // The browser scrolls what has the focus, and neither the panel's frame nor its header can scroll.
 $("page").addEventListener("keydown", (event) => {

@@ -1,50 +1,89 @@
 // Search over every page's name, controls and texts, and the findings. Chinese is also found by pinyin or initials.
 
 const MOST_RESULTS = 60;
-const pinyin = new Map(Object.entries(mapData.pinyin));
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const FITS = ["whole", "start", "inside", "scattered"]; // best first
 let entries;
 let active = -1;
 
-/** Each entry has the texts by which it is found, the most telling first. `part` is a control's or a text's id. */
-function searchEntries() {
-  const entry = (kind, texts, page, part, finding) => {
-    const keys = texts.filter(Boolean);
-    return { kind, page, part, finding, texts: keys, folded: keys.map(fold), spelled: keys.map((text) => pinyin.get(text) ?? "") };
-  };
-  const findingTexts = ({ label, detail, group, remedy, stack }) => [label, detail, group.title, remedy, ...stack.split("\n")];
-  return [
-    ...mapData.pages.map((page) => entry("page", [page.name, page.id, page.activity, ...page.duplicates.map(({ id }) => id)], page)),
-    ...mapData.pages.flatMap((page) => page.elements.map((e) => entry("control", [e.name, ...e.words, e.id, e.resourceId], page, e.id))),
-    ...mapData.pages.flatMap((page) => page.texts.map(({ text, id }) => entry("text", [text], page, id))),
-    ...mapData.findings.flatMap(({ items }) => items.map((item) => entry("finding", findingTexts(item), pages.get(item.page), null, item))),
-  ];
+/** Returns a text as it is compared, with no case and no accents. */
+function fold(text) {
+  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 }
 
-/** Returns the entries of which `rank` takes a text, best first. It gives a lower number for a better match, or -1. */
-function ranked(rank) {
+/** An entry is found by its `names`, which the app shows, and less readily by its `details`, such as ids. */
+function searchEntry(kind, names, details, place) {
+  const key = (text, isName) => {
+    const folded = fold(text);
+    return { text, isName, folded, spellings: spellingsOf(folded) };
+  };
+  const keys = [
+    ...names.filter(Boolean).map((text) => key(text, true)),
+    ...details.filter(Boolean).map((text) => key(text, false)),
+  ];
+  return { kind, keys, ...place };
+}
+
+function searchEntries() {
+  const ofPages = mapData.pages.map((page) => {
+    const ids = [page.id, page.activity, ...page.duplicates.map(({ id }) => id)];
+    return searchEntry("page", [page.name, ...page.otherNames], ids, { page });
+  });
+  const ofControls = mapData.pages.flatMap((page) =>
+    page.elements.map(({ name, words, id, resourceId }) =>
+      searchEntry("control", [name, ...words], [id, resourceId], { page, part: id }),
+    ),
+  );
+  const ofTexts = mapData.pages.flatMap((page) =>
+    page.texts.map(({ text, id }) => searchEntry("text", [text], [], { page, part: id })),
+  );
+  const ofFindings = mapData.findings.flatMap(({ title, items }) =>
+    items.map((finding) => {
+      const details = [finding.detail, title, finding.remedy, ...finding.stack.split("\n")];
+      return searchEntry("finding", [finding.label], details, { page: pages.get(finding.page), finding });
+    }),
+  );
+  return [...ofPages, ...ofControls, ...ofTexts, ...ofFindings];
+}
+
+function literalFit(wanted, folded) {
+  if (folded === wanted) return "whole";
+  if (folded.startsWith(wanted)) return "start";
+  return folded.includes(wanted) ? "inside" : null;
+}
+
+/** Returns how the query fits one key, or null. A `loose` fit may well be by chance. */
+function matchOf(query, { folded, spellings, isName }) {
+  const inFull = spellings && pinyinFit(query.pinyin, spellings.inFull);
+  const fit = FITS.find((each) => each === inFull || each === literalFit(query.phrase, folded));
+  if (fit) return { fit, loose: !isName, spelled: Boolean(inFull) };
+  const byInitials = spellings && pinyinFit(query.pinyin, spellings.initials);
+  if (byInitials) return { fit: byInitials, loose: !isName || byInitials !== "whole" };
+  const has = (word) => folded.includes(word.folded) || (spellings && pinyinFit(word.pinyin, spellings.inFull));
+  return query.words.length > 1 && query.words.every(has) ? { fit: "scattered", loose: true } : null;
+}
+
+/** Sure fits come before loose ones, and among either, pages come first. The rest keep the order of the entries. */
+function byRank(a, b) {
+  const isPage = (match) => match.entry.kind === "page";
+  return a.loose - b.loose || isPage(b) - isPage(a) || FITS.indexOf(a.fit) - FITS.indexOf(b.fit);
+}
+
+/** Returns the best match of each entry that fits what was typed, best first. */
+function matches(typed) {
+  const words = typed.split(/\s+/).map((word) => ({ folded: fold(word), pinyin: asPinyin(word) }));
+  const query = { phrase: fold(typed), pinyin: asPinyin(typed), words };
   const found = [];
   for (const entry of (entries ??= searchEntries())) {
-    const ranks = entry.folded.map((folded, at) => rank(folded, entry.spelled[at]));
-    const at = ranks.findIndex((value) => value >= 0);
-    if (at >= 0) found.push({ entry, text: entry.texts[at], rank: ranks[at] + (at ? 4 : 0) });
+    const own = [];
+    for (const key of entry.keys) {
+      const match = matchOf(query, key);
+      if (match) own.push({ ...match, entry, text: key.text });
+    }
+    if (own.length) found.push(own.sort(byRank)[0]);
   }
-  return found.sort((a, b) => a.rank - b.rank);
-}
-
-function matches(typed) {
-  const phrase = fold(typed);
-  const words = phrase.split(/\s+/);
-  const sounds = fold(typed.toLowerCase().replace(/[üǖǘǚǜ]/g, "v")).replace(/[\s'’_-]/g, "");
-  const byPhrase = (folded, wanted) => (folded === wanted ? 0 : folded.startsWith(wanted) ? 1 : folded.includes(wanted) ? 2 : -1);
-  const bySound = (spelled) => (!sounds ? -1 : spelled.split(" ").includes(sounds) ? 1 : spelled.includes(sounds) ? 3 : -1);
-  const first = (...ranks) => ranks.find((rank) => rank >= 0) ?? -1;
   // In pinyin, spaces only part the syllables: `she zhi` is `shezhi`, not the two words `she` and `zhi`.
-  if (ranked((_, spelled) => bySound(spelled)).length) {
-    return ranked((folded, spelled) => first(byPhrase(folded, phrase), byPhrase(folded, words.join("")), bySound(spelled)));
-  }
-  const hasAll = (text) => words.every((word) => text.includes(word));
-  return ranked((folded, spelled) => first(byPhrase(folded, phrase), hasAll(`${folded} ${spelled}`) ? 3 : -1));
+  const isPinyin = found.some((match) => match.spelled);
+  return found.filter((match) => !isPinyin || match.fit !== "scattered").sort(byRank);
 }
 
 function resultRow({ entry, text }, number) {
@@ -54,13 +93,19 @@ function resultRow({ entry, text }, number) {
     if (finding) showFindings(finding.group, finding);
     else go(page.id, entry.part);
   };
-  const byTitle = finding && text === finding.group.title;
-  const where = finding ? finding.group.title : kind === "page" && text === page.name ? page.id : page.name;
+  let [label, where, tone] = [text, page?.name, "plain"];
+  if (finding) {
+    [where, tone] = [finding.group.title, finding.group.tone];
+    if (text === finding.group.title) label = entry.keys[0].text;
+  } else if (kind === "page") {
+    tone = "accent";
+    if (text === page.name) where = page.id;
+  }
   return h(
     "div.result",
     { role: "option", id: `result-${number}`, onclick: choose },
-    h(`span.badge.${finding?.group.tone ?? (kind === "page" ? "accent" : "plain")}`, {}, kind),
-    h("span.label", {}, byTitle ? entry.texts[0] : text),
+    h(`span.badge.${tone}`, {}, kind),
+    h("span.label", {}, label),
     h("span.leads", {}, where),
   );
 }
