@@ -30,13 +30,13 @@ class Demo:
 
     def crawl(self, on_progress: Callable[[Progress], None]) -> CrawlStats:
         with _phones(release=1, count=1):
-            return crawl(PACKAGE, self.dump, fresh=True, on_progress=on_progress)
+            return crawl(PACKAGE, self.dump, fresh=True, create=True, on_progress=on_progress)
 
     def convert(self) -> Conversion:
         return convert(self.dump, app_name="Pantry")
 
     def generate(self) -> Generation:
-        return generate(self.dump, self.suite)
+        return generate(self.dump, self.suite, may="create")
 
     def run(self, suite: Generation, release: int, on_result: Callable[[RunResult], None]) -> SuiteResult:
         with _phones(release, PHONES_FOR_A_SUITE):
@@ -45,6 +45,7 @@ class Demo:
                 package=PACKAGE,
                 all_devices=True,
                 map=self.dump,
+                may="create",
                 output=self._folder / f"release-{release}",
                 on_result=on_result,
             )

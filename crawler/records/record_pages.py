@@ -22,7 +22,7 @@ _MAX_SWIPES = 15
 
 
 @dataclass
-class Way:
+class RecordWay:
     """The steps from the list to the screen in front, and whether that is still the list."""
 
     steps: list[Step]
@@ -39,7 +39,7 @@ class RecordPages:
     def is_listed(self, may_search: bool = True) -> bool:
         return self._open_list() and find_record(self._session, self._mark, may_search) is not None
 
-    def open(self, stays_in_list: bool = False) -> Way | None:
+    def open(self, stays_in_list: bool = False) -> RecordWay | None:
         """Find the record, and open it unless `stays_in_list`. Return None if that cannot be done."""
         session = self._session
         row = find_record(session, self._mark) if self._open_list() else None
@@ -48,16 +48,16 @@ class RecordPages:
             return None
         self._shared = {c.label for c in before.controls if not is_in_row_of(c, self._mark, before)}
         if stays_in_list:
-            return Way([steps.find()], in_row=True)
+            return RecordWay([steps.find()], in_row=True)
         opener, place = opener_of(row, before), session.foreground().activity
         if opener is None or not self._opens(opener, before):
             return None
         after = session.tap(opener.point).screen
         has_left = (after.title, after.shape, session.foreground().activity) != (before.title, before.shape, place)
         is_its_page = session.snapshot.in_app and has_left and shows_words(after, self._mark)
-        return Way([steps.find(open=True)], in_row=False) if is_its_page else None
+        return RecordWay([steps.find(open=True)], in_row=False) if is_its_page else None
 
-    def to_editor(self) -> Way | None:
+    def to_editor(self) -> RecordWay | None:
         """Open the form that holds the record's values."""
         for way, control in self._controls_that("editing", looks_in_editor=False):
             if control is None or (self._follow(way, control) and self._is_editor()):
@@ -73,7 +73,7 @@ class RecordPages:
                 return way.steps
         return []
 
-    def _controls_that(self, deed: str, looks_in_editor: bool) -> Iterator[tuple[Way, Control | None]]:
+    def _controls_that(self, deed: str, looks_in_editor: bool) -> Iterator[tuple[RecordWay, Control | None]]:
         """Yield each control in front that does this, from the record's page and then from its row.
 
         A way comes with no control where the editor is sought and is in front already.
@@ -96,10 +96,10 @@ class RecordPages:
                     if control := self._seek(deed, way):
                         yield way, control
 
-    def _controls(self, way: Way, screen: Screen) -> RecordControls:
+    def _controls(self, way: RecordWay, screen: Screen) -> RecordControls:
         return RecordControls(screen, self._mark, way.in_row and screen.shape == "page", self._shared)
 
-    def _openers(self, way: Way, with_editor: bool) -> list[Control]:
+    def _openers(self, way: RecordWay, with_editor: bool) -> list[Control]:
         """Return the controls behind which a command may be: menus, the record's settings, and its editor."""
         screen = self._session.snapshot.screen
         controls = self._controls(way, screen)
@@ -107,13 +107,13 @@ class RecordPages:
         found = [*controls.menus(), *controls.sub_pages(self._mark), *([editor] if editor else [])]
         return [control for control in dict.fromkeys(found) if self._opens(control, screen)]
 
-    def _seek(self, deed: str, way: Way) -> Control | None:
+    def _seek(self, deed: str, way: RecordWay) -> Control | None:
         def look(screen: Screen) -> Control | None:
             return self._controls(way, screen).named(deed)
 
         return seek(self._session, look, () if way.in_row else ("down",), _MAX_SWIPES)
 
-    def _follow(self, way: Way, control: Control) -> bool:
+    def _follow(self, way: RecordWay, control: Control) -> bool:
         """Tap what opens something of the record's. Return False if it led away from the record."""
         session, before = self._session, self._session.snapshot.screen
         if not self._opens(control, before):
@@ -135,7 +135,7 @@ class RecordPages:
         decision = self._decide(control, self._session.snapshot.screen)
         return decision.gap not in ("avoided", "excluded") and (decision.destroys or not decision.never)
 
-    def _tap_deleting(self, way: Way, control: Control) -> None:
+    def _tap_deleting(self, way: RecordWay, control: Control) -> None:
         session, screen, asked = self._session, self._session.snapshot.screen, list[bool]()
         session.without_writes(
             lambda: asked.append(session.tap_and_answer(control.point, BrowserAnswer())), unless=True
@@ -145,7 +145,7 @@ class RecordPages:
         way.steps.append(steps.tap(control, screen, self._mark, writes=True, in_row=in_row, **answer))
         way.in_row = False
 
-    def _confirm(self, way: Way, name: str) -> None:
+    def _confirm(self, way: RecordWay, name: str) -> None:
         """Answer the app's question. Some have the record's name typed first."""
         session = self._session
         if confirmation(session.snapshot.screen) is None:

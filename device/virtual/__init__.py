@@ -31,6 +31,7 @@ spec.py describes every item and target, and conditions.py the phone. For:
     the Enter key               Field("Search", enter="results")
     awkward fields              Field("Code", deaf=True), Field("Password", reveal="Show password"), silent=True
     sideways scrolling          Strip(Button("News", "news"), ...); Screen(pager=("one", "two"))
+    records                     Records("note", "A|B", "note"); Button("Save", "store:note"); phone.app.saved.records
     an endless list             Feed("post", "A|B|C", "post", ENDLESS)
     a list that loads more      [*rows, Row("Later", "later", fetched_in=2.5)], with or without a Spinner() at its end
     a half-open sheet           Screen("more", "", rows, "sheet")
@@ -92,6 +93,7 @@ from device.virtual.spec import (
     Map,
     Picture,
     Progress,
+    Records,
     Row,
     Screen,
     Spec,
@@ -108,7 +110,7 @@ from device.virtual.wire.adb import serve
 
 __all__ = [
     "ENDLESS", "INSTANT", "Button", "Card", "Checkbox", "Choice", "Counter", "Drop", "FakeClock", "Faults", "Feed",
-    "Field", "Gap", "Icon", "Item", "Map", "Phone", "Picture", "Progress", "Row", "Screen", "Setup", "SkippingClock",
-    "Spec", "Spinner", "Strip", "Switch", "Text", "Ticker", "Timing", "Truth", "VirtualDevice", "Wheel", "card_number",
-    "digits_only", "serve", "virtual_device",
+    "Field", "Gap", "Icon", "Item", "Map", "Phone", "Picture", "Progress", "Records", "Row", "Screen", "Setup",
+    "SkippingClock", "Spec", "Spinner", "Strip", "Switch", "Text", "Ticker", "Timing", "Truth", "VirtualDevice",
+    "Wheel", "card_number", "digits_only", "serve", "virtual_device",
 ]  # fmt: skip

@@ -1,13 +1,13 @@
 """The demo app: a recipe book in English and Chinese, in two releases."""
 
-from device.virtual.spec import Button, Choice, Feed, Field, Icon, Row, Screen, Spec, Switch, Text
+from device.virtual.spec import Button, Choice, Feed, Field, Icon, Records, Row, Screen, Spec, Switch, Text
 
 PACKAGE = "org.example.pantry"
 _RECIPES = "番茄炒蛋|Lemon risotto|麻婆豆腐|Miso soup|葱油拌面|Apple crumble|清蒸鲈鱼|Shakshuka"
 
 
 def demo_app(release: int = 1) -> Spec:
-    """Release 2 rewords three labels, renames an id, moves a row, and removes the Kitchen timer page."""
+    """Release 2 rewords three labels, renames an id, moves a row, removes the Kitchen timer page, and loses edits."""
     if release not in (1, 2):
         raise ValueError(f"the demo app has releases 1 and 2, not {release}")
     later = release == 2
@@ -40,6 +40,7 @@ def demo_app(release: int = 1) -> Spec:
             "我的",
             [
                 Row("我的收藏", "favourites", "3 个食谱", wording="我的收藏夹" * later),
+                Row("Notes", "notes", "Your own ideas"),
                 *timer,
                 Row("Settings", "settings", "Appearance, storage"),
                 Button("退出登录", "harm:signed out"),
@@ -73,6 +74,25 @@ def demo_app(release: int = 1) -> Spec:
         Screen("storage", "Storage", [Text("Offline recipes use 12 MB"), Switch("Download on Wi-Fi only", on=True)]),
         Screen("about", "About", [Text(f"Pantry {release}.0"), Text("An app that exists only on the virtual phone")]),
     ]
+    screens += _notes(loses_edits=later)
     if not later:
         screens.append(Screen("timer", "Kitchen timer", [Text("Soft egg: 6 minutes"), Text("Pasta: 9 minutes")]))
     return Spec(PACKAGE, "views", screens, version=f"{release}.0", colour="#C8502E", row_icons=True)
+
+
+def _notes(loses_edits: bool) -> list[Screen]:
+    """Return the screens on which notes are made, edited and deleted. A Save that loses edits still says "Saved"."""
+
+    def form(name: str, title: str, target: str) -> Screen:
+        save = Button("Save", target, needs={"Title": "*"}, toast="Saved")
+        return Screen(name, title, [Field("Title"), Field("Details"), save], activity="NoteEditorActivity")
+
+    notes = Records("note", "Less salt in the soup|周末包饺子|Try the new wok", "note")
+    question = [Text("This cannot be undone."), Button("Cancel", "back"), Button("Delete", "remove:note")]
+    return [
+        Screen("notes", "Notes", [notes], actions=[Icon("Add note", "new note")], activity="NotesActivity"),
+        form("new note", "New note", "store:note"),
+        Screen("note", "{}", [Text("{Details}"), Button("Edit", "edit note"), Button("Delete", "delete note")]),
+        form("edit note", "Edit note", "back" if loses_edits else "store:note"),
+        Screen("delete note", "Delete this note?", question, "dialog"),
+    ]

@@ -43,6 +43,7 @@ class Saved:
     flipped: set[str] = field(default_factory=set)  # the switches that are not as they began
     values: dict[str, str] = field(default_factory=dict)  # each choice, and what was last typed into each field
     counters: collections.Counter[str] = field(default_factory=collections.Counter)
+    records: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)  # list, title, field -> value
     tab: str = ""
     signed_in: bool = False
     greeted: bool = False

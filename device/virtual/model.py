@@ -53,7 +53,9 @@ class ModelApp(VirtualApp):
     def clear(self) -> None:
         self.stop()
         choices = (item for screen in self.spec.screens for item in screen.items() if item.kind in ("choice", "wheel"))
-        self.saved = Saved(values={item.label: item.value for item in choices})
+        lists = (item for screen in self.spec.screens for item in screen.items() if item.stored)
+        records: dict[str, dict[str, dict[str, str]]] = {item.label: {t: {} for t in item.titles} for item in lists}
+        self.saved = Saved(values={item.label: item.value for item in choices}, records=records)
 
     def stop(self) -> None:
         self.stack = []
@@ -146,6 +148,8 @@ class ModelApp(VirtualApp):
         return None
 
     def titles(self, frame: Frame, item: Item) -> list[str]:
+        if item.stored:
+            return list(self.saved.records[item.label])
         count = frame.scroll // HEIGHTS["feed"] + _LOADED_AHEAD if item.count == ENDLESS else item.count
         titles = feed_titles(item, count)
         if item.shuffled:
@@ -157,6 +161,9 @@ class ModelApp(VirtualApp):
         if "{" not in words:
             return words
         values = {**self.saved.values, "": frame.data, "seconds": str(math.ceil(self._seconds_left(frame)))}
+        if (record := self._record(frame.data)) is not None:
+            fields = (item.label for screen in self.spec.screens for item in screen.body if item.kind == "field")
+            values |= {label: record.get(label, "") for label in fields}
         return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), words)
 
     def write(self, frame: Frame, item: Item, text: str) -> None:
@@ -215,6 +222,11 @@ class ModelApp(VirtualApp):
             self.stop()
         elif verb == "harm":
             self.phone.harm.append(rest)
+        elif verb == "store":
+            self._store(self.saved.records[rest], self.stack.pop())
+        elif verb == "remove":
+            self.saved.records[rest].pop(data, None)
+            self.stack = [frame for frame in self.stack if frame.data != data]
         elif verb == "ask":
             self.phone.ask_permission(lambda: self._open(rest, data))
         elif verb == "login":
@@ -226,12 +238,27 @@ class ModelApp(VirtualApp):
         else:
             self._open(target, data)
 
+    def _record(self, title: str) -> dict[str, str] | None:
+        return next((records[title] for records in self.saved.records.values() if title in records), None)
+
+    def _store(self, records: dict[str, dict[str, str]], form: Frame) -> None:
+        values = {item.label: form.text_of(item) for item in form.screen.body if item.kind == "field"}
+        title = next(iter(values.values()))
+        records.pop(form.data, None)
+        records[title] = values
+        for frame in self.stack:
+            frame.data = title if frame.data and frame.data == form.data else frame.data
+
     def _turn_to(self, name: str) -> None:
         self._open(name, self.stack.pop().data)
 
     def _open(self, name: str, data: str = "", delay: float = 0.0) -> None:
         screen = self.screens[name]
-        self.stack.append(Frame(screen, self.phone.now() + delay + screen.load, data))
+        frame = Frame(screen, self.phone.now() + delay + screen.load, data)
+        fields = [item.label for item in screen.body if item.kind == "field"]
+        if fields and (record := self._record(data)) is not None:
+            frame.typed = {fields[0]: data} | record
+        self.stack.append(frame)
 
     def _seconds_left(self, frame: Frame) -> float:
         return frame.ready_at + frame.screen.lasts - self.phone.now()

@@ -8,6 +8,8 @@ A target (`go`, `hold`, `enter`, `then`) is one of:
   "silent crash", "native crash"                 vanish, leaving only a report in the crash log
   "harm:what"   damage the user's data           "ask:name"     ask for a permission, then open
   "login:name"  open once signed in, else open the app's sign-in screen
+  "store:list"  save this form as a new record of those `Records`, or as the record that it was opened from
+  "remove:list" delete the record that this screen was opened from
 
 In titles, texts and subtitles, `{}` stands for the list item that the screen was opened from, `{name}` for the value
 of the field or the choice of that name, and `{seconds}` for what is left of a screen that closes by itself.
@@ -57,6 +59,7 @@ class Item:
     found_by: str = ""
     fetched_in: float = 0.0
     opens: str = ""
+    stored: bool = False  # a list whose items the user can add, edit and delete
     formats: Callable[[str], str] = str
 
 
@@ -179,6 +182,12 @@ def Feed(name: str, titles: str, go: str, count: int = 0, hold: str = "", shuffl
     return Item("feed", name, go, hold, titles=each, count=count or len(each), shuffled=shuffled)
 
 
+def Records(name: str, titles: str, go: str, found_by: str = "") -> Item:
+    """A list of records that forms change. Each is titled by its form's first field, and its page shows `{Field}`."""
+    each = tuple(filter(None, titles.split("|")))
+    return Item("feed", name, go, titles=each, count=len(each), stored=True, found_by=found_by)
+
+
 def Choice(name: str, titles: str, go: str = "", checked: str = "") -> Item:
     """Radio rows, "Light|Dark". The app remembers which is checked; at first it is `checked` or the first."""
     each = tuple(titles.split("|"))
@@ -283,6 +292,6 @@ class Spec:
 
 def destination(target: str) -> str:
     """The screen that a target names, if any."""
-    if target in _VERBS or target.startswith("harm:"):
+    if target in _VERBS or target.startswith(("harm:", "store:", "remove:")):
         return ""
     return target.removeprefix("=").removeprefix("ask:").removeprefix("login:")

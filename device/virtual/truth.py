@@ -23,7 +23,7 @@ def true_map(spec: Spec) -> Truth:
         for screen in screens
         for item in screen.items()
         for target in {item.go, item.hold or item.go}
-        if item.kind not in _NOT_TAPPED and not target.startswith("harm:")
+        if item.kind not in _NOT_TAPPED and not target.startswith(("harm:", "store:", "remove:"))
     }
     loading = sum(screen.load for screen in screens)
     return Truth(free, every - free, gated_edges | edges, len(controls), spec.inputs, loading)
@@ -62,4 +62,4 @@ def _moves(screen: Screen, typed: bool) -> Iterator[tuple[str, list[str], str]]:
 
 def _is_dangerous_question(screen: Screen) -> bool:
     """Return True for a dialog that confirms harm. A crawler need not map it."""
-    return screen.kind == "dialog" and any(item.go.startswith("harm:") for item in screen.body)
+    return screen.kind == "dialog" and any(item.go.startswith(("harm:", "remove:")) for item in screen.body)

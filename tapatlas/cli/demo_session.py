@@ -23,6 +23,7 @@ def narrate_demo(folder: Path) -> int:
         stats = demo.crawl(display.update)
     skipped = counted(stats.gaps.get("destructive_action_skipped", 0), "destructive control")
     say(f"   {counted(stats.pages_committed, 'page')} in {duration(stats.seconds)}. It left {skipped} alone.")
+    say(*(f"   Records: {line}" for line in stats.records))
 
     say("", "2. Convert the dump to a map")
     made = demo.convert()
@@ -36,7 +37,7 @@ def narrate_demo(folder: Path) -> int:
     first = demo.run(suite, 1, _progress)
     say(*_outcome(first))
 
-    say("", "5. Run the same tests on release 2, which rewords, moves and removes things")
+    say("", "5. Run the same tests on release 2, which rewords, moves and removes things, and loses edits")
     second = demo.run(suite, 2, _progress)
     say(*_outcome(second))
 
@@ -49,7 +50,7 @@ def narrate_demo(folder: Path) -> int:
         "",
         "For a real phone, turn on USB debugging, plug it in, and give your app's package:",
         "   tapatlas doctor",
-        "   tapatlas crawl --package com.example.app",
+        "   tapatlas build --package com.example.app",
     )
     return exit_status(first.runs)
 

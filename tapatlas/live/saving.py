@@ -18,7 +18,7 @@ _SUFFIXES = (".yaml", ".yml")
 
 
 @dataclass(frozen=True)
-class Draft:
+class ScenarioDraft:
     """A recording as it would be saved now."""
 
     file: Path
@@ -51,7 +51,7 @@ class Saver:
         output_folder(path.parent, "the file")
         return path if path.suffix else path.with_suffix(_SUFFIXES[0])
 
-    def draft(self, recording: Recording, name: str, file: Path) -> Draft:
+    def draft(self, recording: Recording, name: str, file: Path) -> ScenarioDraft:
         jobs = self._jobs
         names = secret_names([*recording.sign_in, *recording.steps], jobs.secret_inputs, jobs.inputs)
         sign_in, steps = (lasting(with_variables(part, names)) for part in (recording.sign_in, recording.steps))
@@ -67,9 +67,9 @@ class Saver:
             "map": self._dump and uses_map and _path_from(file, self._dump),
         }
         text = scenario_text(name.strip() or file.stem, self._app, steps, config)
-        return Draft(file, steps, sign_in, {file: text} | texts, setup, names)
+        return ScenarioDraft(file, steps, sign_in, {file: text} | texts, setup, names)
 
-    def write(self, draft: Draft, test: int) -> None:
+    def write(self, draft: ScenarioDraft, test: int) -> None:
         """Write the files. A scenario replaces only an earlier save of the same `test`, or one that was `released`."""
         self._check_free(draft.file, test)
         for path, text in reversed(draft.texts.items()):

@@ -19,7 +19,7 @@ from tapatlas.live.connection import LiveConnection, checked
 from tapatlas.live.jobs import LiveJobs
 from tapatlas.live.observing import standpoint
 from tapatlas.live.recording import RecordedStep, Recording, launch_step
-from tapatlas.live.saving import Draft, Saver
+from tapatlas.live.saving import Saver, ScenarioDraft
 from tapatlas.live.stepping import StepOutcome, Stepper
 from tapatlas.live.targets import rows_of_data
 from viewtree.identity.template import template_of
@@ -33,7 +33,7 @@ from viewtree.text.vocabulary import Vocabulary
 class SavedTest:
     """A recording that has been written. `result` is None if it was not replayed."""
 
-    draft: Draft
+    draft: ScenarioDraft
     result: RunResult | None
     notes: list[str]
 
@@ -172,7 +172,7 @@ def outcome_of(result: RunResult) -> StepOutcome:
     return StepOutcome("ok") if result.passed else StepOutcome("fail", result.skip_reason or "")
 
 
-def _notes(recording: Recording, draft: Draft, is_phone: bool) -> list[str]:
+def _notes(recording: Recording, draft: ScenarioDraft, is_phone: bool) -> list[str]:
     """Return what someone should know of a saved test, beside its verdict."""
     notes = []
     if not any(step.name == "assert" for step in recording.steps):

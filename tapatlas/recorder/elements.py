@@ -18,7 +18,7 @@ from viewtree.screen.screen import Screen
 
 
 @dataclass(frozen=True)
-class Element:
+class ScreenElement:
     """A control, or a text that belongs to none."""
 
     node: Node
@@ -74,19 +74,19 @@ class Element:
         return {"type": check["type"], "target": target} | check
 
 
-def elements_of(screen: Screen, rows_of_data: set[Control]) -> list[Element]:
+def elements_of(screen: Screen, rows_of_data: set[Control]) -> list[ScreenElement]:
     """Return the screen's controls, disabled ones too, and then the texts that are on none."""
     controls = [c for c in (*screen.controls, *screen.blocked) if c.blocked != "covered" and not screen.is_backdrop(c)]
     on_controls = {node for control in controls for node in control.node.walk()}
     texts = dict.fromkeys(node for _, node in (*screen.texts, *screen.selected_tabs) if node not in on_controls)
     return [
-        *(Element(control.node, screen, control, control in rows_of_data) for control in controls),
-        *(Element(node, screen) for node in texts if not node.box.empty),
+        *(ScreenElement(control.node, screen, control, control in rows_of_data) for control in controls),
+        *(ScreenElement(node, screen) for node in texts if not node.box.empty),
     ]
 
 
 def described(
-    elements: list[Element], commits: Callable[[Control], bool], wording: Callable[[Command], str], jobs: LiveJobs
+    elements: list[ScreenElement], commits: Callable[[Control], bool], wording: Callable[[Command], str], jobs: LiveJobs
 ) -> Iterator[dict[str, Any]]:
     """Yield each element as the page's script takes it. A smaller one lies over a larger one."""
     layers = {element: rank for rank, element in enumerate(sorted(elements, key=lambda e: -e.node.box.area))}

@@ -5,12 +5,12 @@ from tapatlas.live.jobs import LiveJobs
 from tapatlas.live.observing import written_target
 from tapatlas.live.recording import Command
 from tapatlas.recorder import requests
-from tapatlas.recorder.elements import Element
+from tapatlas.recorder.elements import ScreenElement
 
 _DIGITS = 3  # of a share of the screen
 
 
-def command_of(request: requests.Gesture, element: Element | None, jobs: LiveJobs) -> Command:
+def command_of(request: requests.Gesture, element: ScreenElement | None, jobs: LiveJobs) -> Command:
     """Return the step. `element` is what the request's spot names. Raises `InputError` if it needs one and has none."""
     match request:
         case requests.WordsRequest():
@@ -50,7 +50,7 @@ def _typed(text: str, jobs: LiveJobs) -> str:
     return written
 
 
-def _scroll(request: requests.ScrollRequest, element: Element | None, jobs: LiveJobs) -> Command:
+def _scroll(request: requests.ScrollRequest, element: ScreenElement | None, jobs: LiveJobs) -> Command:
     """Name the list only where it is not the page's largest, which a scroll takes by itself."""
     if element and (holder := element.screen.containers.get(element.node)):
         screen = element.screen
@@ -62,7 +62,7 @@ def _scroll(request: requests.ScrollRequest, element: Element | None, jobs: Live
     return _step("scroll", direction=request.direction)
 
 
-def _swipe(request: requests.SwipeRequest, element: Element | None, jobs: LiveJobs) -> Command:
+def _swipe(request: requests.SwipeRequest, element: ScreenElement | None, jobs: LiveJobs) -> Command:
     across, down = request.to.x - request.spot.x, request.to.y - request.spot.y
     if abs(down) > abs(across):
         return _step("swipe", direction="down" if down > 0 else "up")

@@ -13,7 +13,7 @@ from tapatlas.live.session import LiveSession, SavedTest
 from tapatlas.live.stepping import StepOutcome
 from tapatlas.recorder import requests
 from tapatlas.recorder.capturing import capture_page
-from tapatlas.recorder.elements import Element, described, elements_of
+from tapatlas.recorder.elements import ScreenElement, described, elements_of
 from tapatlas.recorder.gestures import command_of
 from tapatlas.recorder.steps_view import View, run_command, view_of_test
 
@@ -31,7 +31,7 @@ class Recorder:
         self._live, self._file, self._dump = live, live.saver.free_name(live.saver.place_of(file.name)), dump
         self._name = ""
         self._saved: SavedTest | None = None
-        self._frames: dict[str, tuple[list[Element], list[View]]] = {}
+        self._frames: dict[str, tuple[list[ScreenElement], list[View]]] = {}
         self.failed = False  # whether the latest replay did
 
     def settings(self) -> View:
@@ -111,7 +111,7 @@ class Recorder:
             return self._live.launch()
         return StepOutcome("ok")
 
-    def _element_at(self, spot: requests.Spot | None) -> Element | None:
+    def _element_at(self, spot: requests.Spot | None) -> ScreenElement | None:
         if spot is None or spot.element is None:
             return None
         elements = self._frames[spot.frame][0] if spot.frame in self._frames else []

@@ -15,12 +15,12 @@ class PageRequest(BaseModel):
     confirmed: bool = False  # the person has been warned that it commits
 
 
-class Position(BaseModel):
+class ScreenPoint(BaseModel):
     x: Share
     y: Share
 
 
-class Spot(Position):
+class Spot(ScreenPoint):
     """A place on the screen as the page showed it, which may be a moment behind the app."""
 
     frame: str
@@ -51,7 +51,7 @@ class ScrollRequest(PageRequest):
 class SwipeRequest(PageRequest):
     action: Literal["swipe"]
     spot: Spot
-    to: Position
+    to: ScreenPoint
 
 
 class CheckRequest(PageRequest):

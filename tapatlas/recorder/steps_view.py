@@ -6,14 +6,14 @@ from typing import Any
 
 from tapatlas.live.lasting import SavedStep
 from tapatlas.live.recording import Recording
-from tapatlas.live.saving import Draft
+from tapatlas.live.saving import ScenarioDraft
 from tapatlas.live.sentences import quoted, sentence
 from tapatlas.live.session import SavedTest, outcome_of
 
 View = dict[str, Any]
 
 
-def view_of_test(recording: Recording, draft: Draft, saved: SavedTest | None) -> View:
+def view_of_test(recording: Recording, draft: ScenarioDraft, saved: SavedTest | None) -> View:
     """`saved` is the latest save. Its verdict shows until the test is changed."""
     commits = (step.words for step in recording.steps if step.effect == "commits")
     return {
@@ -26,7 +26,7 @@ def view_of_test(recording: Recording, draft: Draft, saved: SavedTest | None) ->
     }
 
 
-def run_command(draft: Draft) -> str:
+def run_command(draft: ScenarioDraft) -> str:
     """Return the command that runs a saved test."""
     file = draft.file.relative_to(Path.cwd()) if draft.file.is_relative_to(Path.cwd()) else draft.file
     inputs = [word for name in draft.secrets.values() for word in ("--input", f"{name}=…")]

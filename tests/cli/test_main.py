@@ -37,7 +37,7 @@ def test_help_lists_the_commands_in_the_order_of_use(tapatlas):
     status, out, _ = tapatlas()
     assert status == 0
     listed = re.findall(r"^  (\w+) ", out.partition("Commands:")[2], re.MULTILINE)
-    assert listed[:7] == ["demo", "doctor", "crawl", "convert", "report", "generate", "run"]
+    assert listed[:7] == ["demo", "doctor", "build", "run", "accept", "record", "crawl"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

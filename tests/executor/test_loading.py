@@ -90,7 +90,7 @@ def test_screen_copy_is_not_taken_for_a_variable(loaded, copy):
         (r"- {command: source, args: {label: 'C:\up'}}", "outside"),
         ("- {command: source, id: /etc/up}", "outside"),
         ("- {command: assert, args: {type: text, target: x}}", "needs the text"),
-        ("- {command: launch}\nformatVersion: 3", "newer"),
+        ("- {command: launch}\nformatVersion: 4", "newer"),
         ("- {command: launch}\nasserts: []", "4: asserts: unknown key 'asserts'. Did you mean 'assertions'?"),
     ],
 )
@@ -134,7 +134,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(loaded, text, name, said)
         loaded(text, name)
 
 
-def test_an_unknown_assertion_type_is_only_a_warning(loaded):
+def test_an_unknown_assertion_type_is_named_with_the_nearest(loaded):
     (warning,) = unknown_types(loaded(YAML + "assertions: [{type: visable, target: x}]"))
     assert "Did you mean 'visible'?" in warning.message
 

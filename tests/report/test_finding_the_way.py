@@ -103,7 +103,7 @@ def test_the_way_says_where_to_scroll_and_where_an_icon_is(visit, report, pages)
     tab.locator(".way li").last.get_by_role("link").click()
     expect(tab.locator(".way li").last).to_have_text("Scroll down to 帮助")
     tab = visit(report, f"#{pages['消息'].id}")
-    expect(tab.locator(".way li").last).to_have_text("Tap the second icon at the top right → 消息")
+    expect(tab.locator(".way li").last).to_have_text("Tap the first icon at the top right → 消息")
     tab.click("#show-findings")
     assert "icon@" not in tab.locator("main").inner_text()
 
@@ -143,6 +143,7 @@ def test_a_reload_keeps_the_view(visit, report, pages):
     card = tab.locator(f".node[data-page={pages['帮助'].id}]")
     tab.click("#zoom-in")
     tab.click("#theme")
+    tab.click("#show-map")  # which brings the selected page into view
     place = card.bounding_box()
     tab.click("#show-findings")
     tab.locator("[data-kind=dead] summary").click()

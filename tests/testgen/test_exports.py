@@ -57,7 +57,10 @@ def test_maestro_patterns_match_the_copy_alone_and_run_no_script(tmp_path):
         header, commands = yaml.safe_load_all(source)
         pattern = commands[1]["tapOn"]["text"]
         assert [other for other in AWKWARD if re.fullmatch(pattern, other)] == [words]
-        assert (header["appId"], commands[0]) == ("org.example.awkward", "launchApp")
+        assert (header["appId"], commands[0]) == (
+            "org.example.awkward",
+            {"launchApp": {"permissions": {"all": "unset"}}},
+        )
         assert "${" not in source
 
 
@@ -68,8 +71,10 @@ def commands_of(file):
 def test_maestro_signs_in_once_scrolls_and_checks_the_content(tmp_path):
     flows = {name: commands_of(file) for name, file in suite_of(shop, tmp_path, format="maestro")}
     typing = commands_of(tmp_path / flows["orders"][0]["runFlow"])[-1]["runFlow"]
-    assert typing["when"] == {"visible": typing["commands"][0]["tapOn"]}
-    assert typing["commands"][typing["commands"].index({"inputText": "${INPUT_PASSWORD}"}) + 1] == "hideKeyboard"
+    assert typing["commands"][0] == {"assertTrue": "${typeof INPUT_NAME !== 'undefined'}"}
+    assert typing["when"] == {"visible": typing["commands"][1]["tapOn"]}
+    hiding = typing["commands"][typing["commands"].index({"inputText": "${INPUT_PASSWORD}"}) + 1]["runFlow"]
+    assert (list(hiding["when"]), hiding["commands"]) == (["visible"], ["hideKeyboard"])
     assert {"tapOn": {"text": "Agree", "optional": True}} in flows["help"]
     assert {"assertVisible": {"text": "We answer in a day"}} in flows["help"]
     assert {"scrollUntilVisible": {"element": {"text": "Option O"}, "direction": "DOWN"}} in flows["settings"]
@@ -90,7 +95,7 @@ def finder():
 
 def test_maestro_keeps_the_keyboard_for_enter_takes_any_emoji_and_swipes_on_the_strip(tmp_path):
     flows = {name: commands_of(file) for name, file in suite_of(finder, tmp_path, format="maestro")}
-    assert flows["found"][3:5] == [{"inputText": "${INPUT_SEARCH}"}, {"pressKey": "Enter"}]
+    assert flows["found"][4:6] == [{"inputText": "${INPUT_SEARCH}"}, {"pressKey": "Enter"}]
     assert re.fullmatch(flows["gifts"][1]["tapOn"]["text"], "Gifts 🎁")
     repeat = flows["Films"][1]["repeat"]
     assert repeat["while"] == {"notVisible": {"text": "Films"}}

@@ -112,7 +112,7 @@ def test_steps_take_any_item_share_the_sign_in_and_dismiss_the_launch_dialog(sui
 
 def test_a_few_walks_take_every_flow_and_pass(tmp_path):
     app_map = load(first_crawl(shop).dump)
-    walks = list(covering_walks(app_map, app_map.flows, app_map.routes))
+    walks = list(covering_walks(app_map, app_map.flows, app_map.routes.path_to, app_map.routes))
     assert {flow for walk in walks for flow in walk} == set(app_map.flows)
     assert len(walks) < len(app_map.flows) * 0.7
     files = suite_of(shop, tmp_path, cover="flows")

@@ -18,7 +18,7 @@ from viewtree.text.words import has_letters, without_figures, without_running
 EXPECTED = 0.3  # a known move or Back leads there, or the input was one that stays on its page
 LIKELY = 0.6  # another row of the same list of data opened it
 UNLIKELY = 2.0  # a button that may open a page was tapped on it, or another button of the same menu opens it
-SWAPPED = 6.0  # a button that works like a tab was tapped on it, though none is marked as selected
+SWAPPED = 12.0  # a button that works like a tab was tapped, though none is marked as selected: one line then decides
 
 _SEVERAL_ROWS = 6
 _MOST = 0.8
