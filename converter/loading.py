@@ -87,7 +87,8 @@ def load(dump: Path, vocabulary: Vocabulary | None = None) -> AppMap:
         stats=stats,
         failed_entries=tuple(history.failed_entries.values()),
         journaled=started is not None,
-        signed_in_start=next((collapsed.id_of.get(at.page, "") for at in history.launches[::-1] if at.signed_in), ""),
+        # A later launch may land elsewhere because of what the crawl has tapped, which a test's new browser has not.
+        signed_in_start=next((collapsed.id_of.get(at.page, "") for at in history.launches if at.signed_in), ""),
         signed_out_pages=_signed_out_pages(history, collapsed.id_of, all_flows),
         record_kinds=tuple(_record_kinds(history, collapsed.id_of)),
         setup=dump / started.setup if started and started.setup else None,

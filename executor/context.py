@@ -64,6 +64,7 @@ class RunContext:
         self.passed_over: frozenset[str] = frozenset()  # rows that are not to be taken for any item
         self.last_row = ""  # the words of the latest row that was so taken
         self.is_on_own_record = False  # the mark has shown since the latest launch, and not only in a list
+        self.tapped_own_record = False  # the latest tap was on such a record, so a question that follows is about it
         self._toasts: list[str] = []
         self._dismissals = 0
         self._stale = False

@@ -146,6 +146,7 @@ class ScenarioRun:
             crashes=context.crashes,
             known_crashes=list(dict.fromkeys(context.known_crashes)),
             stopped_writes=context.stopped_writes,
+            creates=self._script.scenario.config.creates or "",
             left_behind=self._left_behind,
             assertion_heals=[heal for outcome in self._outcomes for heal in outcome.heals],
             missing=[part for outcome in self._outcomes for part in outcome.missing],

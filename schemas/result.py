@@ -163,6 +163,7 @@ class RunResult(Report):
     signed_in: bool = Field(default=False, description="The app was signed out, so the set-up and this ran again.")
 
     earlier_failures: list[str] = Field(default_factory=list, description="Why each try before this one failed.")
+    creates: str = Field("", description="For a journey, the kind of record that it makes.")
     left_behind: list[str] = Field(default_factory=list, description="The records that it made and did not remove.")
 
     @computed_field  # type: ignore[prop-decorator]

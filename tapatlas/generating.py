@@ -11,7 +11,7 @@ from converter import AppMap, load
 from executor.scripts.loading import load as load_script
 from schemas.config import Rule, read_may
 from schemas.errors import InputError
-from schemas.files import read_json, read_text
+from schemas.files import read_json
 from schemas.outputs import output_folder
 from schemas.proof import Proof, read_proof
 from schemas.ui_elements import UI_ELEMENTS_FILE
@@ -22,6 +22,7 @@ from testgen.planning import Cover
 from testgen.routes.ways import Ways
 from testgen.scenes.hometrans import SCENES_FILE
 from testgen.scenes.rendering import HOMETRANS, RenderedScenes, render_scenes
+from testgen.scenes.sources import read_blocks
 from testgen.writing.output import SuiteFolder
 from testgen.writing.page_keys import PageKeys
 from testgen.writing.rendering import format_for, render
@@ -46,6 +47,7 @@ class Generation:
     cases: int = 0  # of the requirements' scenes
     skipped: int = 0  # those of them that the map cannot bear out
     commits: int = 0  # those of the others that take a step which cannot be taken back
+    unmet: int = 0  # those of the others that expect what today's app lacks
     journeys: int = 0  # those of the scenarios that make a record
 
 
@@ -105,7 +107,7 @@ class SuiteWriter:
             )
         self._permits, self._allow, self._cover, self._format = read_may(may), allow, covers[cover], format
         self._requirements, self._glossary, self._app_name = requirements, glossary or {}, app_name
-        self._wanted = None if requirements is None else _read_requirements(requirements)
+        self._wanted = None if requirements is None else read_blocks(requirements)
         self.dump, self.map = dump, load(dump, vocabulary=load_vocabulary(vocabulary))
         self._form = FORMATS["markdown"] if format == HOMETRANS else format_for(format, self.map)
 
@@ -141,6 +143,7 @@ class SuiteWriter:
             cases=len(scenes.cases),
             skipped=sum(case.skip is not None for case in scenes.cases),
             commits=sum(bool(case.commits) for case in scenes.cases if case.skip is None),
+            unmet=sum(bool(case.unmet) for case in scenes.cases if case.skip is None),
             journeys=sum(plan.journey is not None for plan in rendered.scenarios.values()),
         )
         return done, rendered.scenarios
@@ -171,18 +174,14 @@ class SuiteWriter:
     def _scenes(self, planner: Ways) -> RenderedScenes:
         if self._wanted is None:
             return RenderedScenes()
-        scenes = render_scenes(self._wanted, self.map, planner, self._format, self._app_name or _app_name(self.map))
+        scenes = render_scenes(
+            self._wanted, self._glossary, self.map, planner, self._format, self._app_name or _app_name(self.map)
+        )
         if not scenes.cases and self._format == HOMETRANS:
             raise InputError(f"No scene was found in {self._requirements}.", _SCENE_ADVICE)
         if not scenes.cases:
             log.warning("No scene was found in %s. %s", self._requirements, _SCENE_ADVICE)
         return scenes
-
-
-def _read_requirements(file: Path) -> str:
-    if file.suffix.lower() in (".doc", ".docx", ".pdf", ".rtf", ".xls", ".xlsx"):
-        raise InputError(f"{file} is not a text file.", "Save it as Markdown or plain text.")
-    return read_text(file)
 
 
 def _app_name(app_map: AppMap) -> str:

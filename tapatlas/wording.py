@@ -1,5 +1,9 @@
 """Words that the terminal and the reports share."""
 
+import os
+import shlex
+import subprocess
+
 from schemas.causes import CauseGroup
 
 _PAGES_NAMED = 3
@@ -39,6 +43,12 @@ def gap_title(kind: str) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def command_line(*words: object) -> str:
+    """Return a command that the user can paste into their shell."""
+    arguments = [str(word) for word in words]
+    return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
 
 
 def reach_of(group: CauseGroup) -> str:

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from converter import AppMap
 from schemas.records import RecordKind, WrittenSteps
-from schemas.scenario import UNIQUE
+from schemas.scenario import UNIQUE, literal
 from testgen.plan import Journey, Plan, Step, Verbatim
 
 PlanTo = Callable[[str], Plan | None]  # gives the plan that only opens a page
 
-_GONE: WrittenSteps = ({"command": "find", "args": {"text": f"{{{{{UNIQUE}}}}}", "absent": True}},)
+_MARK = f"{{{{{UNIQUE}}}}}"
+FIND_OWN_RECORD = {"command": "find", "args": {"text": _MARK}}
+_GONE: WrittenSteps = ({"command": "find", "args": {"text": _MARK, "absent": True}},)
 
 
 class JourneyPlanner:
@@ -25,6 +27,18 @@ class JourneyPlanner:
             involved = [*self._needed(kind), kind]
             if all(self._plan_to(page) for other in involved for page in (other.form, other.home)):
                 yield from self._plans_of(kind, involved)
+
+    def creation(self, kind: RecordKind, name: str | None) -> Plan | None:
+        """Return the plan that makes a record and in the end removes it. Its first text is `name`, with a mark."""
+        involved, create = [*self._needed(kind), kind], list(kind.create)
+        texts = [place for place, step in enumerate(create) if _MARK in str(step["args"].get("value", ""))]
+        if not all(self._plan_to(page) for other in involved for page in (other.form, other.home)):
+            return None
+        if name and texts:
+            step = create[texts[0]]
+            create[texts[0]] = step | {"args": step["args"] | {"value": f"{literal(name)} {_MARK}"}}
+        first = [step for other in involved[:-1] for step in self._on(other.form, other.create)]
+        return self._plan(kind, "creation", "create", [*first, *self._on(kind.form, tuple(create))], involved)
 
     def _needed(self, kind: RecordKind, later: Sequence[str] = ()) -> list[RecordKind]:
         """Return the kinds to make first, each once and after those that it needs itself."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,7 +27,9 @@ class Named:
 class MapNames:
     """An index of a map's words. Case, spacing and punctuation do not count, nor a counter that the app adds."""
 
-    def __init__(self, app_map: AppMap) -> None:
+    def __init__(self, app_map: AppMap, glossary: Mapping[str, str] | None = None) -> None:
+        self._glossary = {key_of(theirs): own for theirs, own in (glossary or {}).items()}
+        self._lines: defaultdict[str, list[str]] = defaultdict(list)
         self._by_key: defaultdict[str, list[Named]] = defaultdict(list)
         self.all = [named for page in app_map.pages.values() for named in _names_on(page)]
         openers = (flow for flow in app_map.flows if flow.element and flow.element.label and not flow.returns)
@@ -35,19 +37,22 @@ class MapNames:
         for named in self.all:
             for key in {key_of(named.words), key_of(without_running(named.words))} - {"", "#"}:
                 self._by_key[key].append(named)
+            if named.kind in ("control", "text"):
+                self._lines[named.page].append(named.words)
         self._spaced = {_spaced(named.words): None for named in self.all}
 
     def named(self, words: str) -> list[Named]:
         return self._by_key.get(key_of(words), [])
 
     def has(self, words: str) -> bool:
-        return key_of(words) in self._by_key
+        return key_of(self.spelling(words)) in self._by_key
 
-    def is_control(self, words: str) -> bool:
-        return any(named.element for named in self.named(words))
+    def spelling(self, words: str) -> str:
+        """Return the app's words for a document's: those that the glossary gives, or else the same."""
+        return self._glossary.get(key_of(words), words)
 
-    def is_field(self, words: str) -> bool:
-        return any(named.element and named.element.kind == "field" for named in self.named(words))
+    def lines_on(self, page: str) -> list[str]:
+        return self._lines[page]
 
     def within(self, words: str) -> bool:
         """Return True if the words are a part of some line of the app."""
@@ -61,7 +66,8 @@ class MapNames:
             key = ""
             for last in tokens[place : place + _LONGEST]:
                 key += fold(last[0])
-                if len(key) > 1 and key in self._by_key and self._reads(key, text[first.start() : last.end()]):
+                is_own = len(key) > 1 and key in self._by_key and self._reads(key, text[first.start() : last.end()])
+                if is_own or key in self._glossary:
                     found.append((first.start(), last.end()))
         return found
 
@@ -70,7 +76,7 @@ class MapNames:
         marks = set(re.findall(r"[^\w\s'-]", fold(text)))
         return any(marks <= set(fold(named.words)) for named in self._by_key[key])
 
-    def nearest(self, words: str, at_least: float = 0.5) -> str:
+    def nearest(self, words: str, at_least: float = 0.7) -> str:
         """Return the copy that is most like the words, or an empty string if none is."""
         return nearest(words, dict.fromkeys(named.words for named in self.all), at_least) or ""
 

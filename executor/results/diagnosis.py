@@ -108,9 +108,13 @@ class Diagnosis:
         if status := self._context.session.refusal():
             address = self._context.session.foreground().activity
             causes = [self._cause(site, "error_page", f"The server answers {address} with HTTP {status}")]
-        self._causes += causes
         if site.place[0] != "controls" and any(cause.kind in ("wrong_page", "error_page") for cause in causes):
             self.is_lost = True
+            # What an earlier check of this page missed only follows from that.
+            doubtful = [cause for cause in self._causes if cause.unless and not cause.is_breakage]
+            self._causes = [cause for cause in self._causes if cause not in doubtful]
+            causes[0].unless += [change for cause in doubtful for change in cause.unless if causes[0].unless]
+        self._causes += causes
 
     def _cause(
         self,
@@ -251,6 +255,8 @@ class Diagnosis:
         name = describe(check.target)
         words = words_of(check.target) or name
         change = self._cause(site, "gone", f"{name} is gone", words, edits=[self._edits.remove(site.place)])
+        if site.is_control_test:  # its checks only say which page the control opens
+            return self._cause(site, "wrong_page", self._wrong_page(words), unless=[change])
         return change.model_copy(update={"edits": [], "unless": [change]})
 
     def _other_words(self, site: Site, place: Place, old: str, new: str) -> Cause:

@@ -142,6 +142,7 @@ def choose(target: str, screen: Screen, use: Use) -> ControlMatch | None:
         matches = [match for match in matches if not _holds_typed_text(match)] or matches
         if matches and matches[0].control is None and matches[0].takes_taps:
             takers = [control.node for control in (*screen.controls, *screen.blocked)]
+            takers += [tab for _, tab in screen.selected_tabs]
             whole = (m for m in matches if likeness(parsed.value, m.node.text or m.node.desc) == SAME)
             matches = [match for match in whole if any(node.contains(match.node) for node in takers)] or matches
     return next(iter(matches), None)

@@ -10,7 +10,7 @@ from viewtree.safety.guard import Guard
 from viewtree.safety.policy import Decision
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import Purpose, forms_of
-from viewtree.screen.records import is_in_row_of, shows_words
+from viewtree.screen.records import is_in_row_of, says, shows_words
 from viewtree.screen.screen import Screen
 
 
@@ -47,9 +47,10 @@ class Permission:
 
     def of_tap(self, context: RunContext, control: Control, screen: Screen, mark: str = "") -> str:
         decision = context.decide(control, screen, self.guard)
+        context.tapped_own_record = self.create and _is_on_own_record(context, control, screen, mark)
         if decision.tap or (decision.effect != "commits" and not (decision.never and decision.effect == "unknown")):
             return ""
-        if self.create and not decision.rule and _keeps_to_own_records(context, decision, control, screen, mark):
+        if self.create and _keeps_to_own_records(decision, control, screen, context.tapped_own_record):
             return ""
         # The answer that gets past a launch dialog is one that the run would give by itself.
         if (met := context.interruption(context.snapshot)) and control is met.control:
@@ -77,18 +78,24 @@ class Permission:
         return "its address names an action" + (". It needs --may destroy" if only_destroys else "")
 
 
-def _keeps_to_own_records(context: RunContext, decision: Decision, control: Control, screen: Screen, mark: str) -> bool:
-    """Return True for a tap that sends a form for a new record, or that edits or deletes one with the mark."""
-    if decision.never or screen.vocabulary["not_records"].find(f"{screen.title}\n{control.label}"):
+def _keeps_to_own_records(decision: Decision, control: Control, screen: Screen, is_own: bool) -> bool:
+    """Return True for a tap that sends a form for a new record, or that edits or deletes one of the run's own."""
+    if decision.never or decision.rule or screen.vocabulary["not_records"].find(f"{screen.title}\n{control.label}"):
         return False
-    if _form_sent_by(control, screen) is Purpose.CREATE and not decision.destroys:
-        return True
+    return is_own or (_form_sent_by(control, screen) is Purpose.CREATE and not decision.destroys)
+
+
+def _is_on_own_record(context: RunContext, control: Control, screen: Screen, mark: str) -> bool:
+    """Return True if the control is in the marked row, on the marked record's page, or in a question about either."""
     if not mark or screen.vocabulary["bulk"].find(control.label):
         return False
-    if control.node in data_of(screen).in_items:
+    if screen.shape != "page":
+        return context.tapped_own_record
+    data = data_of(screen)
+    if control.node in data.in_items or control.group in data.groups:
         return is_in_row_of(control, mark, screen)
-    is_one_record = context.is_on_own_record or screen.shape != "page" or not data_of(screen).groups
-    return is_one_record and shows_words(screen, mark)
+    is_listed = any(says(node, mark) for node in data.in_items) and mark not in screen.title
+    return shows_words(screen, mark) and not is_listed
 
 
 def _form_sent_by(control: Control, screen: Screen) -> Purpose | None:

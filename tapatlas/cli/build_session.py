@@ -16,7 +16,7 @@ from tapatlas.cli.interrupts import Interrupts
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.project import is_for, read_project, write_project
 from tapatlas.report import REPORT_FILE
-from tapatlas.wording import counted, gap_title
+from tapatlas.wording import command_line, counted, gap_title
 from testgen.diff.text import diff_lines
 
 _LISTED = 8
@@ -56,7 +56,7 @@ def summary(built: Build, creates: bool, variables: Mapping[str, str]) -> Iterat
     if built.changes:
         lines = [line for line in diff_lines(built.changes) if line]
         yield f"Since the last build: {lines[-1]}"
-        yield from _few(lines[:-1], terminal.command_line("tapatlas", "diff", built.changes.old.dump, built.dump))
+        yield from _few(lines[:-1], command_line("tapatlas", "diff", built.changes.old.dump, built.dump))
     yield from _made(built)
     yield from _not_covered(built, creates)
     yield from (

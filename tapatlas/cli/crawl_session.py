@@ -13,6 +13,7 @@ from tapatlas.cli.interrupts import INTERRUPTED, Interrupts
 from tapatlas.cli.progress import ProgressDisplay
 from tapatlas.crawling import run_crawl
 from tapatlas.report import REPORT_FILE
+from tapatlas.wording import command_line
 from viewtree.platforms.android import SYSTEM_UI, is_home_screen
 
 _ASK = "Go to a page and press Enter to capture it. Type a description first if you like, or q to finish."
@@ -62,6 +63,4 @@ def no_app(config: CrawlConfig) -> InputError:
             f"{either} `tapatlas doctor` lists the installed apps.",
         )
     command = ["tapatlas", "crawl", "--package", front, *(["--device", serial] if serial else [])]
-    return InputError(
-        f"No app was given. The one in front is {front}.", f"To crawl it: {terminal.command_line(*command)}"
-    )
+    return InputError(f"No app was given. The one in front is {front}.", f"To crawl it: {command_line(*command)}")

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from schemas.dump import GAPS_FILE, CrawlStats
-from tapatlas.cli.terminal import command_line
-from tapatlas.wording import counted, duration, gap_title
+from tapatlas.wording import command_line, counted, duration, gap_title
 
 _ENDINGS = {
     "normal": "The map is partial.",

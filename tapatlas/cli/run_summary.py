@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schemas.result import STAGES, BenchmarkResult, FailureScreen, RunError, RunResult, StepResult, SuiteResult
-from tapatlas.cli.terminal import command_line
 from tapatlas.report import REPORT_FILE
 from tapatlas.report.targets import pasteable
-from tapatlas.wording import counted, reach_of
+from tapatlas.wording import command_line, counted, reach_of
 
 if TYPE_CHECKING:
     from tapatlas.accepting import Acceptance

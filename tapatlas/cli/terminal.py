@@ -4,10 +4,7 @@ import contextlib
 import io
 import json
 import logging
-import os
 import re
-import shlex
-import subprocess
 import sys
 import traceback
 from collections.abc import Iterator
@@ -43,12 +40,6 @@ def say_json(document: Any) -> None:
 
 def note_traceback(error: BaseException) -> None:
     note(*"".join(traceback.format_exception(error)).rstrip().split("\n"))
-
-
-def command_line(*words: object) -> str:
-    """A command that the user can paste into their shell."""
-    arguments = [str(word) for word in words]
-    return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
 
 
 def prepare_streams() -> None:

@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
+from executor.results.causes import grouped
 from schemas.result import STAGES, BenchmarkResult, FailureScreen, Heal, NearMiss, RunResult, StepResult, SuiteResult
 from tapatlas.report.marks import Mark, MarkedPicture, marked, screenshot_path
 from tapatlas.report.missing_parts import MarksByScreenshot, marks_for_missing
 from tapatlas.report.pictures import PictureStore
 from tapatlas.report.rendering import REPORT_FILE, write_page
 from tapatlas.report.targets import pasteable
+from tapatlas.wording import command_line, reach_of
 
 _WORDED = ("innerText", "ariaLabel", "labelText", "placeholder", "id")
 _WORST_FIRST = ("fail", "ok", "skipped")
@@ -45,6 +48,9 @@ def write_run_report(result: RunResult | SuiteResult | BenchmarkResult, runs: Se
         shown=shown,
         store=store,
         pictures=_RunPictures(store, missing),
+        causes=[] if benchmark else grouped(runs),
+        accept_command=partial(_accept_command, result.folder or runs[0].folder),
+        reach_of=reach_of,
         stages=STAGES,
         subject=_subject,
         target_of=_target_of,
@@ -53,6 +59,10 @@ def write_run_report(result: RunResult | SuiteResult | BenchmarkResult, runs: Se
         written=_written,
         pasteable=pasteable,
     )
+
+
+def _accept_command(folder: str, *ids: str) -> str:
+    return command_line("tapatlas", "accept", folder, *(["--only", *ids] if ids else []))
 
 
 class _RunPictures:

@@ -51,7 +51,9 @@ class ContentReader:
                 if first.enabled and not part.enabled:  # a check by its words may meet either twin
                     found[part.kind, key] = replace(first, enabled=False)
         dropped = self._proof.of(page_id).dropped_parts
-        return tuple(part for part in found.values() if part.key not in dropped)
+        parts = (part for part in found.values() if part.key not in dropped)
+        # A web page's layout moves with its data, so a place alone says nothing there.
+        return tuple(part for part in parts if not (self._map.url and getattr(part.selector, "rect", None)))
 
 
 def _controls(screen: Screen, data: PageData) -> Iterator[_Entry]:

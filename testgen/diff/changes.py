@@ -1,7 +1,7 @@
 """The changes between two maps. Only what a crawl saw to be gone is removed; the rest was not reached."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -146,7 +146,8 @@ def _reworded(old: str, new: str) -> bool:
 
 def _control_changes(a: Page, b: Page, forth: Comparison, back: Comparison) -> Iterator[ControlChange]:
     old, new = forth.here, back.here
-    for element in a.elements:
+    moved = _moved_without_words(a, b, forth, back)
+    for element in (element for element in a.elements if element not in moved):
         was = old.control_side(a, element)
         if other := forth.controls.get(element):
             if _reworded(element.label, other.label):
@@ -155,9 +156,21 @@ def _control_changes(a: Page, b: Page, forth: Comparison, back: Comparison) -> I
                 yield ControlChange(change="dead", old=was, new=new.control_side(b, other))
         elif change := forth.lost_control(a, element):
             yield ControlChange(change=change, old=was, new=None)
-    for element in b.elements:
+    for element in (element for element in b.elements if element not in moved):
         if change := back.lost_control(b, element):
             yield ControlChange(change=change, old=None, new=new.control_side(b, element))
+
+
+def _moved_without_words(a: Page, b: Page, forth: Comparison, back: Comparison) -> set[Element]:
+    """Return the controls that have only their place to be known by, as far as the other page has as many such."""
+    sides: list[defaultdict[tuple[str, str], list[Element]]] = [defaultdict(list), defaultdict(list)]
+    for side, page, comparison in zip(sides, (a, b), (forth, back), strict=True):
+        for element in page.elements:
+            if not (element.label or element.resource_id or element in comparison.controls):
+                side[element.kind, element.cls].append(element)
+    return {
+        element for kind, own in sides[0].items() for pair in zip(own, sides[1][kind], strict=False) for element in pair
+    }
 
 
 def _went_dead(element: Element, other: Element, forth: Comparison) -> bool:
@@ -195,6 +208,8 @@ def _flow_changes(a: Page, b: Page, forth: Comparison, back: Comparison) -> Iter
 def _was_known(crash: MapCrash, forth: Comparison, back: Comparison) -> bool:
     """Return True if the old crawl has this fault at this control, or anywhere if the page has no pair."""
     alike = [old for old in forth.here.map.crashes if without_figures(old.summary) == without_figures(crash.summary)]
+    if forth.here.map.url:  # a page's script or request fails whenever it runs, whichever tap the crawl made then
+        return bool(alike)
     if crash.page is None or crash.page not in back.pages:
         return any(old.page not in forth.pages for old in alike)
     on_page = [old for old in alike if old.page == back.pages[crash.page]]

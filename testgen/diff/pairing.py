@@ -1,7 +1,7 @@
 """Pairs the pages of two crawls, and their controls, by what they are and never by their numbers."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from converter import AppMap, Element, Flow
@@ -29,6 +29,8 @@ class PagePairing:
             [(a, b) for b in after.pages for a in before.fits(after.first(b))]
             + [(a, b) for a in before.pages for b in after.fits(before.first(a))]
         )
+        self._pair_by_openers()
+        self._pair_by_address()
         self._pair_by_openers()
 
     def controls(self, old_id: str, new_id: str) -> dict[Element, Element]:
@@ -77,6 +79,20 @@ class PagePairing:
                 for a, b in self._same_flows(old_id, new_id):
                     if self._are_similar(a.target, b.target) and self._pair(a.target, b.target):
                         queue.append((a.target, b.target))
+
+    def _pair_by_address(self) -> None:
+        """Pair web pages that are each the only one left at their address, however much they have changed."""
+
+        def left(app_map: AppMap, taken: Collection[str]) -> dict[str, str]:
+            pages = [
+                p for p in app_map.pages.values() if p.id not in taken and p.shape == "page" and p.location.is_address
+            ]
+            counts = Counter(page.location.template for page in pages)
+            return {page.location.template: page.id for page in pages if counts[page.location.template] == 1}
+
+        old, new = left(self._old.map, self.pages), left(self._new.map, self._taken)
+        for address in sorted(old.keys() & new.keys()):
+            self._pair(old[address], new[address])
 
     def _same_flows(self, old_id: str, new_id: str) -> Iterator[tuple[Flow, Flow]]:
         controls = self.controls(old_id, new_id)

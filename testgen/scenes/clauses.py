@@ -1,232 +1,184 @@
-"""Reads a scene's sentences as clauses, by their verbs."""
+"""Reads a statement as clauses. Words that no pattern matches become an `unclear` clause, and are never passed over."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise, takewhile
-from typing import cast
+from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz
 
 from testgen.names import MapNames
-from testgen.scenes import phrasing as say
-from testgen.scenes.document import Scene, Statement
-from testgen.scenes.nouns import ACTIONS, RESULTS, Clause, Kind, NounReader
-from testgen.scenes.passage import Passage
+from testgen.scenes.patterns import Filled, Matcher, StepPattern, after_space, is_word_end, languages
+from testgen.scenes.statements import Statement
 
-_SITUATIONS: dict[Kind, re.Pattern[str]] = {"signed_out": say.SIGNED_OUT, "sign_in": say.SIGNED_IN, "wait": say.ALWAYS}
-_AFTER_SITUATION = re.compile(r"^(?:状态|的|用户|下|时|\s+(?:as an? )?(?:user|admin|customer)\b)*")
-_BEFORE_VERB = re.compile(r"(?:\b(?:to|should|must|will) |即?可以?|应该?|[会将则再])$")
-_BY_THE_APP = re.compile(r"\b(?:it|this|that|app|system|should)\b|系统|自动|应(?!用)", re.I)
-_DENIED = re.compile(r"(?:不|未|无法|\bnot |n't |\bwithout |\bnever |cannot )(?:[会能应再要]|be )*$")
-_FOLLOWS = re.compile(
-    r"(?:即?可以?|[会将应则]|页面|系统|自动|成功)*(?:进入|打开|返回|回到|查看|切换)|to |opens|returns|goes"
+RESULTS = ("page", "start", "details", "shows", "hides", "list", "toast", "is_on", "is_off", "value", "closed")
+_SECTIONS = {  # whose patterns are tried under each label, in this order
+    "given": ("given", "steps"),
+    "step": ("steps", "given", "results", "alone"),
+    "expect": ("results", "steps", "alone"),
+}
+_UNLABELLED = ("steps", "given", "results")
+_ALONE = {"step": "go", "expect": "shows"}
+_AS_RESULT = {"go": "page", "go_start": "start"}  # what "opens Help" means among the expected results
+_QUOTED = re.compile(
+    r"\*\*(\S.*?)\*\*|__(.+?)__|`(.+?)`|「(.+?)」|『(.+?)』|【(.+?)】|《(.+?)》|«(.+?)»|\[(.+?)\]"
+    r"|[“”„\"＂](.+?)[“”\"＂]|[‘'](\S.*?)[’'](?![A-Za-z])|\*([^\s*].*?)\*",
+    re.S,
 )
-_WITH = re.compile(rf"(.*\b(?:opens|appears|shown|displayed|{say.PAGE_NOUN})) (with .*)")
-_MAX_SENTENCE = 600  # characters; reading one takes time by the square of its length
-_PROSE = ("given", "unchecked", "unclear", "wait", "sign_in", "launch")
-_PRONOUN = re.compile(r"\bit$|它|该按钮|该入口|^点击$")
+_LITERAL = re.compile(r"[\w@+.-]*[\d@][\w@+.-]*(?<!\.)", re.A)  # a value that needs no quotation marks
+_WORDS = re.compile(r"[A-Za-z][A-Za-z-]*|[\u4e00-\u9fff]{1,6}")
+_UNKNOWN_NAME = re.compile(r"\w[\w -]{0,30}")
+_UP_TO_A_STOP = re.compile(rf"(?:{_QUOTED.pattern}|[^。；;，,.\n]|[.,](?=\S))*.?", re.S)
+_LONGEST = 2000  # characters of one statement; more is prose
+# Words that turn a name into something else. A noun of the writer's own must not hide one.
+_DENIAL = re.compile(r"[不没未非无勿别禁除若]|如果|\b(?:not?|never|without|except|unless|if|only|and|or)\b", re.I)
 
 
-def read_clauses(scene: Scene, names: MapNames) -> list[Clause]:
-    """Return the scene's clauses in order. A summary counts only in a scene that has no steps besides."""
-    read = [(s, clause) for s in scene.statements for clause in _ClauseReader(s, names).clauses()]
-    if any(clause.kind in ACTIONS for s, clause in read if s.role != "about"):
-        read = [(s, clause) for s, clause in read if s.role != "about"]
-    clauses: list[Clause] = []
-    first = next((clause.kind for _, clause in read if clause.kind in (*ACTIONS, *RESULTS, "at")), None)
-    for statement, clause in read:
-        has_begun = any(earlier.kind in (*ACTIONS, *RESULTS, "at") for earlier in clauses)
-        if statement.role in ("free", "about") and clause.kind == "unchecked" and first and not has_begun:
-            # Prose at the start tells what the scene is for, or else it is what brings the first result about.
-            is_purpose = first not in RESULTS or say.PURPOSE.search(statement.text)
-            if is_purpose and not statement.listed and not clause.name:
-                continue
-            clause = replace(clause, kind="unclear")
-        if (
-            clauses
-            and clause.kind in ("tap", "go")
-            and not (clause.name or clause.what == "layer")
-            and _PRONOUN.search(clause.text)
-        ):
-            clause = replace(clause, name=clauses[-1].name, quoted=clauses[-1].quoted)
-        if clauses and clause.kind == "type" and re.fullmatch("登录|(?:sign|log) ?in", clauses[-1].text, re.I):
-            clauses.pop()  # "Sign in: type the name..." says twice what it does
-        clauses.append(clause)
+@dataclass(frozen=True)
+class Clause:
+    """One action or one expected result. Its `kind` is a key of a language's table, or `given` or `unclear`."""
+
+    kind: str
+    text: str  # as the document has it
+    line: int
+    name: str = ""  # of the page, the control or the field; for `create`, the kind of record
+    value: str | None = None
+    quoted: bool = False
+    is_known: bool = True  # False where `name` is unquoted words that the app does not have
+    is_place: bool = False  # it says where the next result shows
+    follows_tap: bool = False  # within one sentence, so it may say what that tap leads to
+
+
+def read_clauses(statement: Statement, names: MapNames) -> list[Clause]:
+    """Return the statement's clauses. A precondition that is not understood is one `given` clause."""
+    text = statement.text
+    if len(text) > _LONGEST:
+        return [Clause("unclear", f"{text[:80]}…", statement.line)]
+    strict, lenient = _ClauseReader(statement, names, False), _ClauseReader(statement, names, True)
+    clauses, position = strict.read(0)
+    if position < len(text) and statement.role == "given":
+        return [Clause("given", text, statement.line)]
+    while position < len(text):
+        stop = _UP_TO_A_STOP.match(text, position)
+        end = stop.end() if stop else len(text)
+        guessed, reached = lenient.read(position, end)
+        words = text[position:end].strip(" \n。；;，,.")
+        clauses += guessed if reached >= end else [Clause("unclear", words, statement.line)]
+        more, position = strict.read(after_space(text, end))
+        clauses += more
     return clauses
 
 
+def nearest_example(words: str) -> str:
+    """Return the example of the pattern that reads most like these words."""
+    folded = words.lower()
+    has = {
+        step.example: {word for word in language.words_of(step.pattern) if _occurs(word, folded)}
+        for language in languages()
+        for step in language.steps
+    }
+    uses = Counter(word for shared in has.values() for word in shared)  # a word that few patterns have says most
+    return max(has, key=lambda one: sum(1 / uses[word] for word in has[one]) + fuzz.ratio(words, one) / 1000)
+
+
+def _occurs(word: str, text: str) -> bool:
+    return re.search(rf"(?<![a-z]){re.escape(word)}(?![a-z])", text) is not None
+
+
 class _ClauseReader:
-    """Reads one statement."""
+    """With `takes_any_name`, unquoted words that the app lacks may fill a slot, so that they can be reported."""
 
-    def __init__(self, statement: Statement, names: MapNames) -> None:
-        self._role, self._names, self._text = statement.role, names, Passage(statement.text, names)
-        self._nouns = NounReader(self._text, statement.line)
+    def __init__(self, statement: Statement, names: MapNames, takes_any_name: bool) -> None:
+        self._statement, self._text, self._names = statement, statement.text, names
+        self._takes_any_name = takes_any_name
+        self._name_ends: defaultdict[int, list[int]] = defaultdict(list)
+        for start, end in reversed(names.spans(self._text)):
+            self._name_ends[start].append(end)
+        self._matchers = [(language, Matcher(self._text, language, self._fill)) for language in languages()]
 
-    def clauses(self) -> Iterator[Clause]:
-        for _, sentence in self._text.split(say.SENTENCE_END, self._text.text):
-            is_prose = len(sentence) > _MAX_SENTENCE
-            found = [self._nouns.clause("unclear", sentence)] if is_prose else self._sentence(sentence)
-            # Among the expected results, an action counts only where a result follows from it.
-            if self._role == "expect" and not any(clause.kind in RESULTS for clause in found):
-                found = [self._nouns.clause("unchecked", sentence) if c.kind in ACTIONS else c for c in found]
-            yield from found if self._role == "step" else _with_consequences(found)
-            # No quoted name may go unnoticed, however the sentence was read.
-            read = " ".join(f"{c.text if c.kind in _PROSE else c.name} {c.value or ''}" for c in found)
-            if any((say.spelling_of(name, self._names) or name) not in read for name in self._text.quotes(sentence)):
-                yield self._nouns.clause("given" if self._role == "given" else "unchecked", sentence)
+    def read(self, start: int, stop: int | None = None) -> tuple[list[Clause], int]:
+        """Return the clauses that cover most of the text from `start`, and where the last whole one of them ends."""
+        stop = len(self._text) if stop is None else stop
+        first = max(self._after_joiner(start), default=start)
+        readings: dict[int, list[Clause]] = {first: []}  # by where the next clause begins
+        whole = {first}  # those of the places that follow a joiner, or end the text
+        for position in range(first, stop):
+            before = readings.get(position)
+            for end, clauses, stands_alone in self._clauses_at(position) if before is not None else ():
+                joined = self._after_joiner(end)
+                whole.update(joined)
+                if stands_alone and not (joined and position in whole):
+                    continue
+                for following in (*joined, *([] if stands_alone else [after_space(self._text, end)])):
+                    readings.setdefault(following, self._appended(before or [], clauses, position))
+        reached = max(whole & readings.keys(), key=lambda place: (min(place, stop), -place))
+        return readings[reached], reached
 
-    def _sentence(self, sentence: str) -> list[Clause]:
-        text, nouns, role = self._text, self._nouns, self._role
-        pieces = [(j, part) for j, piece in text.split(say.SEPARATOR, sentence) for part in self._by_verb(piece)]
-        found: list[Clause] = []
-        verb: Kind | None = None
-        for place, (joint, piece) in enumerate(pieces):
-            rest = pieces[place + 1 :]
-            if text.find(say.CONDITION, piece) and (role == "expect" or not say.ACTION.search(piece)):
-                return [*found, nouns.clause("given" if role == "given" else "unchecked", sentence)]
-            if own := [] if joint == "list" and piece.startswith("有") else self._with_verb(piece):
-                verb = own[-1].kind
-            elif say.PLACE.match(piece) or (not joint and rest and say.ENDS_AS_PAGE.search(piece)):
-                own = nouns.place(piece, role == "expect")
-                if own[1:] and own[-1].quoted and not re.search(f"的{say.NAME}", piece):  # a verb that is not known
-                    own = [
-                        own[0],
-                        *(replace(c, kind="shows", what="") for c in own[1:]),
-                        nouns.clause("unchecked", piece),
-                    ]
-            elif not text.is_filler(piece) or (verb in RESULTS and text.name_in(piece)):
-                is_path = "path" in (joint, rest[0][0] if rest else "") and verb not in ("tap", *RESULTS)
-                own = self._bare(piece, "go" if is_path else verb, joint, rest)
-            found += own
-        return found
+    def _appended(self, before: list[Clause], clauses: list[Clause], position: int) -> list[Clause]:
+        joiner = self._text[:position].rstrip(" ")[-1:]
+        follows_tap = bool(before) and before[-1].kind in ("tap", "tap_any", "back") and joiner not in "。；;.\n"
+        return [*before, *(replace(clause, follows_tap=follows_tap) for clause in clauses)]
 
-    def _by_verb(self, piece: str) -> Iterator[str]:
-        """Cut a piece before each further verb, as in 点击设置进入设置页 and "tapping Help opens the FAQ"."""
-        text, start = self._text, 0
-        for before, verb in pairwise(text.find(say.VERB, piece)):
-            between, rest = piece[before.end() : verb.start()], piece[verb.end() :]
-            helper = _BEFORE_VERB.search(between)
-            is_noun = verb[0].isascii() and not helper and not re.search(r"(?:s|ing|ed)\b", verb[0])
-            is_name = not rest.strip() or (text.is_filler(rest) and self._names.has(verb[0]))
-            has_object = not text.is_filler(between) or self._names.spans(between) or _PRONOUN.match(between.strip())
-            if (has_object or before.lastgroup in ("back", "wait")) and not is_noun and not is_name:
-                cut = verb.start() - len(helper[0] if helper else "")
-                yield piece[start:cut].strip()
-                start = cut
-        two_results = _WITH.fullmatch(piece[start:])  # "The About page opens with the version"
-        yield from two_results.groups() if two_results else [piece[start:]]
+    def _after_joiner(self, end: int) -> list[int]:
+        """Return where the next clause can begin. The end of a line, and of the text, join as a full stop does."""
+        ends = [after for _, matcher in self._matchers for after, _ in matcher.matches("<joiner>", end)]
+        if self._text[end:].lstrip(" ")[:1] in ("", "\n"):
+            ends.append(end)
+        return [after_space(self._text, after) for after in ends]
 
-    def _with_verb(self, piece: str) -> list[Clause]:
-        """Return the clauses of a piece that has a verb, or else none."""
-        text, nouns = self._text, self._nouns
-        if situation := self._situation(piece):
-            return situation
-        # In 进入店铺资质, the control 进入店铺 is not meant.
-        verbs = text.find(say.VERB, piece) or ([] if text.name_in(piece) else list(say.VERB.finditer(piece)))
-        state = next(iter(text.find(say.STATE, piece)), None)
-        verb = next((verb for verb in verbs if not state or verb.end() <= state.start()), None)
-        follower = state or next(iter(verbs[1:]), None)
-        if verb and follower and self._names.has(verb[0]) and text.is_filler(piece[verb.end() : follower.start()]):
-            # A control such as Open, unless the second verb is the name.
-            verb = None if state else verb if text.is_filler(piece[follower.end() :]) else follower
-        if state and (verb is None or verb.lastgroup in ("shows", "wait")):
-            subject = piece[: state.start()]
-            if not text.is_filler(subject) or text.name_in(subject) or re.search(say.PAGE_NOUN, subject, re.I):
-                return self._state(piece, state)
-            if state[0].strip() == "opens":  # "the message opens"
-                return [replace(nouns.clause("shows", piece), what="page")]
-        if piece.lower().startswith("with "):
-            return nouns.things("shows", piece, piece[5:])
-        return self._act(piece, verb) if verb else []
+    def _clauses_at(self, start: int) -> Iterator[tuple[int, list[Clause], bool]]:
+        role = self._statement.role
+        for section in _SECTIONS.get(role, _UNLABELLED):
+            for language, matcher in self._matchers:
+                steps = (step for step in language.steps if step.section == section)
+                for step in (step for step in steps if section != "alone" or step.kind == _ALONE[role]):
+                    for end, slots in matcher.matches(step.pattern, start):
+                        yield end, list(self._clauses_of(step, slots, self._text[start:end])), section == "alone"
 
-    def _situation(self, piece: str) -> list[Clause]:
-        """Read "signed in", "signed out", and what always holds, with whatever the piece says after it."""
-        for kind, words in _SITUATIONS.items():
-            found = next(iter(self._text.find(words, piece)), None)
-            if found and (self._role != "expect" or kind == "wait") and not say.ACTION.search(piece[: found.start()]):
-                rest = _AFTER_SITUATION.sub("", piece[found.end() :]).strip()
-                place = self._nouns.place(rest, is_result=False) if say.ENDS_AS_PAGE.search(rest) else []
-                return [self._nouns.clause(kind, piece), *(self._with_verb(rest) or place)]
-        return []
+    def _clauses_of(self, step: StepPattern, slots: tuple[Filled, ...], words: str) -> Iterator[Clause]:
+        """Yield the place first, then one clause for each name, and last what must be absent."""
+        kind = _AS_RESULT.get(step.kind, step.kind) if self._statement.role == "expect" else step.kind
+        value = next((slot.words for slot in slots if slot.slot == "value"), None)
+        plain = Clause(kind, " ".join(words.split()), self._statement.line, value=value)
 
-    def _act(self, piece: str, verb: re.Match[str]) -> list[Clause]:
-        nouns, role = self._nouns, self._role
-        kind, subject, thing = cast(Kind, verb.lastgroup), piece[: verb.start()], piece[verb.end() :].strip()
-        if _DENIED.search(subject) or (role == "expect" and kind in ("sign_in", "launch")):
-            return [nouns.clause("given" if role == "given" else "unchecked", piece)]
-        if kind == "wait" and (self._text.quotes(thing) or self._text.name_in(re.sub("^(?:down|up) ", "", thing))):
-            found = nouns.things("shows" if re.search(r"可以?$|能$|\bcan $", subject) else "wait", piece, thing)
-            return [
-                clause for clause in found if clause.kind == "shows" or clause.quoted or self._names.has(clause.name)
-            ]
-        if kind in ("wait", "unclear") and role == "expect":
-            return [nouns.clause("unchecked", piece)]
-        if kind in ("sign_in", "wait", "back", "enter", "unclear"):
-            return [nouns.clause("closed" if (role, kind) == ("expect", "back") else kind, piece)]
-        if kind == "launch" or (kind == "go" and self._is_the_app(thing)):
-            return [nouns.clause("launch", piece)]
-        if role == "given" and kind in RESULTS:
-            return [nouns.clause("given", piece)]
-        if kind in ("type", "search"):
-            return nouns.typing(kind, piece, subject, thing)
-        if subject.endswith("默认") and kind in ("tap", "on", "off"):
-            kind, subject = "is_off" if kind == "off" else "is_on", subject[:-2]
-        elif kind == "go" and (role == "expect" or _BY_THE_APP.search(subject)):
-            kind = "shows"
-        elif role == "expect" and kind == "off":
-            kind = "closed"
-        elif role == "expect" and kind in ACTIONS and re.search(r"可|\bcan\b", subject):
-            return [nouns.clause("unchecked", piece)]
-        place, things = nouns.place(subject, kind in RESULTS), nouns.things(kind, piece, thing, verb[0])
-        # In 版本号应为“1.0” the quoted words are the whole result, and the subject only says what they are.
-        is_gloss = all(c.quoted for c in things) and things and not re.match(r"\w+ing ", subject)
-        return [*(c for c in place if c.kind != "unchecked" or not is_gloss), *things]
+        def named(kind: str, *wanted: str) -> list[Clause]:
+            own = (slot for slot in slots if slot.slot in wanted)
+            return [replace(plain, kind=kind, name=s.words, quoted=s.quoted, is_known=s.is_known) for s in own]
 
-    def _state(self, piece: str, state: re.Match[str]) -> list[Clause]:
-        """Read a piece whose verb comes last, as in "Help is shown" and 弹窗关闭."""
-        nouns, thing = self._nouns, piece[: state.start()]
-        word = next(name for name, value in state.groupdict().items() if value)
-        kind = cast(Kind, f"is_{word}" if word in ("on", "off") else word)
-        if kind == "shows" and self._is_the_app(thing):
-            return [nouns.clause("wait", piece)]
-        if self._role == "given":
-            return nouns.things("at", piece, thing) if kind == "shows" else [nouns.clause("given", piece)]
-        if kind == "shows" and re.match(r"\s*no\b", thing, re.I) and self._text.name_in(thing) is None:
-            kind, thing = "hides", thing.lstrip()[2:]
-        elif kind == "hides" and re.search(f"{say.LAYER_NOUN}$", thing, re.I):
-            kind = "closed"
-        return [*nouns.place(state["where"] or "", is_result=True), *nouns.things(kind, piece, thing)]
+        yield from (replace(place, is_place=True) for place in named("page" if kind in RESULTS else "at", "place"))
+        noun = " ".join(slot.words for slot in slots if slot.slot == "noun")
+        yield from named(kind, "name", "field") or [replace(plain, name=noun if kind == "create" else "")]
+        yield from named("hides", "absent")
 
-    def _bare(self, piece: str, verb: Kind | None, joint: str, rest: list[tuple[str, str]]) -> list[Clause]:
-        """Read a piece with no verb: one more name of a list, or else prose."""
-        text, nouns, role = self._text, self._nouns, self._role
-        is_name = text.name_in(piece) is not None or text.is_filler(re.sub(say.NAME, "", piece))
-        if verb in ("type", "sign_in") and text.field_ends(piece):
-            return nouns.typing("type", piece, "", piece) if verb == "type" else []
-        listed = [later for _, later in takewhile(lambda pair: pair[0] in ("list", "comma"), rest)]
-        last = next((later for later in listed if self._with_verb(later)), "")
-        is_subject = verb is None or (verb not in RESULTS and joint != "path" and ("list", last) in rest)
-        if is_subject and text.find(say.STATE, last) and (is_name or (verb is None and len(piece.split()) < 4)):
-            return nouns.things(self._with_verb(last)[-1].kind, piece, piece)  # "A, B and C are shown"
-        is_listed = joint in ("list", "path") and len(piece.split()) < 5
-        if verb in ("tap", "go", "on", "off", *RESULTS) and (is_name or is_listed):
-            return nouns.things(verb, piece, piece)
-        if role == "given" or (piece.endswith("时") and not is_name):
-            return [] if re.fullmatch("无|none|n/?a", piece, re.I) else [nouns.clause("given", piece)]
-        if is_name:
-            return nouns.things("go" if role == "step" else "shows", piece, piece)
-        lacking = [name for name in text.quotes(piece) if not say.spelling_of(name, self._names)]
-        return [replace(nouns.clause("unclear" if role == "step" else "unchecked", piece), name="".join(lacking[:1]))]
+    def _fill(self, slot: str, start: int) -> Iterator[tuple[int, Filled]]:
+        text = self._text
+        if slot == "noun":
+            yield from ((end, Filled(slot, text[start:end])) for end in self._ends_of(_WORDS, start))
+        elif quoted := _QUOTED.match(text, start):
+            words = _inside(quoted)
+            yield quoted.end(), Filled(slot, words if slot == "value" else self._as_the_app_says(words), True)
+        elif slot == "value":
+            yield from ((found.end(), Filled(slot, found[0])) for found in filter(None, [_LITERAL.match(text, start)]))
+        else:
+            yield from ((end, Filled(slot, self._names.spelling(text[start:end]))) for end in self._name_ends[start])
+            unknown = self._ends_of(_UNKNOWN_NAME, start) if self._takes_any_name else ()
+            yield from ((end, Filled(slot, text[start:end], is_known=False)) for end in unknown)
 
-    def _is_the_app(self, thing: str) -> bool:
-        return say.APP.search(thing) is not None and self._text.name_in(thing) is None
+    def _ends_of(self, words: re.Pattern[str], start: int) -> list[int]:
+        """Return each place at which a run of the writer's own words can end, the nearest first."""
+        run = words.match(self._text, start)
+        ends = (end for end in range(start + 1, run.end() + 1 if run else 0) if is_word_end(self._text, end))
+        return [end for end in ends if self._text[end - 1] != " " and not _DENIAL.search(self._text[start:end])]
+
+    def _as_the_app_says(self, words: str) -> str:
+        """Return a quoted name as the map has it, which may be without its noun: “设置页面” is 设置."""
+        suffixes = (suffix for language in languages() for suffix in language.table["suffixes"])
+        forms = (words, *(words.removesuffix(suffix).strip() for suffix in suffixes))
+        return self._names.spelling(next(filter(self._names.has, forms), words))
 
 
-def _with_consequences(sentence: list[Clause]) -> list[Clause]:
-    """In "tap A to open B", opening B is the tap's result and no further step."""
-    found = sentence[:1]
-    for place, (before, clause) in enumerate(pairwise(sentence), 2):
-        is_last = not any(later.kind in ACTIONS for later in sentence[place:])
-        follows = before.kind in ("tap", "hold", "back", "enter") and _FOLLOWS.match(clause.text)
-        is_result = clause.kind == "go" and is_last and follows
-        found.append(replace(clause, kind="shows", what=clause.what or "page") if is_result else clause)
-    return found
+def _inside(quoted: re.Match[str]) -> str:
+    """Return the words between the marks. Of a name that is both bold and quoted, return the inner one."""
+    words = re.sub(r"(?<=[\u2e80-\u9fff])\s*\n\s*", "", quoted[quoted.lastindex or 0].strip())
+    inner = _QUOTED.fullmatch(words) if quoted[0][0] in "*_" else None
+    return _inside(inner) if inner else re.sub(r"\\(?=\W)", "", re.sub(r"\s*\n\s*", " ", words))

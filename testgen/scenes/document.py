@@ -1,310 +1,222 @@
-"""Finds the scenes of a requirements document, and tells each one's preconditions, steps and expected results."""
+"""Finds the scenes of a requirements document. Each part that is not read as one is named, so none is lost."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
 
-from testgen.scenes.blocks import NUMBER, Block, blocks_of, number_of, numbered
-from testgen.scenes.phrasing import ACTION, RESULT
+from testgen.scenes.patterns import any_language
+from testgen.scenes.sources import Block
+from testgen.scenes.statements import NUMBER, NUMBERED, Statement, is_header, label_of, statements_of, unnumbered
 
-# `free` text has no label, `about` only describes the scene, and a `note` is no part of it.
-Role = Literal["given", "step", "expect", "free", "about", "note"]
-
-_LABELS: dict[Role, str] = {
-    "given": "(?:前置|前提|预置|初始)(?:条件|状态)?|背景|pre-?conditions?|pre-?requisites?|set-?up|background",
-    "expect": "(?:预期|期望|期待)(?:结果|效果|行为|输出)?|结果|验收(?:标准|条件|要点)?|验证点?|检查点|测试点|"
-    "后置条件|系统响应|"
-    "(?:expected )?(?:results?|outcomes?|behaviou?r|output)|expect(?:ed|ations?|s)?|verify|verification|checks?|"
-    "post-?conditions?|system response",
-    "step": "(?:测试|操作|执行|复现)?步骤|(?:用户)?(?:操作|动作)(?:路径)?|入口|路径|(?:test |user )?(?:steps?|actions?)"
-    "(?: to \\w+)?|procedure|path",
-    "free": "(?:场景)?逻辑步骤|(?:场景|主|基本|操作|业务|交互)?流程|(?:main |basic )?flow|acceptance criteria",
-    "about": "(?:场景|功能|需求|用例)?(?:概述|描述|简介|说明|目标|目的|内容)|需求|用户故事|"
-    "description|summary|overview|goal|purpose|objective|(?:user )?story|requirement",
-    "note": "备注|注意?|优先级|负责人|作者|状态|版本|模块|日期|角色|实际结果|"
-    "notes?|remarks?|comments?|priority|owner|author|status|version|module|date|actors?|tags?|actual results?",
-}
-_KEYWORDS: dict[Role, str] = {
-    "given": r"given\b|假如|假设|假定|给定",
-    "step": r"when\b|当(?!前)",
-    "expect": r"then\b(?!,)|那么|则",
-}
-# What a scene's first line begins with. A document's scenes are those of the first kind that it has.
-_MARKERS = [
-    re.compile(rf"[*_【\[\s]*(?:{kind})(?!览)[*_】\]]*[\s:：.、—–-]*(?P<title>.*)", re.I)
-    for kind in (
-        rf"(?:测试)?场景\s*(?P<n>{NUMBER})(?:[.-]\d+)*|(?:场景|剧本)(?:大纲)?(?=\s*[:：])"
-        rf"|scen(?:e|ario)(?: outline)?(?:\s*#?(?P<m>\d+)(?:[.-]\d+)*|(?:\s[A-Z])?(?=[*\s]*:))",
-        rf"(?:(?:测试)?用例|(?:test |use )?case|test|[TU]C)[\s#_-]*(?P<n>{NUMBER})(?:[.-]\d+)*"
-        r"|(?:用例|test case)(?=[:：])",
-        rf"(?:SPEC|REQ|FR|US|需求|requirement|(?:user )?story)[\s#_-]*(?P<n>{NUMBER})(?:[.-]\d+)*",
-    )
-]
-_NO_SCENE = re.compile(
-    r"目录|引言|前言|附录|术语.*|名词解释|.*修订.*|变更记录|.*范围|非功能.*|参考.*|项目背景"
-    r"|(?:table of )?contents|introduction"
-    r"|appendix.*|glossary|.*scope|non-?functional.*|references|(?:revision|change) ?(?:history|log)|open questions",
-    re.I,
+_SCENE = re.compile(
+    rf"[*_【\[\s]*(?:{any_language('document', 'scene')})"
+    rf"(?:[\s#_-]*(?P<number>{NUMBER})(?:[.-]\d+)*(?!览)|(?=[*\s]*[:：]))"
+    r"[*_】\]]*[\s:：.、—–-]*(?P<title>.*)",
+    re.I | re.S,
 )
-_MAX_TITLE = 60
-_ID_COLUMN = re.compile(r".*(?:编号|序号)|#|no\.?|.*\bid", re.I)
-_TITLE_COLUMN = re.compile(
-    r".*(?:名称|标题)|场景|用例|功能点?|测试项|.*(?:name|title)|scen(?:e|ario)|(?:test )?case|feature", re.I
+_NOT_A_SCENE, _ID_COLUMN, _TITLE_COLUMN = (
+    re.compile(any_language("document", key), re.I) for key in ("not_a_scene", "id_column", "title_column")
 )
-_INLINE_LABEL = re.compile(rf"(?<![^\s。；;，,.])(?=[*_]*(?:{_LABELS['expect']}|{_LABELS['step']})[*_]*[:：])", re.I)
-_INLINE_KEYWORD = re.compile(r"(?:[,，；;.。]\s*|\s)(?=[*_]*(?:when\b|then\b|当(?!前)|那么|则))", re.I)
+_TITLED = re.compile(r"[*_]*([^:：。.\"“「\n*]{1,60})[*_]*[:：][*_]*\s*(.+)", re.S)
 _PRIORITY = re.compile(r"(?:[\[(（【]|(?:优先级|priority)\W*)(P[0-2])\b[\])）】]?", re.I)
-
-
-@dataclass(frozen=True)
-class Statement:
-    text: str
-    role: Role
-    line: int
-    listed: bool = False  # it is an item of a list
+_DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+_MAX_TITLE = 60
 
 
 @dataclass(frozen=True)
 class Scene:
-    number: int  # the document's own, or else the scene's place in it
+    number: int  # the document's own, or else one that no other scene has
     title: str
     line: int
     statements: tuple[Statement, ...]
     priority: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Requirements:
     """A document, as far as tests can be made of it."""
 
-    title: str
-    scenes: tuple[Scene, ...]
-    text: str
+    title: str = ""
+    scenes: list[Scene] = field(default_factory=list)
+    other_parts: list[tuple[int, str]] = field(default_factory=list)  # the line and the first words of each
+    has_chinese_headings: bool = False  # every scene is headed 场景N, which HomeTrans's checker needs
 
 
-def read_requirements(text: str) -> Requirements:
-    """Return the document's scenes: those that it marks, else its tables' rows, its sections, or its list's items."""
-    blocks = blocks_of(text)
-    scenes = _marked(blocks) or _sections(blocks)
-    if not all(scene.number for scene in scenes):
-        places = {line: place for place, line in enumerate(dict.fromkeys(scene.line for scene in scenes), 1)}
-        scenes = [replace(scene, number=places[scene.line]) for scene in scenes]
-    first = blocks[0] if blocks and blocks[0].kind != "row" and all(s.line != blocks[0].line for s in scenes) else None
-    title = re.sub(r"^(?:Feature|功能)[:：]\s*", "", first.text) if first and len(first.text) < 80 else ""
-    return Requirements(title, tuple(scenes), text)
+IsWhole = Callable[[Scene], bool]  # True if it has both an action and a result
 
 
-def _marked(blocks: list[Block]) -> list[Scene]:
-    for marker in _MARKERS:
-        starts = {i: found for i, b in enumerate(blocks) if b.kind != "row" and (found := marker.fullmatch(b.text))}
-        if any(blocks[i].kind == "heading" for i in starts):  # then other lines only refer to scenes
-            starts = {i: found for i, found in starts.items() if blocks[i].kind == "heading"}
-        scenes: list[Scene] = []
-        shared = _background(blocks[: min(starts, default=0)])
-        for start, end in pairwise([*starts, len(blocks)]):
-            head, body = blocks[start], blocks[start + 1 : end]
-            level = head.depth if head.kind == "heading" else 6
-            ends = (i for i, b in enumerate(body) if b.kind == "heading" and b.depth <= level and not _label(b.text)[0])
-            number = number_of(starts[start]["n"] or starts[start].groupdict().get("m") or "")
-            scene = _scene(number, starts[start]["title"], head.line, body[: next(ends, len(body))])
-            scenes += _examples(replace(scene, statements=(*shared, *scene.statements)), body)
-        if scenes:
-            # A bare title is a line of the contents, or the heading over a scene's parts.
-            bare = [scene for scene in scenes if scene.statements[-1].line == scene.line]
-            told = [scene for scene in scenes if scene not in bare]
-            taken = {scene.title for scene in told} | {scene.number for scene in told if scene.number}
-            return [s for s in scenes if s not in bare or not {s.title, s.number} & taken]
-    return []
+def read_requirements(blocks: Sequence[Block], is_whole: IsWhole) -> Requirements:
+    """Return the scenes: one for each section, each row of a table of cases, or each whole item of a list."""
+    document, sections = Requirements(), _sections(blocks)
+    for place, (head, body) in enumerate(sections):
+        has_subsections = any(other.depth > head.depth for other, _ in sections[place + 1 : place + 2])
+        tables = [block for block in body if _header_of(block) is not None]
+        document.scenes += (scene for table in tables for scene in _rows(table, document))
+        rest = [block for block in body if block not in tables]
+        title = unnumbered(head.text).strip("* ")
+        if marked := _SCENE.fullmatch(head.text):
+            if rest or not (tables or has_subsections):
+                document.scenes.append(_scene(_number_of(marked["number"] or ""), marked["title"], head.line, rest))
+        elif rest and (tables or _NOT_A_SCENE.fullmatch(title) or label_of(title)[0]):
+            document.other_parts.append((head.line or rest[0].line, title or rest[0].text))
+        elif rest:
+            _add_section(document, title, head.line, rest, is_whole, is_preface=place == 0 and has_subsections)
+    first = sections[0][0] if sections else Block("heading", "", 0)
+    document.title = "" if _SCENE.fullmatch(first.text) else first.text
+    headed = {head.line for head, _ in sections if head.depth == 2 and re.match(f"场景\\s*(?:{NUMBER})", head.text)}
+    document.has_chinese_headings = all(scene.line in headed for scene in document.scenes)
+    free = count(max((scene.number for scene in document.scenes), default=0) + 1)
+    document.scenes = [replace(scene, number=scene.number or next(free)) for scene in document.scenes]
+    return document
 
 
-def _background(blocks: list[Block]) -> list[Statement]:
-    """Return Gherkin's Background, which every scene begins with."""
-    start = next((i for i, b in enumerate(blocks) if re.match(r"\W*(?:Background|背景)\W*$", b.text)), len(blocks))
-    rest = blocks[start + 1 :]
-    return list(_statements(rest)) if rest and _keyword(rest[0].text)[0] else []
+def _sections(blocks: Sequence[Block]) -> list[tuple[Block, list[Block]]]:
+    """Return each heading with what is under it. A label, such as Steps, heads no section of its own.
 
-
-def _examples(scene: Scene, body: list[Block]) -> Iterator[Scene]:
-    """Yield a Scenario Outline once for each row of its examples, and any other scene as it is."""
-    head, rows = next(_tables(body), (None, []))
-    if head is None or not any(f"<{name}>" in s.text for name in head.cells for s in scene.statements):
-        yield scene
-        return
-    own = [s for s in scene.statements if s.line < head.line and not re.match(r"\W*(?:Examples|例子)", s.text)]
-    for row in rows:
-        filled = own
-        for name, value in zip(head.cells, row.cells, strict=False):
-            filled = [
-                replace(s, text=re.sub(f'"?<{re.escape(name)}>"?', f'"{value}"'.replace("\\", r"\\"), s.text))
-                for s in filled
-            ]
-        yield replace(scene, title=f"{scene.title} ({row.cells[0]})", statements=tuple(filled))
-
-
-def _sections(blocks: list[Block]) -> list[Scene]:
-    heads = [i for i, b in enumerate(blocks) if b.kind == "heading" and (i == 0 or not _is_subheading(blocks, i))]
-    scenes: list[Scene] = []
-    for start, end in pairwise([-1, *heads, len(blocks)]):
-        body, head = blocks[start + 1 : end], blocks[start] if start >= 0 else None
-        marker, title = numbered(head.text.strip("* ")) if head else ("", "")
-        if rows := list(_rows(body)):
-            scenes += rows
-        elif not body or _NO_SCENE.fullmatch(title) or (start > 0 and _label(title)[0] in ("about", "note", "given")):
-            continue
-        elif head is None and heads:
-            continue  # what comes before the first heading
-        elif head is None or len(heads) == 1:
-            scenes += _listed(body) or [_scene(None, title, body[0].line, body)]
-        elif start > 0 or blocks[heads[1]].depth <= head.depth:  # else it is the document's title
-            listed = _listed(body, surely=True)
-            scenes += listed or [_scene(None if "." in marker[:-1] else number_of(marker), title, head.line, body)]
-    numbers = [scene.number for scene in scenes]
-    return scenes if len(set(numbers)) == len(numbers) else [replace(scene, number=0) for scene in scenes]
-
-
-def _is_subheading(blocks: list[Block], place: int) -> bool:
-    """Return True for a heading such as Steps within a section. The document's own Overview is none."""
-    block = blocks[place]
-    role = _label(block.text)[0]
-    above = [b for b in blocks[:place] if b.kind == "heading" and not _label(b.text)[0]] if role else []
-    return bool(role) and (role in ("step", "expect") or (len(above) > 1 and above[-1].depth < block.depth))
-
-
-def _rows(blocks: list[Block]) -> Iterator[Scene]:
-    """Yield a scene for each row of a table that has a column of names or ids, and one of steps or results."""
-    for head, rows in _tables(blocks):
-        names = [cell.strip("*") for cell in head.cells]
-        ids, titles = (
-            [i for i, name in enumerate(names) if kind.fullmatch(name)] for kind in (_ID_COLUMN, _TITLE_COLUMN)
-        )
-        roles = {_label(name)[0] for name in names}
-        is_alone = not any(block.kind == "heading" for block in blocks) and len(rows) > 1
-        has_ids = bool(ids) and not all(row.cells[ids[0]].isdecimal() for row in rows if len(row.cells) > ids[0])
-        if not roles & {"step", "expect", "free", "about"} or not (
-            titles or has_ids or (is_alone and "given" in roles)
-        ):
-            continue
-        for row in rows:
-            cells = (*row.cells, *[""] * len(names))
-            title = next(filter(None, (cells[i] for i in (*reversed(titles), *ids))), "")
-            scene = _scene(
-                number_of(cells[ids[0]]) if ids else None, title, row.line, [head, replace(row, spaced=False)]
-            )
-            priority = next((cell for cell in cells if re.fullmatch("P[0-2]", cell)), "")
-            yield from [replace(scene, priority=priority)] if any(cells) else ()
-
-
-def _tables(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
-    starts = [i for i, b in enumerate(blocks) if b.kind == "row" and (b.spaced or not i or blocks[i - 1].kind != "row")]
-    for start, end in pairwise([*starts, len(blocks)]):
-        yield blocks[start], [block for block in blocks[start + 1 : end] if block.kind == "row"]
-
-
-def _listed(blocks: list[Block], surely: bool = False) -> list[Scene]:
-    """Return a scene for each outer item, or else paragraph. Return none where they are one scene's steps.
-
-    With `surely`, each must have its own action and its own result.
+    Where no heading names a scene, a line that does counts as a heading.
     """
-    first = next((block for block in blocks if block.kind == "item"), None)
-    labelled = [b for b in blocks if _label(b.text)[0] in ("step", "expect") or _keyword(b.text)[0] == "expect"]
-    starts: list[int] = []
-    if first and not (labelled and labelled[0].line < first.line):
-        inner = None
-        for i, block in enumerate(blocks):
-            if block.kind == "item" and block.depth <= first.depth and _style(block.marker) == _style(first.marker):
-                number = number_of(block.marker.rstrip(".").rpartition(".")[2])
-                goes_on = number and starts and (number == 1 or (inner == number - 1 and not block.spaced))
-                starts, inner = (starts, number) if goes_on else ([*starts, i], None)
+    has_scene_headings = any(block.kind == "heading" and _SCENE.fullmatch(block.text) for block in blocks)
+    sections: list[tuple[Block, list[Block]]] = [(Block("heading", "", 0), [])]
+    for block in blocks if has_scene_headings else (part for whole in blocks for part in _cut_at_scenes(whole)):
+        role, head = label_of(block.text)[0], sections[-1][0]
+        is_label = role in ("step", "expect", "free") or (role and head.depth > 1 and block.depth > head.depth)
+        if block.kind == "heading" and (_SCENE.fullmatch(block.text) or not is_label):
+            sections.append((block, []))
+        else:
+            sections[-1][1].append(block)
+    return sections if sections[0][1] else sections[1:]
+
+
+def _cut_at_scenes(block: Block) -> Iterator[Block]:
+    lines = block.text.split("\n")
+    starts = [place for place, line in enumerate(lines) if _SCENE.fullmatch(line) and not label_of(line)[0]]
+    if block.kind == "heading" or not starts:
+        yield block
+        return
+    for start, end in pairwise(sorted({0, len(lines), *starts, *(place + 1 for place in starts)})):
+        part = replace(block, text="\n".join(lines[start:end]), line=block.line + start)
+        yield replace(part, kind="heading", depth=7) if start in starts else part
+
+
+def _add_section(
+    document: Requirements, title: str, line: int, body: list[Block], is_whole: IsWhole, is_preface: bool
+) -> None:
+    """Add a section as one scene, or as several where its items or its paragraphs are each a whole one."""
+    listed = [_listed_scene(group) for group in _groups(body)]
+    whole, one = list(map(is_whole, listed)), _scene(0, title, line or body[0].line, body)
+    if sum(whole) > 1 and (all(whole) or not title or line == 1):
+        is_intro = not whole[0] and body[0].kind == "paragraph" and not NUMBERED.match(body[0].text)
+        document.other_parts += [(body[0].line, body[0].text)] if is_intro else []
+        document.scenes += listed[is_intro:]
+    elif is_preface and not is_whole(one):
+        document.other_parts.append((body[0].line, body[0].text))
     else:
-        starts = [i for i, b in enumerate(blocks) if b.spaced and _label(b.text)[0] not in ("step", "expect")]
-    groups = [blocks[start:end] for start, end in pairwise([*starts, len(blocks)])]
-    texts = [" ".join(block.text for block in group) for group in groups]
-    # An item with lines of its own below it needs no action: "About" and then "It shows the version".
-    whole = [bool((group[1:] or ACTION.search(t)) and RESULT.search(t)) for group, t in zip(groups, texts, strict=True)]
-    if (surely and not all(whole)) or sum(whole) < 2 or 2 * sum(whole) < len(whole) - 1:
-        return []
-    if first is None:  # a title or an introduction
-        groups = [
-            group for group, text in zip(groups, texts, strict=True) if ACTION.search(text) or RESULT.search(text)
-        ]
-    return [_scene(number_of(head.marker), head.text, head.line, body) for head, *body in groups]
+        document.scenes.append(one)
 
 
-def _style(marker: str) -> str:
-    return re.sub("[一二三四五六七八九十]+", "一", re.sub(r"\d+|[a-z]|[①-⑳]", "1", marker))
+def _groups(body: list[Block]) -> list[list[Block]]:
+    """Cut a section where a scene could begin: at each item with its own steps, else outer item, else paragraph."""
+    blocks = [part for block in body for part in _cut_at_numbers(block)]
+    items = [place for place, block in enumerate(blocks) if block.kind == "item"]
+    with_steps = [i for i in items if label_of("".join(blocks[i].text.split("\n")[1:2]))[0] == "step"]
+    outer = [i for i in items if blocks[i].depth <= blocks[items[0]].depth]
+    starts = sorted({0, *(with_steps or outer or range(len(blocks)))})
+    return [blocks[start:end] for start, end in pairwise([*starts, len(blocks)])]
 
 
-def _scene(number: int | None, head: str, line: int, body: Sequence[Block]) -> Scene:
-    """A scene's first line is its title, and may go on with the scene itself."""
-    priority = _PRIORITY.search("\n".join((head, *(block.text for block in body))))
-    head = _PRIORITY.sub("", head).strip()
-    named = re.fullmatch(
-        r"\*\*([^*]+?)[:：.]?\*\*[:：.\s—–-]+(.+)|([^:：。\"“「]{1,60}?)(?:[:：]|\s[—–-]\s|——)\s*(.+)", head
-    )
-    title, rest = (named[1] or named[3], named[2] or named[4]) if named else (head, "")
-    statements = list(_statements(body))
-    has_steps = any(s.role not in ("note", "expect", "given") for s in statements)
-    if named and (_label(title)[0] or not (ACTION.search(rest) or RESULT.search(rest))):
-        title, rest = head, ""
-    if not rest and (not has_steps or (ACTION.search(head) and re.search("[，。,]", head))):
-        rest = head
-    statements = list(_statements([Block("paragraph", rest, line), *body])) if rest else statements
-    about = next((s.text for s in statements if s.role == "about"), statements[0].text if statements else "")
-    title = (title or about).replace("**", "").strip(" :：。.")
-    title = title if len(title) <= _MAX_TITLE else re.split(r"[，。；;,.]\s|[，。；]", title)[0][:_MAX_TITLE]
-    statements = [s for s in statements if s.role != "note"] or [Statement(title, "about", line)]
-    return Scene(number or 0, title, line, tuple(statements), priority[1].upper() if priority else "")
+def _cut_at_numbers(block: Block) -> Iterator[Block]:
+    """Markdown does not know 1、 or 一、 as a list, so a paragraph of them is cut here."""
+    lines = block.text.split("\n")
+    style = NUMBERED.match(block.text) if block.kind == "paragraph" else None
+    if style is None:
+        yield block
+        return
+    starts = [i for i, line in enumerate(lines) if NUMBERED.match(line) and line[0].isascii() == style[0][0].isascii()]
+    for start, end in pairwise([*starts, len(lines)]):
+        text = unnumbered("\n".join(lines[start:end]))
+        yield replace(block, kind="item", text=text, line=block.line + start)
 
 
-def _statements(blocks: Sequence[Block]) -> Iterator[Statement]:
-    """A label holds until the next one, but a note or a summary on one line holds for that line alone."""
-    role: Role = "free"
-    for is_table, group in groupby(blocks, lambda block: block.kind == "row"):
-        for head, rows in _tables(list(group)) if is_table else ():
-            roles = [_label(cell)[0] for cell in head.cells]
-            if len(head.cells) == 2 and any(
-                _label(row.cells[0])[0] for row in rows
-            ):  # a label and its text in each row
-                cells = [(_label(row.cells[0])[0], row.cells[-1], row.line) for row in (head, *rows)]
-            elif any(roles):
-                cells = [(r, cell, row.line) for row in rows for r, cell in zip(roles, row.cells, strict=False)]
-            else:
-                cells = [(role, row.cells[0], row.line) for row in rows]
-            for column, cell, line in cells:
-                for part in re.split(r"<br\s*/?>|(?<![^\s。；;])(?=\d+[.、)](?!\d))", cell) if column else ():
-                    if column and (text := numbered(part.strip())[1].strip("-—/ ")) and not text.isdecimal():
-                        yield Statement(text, column, line)
-        for block in () if is_table else list(group):
-            is_gherkin = _keyword(block.text)[0] == "given"
-            for part in filter(None, (_INLINE_KEYWORD if is_gherkin else _INLINE_LABEL).split(block.text)):
-                label, text = _label(part)
-                if label is None:
-                    label, text = _keyword(part)
-                    # Outside Gherkin, "Then tap Save" is one more step.
-                    label = "free" if label == "expect" and ACTION.match(text) else label
-                if label and not (text and label in ("about", "note")):
-                    role = label
-                if text and (label or block.kind != "heading"):
-                    yield Statement(text, label or role, block.line, block.kind == "item")
-                if label == "given" and text and not _keyword(part)[0]:
-                    role = "free"
+def _listed_scene(group: list[Block]) -> Scene:
+    """A title stands before a colon, or is a short first line with no full stop."""
+    head, *rest = group
+    first, _, below = head.text.partition("\n")
+    titled = _TITLED.fullmatch(head.text)
+    if titled and not label_of(head.text)[0]:
+        return _scene(0, titled[1], head.line, [replace(head, text=titled[2]), *rest])
+    if (below or rest) and re.fullmatch(r"[^。，,.\"“「【]{1,30}", first):
+        return _scene(0, first, head.line, [replace(head, text=below, line=head.line + 1), *rest])
+    return _scene(0, "", head.line, group)
 
 
-def _label(text: str) -> tuple[Role | None, str]:
-    for role, words in _LABELS.items():
-        if found := re.match(
-            rf"[*_【\[\s]*(?:{words})\s*\d*[*_\s]*(?:[】\]][:：]?|[:：]|$)(?:\*\*(?=\s|$)|\*\*(?![^*]+\*\*))?\s*",
-            text,
-            re.I,
-        ):
-            return role, text[found.end() :]
-    return None, text
+def _header_of(block: Block) -> int | None:
+    """Return which row is the header of a table of cases. None for any other table, such as one scene's steps."""
+    for place, (_, cells) in enumerate(block.rows):
+        if is_header(cells):
+            ids = _columns(_ID_COLUMN, cells)
+            has_own_ids = any(not row[i].isdecimal() for _, row in block.rows[place + 1 :] for i in ids if i < len(row))
+            return place if _columns(_TITLE_COLUMN, cells) or has_own_ids or block.line == 1 else None
+    return None
 
 
-def _keyword(text: str) -> tuple[Role | None, str]:
-    for role, words in _KEYWORDS.items():
-        if found := re.match(rf"(\*\*|__)?(?:{words})[:：]?(?(1)\1)[:：\s]*", text, re.I):
-            return role, text[found.end() :]
-    return None, text
+def _columns(kind: re.Pattern[str], header: Sequence[str]) -> list[int]:
+    return [place for place, name in enumerate(header) if kind.fullmatch(name.strip("* "))]
+
+
+def _rows(table: Block, document: Requirements) -> Iterator[Scene]:
+    """Yield a scene for each row. A row with neither a title nor an id, as under a merged cell, is of the one above."""
+    place = _header_of(table) or 0
+    header = table.rows[place][1]
+    ids, titles = _columns(_ID_COLUMN, header), _columns(_TITLE_COLUMN, header)
+    rows = [(line, (*cells, *[""] * len(header))) for line, cells in table.rows[place + 1 :] if cells != header]
+    names = [next(filter(None, (cells[i] for i in (*reversed(titles), *ids))), "") for _, cells in rows]
+    starts = [i for i, name in enumerate(names) if name or not i or not (ids or titles)]
+    for start, end in pairwise([*starts, len(rows)]):
+        (line, cells), own = rows[start], replace(table, rows=(table.rows[place], *rows[start:end]))
+        if not any(_table_statements(own)):
+            document.other_parts.append((line, " ".join(filter(None, cells))))
+            continue
+        scene = _scene(_number_of(cells[ids[0]]) if ids else 0, names[start], line, [own])
+        yield replace(scene, priority=next((cell for cell in cells if re.fullmatch("P[0-2]", cell)), ""))
+
+
+def _table_statements(table: Block) -> Iterator[Statement]:
+    """Yield what stands in the labelled columns. Without a header, each row is a line such as `Steps: …`."""
+    (_, header), *rows = table.rows or ((0, ()),)
+    if not is_header(header) or (len(header) == 2 and any(label_of(cells[0])[0] for _, cells in rows)):
+        yield from statements_of((line, ": ".join(filter(None, cells))) for line, cells in table.rows)
+        return
+    for line, cells in rows:
+        for (role, _), cell in zip(map(label_of, header), cells, strict=False):
+            own = statements_of([(line, cell)], role) if role and not cell.isdecimal() else []
+            yield from (replace(statement, line=line) for statement in own)
+
+
+def _scene(number: int, title: str, line: int, body: Sequence[Block]) -> Scene:
+    """A summary counts only in a scene that has nothing else, and the title only if it has not even that."""
+    priority = _PRIORITY.search("\n".join((title, *(block.text for block in body))))
+    title = _PRIORITY.sub("", title).replace("**", "").strip(" :：")
+    statements = statements_of((block.line, block.text) for block in body)
+    statements += (statement for block in body for statement in _table_statements(block))
+    statements.sort(key=lambda statement: statement.line)
+    own = [statement for statement in statements if statement.role not in ("about", "note")]
+    if all(statement.role in ("given", "expect") for statement in own):
+        own = [statement for statement in statements if statement.role != "note"]
+    own = own or [Statement(title, "free", line)]
+    title = re.split(r"[。；\n]|[.;]\s", title or own[0].text)[0][:_MAX_TITLE].strip(". ")
+    return Scene(number, title, line, tuple(own), priority[1].upper() if priority else "")
+
+
+def _number_of(written: str) -> int:
+    """Return the first number in the text, in Arabic or Chinese figures, or 0."""
+    found = re.search(NUMBER, written)
+    if found is None or found[0].isdecimal():
+        return int(found[0][:9]) if found else 0
+    total = digit = 0
+    for char in found[0]:
+        if char in _DIGITS:
+            digit = _DIGITS[char]
+        else:
+            total, digit = total + (digit or 1) * {"十": 10, "百": 100}[char], 0
+    return total + digit

@@ -1,11 +1,24 @@
 """Writes cases as `test_case.md`, which HomeTrans's test runner reads. It scans the Chinese markers literally."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from testgen.formats.base import one_line
-from testgen.plan import Arrive, ControlTarget, Dismiss, Launch, OpenLink, PressEnter, ScrollTo, Tap, Type
+from testgen.plan import (
+    Arrive,
+    ControlTarget,
+    Dismiss,
+    Launch,
+    OpenLink,
+    PressEnter,
+    ScrollTo,
+    Suite,
+    Tap,
+    Type,
+    Verbatim,
+)
 from testgen.routes.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, WayStep
 from testgen.scenes.cases import Case
 from testgen.scenes.document import Requirements
@@ -13,12 +26,13 @@ from testgen.scenes.document import Requirements
 CASES_FILE = "test_case.md"
 SCENES_FILE = "scenes.md"
 _REASONS = {"missing": "输入缺失", "unobservable": "不可观测", "other_app": "跨应用"}
-_ACCOUNTS = {"signed_in": "已登录测试账号", "signed_out": "未登录"}
+_WRITTEN_ACTIONS = {"fill": "在{field}输入{value}", "choose": "在{field}选择{value}", "tap": "点击{target}"}
+_WRITTEN_POINTS = {"toast": "提示{target}", "value": "{target}的值为{value}", "find": "列表中有新建的一项"}
 _LABELS = {"given": "前置条件：", "expect": "预期结果："}
 _MAX_PARTS = 6  # of a page's content that one test point names
 
 
-def hometrans_files(document: Requirements, cases: Sequence[Case], app: str) -> dict[str, str]:
+def hometrans_files(document: Requirements, cases: Sequence[Case], app: str, suite: Suite) -> dict[str, str]:
     """Return `test_case.md`. HomeTrans's checker knows only `## 场景N`, so other documents get a copy in that form."""
     app = _text(app)
     lines = [
@@ -33,17 +47,24 @@ def hometrans_files(document: Requirements, cases: Sequence[Case], app: str) -> 
         lines.append(f"| {title.replace('|', '｜')} | 场景{_numeral(scene.number)} | REQ |")
     lines += ["", "## Scenario List"]
     first: dict[tuple[str, ...], str] = {}
-    for case in cases:
+    for case in (_standing_alone(case, suite) for case in cases):
         same = first.setdefault(tuple(_body(case, app)), case.id)
         mark = f"（{case.id}，同 Scenario {same}）" if same != case.id else ""
         tags = f"[{case.scene.priority or ('P1' if case.skip else 'P0')}]"
         tags += f" [SKIP: {_REASONS[case.skip.cause]}]" if case.skip else ""
-        title = _title(case.scene.title) + "（会更改数据）" * bool(case.commits)
+        title = _title(case.scene.title) + ("（会更改数据）" if case.commits else "")
         lines += ["", f"### Scenario {case.id}: {title} {tags}", *_body(case, app, mark)]
     files = {CASES_FILE: "\n".join(lines) + "\n"}
-    if not re.search(r"^##\s*场景\s*[一二三四五六七八九十\d]", document.text, re.M):
+    if not document.has_chinese_headings:
         files[SCENES_FILE] = "\n".join(_scenes(document, app)) + "\n"
     return files
+
+
+def _standing_alone(case: Case, suite: Suite) -> Case:
+    """The runner installs the app afresh and reads no precondition, so a sign-in is among the steps."""
+    if case.account != "signed_in" or suite.sign_in is None:
+        return case
+    return replace(case, steps=(*suite.sign_in.steps, *case.steps))
 
 
 def _scenes(document: Requirements, app: str) -> Iterator[str]:
@@ -54,33 +75,28 @@ def _scenes(document: Requirements, app: str) -> Iterator[str]:
 
 
 def _body(case: Case, app: str, mark: str = "") -> Iterator[str]:
-    needs = [_ACCOUNTS[case.account]] if case.account != "any" else []
-    needs += case.givens
-    needs += [f"测试数据可以丢弃：{_copy(name)}的效果无法撤销" for name in case.commits]
-    needs += [f"需补全页面地图或需求：{case.skip.why}"] if case.skip and case.skip.cause == "missing" else []
+    needs = [*case.givens, *(f"测试数据可以丢弃：{_copy(name)}的效果无法撤销" for name in case.commits)]
+    if case.skip and case.skip.cause == "missing":
+        needs.append("需补全页面地图或改写需求，原因见 review_notes.md")
     yield "- 前置条件："
     yield f"  - 条件1: 已安装 {app}（AutoTest 自动处理）"
     for number, need in enumerate(needs, 2):
         yield f"  - 条件{number}: {_text(need).replace('（', '(').replace('）', ')')}（特殊测试数据）"
     actions, points = [f"打开 {app}"], []
-    for step, after in pairwise((*case.steps[1:], None)):
-        if step and (action := _action(step, app)):
-            opens = (
-                after.title
-                if isinstance(after, Tap)
-                else after.plan.arrival.name
-                if isinstance(after, ShowsPage)
-                else ""
-            )
+    for step, after in zip(case.steps[1:], (*case.steps[2:], None), strict=False):
+        if action := _action(step, app):
             is_icon = isinstance(step, Tap) and not step.target.labelled and not step.target.any_item
-            actions.append(action + f"（{_text(opens)}）" * bool(is_icon and opens))
-        points += [(len(actions), point) for point in _points(step)] if step else []
+            opens = after.plan.arrival.name if is_icon and isinstance(after, ShowsPage) else ""
+            actions.append(action + (f"（{_text(opens)}）" if opens else ""))
+        points += [(len(actions), point) for point in _points(step)]
+    actions += map(_text, case.skip.rest if case.skip else ())
     yield f"- 动作：{' -> '.join(actions)}"
     if case.skip:
         yield f"- 预期结果：（应有）{'；'.join(map(_text, case.expected or [case.scene.title]))}{mark}"
         return
     points = list(dict.fromkeys(points)) or [(len(actions), "应用未崩溃，且显示新的页面")]
-    yield f"- 预期结果：{'；'.join(map(_text, case.expected)) or points[-1][1]}{mark}"
+    last = "；".join(point for moment, point in points if moment == points[-1][0])
+    yield f"- 预期结果：{'；'.join(map(_text, case.expected)) or last}{mark}"
     yield "- 测试点："
     for number, (moment, point) in enumerate(points, 1):
         yield f"  - TP-{number}{f'（步骤{moment}后）' * (moment < len(actions))}: {point}"
@@ -106,7 +122,17 @@ def _action(step: WayStep, app: str) -> str:
             return "按回车键"
         case PressBack():
             return "按返回键"
+        case Verbatim(written):
+            return _in_words(_WRITTEN_ACTIONS, written["command"], written["args"])
     return ""
+
+
+def _in_words(wordings: Mapping[str, str], key: str, args: Mapping[str, Any]) -> str:
+    """Return a step of a journey in words. Its fresh mark is left out, since each run starts with a new install."""
+    target = args.get("target", "")
+    name = target if isinstance(target, str) else target.get("innerText") or target.get("ariaLabel", "图标")
+    words = {name: _copy(re.sub(r" ?\{\{unique\w*\}\}", "", str(value)) or "测试") for name, value in args.items()}
+    return wordings.get(key, "").format_map({"value": "任意一项"} | words | {"target": _copy(name)})
 
 
 def _points(step: WayStep) -> Iterator[str]:
@@ -116,7 +142,7 @@ def _points(step: WayStep) -> Iterator[str]:
             rest = [
                 part.words
                 for part in (*plan.arrival.present, *plan.content)
-                if part.words and part.words not in own and not part.scroll_index
+                if part.words and part.words not in own and not part.scroll_index and part.selector is None
             ]
             yield from (f"显示{_copy(title)}页面" for title in own)
             yield from [f"页面上有{'、'.join(map(_copy, list(dict.fromkeys(rest))[:_MAX_PARTS]))}"] * bool(rest)
@@ -128,6 +154,10 @@ def _points(step: WayStep) -> Iterator[str]:
             yield f"{_target(step.target)}处于{'开启' if step.on else '关闭'}状态"
         case Arrive():
             yield from (f"不显示{_copy(locator.value)}" for locator in step.absent)
+        case Verbatim(written):
+            yield from filter(
+                None, [_in_words(_WRITTEN_POINTS, written["args"].get("type", written["command"]), written["args"])]
+            )
 
 
 def _target(target: ControlTarget) -> str:

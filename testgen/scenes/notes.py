@@ -1,18 +1,14 @@
 """The review notes' part on a requirements document: what became of each scene, and what no scene mentions."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from converter import AppMap
 from testgen.formats.markdown import copy, escaped
 from testgen.names import MapNames, key_of
-from testgen.routes.ways import TypeText
-from testgen.scenes.blocks import blocks_of
 from testgen.scenes.cases import Case
 from testgen.scenes.document import Requirements
-from testgen.scenes.phrasing import quoted_in, spelling_of
 
-_SIMILAR = 0.7
+_FIRST_WORDS = 60  # characters
 
 
 def scene_notes(
@@ -26,34 +22,42 @@ def scene_notes(
         lines += ["No scene was found in the requirements."]
     mentioned = {page for case in cases for page in case.pages}
     sections = {
-        "Named in the requirements, but never reached": list(_unreached(document, cases, names)),
+        "Named in the requirements, but never reached": list(_unreached(cases, names)),
+        "Parts of the requirements that were not read as scenes": [
+            f"{copy(words[:_FIRST_WORDS])}, line {line}" for line, words in document.other_parts
+        ],
         "Pages that no scene mentions": [
-            f"{p.id} {copy(p.name)}" for p in app_map.pages.values() if p.id not in mentioned
+            f"{page.id} {copy(page.name)}" for page in app_map.pages.values() if page.id not in mentioned
         ],
     }
     for heading, entries in sections.items():
-        lines += ["", f"## {heading}", "", *(f"- {entry}" for entry in entries)] if entries else []
+        if entries:
+            lines += ["", f"## {heading}", "", *(f"- {entry}" for entry in entries)]
     return lines
 
 
 def _row(case: Case, place: str) -> str:
-    state = f"**skipped**. {escaped(case.skip.why)}" if case.skip else "ready"
+    states = []
+    if case.skip:
+        states.append(f"**skipped**. {escaped(case.skip.why)}")
     if case.commits and not case.skip:
-        state = f"**commits** by {', '.join(map(copy, case.commits))}, so it runs only with `--may destroy`"
+        states.append(f"**commits** by {', '.join(map(copy, case.commits))}, so it runs only with `--may destroy`.")
+    if case.unmet and not case.skip:
+        states.append(f"**should fail today**: the map does not bear out {', '.join(map(copy, case.unmet))}.")
     if case.givens:
-        state += f"{'.' * (not case.skip)} It needs: {escaped('; '.join(case.givens))}"
-    return f"| {case.scene.number}. {escaped(case.scene.title)} (line {case.scene.line}) | {escaped(place)} | {state} |"
+        states.append(f"It needs: {escaped('; '.join(case.givens))}")
+    scene = f"{case.scene.number}. {escaped(case.scene.title)} (line {case.scene.line})"
+    return f"| {scene} | {escaped(place)} | {' '.join(states) or 'ready'} |"
 
 
-def _unreached(document: Requirements, cases: Sequence[Case], names: MapNames) -> Iterator[str]:
-    """Yield the quoted or bold names that the map lacks, in scenes or not. Labels, titles and typed values are none."""
-    seen = {key_of(step.text) for case in cases for step in case.steps if isinstance(step, TypeText)}
-    seen |= {key_of(scene.title) for scene in document.scenes} | {"given", "when", "then", "and", "but"}
-    lines = document.text.split("\n")
-    for block in blocks_of(document.text):
-        for name in quoted_in(re.sub(r"^\*\*[^*]+(?:[:：]\*\*|\*\*[:：])", "", block.text)):
-            if key_of(name) not in seen and not spelling_of(name, names):
-                seen.add(key_of(name))
-                own = (n for n, line in enumerate(lines[block.line - 1 :], block.line) if name[:2] in line)
-                near = names.nearest(name, _SIMILAR)
-                yield f"{copy(name)}, line {next(own, block.line)}" + f" (similar: {copy(near)})" * bool(near)
+def _unreached(cases: Sequence[Case], names: MapNames) -> Iterator[str]:
+    """Yield the pages, controls and texts that scenes name and the map lacks. What a scene types is none of those."""
+    seen: set[str] = set()
+    for case in cases:
+        typed = [key_of(clause.value) for clause in case.clauses if clause.value]
+        for clause in (clause for clause in case.clauses if clause.name and clause.kind not in ("hides", "create")):
+            key, is_prose = key_of(clause.name), clause.kind == "shows" and not clause.quoted
+            if not (key in seen or is_prose or names.within(clause.name) or any(text in key for text in typed)):
+                seen.add(key)
+                near = names.nearest(clause.name)
+                yield f"{copy(clause.name)}, line {clause.line}" + (f" (similar: {copy(near)})" if near else "")

@@ -1,5 +1,6 @@
 """Turns a requirements document into the files of its cases, and its part of the review notes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from converter import AppMap
@@ -10,6 +11,7 @@ from testgen.scenes.document import read_requirements
 from testgen.scenes.hometrans import hometrans_files
 from testgen.scenes.notes import scene_notes
 from testgen.scenes.scenario_file import case_text
+from testgen.scenes.sources import Block
 
 HOMETRANS = "hometrans"
 
@@ -21,12 +23,19 @@ class RenderedScenes:
     notes: list[str] = field(default_factory=list)  # lines of Markdown
 
 
-def render_scenes(text: str, app_map: AppMap, ways: Ways, format_name: str, app_name: str) -> RenderedScenes:
+def render_scenes(
+    blocks: Sequence[Block], glossary: Mapping[str, str], app_map: AppMap, ways: Ways, format_name: str, app_name: str
+) -> RenderedScenes:
     """Return the cases of the document's scenes. Only the tapatlas and hometrans formats can write them."""
-    document, names = read_requirements(text), MapNames(app_map)
-    cases = CaseBuilder(app_map, ways, names).cases(document.scenes)
+    names = MapNames(app_map, glossary)
+    builder = CaseBuilder(app_map, ways, names)
+    document = read_requirements(blocks, builder.is_whole)
+    cases = builder.cases(document.scenes)
     if format_name == HOMETRANS:
-        files, places = hometrans_files(document, cases, app_name), [f"Scenario {case.id}" for case in cases]
+        files, places = (
+            hometrans_files(document, cases, app_name, ways.shared),
+            [f"Scenario {case.id}" for case in cases],
+        )
     elif format_name == "tapatlas":
         files = {f"{case.stem}.yaml": case_text(case, ways.shared) for case in cases}
         places = list(files)

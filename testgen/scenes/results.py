@@ -1,67 +1,68 @@
-"""Turns a scene's expected results into checks, where the map bears them out."""
+"""Turns a scene's expected results into checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from converter import AppMap
+from schemas.route_cost import LAUNCH
+from schemas.scenario import literal
+from testgen.journeys import FIND_OWN_RECORD
 from testgen.names import MapNames, Named, key_of, part_of
-from testgen.plan import Arrive, FixedPart, Locator, PartKind
+from testgen.plan import Arrive, FixedPart, Locator, PartKind, Verbatim
 from testgen.routes.ways import IsChecked, Position, ShowsParts, Ways, WayStep
-from testgen.scenes.nouns import Clause
+from testgen.scenes.clauses import Clause
 from testgen.scenes.progress import SceneProgress
 from viewtree.text.words import has_figures
 
-MAX_PLACES = 24  # that are tried for one name, nearest first
+_MAX_PLACES = 24  # that are tried for one name, nearest first
+_UNMET = 100 * LAUNCH  # so that any reading that the map bears out goes first
 
 
 class Results:
-    """A result is checked where the steps end. Going on to a page that has it would prove nothing."""
+    """A result is checked where the steps end. Going on to a page that has it would prove nothing.
+
+    One that the map does not bear out is checked all the same. It is noted as unmet, and its test should fail today.
+    """
 
     def __init__(self, app_map: AppMap, ways: Ways, names: MapNames) -> None:
         self._map, self._ways, self._names = app_map, ways, names
         self._depth = {page: place for place, page in enumerate(ways.routes.plain.tree)}
+        self._checking: dict[str, Callable[[SceneProgress, Clause], SceneProgress | None]] = {
+            **dict.fromkeys(("page", "start", "details"), self._page),
+            **dict.fromkeys(("is_on", "is_off"), self._state),
+            "shows": self._shows,
+            "hides": self._hides,
+            "list": self._list,
+            "toast": self._toast,
+            "value": self._value,
+            "closed": self._closed,
+        }
+
+    @cached_property
+    def start_pages(self) -> list[str]:
+        return [start.page for start in self._ways.launches(Position())]
 
     def after(self, progress: SceneProgress, clause: Clause) -> Iterator[SceneProgress]:
-        """Yield each way in which the result can be checked."""
-        at = progress.at
-        if progress.left_app:
-            return
-        if at.page and (checked := self.here(progress, clause)):
-            yield checked
-        elif at.unsure:
-            pages = self.pages_named(clause) if clause.kind == "shows" else []
-            pages += filter(None, [self._ways.beneath(at)] * (clause.kind == "closed"))
-            assumed = (replace(progress, at=self._ways.assume(at, page)) for page in pages)
-            yield from filter(None, (self.here(other, clause) for other in assumed))
-        elif not progress.has_acted and (clause.is_place or not at.page):
-            for there in self.places(at, clause):
-                if checked := self.here(replace(progress, at=there, page_checked=False, is_checked=False), clause):
-                    yield checked
+        """Yield each way in which the result can be checked. Until the scene has acted, a result says where it is."""
+        at, readings = progress.at, [progress]
+        if not progress.has_acted and (clause.is_place or not at.page):
+            named = [] if clause.kind == "hides" else [n.page for n in self._names.named(clause.name)]
+            pages = self.pages_named(clause.name) if clause.kind == "page" else named
+            places = self.ways_to(at, pages or self.start_pages)
+            readings = [replace(progress, at=there, page_checked=False) for there in places]
+        if not progress.left_app:
+            yield from filter(None, (self._checking[clause.kind](reading, clause) for reading in readings))
 
-    def places(self, at: Position, clause: Clause) -> Iterator[Position]:
-        """Yield the way to each page that has the clause's name, or is called by it."""
-        if clause.what == "start":
-            yield from self._start_pages(at)
-            return
-        pages = self.pages_named(clause)
-        if not pages or (clause.what != "page" and not clause.is_place):
-            pages += [named.page for named in self._names.named(clause.name)]
+    def ways_to(self, at: Position, pages: list[str]) -> Iterator[Position]:
         yield from filter(None, (self._ways.onward(at, page) for page in self.nearest_first(pages)))
 
     def nearest_first(self, pages: list[str]) -> list[str]:
-        return sorted(dict.fromkeys(pages), key=lambda page: self._depth.get(page, len(self._depth)))[:MAX_PLACES]
+        return sorted(dict.fromkeys(pages), key=lambda page: self._depth.get(page, len(self._depth)))[:_MAX_PLACES]
 
-    def pages_named(self, clause: Clause) -> list[str]:
-        """Return the pages with this title or tab, and those that a control of this name opens.
-
-        A name in the writer's own words may also be a part of a title, as "the sign-in page" is.
-        """
-        named = self._names.named(clause.name)
-        found = [n.page for n in named if n.kind == "page" or (n.kind == "opener" and clause.what == "page")]
-        if not found and clause.what == "page" and not clause.quoted:
-            titles = (n for n in self._names.all if n.kind == "page")
-            found = [n.page for n in titles if part_of(clause.name, n.words)]
-        return list(dict.fromkeys(found))
+    def pages_named(self, name: str) -> list[str]:
+        """Return the pages with this title or tab, and those that a control of this name opens."""
+        return list(dict.fromkeys(n.page for n in self._names.named(name) if n.kind in ("page", "opener")))
 
     def on_arrival(self, progress: SceneProgress) -> SceneProgress | None:
         """Check the page itself. Return None where the map does not say which it is, or nothing would show it."""
@@ -69,86 +70,83 @@ class Results:
         check = self._ways.check_of(at.page) if at.page and not at.unsure and not progress.left_app else None
         if check is None:
             return None
-        # What commits may have changed the page's content, as emptying a basket does.
-        plain = replace(check, plan=replace(check.plan, content=())) if check.plan.arrival.present else check
-        steps = () if progress.page_checked else (plain if progress.commits else check,)
+        if progress.commits and check.plan.arrival.present:  # its content may have changed, as an emptied basket's
+            check = replace(check, plan=replace(check.plan, content=()))
+        steps = () if progress.page_checked else (check,)
         return replace(self._checked(progress, *steps), page_checked=True)
 
-    def here(self, progress: SceneProgress, clause: Clause) -> SceneProgress | None:
-        """Return the progress with the result checked on its own page, or None if the map does not have it there."""
-        at, page = progress.at, self._map.pages[progress.at.page]
-        named = [n for n in self._names.named(clause.name) if n.kind in ("control", "text")]
-        own = [n for n in named if n.page == page.id]
-        match clause.kind:
-            case "closed":
-                return (
-                    None
-                    if (page.shape != "page" and not clause.name) or page.id in self.pages_named(clause)
-                    else self.on_arrival(progress)
-                )
-            case "hides":
-                absent = Locator("text", next((n.words for n in named), clause.name), whole=False)
-                if own and not at.unsure:
-                    return None
-                shown = any(part_of(clause.name, n.words) for n in self._names.all if n.page == page.id)
-                return self._with_arrival(progress, Arrive(page.id, page.name, (), (replace(absent, whole=shown),)))
-            case "is_on" | "is_off":
-                marks = (n.element for n in own if n.element and n.element.kind in ("toggle", "choice"))
-                if mark := next(marks, None):
-                    check = IsChecked(self._ways.target_of(mark), clause.kind == "is_on")
-                    return self._with_arrival(progress, *self._ways.scroll_to(page.id, mark), check)
-                if clause.kind == "is_off" or key_of(page.clues.tab) != key_of(clause.name):
-                    return None
-                tab = FixedPart("tabs", page.clues.tab, Locator("text", page.clues.tab, selected="itself"))
-                return self._with_arrival(progress, ShowsParts(page.id, page.name, (tab,)))
-        if clause.what == "list":
-            check_ = None if at.unsure else self._ways.check_of(page.id)
-            has_rows = check_ and any(part.kind == "lists" for part in check_.plan.content)
-            return self.on_arrival(progress) if has_rows else None
-        if self._is_this_page(progress, clause):
-            arrived = self.on_arrival(progress)
-            check_ = self._ways.check_of(page.id)
-            is_known = (
-                any(key_of(p.words) == key_of(clause.name) for p in check_.plan.arrival.present) if check_ else False
-            )
-            is_shown = own and not is_known and (clause.what != "page" or (page.any_title and progress.opened_item))
-            return self._showing(arrived, _part(own[0])) if arrived and is_shown else arrived
-        if progress.opened_item and page.any_title and key_of(progress.opened_item) == key_of(clause.name):
-            arrived = self.on_arrival(progress)
-            return arrived and self._showing(arrived, _part(Named("text", progress.opened_item, page.id)))
-        if clause.what == "page":  # a heading that is not where a title stands
-            heading = next((n for n in own if n.kind == "text" and not self.pages_named(clause)), None)
-            arrived = self.on_arrival(progress) if heading else None
-            return self._showing(arrived, _part(heading)) if arrived and heading else None
-        if at.unsure and not own and self.pages_named(clause):
-            return None
-        if found := own or (named if at.unsure else []):
-            return self._showing(progress, _part(found[0]))
-        lines = (n for n in self._names.all if n.page == page.id and n.kind in ("control", "text"))
-        parts = (_part(replace(n, words=words), whole=False) for n in lines if (words := part_of(clause.name, n.words)))
-        part = next(parts, None) if len(key_of(clause.name)) > 1 and not self.pages_named(clause) else None
-        return self._showing(progress, part) if part else None
-
-    def _is_this_page(self, progress: SceneProgress, clause: Clause) -> bool:
+    def _page(self, progress: SceneProgress, clause: Clause) -> SceneProgress | None:
         at = progress.at
-        if clause.what == "start":
-            return any(start.page == at.page for start in self._ways.launches(Position()))
-        if clause.what == "details":
-            return progress.opened_item is not None
-        if not clause.name:  # "a dialog opens"
-            return not at.unsure and (clause.what != "layer" or self._map.pages[at.page].shape != "page")
-        return clause.what != "control" and at.page in self.pages_named(clause)
+        if clause.kind == "details":
+            return self.on_arrival(progress) if progress.opened_item else None
+        pages = self.start_pages if clause.kind == "start" else self.pages_named(clause.name)
+        if not pages:
+            return self._shows(progress, clause)
+        if at.page in pages and not at.unsure:
+            return self.on_arrival(progress)
+        page = at.page if at.page in pages else self.nearest_first(pages)[0]
+        arrived = self.on_arrival(replace(progress, at=self._ways.assume(at, page), page_checked=False))
+        return arrived if at.unsure or arrived is None else _unmet(arrived, clause)
 
-    def _start_pages(self, at: Position) -> Iterator[Position]:
-        starts = [start.page for start in self._ways.launches(Position())]
-        yield from filter(None, (self._ways.onward(at, page) for page in starts))
+    def _shows(self, progress: SceneProgress, clause: Clause) -> SceneProgress | None:
+        at, created = progress.at, progress.created
+        if created and key_of(clause.name) == key_of(created.name):
+            there = self._ways.from_launch(at, created.home)
+            return self._checked(progress.moved(there), Verbatim(FIND_OWN_RECORD)) if there else None
+        named = [n for n in self._names.named(clause.name) if n.kind in ("control", "text")]
+        if own := [n for n in named if n.page == at.page]:
+            return self._showing(progress, _part(own[0]))
+        if at.page in self.pages_named(clause.name):
+            return self.on_arrival(progress)
+        if any(part_of(text, clause.name) for text in progress.texts):
+            return self._with_arrival(progress, _assertion(type="visible", target=literal(f"text={clause.name}")))
+        spelled = next(filter(None, (part_of(clause.name, line) for line in self._names.lines_on(at.page))), "")
+        checked = self._showing(progress, _part(Named("text", spelled or clause.name, at.page), whole=False))
+        return checked if spelled or at.unsure else _unmet(checked, clause)
+
+    def _hides(self, progress: SceneProgress, clause: Clause) -> SceneProgress:
+        page, named = self._map.pages[progress.at.page], self._names.named(clause.name)
+        is_part_of_a_line = any(part_of(clause.name, line) for line in self._names.lines_on(page.id))
+        absent = Locator("text", named[0].words if named else clause.name, whole=is_part_of_a_line and bool(named))
+        checked = self._with_arrival(progress, Arrive(page.id, page.name, (), (absent,)))
+        checked = replace(checked, hidden=(*checked.hidden, clause.name))
+        return _unmet(checked, clause) if is_part_of_a_line and not progress.at.unsure else checked
+
+    def _state(self, progress: SceneProgress, clause: Clause) -> SceneProgress | None:
+        page = self._map.pages[progress.at.page]
+        own = (n.element for n in self._names.named(clause.name) if n.page == page.id and n.element)
+        if mark := next((element for element in own if element.kind in ("toggle", "choice")), None):
+            check = IsChecked(self._ways.target_of(mark), clause.kind == "is_on")
+            return self._with_arrival(progress, *self._ways.scroll_to(page.id, mark), check)
+        if clause.kind == "is_off" or key_of(page.clues.tab) != key_of(clause.name):
+            return None
+        return self._showing(
+            progress, FixedPart("tabs", page.clues.tab, Locator("text", page.clues.tab, selected="itself"))
+        )
+
+    def _list(self, progress: SceneProgress, _: Clause) -> SceneProgress | None:
+        check = self._ways.check_of(progress.at.page)
+        return self.on_arrival(progress) if check and any(p.kind == "lists" for p in check.plan.content) else None
+
+    def _toast(self, progress: SceneProgress, clause: Clause) -> SceneProgress | None:
+        """Words that the map has as a text are no toast, since a tree never holds one."""
+        words = clause.value or ""
+        if self._names.has(words):
+            return self._shows(progress, replace(clause, name=words))
+        return self._checked(progress, _assertion(type="toast", target=literal(words)))
+
+    def _value(self, progress: SceneProgress, clause: Clause) -> SceneProgress:
+        check = _assertion(type="value", target=literal(clause.name), value=literal(clause.value or ""))
+        return self._checked(progress, check)
+
+    def _closed(self, progress: SceneProgress, _: Clause) -> SceneProgress | None:
+        at, under = progress.at, self._ways.beneath(progress.at)
+        if self._map.pages[at.page].shape == "page":
+            return self.on_arrival(progress)
+        return self.on_arrival(replace(progress, at=self._ways.assume(at, under))) if at.unsure and under else None
 
     def _showing(self, progress: SceneProgress, part: FixedPart) -> SceneProgress:
-        page, at = self._map.pages[progress.at.page], progress.at
-        last = at.steps[-1]
-        if progress.is_checked and isinstance(last, ShowsParts) and last.page == page.id:
-            parts = last.parts if any(known.words == part.words for known in last.parts) else (*last.parts, part)
-            return replace(progress, at=replace(at, steps=(*at.steps[:-1], replace(last, parts=parts))))
+        page = self._map.pages[progress.at.page]
         return self._with_arrival(progress, ShowsParts(page.id, page.name, (part,)))
 
     def _with_arrival(self, progress: SceneProgress, *checks: WayStep) -> SceneProgress:
@@ -156,9 +154,17 @@ class Results:
         return self._checked(self.on_arrival(progress) or progress, *checks)
 
     def _checked(self, progress: SceneProgress, *checks: WayStep) -> SceneProgress:
-        return replace(
-            progress, at=progress.at.then(*checks), is_checked=True, pages=progress.pages | {progress.at.page}
-        )
+        at = progress.at
+        return replace(progress, at=at.then(*checks), is_checked=True, pages=progress.pages | {at.page})
+
+
+def _unmet(progress: SceneProgress, clause: Clause) -> SceneProgress:
+    at = replace(progress.at, cost=progress.at.cost + _UNMET)
+    return replace(progress, at=at, unmet=(*progress.unmet, clause.text))
+
+
+def _assertion(**args: str) -> Verbatim:
+    return Verbatim({"command": "assert", "args": args})
 
 
 def _part(named: Named, whole: bool = True) -> FixedPart:

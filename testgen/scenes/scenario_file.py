@@ -14,13 +14,19 @@ from testgen.scenes.cases import Case
 def case_text(case: Case, suite: Suite) -> str:
     """A skipped case ends on a check that cannot hold, so that merely deleting its `skip` does not make it pass."""
     scenario = scenario_of(f"Scene {case.id}: {case.scene.title}", case.steps or [Launch()], case.account, suite)
-    scenario["meta"]["tags"] = ("requirement", *["skipped"] * bool(case.skip), *["commits"] * bool(case.commits))
-    if case.givens:
+    tags = {"requirement": True, "skipped": case.skip, "commits": case.commits, "journey": case.journey}
+    scenario["meta"]["tags"] = tuple(tag for tag, holds in tags.items() if holds)
+    if case.skip:
+        scenario["meta"]["description"] = " ".join(statement.text for statement in case.scene.statements)
+    elif case.givens:
         scenario["meta"]["description"] = f"It needs: {'; '.join(case.givens)}"
+    if case.journey:
+        scenario["config"] |= {"creates": literal(case.journey.kind), "scrolls": True}
+        scenario["cleanUp"] = [command for step in case.journey.clean_up for command in native.commands(step)]
     if case.commits:
         scenario["config"]["commits"] = ", ".join(f"“{name}”" for name in case.commits)
     if case.skip:
-        scenario["config"]["skip"] = case.skip.why
+        scenario["config"]["skip"] = literal(case.skip.why)
         lacking = OneLine(type="visible", target=literal(f"text=(Still to be written: {'; '.join(case.expected)})"))
         scenario["assertions"] = [*scenario.get("assertions", ()), lacking]
     return yaml_text(scenario)

@@ -19,12 +19,17 @@ def test_the_whole_story_over_adb(tmp_path, monkeypatch, capsys):
     assert "APK" not in progress
     assert ended.value.code == 0
     assert "virtual" in out.splitlines()[0]
-    assert re.findall(r"(\d+) of (\d+) passed", out) == [("16", "16"), ("13", "16")]
-    assert len(re.findall(r"^ +healed ", out, re.MULTILINE)) == 6
-    assert re.findall(r"^ +broke +(.*?):", out, re.MULTILINE) == ["Open 我的", "Open Kitchen timer"]
+    assert re.findall(r"(\d+) of (\d+) passed", out) == [("21", "21"), ("17", "21")]
+    assert len(re.findall(r"^ +healed ", out, re.MULTILINE)) == 4
+    assert re.findall(r"^ +broke +(.*?):", out, re.MULTILINE) == [
+        "Open 我的",
+        "Open Settings",
+        "Open Kitchen timer",
+        "New note",
+    ]
     reports = re.findall(rf"{re.escape(str(tmp_path))}.*report\.html", out)
     assert [Path(report).is_file() for report in reports] == [True] * 3
-    assert "tapatlas crawl --package" in out
+    assert "tapatlas build --package" in out
 
 
 def test_it_takes_its_own_folder_again_and_refuses_any_other(tmp_path):

@@ -1,5 +1,7 @@
 """One pair of scenes, as people write them, gives one pair of cases."""
 
+import random
+import re
 from functools import cache
 
 import pytest
@@ -9,7 +11,11 @@ from testgen.names import MapNames
 from testgen.plan import Arrive, Tap, Type
 from testgen.routes.ways import IsChecked, PressBack, ShowsPage, ShowsParts, TypeText, Ways
 from testgen.scenes.cases import CaseBuilder
+from testgen.scenes.clauses import read_clauses
 from testgen.scenes.document import read_requirements
+from testgen.scenes.patterns import languages
+from testgen.scenes.sources import blocks_of
+from testgen.scenes.statements import Statement
 from tests.scenes.apps import library
 from tests.testgen.apps import first_crawl, shop
 
@@ -21,7 +27,7 @@ def builder(build):
 
 
 def cases(text, build=shop):
-    return builder(build).cases(read_requirements(text).scenes)
+    return builder(build).cases(read_requirements(blocks_of(text), builder(build).is_whole).scenes)
 
 
 def told(case):
@@ -121,7 +127,7 @@ def test_chinese_documents(form):
         ),
         ('**Given** I am on Me, **when** I tap Legal, **then** "Terms" is in the list', "Me Legal [Legal] ?Terms"),
         ("Open Terms and tap the back button. Privacy is visible.", "Me Legal Terms back [Legal] ?Privacy"),
-        ("Open Storage; it says 40 MB.", "Me icon Storage [Storage] ?40 MB"),
+        ('Open Storage; it says "40 MB".', "Me icon Storage [Storage] ?40 MB"),
     ],
 )
 def test_what_a_scene_can_say(scene, expected):
@@ -131,40 +137,71 @@ def test_what_a_scene_can_say(scene, expected):
 @pytest.mark.parametrize(
     ("scene", "why"),
     [
-        (
-            'Tap "Helps desk", then "Wallet". It shows "Help".',
-            "“Helps desk” is not in the map. The nearest copy is “Help”",
-        ),
+        ('Tap "Helps". It shows "Help".', "“Helps” is not in the map. The nearest copy is “Help”"),
         ("Open Member settings. It shows Storage.", "“Member settings” is not in the map"),
-        ('Open Storage. It shows "Pictures take 50 MB".', "The nearest copy is “Pictures take 40 MB”"),
-        ("Open Help. It shows the phone number.", "“phone number” is not in the map"),
-        ('Tap Help. "Small print" is shown.', "the steps end on p0008 (Help)"),
-        ("Tap Help to open the Legal page.", "the steps end on p0008 (Help)"),
-        ("Tap Legal. The Terms page opens.", "the steps end on p0009 (Legal)"),
-        ('The Help page shows "Small print".', "does not bear out"),
-        ('"Write to us" and "Small print" are shown.', "does not bear out"),
-        ('Swipe a product to the left. "Reviews" appears.', "could not be read"),
+        ("Open Help. It shows the phone number.", "“phone number” is not in the map. To expect those very words"),
+        ('Swipe a product to the left. "Reviews" appears.', "“Swipe a product to the left” matches no pattern"),
         ('Open Legal and scroll to "Imprint". Terms is shown.', "“Imprint” is not in the map"),
-        ('Open Legal. It shows something other than "Terms".', "names nothing that a check could find"),
-        ('Steps: Open Legal\nExpected: it selects "Terms"', "names nothing that a check could find"),
-        ("Tap Legal. A dialog opens.", "could not be read"),
-        ('Open Legal. "Terms" is not shown.', "does not bear out"),
-        ("Tap Help. It loads within a second.", "names nothing that a check could find"),
-        ("Tap Help. A message is shown.", "names nothing that a check could find"),
-        ('Shake the phone, and "Help" is shown.', "Shake the phone"),
-        ('1. Shake the phone\n2. "Help" is shown', "could not be read"),
+        ('Open Legal. It shows something other than "Terms".', "“It shows something other than"),
+        ('Tap "Help" twice. It shows "Write to us".', 'The nearest is: Tap "Help"'),
+        ('Never tap "Help". "Legal" is shown.', '“Never tap "Help"” matches no pattern'),
+        ("请勿点击“Help”，显示“Legal”。", "matches no pattern. The nearest is: 点击"),
+        ('Tap Help. It shows "Write to us". The letters are blue.', "“The letters are blue” matches no pattern"),
+        ("Tap Legal and confirm. Terms is shown.", "no single safe way to “confirm”"),
         ("Long-press any product and tap Hide.", "states no result"),
     ],
 )
-def test_nothing_is_invented_and_no_result_goes_unchecked(scene, why):
+def test_a_scene_that_is_not_understood_whole_is_not_run(scene, why):
     (case,) = cases(f"## Scene 1\n{scene}")
     assert why in case.skip.why
 
 
-def test_a_result_that_cannot_be_checked_is_a_skipped_case_of_its_own():
-    ready, skipped = cases('## Scene 7\nTap Help. It shows "Write to us". The letters are blue.')
-    assert (ready.id, ready.skip, ready.expected) == ("7-1", None, ('It shows "Write to us"',))
-    assert (skipped.id, skipped.skip.cause, skipped.expected) == ("7-2", "unobservable", ("The letters are blue",))
+def test_a_weak_likeness_is_no_suggestion():
+    (case,) = cases('## Scene 1\nTap "Preferences".')
+    assert case.skip.why == "Line 2: “Preferences” is not in the map."
+
+
+@pytest.mark.parametrize(
+    ("scene", "expected"),
+    [
+        ('Open Storage. It shows "Pictures take 50 MB".', "Me icon Storage [Storage] ?Pictures take 50 MB"),
+        ('Tap Help. "Small print" is shown.', "Me Help [Help] ?Small print"),
+        ("Tap Help to open the Legal page.", "Me Help [Legal]"),
+        ('Open Legal. "Terms" is not shown.', "Me Legal [Legal] !Terms"),
+        ('Open Legal. It shows "Privacy" but not "Terms".', "Me Legal [Legal] ?Privacy !Terms"),
+    ],
+)
+def test_what_the_app_lacks_today_is_still_expected(scene, expected):
+    (case,) = cases(f"## Scene 1\n{scene}")
+    assert (told(case), len(case.unmet)) == (expected, 1)
+    pages = [step.plan for step in case.steps if isinstance(step, ShowsPage) and "!Terms" in expected]
+    assert "Terms" not in [part.words for plan in pages for part in (*plan.content, *plan.arrival.present)]
+
+
+def test_each_example_of_the_tables_is_read_as_its_own_kind():
+    names = MapNames(load(first_crawl(shop).dump))
+    for step in (step for language in languages() for step in language.steps if step.section != "alone"):
+        kinds = {clause.kind for clause in read_clauses(Statement(step.example, "free", 1), names)}
+        assert step.kind in kinds and "unclear" not in kinds, step.example
+
+
+ACCEPTED = [
+    ('Tap "Help" . The page shows "Write to us" .', shop, "not never twice unless without later if only no quickly"),
+    ("Open Legal and tap Terms . Small print is shown .", shop, "not never twice unless without except rarely"),
+    ("点击 「服务」 ， 点击 「开放时间」 ， 显示 「节假日安排」 。", library, "请勿 不要 如果 两次 禁止 可能 除非 不"),
+]
+
+
+@pytest.mark.parametrize(("scene", "build", "words"), ACCEPTED)
+def test_no_added_word_leaves_a_sentence_its_old_meaning(scene, build, words):
+    chance, pieces = random.Random(28), re.findall(r'"[^"]*"|Small print|\S+', scene)
+    (meaning,) = map(told, cases(f"## Scene 1\n{scene}", build))
+    assert not meaning.startswith("skip")
+    for _ in range(150):
+        changed = list(pieces)
+        for word in chance.sample(words.split(), chance.randint(1, 2)):
+            changed.insert(chance.randint(0, len(changed)), word)
+        assert list(map(told, cases(f"## Scene 1\n{' '.join(changed)}", build))) != [meaning], changed
 
 
 def test_a_tap_that_commits_is_marked_and_never_taken_from_another_page():

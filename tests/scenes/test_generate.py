@@ -1,12 +1,16 @@
 """`generate --requirements`: the files, and what they do when they are run."""
 
+import csv
 from dataclasses import replace
 
+import docx
+import openpyxl
 import pytest
 
 import tapatlas
 from device.virtual import Phone, Row
 from schemas.errors import InputError
+from tests.journeys.apps import NOTES, crawl_with_records, notebook
 from tests.scenes.apps import library
 from tests.testgen.apps import first_crawl, run_suite, shop, without
 
@@ -112,6 +116,98 @@ def test_hometrans_keeps_a_documents_words_out_of_its_markers(tmp_path):
     assert [mark for mark in ("[SKIP", "a|b 场景#", "| 场景九", "py:3") if mark in text] == []
     assert len({line for line in text.split("\n") if line.startswith("- 预期结果")}) == 2
     assert "## 场景二 " in file.with_name("scenes.md").read_text("utf-8")
+
+
+def test_hometrans_signs_in_by_steps_and_keeps_unresolved_wording(tmp_path):
+    text = (
+        "## 场景一\n用户已登录，点击「Orders」，显示「Nothing yet」\n## 场景二\n点击「Help」，摇一摇手机，显示「Legal」"
+    )
+    (file,) = generate(tmp_path, text, shop, format="hometrans").scenarios
+    first, second = (line for line in file.read_text("utf-8").split("\n") if line.startswith("- 动作"))
+    assert first.index("输入测试数据中的Password") < first.rindex("点击「Orders」")
+    assert second.endswith("点击「Help」 -> 摇一摇手机")
+    assert "pattern" not in file.read_text("utf-8")
+
+
+ROWS = [
+    ["ID", "Title", "Steps", "Expected result"],
+    ["TC-1", "Read help", 'Open Me, and tap "Help"', 'The page shows "Write to us"'],
+    ["TC-2", "Read terms", '1. Open Legal\n2. Tap "Terms"', "Small print"],
+]
+
+
+def write_table(file, rows):
+    if file.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(file)
+    elif file.suffix == ".docx":
+        document = docx.Document()
+        document.add_heading("Shop", 1)
+        table = document.add_table(len(rows), 4)
+        for cells, row in zip(table.rows, rows, strict=True):
+            for cell, text in zip(cells.cells, row, strict=False):
+                cell.text = text
+        document.save(file)
+    else:
+        with file.open("w", encoding="utf-8-sig", newline="") as stream:
+            csv.writer(stream, delimiter={"semicolons": ";", "tabs": "\t"}.get(file.stem, ",")).writerows(rows)
+
+
+@pytest.mark.parametrize("name", ["semicolons.csv", "tabs.tsv", "cases.xlsx", "cases.docx"])
+def test_each_kind_of_table_gives_the_same_cases(tmp_path, name):
+    def files_from(file, rows):
+        write_table(file, rows)
+        done = tapatlas.generate(first_crawl(shop).dump, tmp_path / f"{file.name} suite", requirements=file)
+        assert (done.cases, done.skipped, done.unmet) == (2, 0, 0)
+        return {file.name: file.read_text("utf-8") for file in scene_files(done)}
+
+    with_title = [["Shop test cases"], [], *ROWS[:2], ["", "", "", ""], ROWS[2]]
+    assert files_from(tmp_path / name, with_title) == files_from(tmp_path / "plain.csv", ROWS)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("a.docx", b"text", "no valid .docx"),
+        ("a.csv", b"a,b\n1,2", "no header row"),
+        ("a.feature", b"Scenario: a\nWhen b\nHi", "Gherkin"),
+    ],
+)
+def test_a_file_that_is_not_what_its_name_says_is_refused(tmp_path, name, content, said):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=said):
+        tapatlas.generate(first_crawl(shop).dump, tmp_path / "suite", requirements=tmp_path / name)
+
+
+def test_no_section_is_lost_and_typed_values_are_not_called_missing(tmp_path):
+    text = """# Shop\n## Glossary\nA shop sells.\n## Scene 1: Help\nTap "Assistance". It shows "Write to us".
+## Sceen 2: Name\nOpen Sign in, and type "张三" into Name. "张三" is shown.\n## Edge case\nOpen Wallet."""
+    done = generate(tmp_path, text, shop, glossary={"assistance": "Help"})
+    assert statuses(scene_files(done), Phone(shop())) == ["ok", "ok", "skipped"]
+    missing, _, others = done.review_notes.read_text("utf-8").partition("never reached")[2].partition("not read as")
+    assert ("Wallet" in missing, "张三" in missing, "Assistance" in missing) == (True, False, False)
+    assert "Glossary" in others
+
+
+def test_what_the_app_lacks_fails_until_it_is_there(tmp_path):
+    done = generate(tmp_path, '## Scene 1\nOpen Help. It shows "Call us".', shop)
+    later = shop()
+    next(screen for screen in later.screens if screen.name == "help").body.append(Row("Call us"))
+    assert (done.unmet, statuses(scene_files(done), Phone(shop()))) == (1, ["fail"])
+    assert statuses(scene_files(done), Phone(later)) == ["ok"]
+
+
+def test_a_scene_can_make_a_record(tmp_path):
+    (tmp_path / "req.md").write_text('## Scene 1\nCreate a note named "Milk". "Milk" is listed.', "utf-8")
+    done = tapatlas.generate(crawl_with_records().dump, tmp_path / "suite", requirements=tmp_path / "req.md")
+    phone = Phone(notebook())
+    assert "Milk {{unique}}" in scene_files(done)[0].read_text("utf-8")
+    assert statuses(scene_files(done), phone) == ["skipped"]
+    assert statuses(scene_files(done), phone, may="create") == ["ok"]
+    assert list(phone.app.saved.records["note"]) == NOTES
+    assert statuses(scene_files(done), Phone(notebook(stores=False)), may="create") == ["fail"]
 
 
 def test_hometrans_needs_scenes(tmp_path):

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from tapatlas.crawling import crawl
 from tapatlas.generating import generate
 from tapatlas.running import run
 from tests.web import django_site
+from tests.web.django_admin import running_admin
 from tests.web.sites import QUICK
 
 INPUTS = {"Username": django_site.USER, "Password": django_site.PASSWORD}
@@ -30,14 +32,50 @@ def accounts(database):
 
 @pytest.fixture
 def admin(browser_program, tmp_path):
-    pytest.importorskip("django", reason="needs the dev extra")
-    command = [sys.executable, django_site.__file__, tmp_path / "site.db"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            server.url = f"http://127.0.0.1:{int(server.stdout.readline())}/admin/"
-            yield server
-        finally:
-            server.kill()
+    with running_admin(tmp_path / "site.db") as server:
+        yield server
+
+
+def test_a_journey_passes_as_a_scenario_and_with_pytest_playwright_and_catches_a_lost_edit(
+    admin, browser_program, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    groups = admin.execute("select * from auth_group")
+    stats = crawl(
+        url=f"{admin.url}auth/group/",
+        output="dump",
+        inputs=INPUTS,
+        waits=QUICK,
+        create=True,
+        include=["/admin/auth/group/*", "/admin/login/*"],
+        max_depth=3,
+    )
+    assert stats.records == ["Add group: created, edited, deleted"]
+    (journey,) = (file for file in generate("dump", "suite").scenarios if file.stem.endswith("_journey"))
+    assert run(journey, inputs=INPUTS, may="create", strict=True).passed
+
+    generate("dump", "exported", format="playwright")
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        ".",
+        "-q",
+        "-k",
+        "journey",
+        f"--browser-path={browser_program}",
+        "--may=create",
+    ]
+    secrets = {f"INPUT_{name.upper()}": value for name, value in INPUTS.items()}
+    exported = subprocess.run(command, cwd="exported", env=os.environ | secrets, capture_output=True, text=True)
+    assert "1 passed" in exported.stdout, exported.stdout + exported.stderr
+
+    admin.execute(
+        "create trigger keep after update on auth_group "
+        "begin update auth_group set name = old.name where id = old.id; end"
+    )
+    assert [cause.kind for cause in run(journey, inputs=INPUTS, may="create").causes] == ["not_stored"]
+    assert admin.execute("select * from auth_group") == groups
 
 
 def test_the_admin_is_mapped_and_left_as_it_was(admin, tmp_path):

@@ -1,7 +1,7 @@
 """Whether a set of like controls is a list of items or a menu, by what its rows show."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -63,6 +63,9 @@ class ListShape:
 
     @classmethod
     def of(cls, rows: Sequence[ListRow]) -> "ListShape":
+        routes = Counter(row.route for row in rows)
+        # Links that have an id but each go to a route of their own are one item's menu, and no list of items.
+        rows = [row._replace(route="") if routes[row.route] == 1 else row for row in rows]
         most = max(_MOST * len(rows), 2)
         is_data = sum(row.is_item for row in rows) >= most
         have_figures = sum(row.has_figure for row in rows) >= max(most, SAMPLE)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from schemas.errors import InputError
+from tapatlas.cli.project_options import current_project, rules_of
 from tapatlas.cli.terminal import note, say, say_json
 
 _CHANGES = ("added", "removed", "reworded", "dead", "crash")
@@ -41,6 +42,7 @@ def diff(
       tapatlas diff dump-1.4 dump-1.5 --html diff.html --fail-on removed,dead,crash
     """
     gates = _gates(fail_on or [])
+    vocabulary = [*rules_of(current_project(), "vocabulary"), *(vocabulary or ())]
     from schemas.outputs import REPORT, output_file
     from tapatlas import diffing
     from testgen.diff.text import diff_lines

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from schemas.errors import DeviceError
-from tapatlas.cli.terminal import command_line, note, say, say_json
+from tapatlas.cli.terminal import note, say, say_json
+from tapatlas.wording import command_line
 
 if TYPE_CHECKING:
     from tapatlas.checkup import Checkup

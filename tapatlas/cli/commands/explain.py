@@ -3,7 +3,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tapatlas.cli.terminal import command_line, say, say_json
+from tapatlas.cli.project_options import current_project, rules_of
+from tapatlas.cli.terminal import say, say_json
+from tapatlas.wording import command_line
 
 if TYPE_CHECKING:
     from tapatlas.explaining import ExplainedScreen
@@ -31,12 +33,12 @@ def explain(
     from tapatlas.settings import load_vocabulary
     from viewtree.safety.guard import Guard
 
-    words = load_vocabulary(vocabulary or ())
+    project = current_project(package)
+    avoid, allow = [*rules_of(project, "avoid"), *(avoid or ())], [*rules_of(project), *(allow or ())]
+    words = load_vocabulary([*rules_of(project, "vocabulary"), *(vocabulary or ())])
     strings = read_apk(apk).strings if apk else None
     # A guard for each file, since the files may be of different apps.
-    screens = [
-        explaining.explain(file, Guard(may, avoid or (), allow or (), strings), words, package) for file in files
-    ]
+    screens = [explaining.explain(file, Guard(may, avoid, allow, strings), words, package) for file in files]
     if as_json:
         say_json({"screens": [_as_json(screen) for screen in screens]})
     else:

@@ -7,8 +7,8 @@ import typer
 
 from tapatlas.cli.project_options import current_project, dump_of, rules_of
 from tapatlas.cli.run_options import MayFlag
-from tapatlas.cli.terminal import command_line, note, say, say_json
-from tapatlas.wording import counted
+from tapatlas.cli.terminal import note, say, say_json
+from tapatlas.wording import command_line, counted
 
 if TYPE_CHECKING:
     from tapatlas.generating import Generation
@@ -106,6 +106,8 @@ def _sum_up(done: "Generation", format_name: str, dump: Path, out: Path) -> None
         ready = done.cases - done.skipped - done.commits
         states = f"{ready} ready, {done.skipped} skipped" + (f", {done.commits} that commit" if done.commits else "")
         say(f"The requirements give {counted(done.cases, 'case')}: {states}.")
+    if done.unmet:
+        say(f"{counted(done.unmet, 'case')} should fail today, since the map does not have what is expected.")
     if done.cases and form and format_name != "tapatlas":
         note(f"warning: the {format_name} format cannot hold them. Generate them in the tapatlas or hometrans format.")
     if done.left_out:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from schemas.errors import InputError
+from tapatlas.cli.project_options import current_project, rules_of
 from tapatlas.cli.run_options import VocabularyFlag
 from tapatlas.cli.terminal import note, say, say_json
 
@@ -15,8 +16,13 @@ _ACCOUNTS = {"signed_in": "  Sign in first.", "signed_out": "  The app must be s
 
 
 def path(
-    dump: Annotated[Path, typer.Argument(metavar="DUMP", help="The folder that a crawl wrote.")],
-    words: Annotated[list[str], typer.Argument(metavar="WORDS", help="Text, a part of it, pinyin, or a page's id.")],
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[DUMP] WORDS",
+            help="The folder that a crawl wrote, unless it is tapatlas.toml's. Then text, pinyin, or a page's id.",
+        ),
+    ],
     scenario: Annotated[bool, typer.Option("--scenario", help="Print the way as a scenario for `run`.")] = False,
     may: Annotated[
         Literal["open", "change", "destroy"], typer.Option(help="Also take the taps that it unlocks.")
@@ -39,8 +45,13 @@ def path(
 
     if scenario and as_json:
         raise InputError("--scenario and --json cannot both be printed.", "Give one of them.")
+    project = current_project()
+    dump, *words = [str(project.output), *words] if project and not Path(words[0]).exists() else words
     wanted = " ".join(words)
-    guide = open_map(dump, may=may, allow=allow or (), vocabulary=vocabulary or ())
+    if not wanted:
+        raise InputError("No words were given.", f"Name a page or a control, as in: tapatlas path {dump} Settings")
+    rules, files = [*rules_of(project), *(allow or ())], [*rules_of(project, "vocabulary"), *(vocabulary or ())]
+    guide = open_map(dump, may=may, allow=rules, vocabulary=files)
     found = guide.path_data(wanted)
     if as_json:
         say_json(found)
