@@ -1,22 +1,20 @@
-"""Crawls real web apps as a new user would, then generates and runs each one's suite, and prints one table.
+"""Builds a suite for each of some real web apps, as a new user would, runs it, and prints one table.
 
-python -m benchmarks.web_apps [APP...] [--work DIR] [--old TAPATLAS] [--regressions]
+python -m benchmarks.web_apps [APP...] [--work DIR] [--minutes N] [--regressions]
 
 The apps are installed into --work on first use, and each one's dump, suite and runs are left in its `out` there.
---old also times another release's crawl of each. --regressions runs Django's suite on three altered sites.
+--regressions runs Django's suite on three altered sites.
 """
 
 import argparse
 import contextlib
 import json
 import re
-import resource
 import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -33,27 +31,17 @@ _EDITS = {  # of shop/admin.py
 }
 
 
-def call(*command: object) -> Any:
+def call(*command: object, cwd: Path | None = None) -> Any:
     """Run a command with --json. Status 1 is a result: a test has failed."""
-    run = subprocess.run([*map(str, command), "--json"], capture_output=True, encoding="utf-8", check=False)
+    run = subprocess.run([*map(str, command), "--json"], capture_output=True, encoding="utf-8", check=False, cwd=cwd)
     if run.returncode not in (0, 1) or not run.stdout:
         sys.exit(f"{command} ended with status {run.returncode}:\n{run.stderr[-2000:]}")
     return json.loads(run.stdout)
 
 
-def crawl(program: Sequence[str], app: WebApp, url: str, dump: Path) -> list[str]:
-    """Return the table's cells for a crawl: its minutes, CPU seconds with the browser's, and inputs."""
-    started, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    stats = call(*program, "crawl", "--url", url, *app.inputs, *_VIEWPORT, "--max-minutes", 5, "-o", dump)
-    minutes, after = (time.monotonic() - started) / 60, resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    inputs = sum(stats["stats"]["this_run"].get(name, 0) for name in ("taps", "backs", "swipes", "links", "launches"))
-    return [f"{minutes:.1f}{'' if stats['terminated_by'] == 'normal' else ' (stopped)'}", f"{cpu:.0f}", str(inputs)]
-
-
-def run_suite(app: WebApp, out: Path) -> str:
-    suite = call(*TAPATLAS, "run", out / "suite", "--map", out / "dump", *app.inputs, *_VIEWPORT, "-o", out / "runs")
-    return f"{sum(run['status'] == 'ok' for run in suite['runs'])} of {suite['total']}"
+def run_suite(out: Path, *options: str) -> str:
+    runs = [run["status"] for run in call(*TAPATLAS, "run", "--strict", *options, cwd=out)["runs"]]
+    return f"{runs.count('ok')} of {len(runs) - runs.count('skipped')}"
 
 
 def duplicates(app: WebApp, pages: Sequence[Page]) -> int:
@@ -69,38 +57,38 @@ def duplicates(app: WebApp, pages: Sequence[Page]) -> int:
     return len(pages) - len(set(map(truth, pages)))
 
 
-def own_names(pages: Sequence[Page]) -> int:
-    """Count the pages whose name is made of words. The converter adds its id to a name that another page has."""
-    return sum(page.id not in page.name for page in pages)
-
-
 def changes(before: dict[str, object], after: dict[str, object]) -> str:
     """Name the tables and files that differ."""
     keys = (key for key in before.keys() | after.keys() if before.get(key) != after.get(key))
     return ", ".join(sorted({key if "/" in key else key.partition(".")[0] for key in keys})) or "nothing"
 
 
-def measure(name: str, folder: Path, old: str | None) -> list[list[object]]:
+def measure(name: str, folder: Path, minutes: float) -> list[object]:
     app, out = APPS[name], folder / "out"
     shutil.rmtree(out, ignore_errors=True)
     with serving(app, folder) as url:
+        out.mkdir()
         before = stored_data(app, folder)
-        cost = crawl(TAPATLAS, app, url, out / "dump")
-        between = stored_data(app, folder)
-        call(*TAPATLAS, "generate", out / "dump", "--out", out / "suite")
-        passed = run_suite(app, out)
+        options = [*app.inputs, *_VIEWPORT, "--max-minutes", minutes, "--may", "create"]
+        built = call(*TAPATLAS, "build", "--url", url, *options, cwd=out)
+        passed = run_suite(out, "--may", "create")
         after = stored_data(app, folder)
-        pages = list(converter.load(out / "dump").pages.values())
-        missed = [want for want in app.wanted if not any(re.search(want, f"{p.activity} {p.name}") for p in pages)]
-        if missed:
-            print(f"{name} lacks {missed}", file=sys.stderr)
-        found = f"{len(app.wanted) - len(missed)} of {len(app.wanted)}"
-        counts = len(pages), found, duplicates(app, pages), f"{own_names(pages) / len(pages):.0%}"
-        rows: list[list[object]] = [[name, *counts, *cost, passed, changes(before, between), changes(between, after)]]
-        if old:
-            cost = crawl([old], app, url, out / "old")
-            rows.append([f"{name}, --old", len(converter.load(out / "old").pages), "", "", "", *cost, "", "", ""])
-    return rows
+    app_map = converter.load(out / "dump")
+    pages, kinds = list(app_map.pages.values()), app_map.record_kinds
+    missed = [want for want in app.wanted if not any(re.search(want, f"{p.activity} {p.name}") for p in pages)]
+    if missed:
+        print(f"{name} lacks {missed}", file=sys.stderr)
+    return [
+        name,
+        f"{len(pages)}{'' if app_map.ended_by == 'normal' else ', stopped'}",
+        f"{len(app.wanted) - len(missed)} of {len(app.wanted)}",
+        duplicates(app, pages),
+        f"{len(built['skipped'])} of {built['tests']}",
+        f"{built['dropped_checks'] / (built['checks'] + built['dropped_checks']):.0%}",
+        passed,
+        f"{len(kinds)}, {sum(bool(kind.edit) for kind in kinds)}, {sum(bool(kind.delete) for kind in kinds)}",
+        changes(before, after),
+    ]
 
 
 def regressions(folder: Path) -> list[list[object]]:
@@ -117,7 +105,7 @@ def regressions(folder: Path) -> list[list[object]]:
                 with contextlib.closing(sqlite3.connect(database)) as connection, connection:
                     connection.execute("update shop_product set name = 'Ware ' || char(64 + id) || 'x'")
             with serving(app, folder):
-                rows.append([change, run_suite(app, folder / "out")])
+                rows.append([change, run_suite(folder / "out")])
         finally:
             for file, content in originals.items():
                 file.write_bytes(content)
@@ -128,15 +116,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("apps", nargs="*", metavar="APP", help=", ".join(APPS))
     parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "webapps"))
-    parser.add_argument("--old")
+    parser.add_argument("--minutes", type=float, default=5)
     parser.add_argument("--regressions", action="store_true")
     options = parser.parse_args()
     work, names = options.work.resolve(), options.apps or list(APPS)
     if unknown := set(names) - APPS.keys():
         parser.error(f"there is no app {min(unknown)}; choose from {', '.join(APPS)}")
-    header = ["app", "pages", "wanted pages", "duplicates", "own names", "minutes", "CPU s", "inputs", "suite passes"]
-    header += ["changed by the crawl", "by the suite"]
-    table(header, [row for name in names for row in measure(name, work / name, options.old)])
+    header = ["app", "pages", "wanted pages", "duplicates", "skipped", "checks dropped", "then pass"]
+    header += ["kinds created, edited, deleted", "tables changed"]
+    table(header, [measure(name, work / name, options.minutes) for name in names])
     if options.regressions:
         table(["Django with", "suite passes"], regressions(work / "django"))
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "shared" / "webapps"
 PASSWORD = "Thr0waway-pass1"
+PASSWORD_VARIABLE = "WEB_APP_PASSWORD"
 _START_SECONDS = 120
 
 
@@ -29,14 +30,21 @@ class WebApp:
     volatile: tuple[str, ...]  # patterns of `table.column` for sessions and read marks
     wanted: tuple[str, ...]  # regular expressions, each of which must find a page's "path name"
     items: tuple[tuple[str, str], ...] = ()  # substitutions that make one path of those of several items
+    user: str = "tester"
+    password_field: str = "Password"
 
     @property
     def inputs(self) -> list[str]:
-        return ["--input", f"{self.user_field}=tester", "--input", f"Password={PASSWORD}"]
+        given = [f"{self.user_field}={self.user}", f"{self.password_field}=env:{PASSWORD_VARIABLE}"]
+        return [word for pair in given for word in ("--input", pair)] if self.user_field else []
 
 
 _MODELS = ("auth/group", "auth/user", "shop/category", "shop/customer", "shop/order", "shop/product")
 _GITEA_SETTINGS = "account appearance applications blocked_users hooks keys organization packages repos security"
+_MLFLOW_PAGES = (
+    "experiments prompts models gateway settings experiments/{id}/overview experiments/{id}/traces "
+    "experiments/{id}/runs experiments/{id}/models experiments/{id}/datasets experiments/{id}/evaluation-runs"
+)
 APPS = {
     "django": WebApp(
         SCRIPTS / "django.sh",
@@ -75,6 +83,26 @@ APPS = {
         ("django_session.*", "auth_user.last_login", "wagtailadmin_editingsession.*"),
         tuple(f"^/admin/{part}/ " for part in ("pages/{id}/edit", "images", "documents", "users", "groups", "account")),
     ),
+    "roundup": WebApp(
+        SCRIPTS / "roundup.sh",
+        18111,
+        "/tracker/",
+        "__login_name",
+        ("home/db/db",),
+        ("sessions.*", "otks.*"),
+        tuple(f"^/tracker/{part}" for part in ("issue[ ?]", "issue.id.", "user[ ?]", "user.id.", "keyword", "query")),
+        user="admin",
+        password_field="__login_password",
+    ),
+    "mlflow": WebApp(
+        SCRIPTS / "mlflow.sh",
+        18112,
+        "/",
+        "",
+        ("mlflow.db",),
+        (),
+        tuple(f"^/#/{part}" for part in _MLFLOW_PAGES.split()),
+    ),
 }
 
 
@@ -96,12 +124,14 @@ def serving(app: WebApp, folder: Path) -> Iterator[str]:
     """Run the app from this folder, installing it there first if need be, and give its start URL."""
     if _is_listening(app.port):
         sys.exit(f"Port {app.port} is in use. Stop the server that has it.")
+    os.environ[PASSWORD_VARIABLE] = PASSWORD
     subprocess.run(["sh", app.script, folder, str(app.port)], check=True, stdout=sys.stderr)
     try:
         _await_port(app.port, True)
         yield f"http://127.0.0.1:{app.port}{app.path}"
     finally:
-        os.kill(int((folder / "pid").read_text("utf-8")), signal.SIGTERM)
+        server = int((folder / "pid").read_text("utf-8"))
+        (os.killpg if os.getpgid(server) == server else os.kill)(server, signal.SIGTERM)
         _await_port(app.port, False)
 
 

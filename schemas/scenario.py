@@ -171,12 +171,24 @@ class FillArgs(Part):
 
 
 class FindArgs(Part):
-    text: Text = Field(
-        description="Words of a record. They are sought down the list, on its later pages and by search."
+    text: str = Field(
+        default="", description="Words of a record. They are sought down the list, on its later pages and by search."
+    )
+    anyItem: ItemShape | None = Field(
+        default=None,
+        description="In place of `text`: search for a word of one of these rows. It must stay, and others go.",
     )
     open: bool = Field(default=False, description="Also open the record.")
     absent: bool = Field(default=False, description="There must be no such record.")
     search: bool = Field(default=False, description="Only the page's search box is used.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if bool(self.text.strip()) == (self.anyItem is not None):
+            raise ValueError("give either text or anyItem")
+        if self.anyItem and (self.open or self.absent):
+            raise ValueError("open and absent need a text")
+        return self
 
 
 class SwipeArgs(Part):

@@ -179,11 +179,14 @@ class Plan:
     known_crashes: tuple[str, ...] = ()
     skip: str = ""
     journey: Journey | None = None
+    searches: bool = False  # it tries the page's search box
 
     @property
     def subject(self) -> str:
         """What the proof knows it by."""
-        return self.journey.key if self.journey else self.arrival.page
+        if self.journey:
+            return self.journey.key
+        return f"{self.arrival.page} list search" if self.searches else self.arrival.page
 
     @property
     def typing(self) -> list[Type]:

@@ -19,13 +19,14 @@ from testgen.checks.known_faults import KnownFaults
 from testgen.checks.shared_parts import without_repeats
 from testgen.checks.stable_text import StableText
 from testgen.journeys import JourneyPlanner
-from testgen.plan import Account, Arrive, Note, Plan, Suite, Tap
+from testgen.plan import Account, Arrive, Note, Plan, Suite, Tap, Verbatim
 from testgen.routes.launch_routes import LaunchRoutes
 from testgen.routes.steps import StepBuilder
 from testgen.routes.tap_filter import TapFilter
 from testgen.routes.walks import Walk, covering_walks
 from testgen.saved_trees import SavedTrees
 from viewtree.safety.guard import Guard
+from viewtree.screen.records import search_box
 
 Cover = Literal["pages", "flows"]
 SIGN_IN_STEM = "sign_in"
@@ -41,6 +42,7 @@ class Planner:
         self, app_map: AppMap, guard: Guard | None = None, proof: Proof | None = None, stops_writes: bool = False
     ) -> None:
         self._map, self._proof = app_map, proof or Proof()
+        self._tries_searches = stops_writes and bool(self._proof.crawl)  # no crawl has tried them, but a build does
         self.stems = {p.id: f"{p.id}_{slug(p.name) or slug(p.component) or 'page'}" for p in app_map.pages.values()}
         self._trees = trees = SavedTrees(app_map)
         self._stable = stable = StableText(app_map, trees)
@@ -72,6 +74,7 @@ class Planner:
     def suite(self, cover: Cover, stems: Mapping[str, str] | None = None) -> Suite:
         """Return the suite. `stems` names each page's files, in place of its id and its name."""
         plans = [*(self._page_plans() if cover == "pages" else self._flow_plans()), *self._journey_plans()]
+        plans += self._search_plans() if cover == "pages" and self._tries_searches else ()
         names, pages = stems or self.stems, self.stems
         renamed = (replace(p, stem=names[p.arrival.page] + p.stem.removeprefix(pages[p.arrival.page])) for p in plans)
         return self.suite_of(tuple(renamed))
@@ -128,6 +131,18 @@ class Planner:
         plans = [self._as_proved(self._with_controls(plan)) for plan in plans]
         pages = [page for page in self._map.pages.values() if page.shape == "page" and page.location.is_address]
         yield from without_repeats(plans, len(pages)) if pages else plans
+
+    def _search_plans(self) -> Iterator[Plan]:
+        """Yield a scenario for each list with a search box, but for those that did not work on the live app."""
+        for page in (page for page in self._map.pages.values() if page.shape == "page"):
+            screen = self._trees.screen(page.first_view)
+            lists = (p.selector for p in self._content.parts(page.id) if p.kind == "lists" and not p.scroll_index)
+            rows, plan = next(lists, None), self.plan_to(page.id)
+            if rows and plan and screen and search_box(screen):
+                search = Verbatim({"command": "find", "args": rows.model_dump(mode="json", exclude_none=True)})
+                plan = replace(plan, stem=f"{plan.stem}_list_search", name=f"Search {page.name}", searches=True)
+                if not (plan := self._as_proved(replace(plan, steps=(*plan.steps, search)))).skip:
+                    yield plan
 
     def _journey_plans(self) -> Iterator[Plan]:
         return map(self._as_proved, JourneyPlanner(self._map, cache(self.plan_to)).plans())

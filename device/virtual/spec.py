@@ -182,10 +182,10 @@ def Feed(name: str, titles: str, go: str, count: int = 0, hold: str = "", shuffl
     return Item("feed", name, go, hold, titles=each, count=count or len(each), shuffled=shuffled)
 
 
-def Records(name: str, titles: str, go: str, found_by: str = "") -> Item:
+def Records(name: str, titles: str, go: str) -> Item:
     """A list of records that forms change. Each is titled by its form's first field, and its page shows `{Field}`."""
     each = tuple(filter(None, titles.split("|")))
-    return Item("feed", name, go, titles=each, count=len(each), stored=True, found_by=found_by)
+    return Item("feed", name, go, titles=each, count=len(each), stored=True)
 
 
 def Choice(name: str, titles: str, go: str = "", checked: str = "") -> Item:

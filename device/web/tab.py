@@ -242,9 +242,11 @@ class Tab:
         last = text[-1:]
         is_typed = field.input_type in _TYPED_IN and last.isascii() and last.isalnum()
         await element.fill(text[:-1] if is_typed else text, force=True, timeout=1000)
-        if await element.evaluate("field => field.getRootNode().activeElement === field"):
+        has_focus = await element.evaluate("field => field.getRootNode().activeElement === field")
+        if has_focus:  # else the key would land elsewhere
             await self.page.keyboard.press(last if is_typed else "Shift")
-        elif is_typed:  # the page has moved the focus, and a key would land elsewhere
+        # A page can swallow keys and still take pasted text.
+        if is_typed and (not has_focus or await element.evaluate("field => field.value") == text[:-1]):
             await element.fill(text, force=True, timeout=1000)
 
     def _takes_input(self) -> bool:

@@ -1,15 +1,21 @@
 """The steps and checks that deal in fields and records by name: `fill`, `choose`, `find` and `value`."""
 
+import re
+
 from executor.context import RunContext
 from executor.search.located import StepFailure
 from navigation.fields import choose_option, fill_field, find_field
 from navigation.readback import reads_as
 from navigation.records import find_record, search_for
+from navigation.snapshot import Snapshot
 from schemas.scenario import FillStep, FindArgs
+from schemas.selector import ItemShape
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import FieldKind, FormField, field_named
 from viewtree.screen.records import opener_of, row_with
+from viewtree.selectors.any_item import items_of, rows_of
 from viewtree.text.phrases import plain
+from viewtree.text.words import fold
 
 
 def field_of(context: RunContext, name: str, seconds: float) -> FormField | None:
@@ -74,6 +80,31 @@ def locate_record(context: RunContext, args: FindArgs, shown: str) -> Control | 
     if args.open and opener is None:
         raise StepFailure(f"Nothing in the row of “{shown}” opens it.", "Tap one of the row's controls by `row`.")
     return opener
+
+
+def search_for_a_row(context: RunContext, shape: ItemShape) -> None:
+    """Search for a word of a listed row. Raises `StepFailure` unless that row stays, and rows without the word go."""
+    session = context.session
+    rows = context.wait_until(lambda now: items_of(shape, now.screen, session.guard), context.patience)
+    if not rows:
+        raise StepFailure("The list has no row to search for.", "Give the app some data.", kind="gone")
+    texts = {row.label: fold(" ".join(row.words)) for row in rows}
+    label = rows[0].label
+    words = re.findall(r"[^\W\d_]{2,}", label) or [label]
+    word = min(words, key=lambda word: (sum(fold(word) in text for text in texts.values()), -len(word)))
+    others = {other for other, text in texts.items() if fold(word) not in text}
+
+    def is_filtered(now: Snapshot) -> bool:
+        listed = {row.label for row in rows_of(shape, now.screen)}
+        return row_with(now.screen, word) is not None and not (others and others <= listed)
+
+    if not search_for(session, word):
+        raise StepFailure("The page has no search box that takes text.", "Look at the saved screen.", kind="no_effect")
+    if not (session.snapshot.final or context.wait_until(is_filtered, session.react)):
+        session.key("enter")
+    if not context.wait_until(is_filtered, context.patience):
+        cause = f"A search for “{word}” did not list “{label}” without the rows that lack that word."
+        raise StepFailure(cause, "Check the app's search.", "ASSERTION_ERROR", "no_effect")
 
 
 _STORE_ADVICE = "Check that the app stores what it is sent."

@@ -152,6 +152,9 @@ class StepExecutor:
         self._send(partial(records.enter_value, context, step, field))
 
     def _find(self, step: model.FindStep) -> None:
+        if shape := step.args.anyItem:
+            self._send(partial(records.search_for_a_row, self._context, shape))
+            return
         shown = self._variables.shown(getattr(self._written.args, "text", ""))
         try:
             opener = records.locate_record(self._context, step.args, shown)

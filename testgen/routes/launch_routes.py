@@ -17,6 +17,8 @@ class LaunchRoutes:
         flows = [*flows, *_links_to(by_address, app_map)]
         self.plain = Routes(app_map.pages, flows, app_map.starts)
         self._by_account: dict[Account, Routes] = {}
+        lasting = [flow for flow in flows if not _leads_to_a_recent_item(flow, app_map)]
+        self._preferred = LaunchRoutes(app_map, lasting) if len(lasting) < len(flows) else None
         if app_map.signed_in_start and app_map.pages[app_map.signed_in_start].location.is_address:
             forms = {flow.source for flow in flows if flow.signs_in} - {app_map.signed_in_start}
             before = [flow for flow in flows if not (flow.signs_in or flow.signed_in)]
@@ -33,8 +35,21 @@ class LaunchRoutes:
         return "signed_out" if page in self._map.signed_out_pages else "signed_in"
 
     def path_to(self, page: str) -> Walk | None:
+        if self._preferred and (walk := self._preferred.path_to(page)) is not None:
+            return walk
         account = self.account_of(page)
         return (self._by_account[account] if account else self.plain).path_to(page)
+
+
+def _leads_to_a_recent_item(flow: Flow, app_map: AppMap) -> bool:
+    """Return True for a link to an item that is neither a row of a list nor on that item's own pages.
+
+    Such a link is often to the item that was last opened, and a new browser has opened none.
+    """
+    if flow.element is None or flow.source is None or flow.any_item or flow.element.data or flow.signs_in:
+        return False
+    source, target = (app_map.pages[page].location for page in (flow.source, flow.target))
+    return target.names_an_item and not source.names_an_item
 
 
 def _links_to(pages: Collection[str], app_map: AppMap) -> list[Flow]:

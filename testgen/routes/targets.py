@@ -8,6 +8,7 @@ from schemas.selector import ItemSelector
 from testgen.checks.stable_text import StableText
 from testgen.plan import ControlTarget
 from testgen.saved_trees import SavedTrees
+from viewtree.data.screen_data import data_of
 from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -57,6 +58,8 @@ class Targets:
     def _is_item(self, page: str, element: Element, control: Control, screen: Screen) -> bool:
         """Return True for a link that is named by a record, or that each record's row has."""
         if not control.route or control.kind != "button" or control.tab or self._trees.is_column_head(element):
+            return False
+        if data_of(screen).is_in_items_menu(control):
             return False
         twins = {
             other.node.href for other in screen.controls if (other.label, other.group) == (control.label, control.group)

@@ -19,7 +19,7 @@ def behind_a_notice(text, *answers):
 
 @pytest.mark.parametrize(
     ("leave", "stay"),
-    [("Not my thing", "Bring it on"), ("No thanks", "Onwards"), ("Another day", "Hop aboard"), ("再想想", "冲鸭")],
+    [("Not my thing", "Bring it on"), ("No thanks", "Onwards"), ("Another day", "Count me in"), ("再想想", "冲鸭")],
 )
 @pytest.mark.parametrize("step", [1, -1], ids=["refusal first", "refusal last"])
 def test_a_launch_dialog_that_warns_of_nothing_is_passed_whatever_its_words(tmp_path, leave, stay, step):
@@ -40,6 +40,7 @@ def test_a_refusal_that_also_leads_into_the_app_is_preferred(tmp_path):
         ("Your old notes will be lost", "Onwards"),
         ("Only $3 a week", "Onwards"),
         ("The library is full", "Erase everything"),
+        ("Reading is better together", "Invite all my contacts"),
         ("ข้อมูลทั้งหมดจะถูกลบ", "Onwards"),
     ],
 )

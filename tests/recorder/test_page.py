@@ -160,6 +160,8 @@ def test_a_group_is_made_in_djangos_admin_and_the_password_is_a_variable(browser
             person.tab.get_by_label("Scroll down").click()
             person.wait()
             person.commit("SAVE")
+            person.tap("Home")  # the message that says "added" would name it even if it were lost
+            person.tap("Groups")
             person.check_is_shown("Night shift")
             person.tab.screenshot(path=tmp_path / "wide.png")
             person.tab.set_viewport_size({"width": 420, "height": 800})

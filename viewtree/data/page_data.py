@@ -61,7 +61,7 @@ class PageData:
             return True
         # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
         in_menu = label in self._seen.openers and ANY_ID not in control.route
-        if in_menu or self._is_surely_own(label):
+        if in_menu or self._is_surely_own(label) or (data.is_in_items_menu(control) and not node.from_reply):
             return False
         return data.is_data_label(control) or self._is_of_an_item(control, screen)
 

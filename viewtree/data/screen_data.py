@@ -11,6 +11,7 @@ from viewtree.data.wording import is_date, is_prose, tells_of_absence, tells_tim
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.text.language import is_foreign
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_figures, has_letters
 
@@ -48,6 +49,11 @@ class ScreenData:
             return True
         is_long = is_prose(control.label) or (row.is_record and not control.node.from_reply)
         return is_long and (screen.shape == "page" or len(control.words) > 1)  # in a menu it is still a command
+
+    def is_in_items_menu(self, control: Control) -> bool:
+        """Return True for one of several like links that each lead to another page of one item."""
+        routes = [row.route for row in self._lists.get(control.group, ())]
+        return ANY_ID in control.route and len(set(routes)) == len(routes) >= SAMPLE
 
     def is_data(self, node: Node) -> bool:
         """Return True if the node's words are those of an item, by their source or by their place."""
@@ -161,7 +167,10 @@ class ScreenData:
         return found
 
     def _only_line(self) -> set[Node]:
-        """Return the line of a page that has nothing else, but perhaps one button. Prose is a page's own matter."""
+        """Return a page's only line, where it may be an empty state that its words do not give away.
+
+        That is so under tabs, above a lone button, and in a language that has no vocabulary.
+        """
         screen = self.screen
         tabs = {node for _, bar in screen.tab_bars for tab in bar for node in tab.walk()}
         below = screen.frame.top + _HEAD * max(screen.frame.height, screen.frame.width)
@@ -171,7 +180,7 @@ class ScreenData:
         if screen.shape != "page" or len(texts) != 1 or len(body) > 1:
             return set()
         line, node = texts[0]
-        return {node} if tabs or not is_prose(line) else set()
+        return {node} if tabs or (not is_prose(line) and (body or is_foreign(line))) else set()
 
     @cached_property
     def _foot(self) -> float:

@@ -161,8 +161,9 @@ def _harmless_answers(screen: Screen, guard: Guard) -> list[Control]:
     answers = []
     for control in _buttons(screen)[-2:]:  # those before are links in the text
         said = reader.read(control.label)
-        # An answer such as "Count me in" can read like a deed, but one that begins with a verb that reaches people is.
-        reaches = said.kind is Deed.REACH and fold(control.label).startswith(said.words)
+        # A bare answer such as "Count me in" only reads like a deed. "Invite my friends", with an object, is one.
+        label = fold(control.label)
+        reaches = said.kind is Deed.REACH and label.startswith(said.words) and label != said.words
         is_deed = reaches or (said.kind in (Deed.HARM, Deed.DESTROY, Deed.PAY) and not said.ambiguous)
         if control.label and not is_deed and not words["quit"].find(control.label):
             answers.append(control)

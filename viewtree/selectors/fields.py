@@ -43,7 +43,7 @@ class ControlMatch:
 
     @property
     def is_selected_tab(self) -> bool:
-        return self.control is None and any(self.subject is tab for _, tab in self.screen.selected_tabs)
+        return self.control is None and any(tab.contains(self.subject) for _, tab in self.screen.selected_tabs)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
