@@ -182,22 +182,29 @@ class ScenarioRun:
             self._test_controls(arrival)
 
     def _clean_up(self, has_failed: bool) -> None:
-        """Take the clean-up steps up to the first that fails. After a failure there may be nothing to remove."""
+        """Take the clean-up steps up to the first that fails.
+
+        After a failure there may be nothing to remove. The steps up to the next launch are then left out.
+        """
         context, steps, mark = self._context, self._script.clean_up, self._job.variables.mark
         found_one, context.has_found_record = context.has_found_record, False
         records = self._records[len(self._records) - len(steps) :]
+        is_absent = False
         for place, (step, record) in enumerate(zip(steps, records, strict=True)):
+            if isinstance(step, LaunchStep):
+                is_absent = context.has_found_record = False
+            if is_absent:
+                continue
             self._diagnosis.is_lost = has_failed  # only the first thing that went wrong is a cause
             self._step(step_site(self._script, place, "cleanUp"), step, record)
-            if record.absent and isinstance(step, FindStep):
-                break
+            is_absent = record.absent and isinstance(step, FindStep)
             if record.status != "fail":
                 continue
             is_absent = isinstance(step, FindStep) and not step.args.absent and not context.has_found_record
             if is_absent and (has_failed or self._job.leftover_mark):
                 record.status, record.error, record.note = "skipped", None, "there is no record to remove"
                 self._diagnosis.forget(step_site(self._script, place, "cleanUp"))
-                break
+                continue
             if context.has_committed or self._job.leftover_mark:
                 self._left_behind.append(mark or self._script.scenario.meta.name)
             return

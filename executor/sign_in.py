@@ -119,7 +119,7 @@ class SignInKeeper:
         run = ScenarioRun(setup, session, self._cancel)
         result = run.play()
         self._setup_results[file] = result
-        if result.error is None:
+        if result.error is None or _only_the_landing_differs(result, session):
             return True
         if not is_signed_out and _found_no_form(setup, run, result):
             if is_first:
@@ -157,9 +157,24 @@ def _caused_by(result: RunResult, summary: str) -> RunResult:
 def _with_causes_of(setup: RunResult, result: RunResult) -> RunResult:
     """Return the result with the rewordings that its set-up met, so that they can be accepted in the set-up's file."""
     changes = [cause for cause in setup.causes if cause.kind == "reworded" or cause.healed]
+    if not any(cause.kind == "no_sign_in" for cause in result.causes):  # so none of them kept it from signing in
+        met = (change for cause in setup.causes for change in cause.unless or [cause] if change.edits)
+        changes = [change.model_copy(update={"healed": True}) for change in met]
     changes = [cause.model_copy(update={"file": setup.file}) for cause in changes]
     explains_failure = any(not cause.healed for cause in changes)
     return result.model_copy(update={"causes": changes if explains_failure else [*changes, *result.causes]})
+
+
+def _only_the_landing_differs(result: RunResult, session: DeviceSession) -> bool:
+    """Return True if the form was sent and has gone, and only a check of the next page's content has failed.
+
+    That page has its own scenario, and a new title there must not stop all the others.
+    """
+    failed = {check.type for check in result.assertions if check.status == "failed"}
+    is_form_gone = any(check.type == "notVisible" for check in result.assertions)
+    is_sent = _is_plain_failure(result) and all(step.status == "ok" for step in result.steps)
+    is_refused = is_sign_in(session.snapshot.screen) or any(cause.kind == "error_page" for cause in result.causes)
+    return failed == {"content"} and is_form_gone and is_sent and not is_refused
 
 
 def _found_no_form(setup: Job, run: ScenarioRun, result: RunResult) -> bool:

@@ -81,7 +81,7 @@ class JourneyPlanner:
         )
 
     def _removal(self, kind: RecordKind, may_be_absent: bool) -> list[Step]:
-        """A clean-up ends at an optional `find` that finds nothing."""
+        """If an optional `find` finds nothing, a clean-up goes on at its next launch."""
         first, *rest = kind.delete
         deletion = (first | {"optional": True} if may_be_absent else first, *rest)
         return [*self._on(kind.home, deletion), *self._on(kind.home, _GONE)]

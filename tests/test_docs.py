@@ -11,6 +11,7 @@ import typer
 from device.virtual import Phone, VirtualDevice
 from device.virtual.demo import demo_app
 from schemas.config import CrawlConfig
+from schemas.project import Project
 from schemas.vocabulary import VocabularyFile
 from tapatlas.cli.main import build_app, main
 
@@ -57,10 +58,12 @@ def test_each_command_line_is_accepted(words):
 
 
 def test_the_readme_leads_from_a_phone_to_passing_tests(demo_phone):
-    (story,) = (text for _, text in blocks("sh", [ROOT / "README.md"]) if "tapatlas generate" in text)
-    assert [(words[0], status_of(*words)) for words in command_lines(story)] == [
-        (name, 0) for name in ("crawl", "convert", "generate", "run")
-    ]
+    stories = [text for _, text in blocks("sh", [ROOT / "README.md"]) if "tapatlas run" in text]
+    statuses = [(words[0], status_of(*words)) for story in stories for words in command_lines(story)]
+    assert statuses == [(name, 0) for name in ("build", "run", "build", "run", "run")]
+    assert len(list(Path("suite").glob("*_journey.yaml"))) == 1
+    for file in (*Path("suite").glob("*_journey.yaml"), *Path("suite").glob("*_refusal.yaml")):
+        file.unlink()
     assert len(list(Path("suite").glob("p*.yaml"))) == len(demo_phone.truth().screens)
 
 
@@ -78,7 +81,7 @@ def test_each_scenario_is_valid(text, tmp_path):
 
 @pytest.mark.parametrize(("title", "text"), blocks("toml"))
 def test_each_toml_file_is_valid(title, text):
-    assert (VocabularyFile if title else CrawlConfig).model_validate(tomllib.loads(text)).model_fields_set
+    assert (VocabularyFile if title else Project).model_validate(tomllib.loads(text)).model_fields_set
 
 
 def test_the_waits_shown_are_the_defaults():

@@ -190,7 +190,9 @@ class Diagnosis:
     def _with_new_title(self, check: Check, part: MissingPart) -> MissingPart:
         """Return the part as reworded if it was the page's title, and the page has one that the check does not list."""
         title = self._context.snapshot.screen.title
-        if not (_is_title(check, part) and part.change == "gone" and title and isinstance(check.texts[0], str)):
+        if not (
+            _is_title(check, part) and part.change == "gone" and title and isinstance(check.texts[part.index], str)
+        ):
             return part
         if title in check.texts:
             return part
@@ -280,4 +282,5 @@ def _crash_cause(crash: str) -> Cause:
 
 
 def _is_title(check: Check, part: MissingPart) -> bool:
-    return part.kind == "texts" and part.index == 0 and likeness(part.words, str(check.target)) >= EXTENDED
+    is_first = part.index == 0 and likeness(part.words, str(check.target)) >= EXTENDED
+    return part.kind == "texts" and (is_first or part.words == check.target)

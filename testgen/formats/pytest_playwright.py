@@ -82,12 +82,15 @@ def _journey_text(plan: Plan, journey: Journey, left_out: list[str]) -> str:
         return "\n".join([*lines, *steps]) + "\n"
     lines += ["    try:", *(f"    {line}" for line in steps), "    finally:", "        clean_up(app)", "", ""]
     lines.append("def clean_up(app):")
+    indent = ""
     for step in journey.clean_up:
-        # After a failure there may be no record.
+        # After a failure there may be no record. The steps that remove it last until the next launch.
         if isinstance(step, Verbatim) and step.written["command"] == "find" and "absent" not in step.written["args"]:
-            lines += [f"    if not app.{_written_call({**step.written, 'optional': True})}:", "        return"]
-        else:
-            lines += body([step], _calls, left_out)
+            lines += [f"{indent}    if app.{_written_call({**step.written, 'optional': True})}:"]
+            indent += "    "
+            continue
+        indent = "" if isinstance(step, Launch) else indent
+        lines += (f"{indent}{line}" for line in body([step], _calls, left_out))
     return "\n".join(lines) + "\n"
 
 

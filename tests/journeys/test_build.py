@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from device.virtual import Phone, Row, Screen, Spec, Text, Ticker
+from device.virtual import Button, Field, Phone, Row, Screen, Spec, Text, Ticker
 from tests.crawler.crawls import leaves, rows
 from tests.executor.play import check, tap, write
-from tests.testgen.apps import shop
+from tests.testgen.apps import INPUTS, shop
 
 PACKAGE = "org.example.app"
 
@@ -42,6 +42,21 @@ def test_a_built_suite_passes_strictly_with_no_options_and_keeps_no_secret(comma
     assert (status, result["failures"], result["total"]) == (0, 0, len(texts()) - 1)
     assert "Using tapatlas.toml" in command.errors
     assert "Legal" in command(None, "path", "Terms")[1]
+
+
+def test_a_new_title_after_the_sign_in_stops_no_other_test_and_can_be_accepted(command):
+    def phone(title):
+        form = [Field("Name"), Field("Password"), Button("Sign in", "=home", needs=INPUTS)]
+        home = Screen("home", title, [Text("Where do you want to go"), *rows(["Account", "Battery"])])
+        screens = [Screen("sign in", "Sign in", form), home, *leaves(["Account", "Battery"])]
+        return Phone(Spec(PACKAGE, "views", screens, sign_in="sign in", remembers_tab=True))
+
+    inputs = ["--input", "Name=ada", "--input", "Password=open-sesame"]
+    command(phone("Main office"), "build", "-p", PACKAGE, *inputs)
+    _, result = command(phone("Workspace"), "run", "--json", *inputs)
+    assert {run["scenario"]: run["status"] for run in result["runs"]}["Open Battery"] == "ok"
+    assert command(phone("Workspace"), "run", "--update", *inputs)[0] == 0
+    assert "Workspace" in texts()["sign_in.yaml"]
 
 
 def test_proving_drops_a_check_that_does_not_hold(command):

@@ -1,5 +1,6 @@
 """`--may create`: what the crawl makes and removes, and what the journeys catch."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,22 @@ def test_the_next_crawl_removes_what_a_killed_one_left(tmp_path, monkeypatch):
         assert len(notes(phone)) == 4
         crawled(phone, tmp_path / str(taps), create=True)
         assert notes(phone) == NOTES
+
+
+def test_a_clean_up_goes_on_after_a_record_that_was_never_made(command):
+    to_list = [step("launch"), tap("text=Notes")]
+    make = [*to_list, tap("Add note"), step("fill", field="Title", value="{{unique}}"), tap("text=Save")]
+
+    def removal(words):
+        return [*to_list, step("find", text=words, open=True) | {"optional": True}, *[tap("text=Delete")] * 2]
+
+    scenario = {"meta": {"name": "Two"}, "config": {"creates": "note"}, "steps": make}
+    Path("two.json").write_text(json.dumps(scenario | {"cleanUp": [*removal("x{{unique}}"), *removal("{{unique}}")]}))
+    phone = Phone(notebook())
+    assert (command(phone, "run", "two.json", "-p", phone.app.package, "--may", "create")[0], notes(phone)) == (
+        0,
+        NOTES,
+    )
 
 
 def test_a_journey_deletes_no_record_but_its_own(command):
