@@ -71,8 +71,12 @@ class Collapser:
             if (page := self._id_of.get(item.page, "")) in self._index:
                 self._index.learn_data_page(page, item.words, item.any_title, item.paths)
 
+    def _parent_of(self, way: Move | None) -> FolderReading | None:
+        """Return the one page that this way comes from. None if there are several, or none."""
+        return self._readings.get(way.sources[0]) if way and len(way.sources) == 1 else None
+
     def _place(self, reading: FolderReading, way: Move | None) -> None:
-        parent = self._readings.get(way.sources[0]) if way and len(way.sources) == 1 else None
+        parent = self._parent_of(way)
         control = parent.contents.mentioned.get(way.control) if parent and way and way.control else None
         if parent is None or control is None or not reading.has_first_tree:
             known = self._index.recognise(reading.signs[0]) if reading.has_first_tree else None

@@ -208,9 +208,13 @@ class ScenarioRun:
             if context.has_committed or self._job.leftover_mark:
                 self._left_behind.append(mark or self._script.scenario.meta.name)
             return
-        if steps:
-            context.new_crashes()
-        elif self._config.creates and found_one and mark:
+        self._end_clean_up(found_one)
+
+    def _end_clean_up(self, has_made_a_record: bool) -> None:
+        """Note that nothing is left to remove. A journey with no clean-up leaves its record for good."""
+        if self._script.clean_up:
+            self._context.new_crashes()
+        elif self._config.creates and has_made_a_record and (mark := self._job.variables.mark):
             self._left_behind.append(mark)
         self.is_tidy = True
 

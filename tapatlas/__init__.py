@@ -4,6 +4,8 @@ Each name is imported when it is first used, so that the command line starts qui
 """
 
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ __all__ = [
     "write_report",
 ]
 
+_PACKAGES = ("schemas", "viewtree", "device", "navigation", "converter", "crawler", "executor", "testgen")
 _HOMES = {
     "schemas.errors": ("DeviceError", "InputError", "StorageError", "TapatlasError"),
     "tapatlas.accepting": ("accept",),
@@ -57,8 +60,20 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     for home, names in _HOMES.items():
         if name in names:
+            _refuse_namesakes()
             return getattr(import_module(home), name)
     raise AttributeError(f"module 'tapatlas' has no attribute {name!r}")
+
+
+def _refuse_namesakes() -> None:
+    """Raise `ImportError` if one of our top-level packages would be taken from somewhere else."""
+    for package in _PACKAGES:
+        spec = find_spec(package)
+        if spec and spec.origin and Path(spec.origin).resolve().parent.parent != Path(__file__).resolve().parent.parent:
+            raise ImportError(
+                f"tapatlas has a top-level package named {package!r}, but Python finds {spec.origin} first. "
+                "Run this script from another folder, or call the `tapatlas` command, or rename that package."
+            )
 
 
 def __dir__() -> list[str]:

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 import tomllib
 from collections import defaultdict
 from pathlib import Path
@@ -61,3 +63,11 @@ def test_no_two_classes_have_one_name():
     assert {name: found for name, found in homes.items() if len(found) > 1} == {
         "Screen": ["device.virtual.spec", "viewtree.screen.screen"]
     }
+
+
+def test_a_users_package_of_the_same_name_is_named_as_the_cause(tmp_path):
+    (tmp_path / "schemas").mkdir()
+    (tmp_path / "schemas" / "__init__.py").touch()
+    script = [sys.executable, "-c", "import tapatlas; tapatlas.convert"]
+    said = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()[-1]
+    assert said.startswith("ImportError") and str(tmp_path / "schemas") in said and "another folder" in said

@@ -89,6 +89,9 @@ class SignIn:
             return ""
         if here and here is not page and (lacks := self._plan.lacks_input(here.screen)):
             return f"the next form {lacks}"
+        return self._why_refused(message, filled)
+
+    def _why_refused(self, message: str, filled: Screen) -> str:
         said = f"the app said “{message}”" if message else "the app showed the form again"
         if lacks := self._plan.lacks_input(filled):
             return f"{said}; the form also {lacks}"

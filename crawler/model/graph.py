@@ -161,6 +161,13 @@ class PageGraph:
             below = None if event.cause == "variant" else self._last_disclosed.get(page.name)
             page.add_tree(screen, event.view, event.scroll_index, opener or below)
 
+    def _note_followed(self, known: KnownControl, target: CrawledPage) -> None:
+        """Remember the page that a link opened, if that is at the link's own address."""
+        if known.link:
+            path = self.index.common_path(known.ref.route)
+            if self.index.common_path(target.found.activity) == path:
+                self._followed[path, known.link[1]] = target.name
+
     def _add_move(self, move: Moved) -> None:
         page, target = self[move.page], self.target(move)
         known = page.control(move.control)
@@ -170,10 +177,8 @@ class PageGraph:
                 self._taps[shared_key(known)] |= {} if move.typed else {page.name: move}
         if known.discloses and move.outcome == "same":
             self._last_disclosed[page.name] = known
-        if known.link and target and move.gesture == "tap":
-            path = self.index.common_path(known.ref.route)
-            if self.index.common_path(target.found.activity) == path:
-                self._followed[path, known.link[1]] = target.name
+        if target and move.gesture == "tap":
+            self._note_followed(known, target)
         if target and not move.inferred and page.depth + 1 < target.depth:
             target.depth, target.via = page.depth + 1, move
             self._shorten_from(target)

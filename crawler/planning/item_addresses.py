@@ -18,6 +18,12 @@ from viewtree.text.words import id_words
 _SUB_PAGES, _SHARED = 3, 0.7  # how many pages, and what share of theirs, two items must both offer
 
 
+def _differing_steps(old: CrawledPage, new: CrawledPage) -> tuple[str, ...]:
+    """Return the steps of two pages' paths that are not the same in both."""
+    pairs = zip(old.found.activity.split("/"), new.found.activity.split("/"), strict=False)
+    return tuple(name for pair in pairs if pair[0] != pair[1] for name in pair)
+
+
 def same_template(graph: PageGraph, new: CrawledPage) -> list[Event]:
     """Return the events that join a new page to another item's, with all the pages that this shows to be pairs."""
     if new.floating or not new.location.is_address:
@@ -29,8 +35,7 @@ def same_template(graph: PageGraph, new: CrawledPage) -> list[Event]:
         if len(known) != len(parts) or len(differing) > 1:
             continue
         if not differing and _path(old) != _path(new):
-            pairs = zip(old.found.activity.split("/"), new.found.activity.split("/"), strict=False)
-            names = tuple(name for pair in pairs if pair[0] != pair[1] for name in pair)
+            names = _differing_steps(old, new)
             if (names or ANY_ID in new.found.activity) and _alike(graph, old, new, names):
                 return _joined(old, new, names)
         elif differing and _name_items(graph, old, new, differing[0] + 1):

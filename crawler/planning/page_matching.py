@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from crawler.model.graph import PageGraph
-from crawler.model.page import CrawledPage
+from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.frontier import Probe, needs_scrolling, pending
 from crawler.planning.sampling import tried_rows
 from schemas.journal import DataPage, Event, Gesture, Merged
@@ -46,17 +46,12 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     source, known = graph[arrival.source.name], arrival.probe.control
     group, words = known.ref.group, source.screen.vocabulary
     is_data = source.is_data(group)
-    others = (graph.target(move) for row, move in graph.moves(source) if row is not known and not row.tab)
-    doubts = {page.name: UNLIKELY for page in others if page and page.depth > source.depth and not is_data}
+    doubts = {} if is_data else dict.fromkeys(_opened_by_others(graph, source, known), UNLIKELY)
     if is_data or arrival.probe.gesture == "hold":
         siblings = (graph.target(move) for _, move in tried_rows(source, group, arrival.probe.gesture))
         doubts |= {page.name: LIKELY for page in siblings if page}
-    # Each date field of a form has its own button for one calendar.
-    twins = (
-        move for row, move in graph.moves(source) if row.ref.label == known.ref.label != "" and row.ref.group == group
-    )
-    for page in map(graph.target, (*twins, *graph.taps_elsewhere(source, known)) if now.location.is_address else ()):
-        doubts |= {page.name: EXPECTED} if page and page.floating else {}
+    if now.location.is_address:
+        doubts |= dict.fromkeys(_known_layers(graph, source, known), EXPECTED)
     if known.link and (linked := graph.linked_page((known.link[0], ""))):
         doubts[linked.name] = LIKELY
     if arrival.below and words.is_plain_answer(known.ref.label):
@@ -83,11 +78,7 @@ def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> Cra
     if (now.location, now.shape) != (arrival.source.location, "page"):
         return None
     earlier = [template_of(arrival.before, path)] if page is source else graph.index[page.name].seen
-    values = [without_running(c.node.text) for c in arrival.after.controls if c.kind == "field" and c.node.text]
-    for before in (template for template in earlier if template.shape == "page"):
-        title_is_edited = not now.title and before.title.startswith(tuple(values))
-        if before.title != now.title and not title_is_edited:
-            continue
+    for before in (template for template in earlier if _has_kept_its_title(template, now, arrival.after)):
         if page is source and (known.discloses or known.link):
             # A link that names another address, and has kept this one, has opened nothing.
             return page if known.discloses or known.ref.route != path else None
@@ -95,6 +86,27 @@ def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> Cra
         if similarity(before, after, UNLIKELY) >= 0 and shared_share(before, after) > _MOST_WORDS:
             return page
     return None
+
+
+def _has_kept_its_title(before: Template, now: Template, after: Screen) -> bool:
+    """Return True if a page has its old title, or has that title in a field, where it is being edited."""
+    values = tuple(without_running(c.node.text) for c in after.controls if c.kind == "field" and c.node.text)
+    is_edited = not now.title and before.title.startswith(values)
+    return before.shape == "page" and (before.title == now.title or is_edited)
+
+
+def _known_layers(graph: PageGraph, source: CrawledPage, known: KnownControl) -> list[str]:
+    """Return the layers that this control's twins have opened, as each date field's button opens one calendar."""
+    label, group = known.ref.label, known.ref.group
+    twins = (move for row, move in graph.moves(source) if row.ref.label == label != "" and row.ref.group == group)
+    targets = map(graph.target, (*twins, *graph.taps_elsewhere(source, known)))
+    return [page.name for page in targets if page and page.floating]
+
+
+def _opened_by_others(graph: PageGraph, source: CrawledPage, known: KnownControl) -> list[str]:
+    """Return the deeper pages that the source's other controls have opened."""
+    others = (graph.target(move) for row, move in graph.moves(source) if row is not known and not row.tab)
+    return [page.name for page in others if page and page.depth > source.depth]
 
 
 def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:

@@ -1,5 +1,7 @@
 """When enough rows of a list have been tried. Every row of a menu is; a list of data is sampled."""
 
+from collections.abc import Sequence
+
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from schemas.journal import Gesture, ListLearned, Moved
@@ -37,13 +39,18 @@ def learned_list(graph: PageGraph, page: CrawledPage, group: str, gesture: Gestu
         needed, target = _quiet_rows_to_agree(page, rows, gesture), None
     if needed and len(set(results)) == 1 and len(results) >= needed:
         return ListLearned(page=page.name, group=group, gesture=gesture, target=target.name if target else "")
-    streak = _DATA_STREAK if like_data else _PLAIN_STREAK
-    # A row that changes its page in place, as a folder does, may have brought new rows with it.
-    opens_in_place = not like_data and any(move.outcome == "same" for _, move in tried[-streak:])
-    stale = not opens_in_place and len(results) > streak and set(results[-streak:]) <= set(results[:-streak])
-    if (stale and len(rows) > LONG_LIST) or (like_data and len(results) >= _MOST_DATA_ROWS):
+    if _shows_nothing_new(results, [move for _, move in tried], len(rows), like_data):
         return ListLearned(page=page.name, group=group, gesture=gesture)
     return None
+
+
+def _shows_nothing_new(results: Sequence[str], moves: Sequence[Moved], rows: int, like_data: bool) -> bool:
+    """Return True if a long list's latest rows have only repeated earlier results, or enough data has been tried."""
+    streak = _DATA_STREAK if like_data else _PLAIN_STREAK
+    # A row that changes its page in place, as a folder does, may have brought new rows with it.
+    opens_in_place = not like_data and any(move.outcome == "same" for move in moves[-streak:])
+    stale = not opens_in_place and len(results) > streak and set(results[-streak:]) <= set(results[:-streak])
+    return (stale and rows > LONG_LIST) or (like_data and len(results) >= _MOST_DATA_ROWS)
 
 
 def _rows_to_agree(

@@ -141,7 +141,7 @@ class Scheduler:
         if self.reason or self._cancel.is_set():
             self.reason = self.reason or "interrupted"
             raise Stop
-        waiting = [page for page in self._graph if page not in self._busy and self.has_work(page)]
+        waiting = list(filter(self._is_waiting, self._graph))
         late = self.seconds >= _SIGN_IN_BY * self._config.max_minutes * 60
         if form := self.sign_in_form():
             around = [] if late else self._sign_in.pages_around(form)
@@ -151,11 +151,18 @@ class Scheduler:
                 return "wait" if self._busy else self._claim("sign in")
         elif not waiting:
             return "wait" if self._busy else self._next_stage(router)
+        return self._claim(self._first_of(waiting, router))
+
+    def _is_waiting(self, page: CrawledPage) -> bool:
+        return page not in self._busy and self.has_work(page)
+
+    def _first_of(self, waiting: list[CrawledPage], router: Router) -> CrawledPage:
+        """Return the nearest of the pages whose level comes first."""
         first = min(map(self._level, waiting))
         level = {page: None for page in waiting if self._level(page) == first}
         # If no way to those is known, a deeper page goes first, since its controls may show one.
         route = router.nearest(level.__contains__) or router.nearest(set(waiting).__contains__)
-        return self._claim(route[0] if route else next(iter(level)))
+        return route[0] if route else next(iter(level))
 
     def spend(self, page: CrawledPage, seconds: float, found_page: bool) -> bool:
         """Charge a section for a try, and its page too unless it found one. Return False if the page's turn is over."""

@@ -56,6 +56,12 @@ def refusal_steps(draft: Draft, create: Steps) -> Steps:
     return [*kept[:-1], kept[-1] | {"expect": "noCrash"}, steps.check_value(omitted.name, "")]
 
 
+def _to_change(entries: list[Entry]) -> Entry | None:
+    """Return the entry that an edit is to change: the first marked text, or else a choice that may be any."""
+    choices = [entry for entry in entries if entry.command == "choose" and not entry.value]
+    return next(iter([entry for entry in entries if entry.is_marked] or choices), None)
+
+
 def learn_from_record(session: DeviceSession, pages: RecordPages, sender: FormSender, draft: Draft) -> Lessons:
     """Read the record's values back from its editor, or else from its page, and then change one."""
     entries = [entry for entry in draft.entries.values() if not entry.left_empty and entry.held]
@@ -65,10 +71,7 @@ def learn_from_record(session: DeviceSession, pages: RecordPages, sender: FormSe
         return Lessons([*opened.steps, *_text_checks(session, entries)] if opened else [steps.find()], [], [])
     checks = {entry.name: check for entry in entries if (check := _value_check(session, entry))}
     lessons = Lessons([*way.steps, *checks.values()], [], [])
-    kept = [entry for entry in entries if entry.name in checks]
-    choices = [entry for entry in kept if entry.command == "choose" and not entry.value]
-    changeable = next(iter([entry for entry in kept if entry.is_marked] or choices), None)
-    if changeable:
+    if changeable := _to_change([entry for entry in entries if entry.name in checks]):
         _learn_edit(session, pages, sender, draft, changeable, lessons)
     # What the editor does not hold, such as a first comment, may be on the record's page.
     if others := [entry for entry in entries if entry.is_marked and entry.name not in checks]:

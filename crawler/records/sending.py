@@ -194,11 +194,9 @@ class FormSender:
         """Return the form's own button, once it is in view."""
         self._lines.update(line for line, _ in screen.texts)
         words, form = screen.vocabulary, main_form(screen)
-        buttons = [c for c in (*screen.controls, *screen.blocked) if c.kind == "button" and not c.route and not c.cut]
-        if self._declared:
-            own = [c for c in buttons if c.node.form == self._declared and c.node.submits]
-            if sending := [c for c in own if _may_store(c.label, screen)]:
-                return sending[0]
+        buttons = _whole_buttons(screen)
+        if self._declared and (declared := _declared_button(buttons, self._declared, screen)):
+            return declared
         named = (c for c in reversed(buttons) if any(words[kind].begins(c.label) for kind in ("storing", "next")))
         sure = form.button if form and form.button and form.is_sure_of(form.button) else None
         last_resort = form.button if form and not screen.scrollers("down") else None
@@ -268,6 +266,17 @@ def _may_store(label: str, screen: Screen) -> bool:
     words = screen.vocabulary
     deed = deed_in(label, words)
     return bool(label) and (not deed or words["storing"].is_all_of(deed)) and not words["refusal"].is_all_of(label)
+
+
+def _whole_buttons(screen: Screen) -> list[Control]:
+    """Return the buttons that are wholly in view, disabled ones too. A link is none."""
+    return [c for c in (*screen.controls, *screen.blocked) if c.kind == "button" and not c.route and not c.cut]
+
+
+def _declared_button(buttons: list[Control], form: str, screen: Screen) -> Control | None:
+    """Return the first button that a web page declares to send this form, and that may store it."""
+    own = (button for button in buttons if button.node.form == form and button.node.submits)
+    return next((button for button in own if _may_store(button.label, screen)), None)
 
 
 def _lone_button(buttons: list[Control], screen: Screen) -> Control | None:

@@ -92,6 +92,12 @@ class WriteBlocker:
                 self._own.add(request.signature)
             self._own_operations.add(request.operation)
             return self._let_through(request)
+        self._stop(request, cause)
+        return False
+
+    def _stop(self, request: Request, cause: Cause) -> None:
+        """Note a request as stopped, and as the latest input's doing if it is that."""
+        by_input = self._touched and cause == "input"
         by_worker = self._touched and cause == "worker" and not self.outbox.is_like_stopped(request)
         if not self._touched and not self.outbox.is_like_stopped(request):
             self._unprompted.add(request.signature)
@@ -99,7 +105,6 @@ class WriteBlocker:
             self._stopped.add(str(request))
         self.stopped_any = True
         self.outbox.note_stopped(request)
-        return False
 
     def take_stopped(self) -> list[str]:
         stopped, self._stopped = self._stopped, set()

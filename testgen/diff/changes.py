@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import networkx as nx
 
-from converter import AppMap, Element, Flow, MapCrash, Page
+from converter import AppMap, Attempt, Element, Flow, MapCrash, Page
 from schemas.diff import Change, ControlChange, Crawl, FlowChange, MapDiff, NewCrash, PageChange
 from testgen.diff.grouping import distinct_changes
 from testgen.diff.pairing import PagePairing
@@ -71,15 +71,18 @@ class Comparison:
         other = self.controls.get(flow.element)
         if other is None:
             return self.lost_control(self.here.map.pages[flow.source], flow.element) or self.unseen
-        attempt = self.there.attempt(other, flow.gesture)
         if flow.gesture == "hold" and other.view and not other.holds and flow.element.holds:
             return self.gone
+        return self._by_attempt(flow, flow.element, self.there.attempt(other, flow.gesture))
+
+    def _by_attempt(self, flow: Flow, element: Element, attempt: Attempt | None) -> Change:
+        """Return whether a flow is gone, given what the other crawl saw its control do."""
         if attempt is None or (flow.inputs and attempt.outcome != "page"):
             return self.unseen
         if attempt.outcome == "page" and attempt.target not in self.there.map.index:
             return self.unseen
         # One crawl was signed in and the other was not.
-        known = {self.pages.get(f.target) for f in self.here.flows_of(flow.element, flow.gesture)}
+        known = {self.pages.get(f.target) for f in self.here.flows_of(element, flow.gesture)}
         return self.unseen if attempt.target in known or flow.outdated else self.gone
 
 

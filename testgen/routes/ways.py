@@ -137,11 +137,7 @@ class Ways(Planner):
         rest = replace(flow, inputs=tuple(given for given in flow.inputs if given.field not in typed))
         steps = self._steps.of_flow(rest if typed else flow)
         if named and flow.element and not flow.any_item:
-            usual, exact = self._steps.target_of(flow.source or "", flow.element), self.target_of(flow.element)
-            exact = exact if usual.any_item else usual
-            steps = tuple(
-                replace(s, target=exact) if isinstance(s, Tap | ScrollTo) and s.target == usual else s for s in steps
-            )
+            steps = self._on_that_very_row(steps, flow.source or "", flow.element)
         moved = replace(start.then(*steps), cost=start.cost + flow.cost)
         if flow.target == flow.source:
             return replace(moved, unsure="")
@@ -152,6 +148,14 @@ class Ways(Planner):
         under = self.beneath(start) if flow.returns and flow.element and self.closes(start.page, flow.element) else None
         target = under or flow.target
         return self._arrived(moved, (replace(flow, target=target, returns=target == self.beneath(start)),), target)
+
+    def _on_that_very_row(self, steps: tuple[Step, ...], page: str, row: Element) -> tuple[Step, ...]:
+        """Return the steps with this row as their target, where they would take any row of its list."""
+        usual = self._steps.target_of(page, row)
+        exact = self.target_of(row) if usual.any_item else usual
+        return tuple(
+            replace(s, target=exact) if isinstance(s, Tap | ScrollTo) and s.target == usual else s for s in steps
+        )
 
     def closes(self, page: str, element: Element) -> bool:
         """Return True for a control such as Back or Cancel, which leads to wherever its page was opened from."""

@@ -62,13 +62,18 @@ def read_requirements(blocks: Sequence[Block], is_whole: IsWhole) -> Requirement
             document.other_parts.append((head.line or rest[0].line, title or rest[0].text))
         elif rest:
             _add_section(document, title, head.line, rest, is_whole, is_preface=place == 0 and has_subsections)
-    first = sections[0][0] if sections else Block("heading", "", 0)
+    _name_and_number(document, [head for head, _ in sections])
+    return document
+
+
+def _name_and_number(document: Requirements, heads: list[Block]) -> None:
+    """Give the document its title, and each scene that has no number the next free one."""
+    first = heads[0] if heads else Block("heading", "", 0)
     document.title = "" if _SCENE.fullmatch(first.text) else first.text
-    headed = {head.line for head, _ in sections if head.depth == 2 and re.match(f"场景\\s*(?:{NUMBER})", head.text)}
+    headed = {head.line for head in heads if head.depth == 2 and re.match(f"场景\\s*(?:{NUMBER})", head.text)}
     document.has_chinese_headings = all(scene.line in headed for scene in document.scenes)
     free = count(max((scene.number for scene in document.scenes), default=0) + 1)
     document.scenes = [replace(scene, number=scene.number or next(free)) for scene in document.scenes]
-    return document
 
 
 def _sections(blocks: Sequence[Block]) -> list[tuple[Block, list[Block]]]:

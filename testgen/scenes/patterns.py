@@ -43,7 +43,7 @@ class StepPattern:
 
 
 @dataclass(frozen=True)
-class Language:
+class StepLanguage:
     """One file of `languages/`. `table` has its other entries as they are written."""
 
     phrases: Mapping[str, Pattern]
@@ -62,7 +62,7 @@ class Language:
 
 
 @cache
-def languages() -> tuple[Language, ...]:
+def languages() -> tuple[StepLanguage, ...]:
     found = sorted(files("testgen.scenes").joinpath("languages").iterdir(), key=lambda file: file.name)
     return tuple(_language(tomllib.loads(file.read_text("utf-8"))) for file in found)
 
@@ -72,14 +72,14 @@ def any_language(section: str, key: str) -> str:
     return "|".join(filter(None, (language.table[section].get(key) for language in languages())))
 
 
-def _language(table: Mapping[str, Any]) -> Language:
+def _language(table: Mapping[str, Any]) -> StepLanguage:
     phrases = {name: parse(text) for name, text in (table["phrases"] | {"joiner": table["joiner"]}).items()}
     steps = tuple(
         StepPattern(section, kind, entry["example"], parse("|".join(entry["patterns"])))
         for section in ("given", "steps", "results", "alone")
         for kind, entry in table[section].items()
     )
-    return Language(phrases, steps, table)
+    return StepLanguage(phrases, steps, table)
 
 
 def parse(notation: str) -> Pattern:
@@ -105,7 +105,7 @@ def _choice(pieces: Iterator[str]) -> Pattern:
 class Matcher:
     """Finds every way in which a pattern matches one text from a position. Case and spacing do not count."""
 
-    def __init__(self, text: str, language: Language, fill: Filler) -> None:
+    def __init__(self, text: str, language: StepLanguage, fill: Filler) -> None:
         # Each character stays one, so that a position is the same in both spellings.
         self._text = "".join(char.lower()[0] for char in text).replace("’", "'")
         self._phrases, self._fill = language.phrases, fill

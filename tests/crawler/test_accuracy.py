@@ -1,8 +1,8 @@
 """The modelled apps are mapped whole, so that a guard which stops a crawl early cannot land."""
 
 import pytest
-from benchmarks.rig.apps import load
 
+from benchmarks.rig.catalogue import load
 from device.virtual import INSTANT, Phone
 from tests.crawler.crawls import crawled
 

@@ -9,9 +9,9 @@ from tests.testgen.apps import run_suite
 
 WORDS = {  # three tabs; a date on two days; an inbox on two days; a heading and its line
     "en": "Diary|Inbox|Museum|Monday, 4 May|Tuesday, 5 May|No letters|A card from Bo|Visiting|Coats go downstairs",
-    "de": "Termine|Post|Museum|Montag, 4. Mai|Dienstag, 5. Mai|Keine Briefe|Karte von Bo|Besuch|Mäntel kommen nach unten",
+    "de": "Termine|Post|Museum|Montag, 4. Mai|Dienstag, 5. Mai|Keine Briefe|Karte von Bo|Besuch|Mäntel nach unten",
     "ja": "予定|受信箱|博物館|5月4日 月曜日|5月5日 火曜日|手紙はありません|ボーさんの葉書|ご来館|上着は下の階へ",
-    "fi": "Päivyri|Posti|Museo|maanantai 4. toukokuuta|tiistai 5. toukokuuta|Ei kirjeitä|Kortti Bolta|Käynti|Takit alakertaan",
+    "fi": "Päivyri|Posti|Museo|4. toukokuuta|5. toukokuuta|Ei kirjeitä|Kortti Bolta|Käynti|Takit alakertaan",
 }
 
 

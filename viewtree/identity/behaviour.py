@@ -102,10 +102,7 @@ def turned_a_tab(label: str, before: Screen, after: Screen) -> bool:
 def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:
     if a.page == b.page:
         return True
-    trusted = shape.is_data or shape.count >= LONG_LIST or (_quotes(a) and _quotes(b))
-    if (a.leads is None or b.leads is None) and not trusted:
-        return False  # Albums and Artists look like two genres until their own rows have been tried
-    if a.leads and b.leads and a.leads.isdisjoint(b.leads):
+    if not _may_lead_alike(a, b, shape):
         return False
     one, other = _masked(a, (a, b)), _masked(b, (a, b))
     if not may_be_same(one, other) or _keeps_menu(a, b) or not have_same_fields(one, other):
@@ -117,6 +114,14 @@ def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:
         one, other = (replace(t, title=ITEM, channels=frozenset(), texts=one.texts & other.texts) for t in (one, other))
         return similarity(one, other, LIKELY if shape.is_data else 1.0) + _SIBLINGS >= 0 and _share_controls(one, other)
     return similarity(one, other) + _SIBLINGS >= 0 and shared_share(one, other) >= 0.75
+
+
+def _may_lead_alike(a: Opened, b: Opened, shape: ListShape) -> bool:
+    """Return False if the lists on two pages open different pages, or may yet turn out to."""
+    trusted = shape.is_data or shape.count >= LONG_LIST or (_quotes(a) and _quotes(b))
+    if (a.leads is None or b.leads is None) and not trusted:
+        return False  # Albums and Artists look like two genres until their own rows have been tried
+    return not (a.leads and b.leads and a.leads.isdisjoint(b.leads))
 
 
 def _share_controls(a: Template, b: Template) -> bool:

@@ -44,15 +44,18 @@ def read_window(nodes: list[Node]) -> None:
             node.holds_drawer = True
         elif node.focusable and node.cls == "android.view.ViewGroup" and ":id/" not in node.rid:  # React Native
             node.touchable = True
-        rank = node.attrs.get("drawing-order", "")
-        if rank.isdecimal() and len(rank) < 9:
-            node.drawing_order = int(rank)
+        if (rank := _number(node, "drawing-order")) is not None:
+            node.drawing_order = rank
         if node.scrollable or node.cls.endswith(_LISTS):
             _read_list(node)
     root = nodes[0]
     root.window_kind = _window_kind(nodes)
-    display = root.attrs.get("display-id", "")
-    root.display = int(display) if display.isdecimal() and len(display) < 9 else 0
+    root.display = _number(root, "display-id") or 0
+
+
+def _number(node: Node, attribute: str) -> int | None:
+    written = node.attrs.get(attribute, "")
+    return int(written) if written.isdecimal() and len(written) < 9 else None
 
 
 def is_home_screen(package: str) -> bool:
@@ -80,11 +83,15 @@ def _read_list(node: Node) -> None:
             row.adapter_row = True
 
 
+def _is_named_a_pager(node: Node, children: list[Node]) -> bool:
+    return "Pager" in node.cls or (node.parent is not None and "Pager" in node.parent.cls and len(children) == 1)
+
+
 def _axis(node: Node) -> Axis | None:
     if node.editable or node.role in ("combobox", "slider", "wheel") or node.box.empty:
         return None
     children = [child for child in node.children if not child.box.empty]
-    if "Pager" in node.cls or (node.parent is not None and "Pager" in node.parent.cls and len(children) == 1):
+    if _is_named_a_pager(node, children):
         return "pager"
     if "Horizontal" in node.cls:
         return "sideways"

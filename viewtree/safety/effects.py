@@ -173,6 +173,11 @@ class Effects:
         if address.acts:
             effect: Effect = "changes" if address.kind is Kind.CHANGE else "unknown"
             return Evidence(effect, f"its address says “{address.words}”", acts_by_get=True)
+        return self._link_by_its_words(control, said)
+
+    def _link_by_its_words(self, control: Control, said: Meaning) -> Evidence:
+        """Return the effect of a link whose address names no deed."""
+        href = control.node.href
         on_an_item = bool(said_of_an_item(href, self._reader.english))
         may_act = "?" in href or on_an_item or (ANY_ID in control.route and said.words in possible_verbs(href))
         if said.kind is Kind.CHANGE and (may_act or not said.ambiguous):
@@ -185,14 +190,8 @@ class Effects:
     def _by_words(self, control: Control, said: Meaning) -> Evidence:
         """Return the effect of a labelled control that neither commits, sets a value, submits nor answers."""
         why = self._labels.quote(control, said)
-        if control.tab:
-            return Evidence("opens", "it is a tab")
-        if control.node.expanded is not None or control.node.role == "combobox":
-            return Evidence("opens", "it unfolds a section or a list")
-        if said.acts and as_read(control.label).endswith("...") and len(as_read(control.label)) < 40:
-            return Evidence("opens", "its label ends in “…”, so it asks before it acts")
-        if control.node.has_popup:
-            return Evidence("opens", "it says that it opens a menu or a dialog")
+        if sign := _sign_of_opening(control, said):
+            return Evidence("opens", sign)
         if said.kind is Kind.CHANGE:
             return Evidence("changes", why, by_words=True)
         if said.kind is Kind.UNREAD:
@@ -233,6 +232,11 @@ class Effects:
             return Evidence("changes" if named.kind is Kind.CHANGE else "unknown", f"its id says “{named.words}”")
         if control.tab or named.kind in (Kind.OPEN, Kind.HARMLESS):
             return Evidence("opens", "it is a tab" if control.tab else f"its id says “{named.words}”")
+        return self._icon_by_its_place(control, named)
+
+    def _icon_by_its_place(self, control: Control, named: Meaning) -> Evidence:
+        """Return the effect of a control that has no words, and whose ids decide nothing."""
+        structure = self._structure
         if structure.is_icon(control) and structure.may_submit(control):
             return Evidence("unknown", "it has no words, and sits where a form's submit button sits")
         if named.kind is Kind.NONE and structure.is_row_action(control):
@@ -243,3 +247,14 @@ class Effects:
 def _as_observed(observed: Effect, guessed: Evidence) -> Evidence:
     """Return the evidence of a tap that was seen. One that acts stays locked if its words say that it pays or sends."""
     return Evidence(observed, f"its tap was seen to {_SEEN_TO[observed]}", never=guessed.never and observed != "opens")
+
+
+def _sign_of_opening(control: Control, said: Meaning) -> str:
+    """Return what shows, whatever its words mean, that a labelled control only opens something. Empty if nothing."""
+    if control.tab:
+        return "it is a tab"
+    if control.node.expanded is not None or control.node.role == "combobox":
+        return "it unfolds a section or a list"
+    if said.acts and as_read(control.label).endswith("...") and len(as_read(control.label)) < 40:
+        return "its label ends in “…”, so it asks before it acts"
+    return "it says that it opens a menu or a dialog" if control.node.has_popup else ""

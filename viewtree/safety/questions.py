@@ -36,6 +36,12 @@ class Questions:
         short = max(len(screen.texts), len(screen.controls)) <= _MAX_QUESTION
         if not (agrees or (dialog and (short or control.node.role == "button"))):
             return None
+        return self._worst_line(control, place, agrees)
+
+    def _worst_line(self, control: Control, place: Place, agrees: bool) -> tuple[Meaning, str] | None:
+        """Return the most harmful of the screen's lines, or of the words that opened the dialog, with its meaning."""
+        reader, screen = self._reader, self._screen
+        dialog = screen.shape == "dialog"
         heading = "" if self._structure.is_way_in(control) else screen.title
         found = []
         for line, _ in screen.texts:

@@ -20,10 +20,7 @@ def group_rows(controls: list[Control]) -> None:
         at_top, at_bottom = control.box.top <= container.box.top, control.box.bottom >= container.box.bottom
         if at_top == at_bottom:
             continue
-        rows = controls[i + 1 :] if at_top else controls[:i][::-1]
-        like = [c for c in rows if c.container is container and c.node.cls == control.node.cls]
-        like = [c for c in like if c.node.rid == control.node.rid or c.box.width == control.box.width]
-        inner = [c for c in like if c.box.top > container.box.top and c.box.bottom < container.box.bottom]
+        inner = _whole_rows_like(control, container, controls[i + 1 :] if at_top else controls[:i][::-1])
         if not inner or any(c.group == control.group and c.box.height <= control.box.height + 2 for c in inner):
             continue
         missing = inner[0].box.height - control.box.height
@@ -40,6 +37,13 @@ def _evenly_padded(row: Node) -> bool:
         return False
     above, below = min(b.top for b in boxes) - row.box.top, row.box.bottom - max(b.bottom for b in boxes)
     return min(above, below) > 0 and abs(above - below) <= row.box.height / 16
+
+
+def _whole_rows_like(control: Control, container: Node, rows: list[Control]) -> list[Control]:
+    """Return those of the rows that are built like the control, and that no edge of their list touches."""
+    like = [c for c in rows if c.container is container and c.node.cls == control.node.cls]
+    like = [c for c in like if c.node.rid == control.node.rid or c.box.width == control.box.width]
+    return [c for c in like if c.box.top > container.box.top and c.box.bottom < container.box.bottom]
 
 
 def _group(control: Control) -> str:

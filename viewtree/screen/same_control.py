@@ -96,14 +96,17 @@ def pair_controls(old: Sequence[ControlFacts], new: Sequence[ControlFacts], rele
     # A count in the label has moved on. Elsewhere in a list, that would be another row.
     pairing.by_key(lambda c: has_letters(c.label) and (without_figures(c.label), _build(c)), _overlap, unique=True)
     if released:
-        pairing.by_test(lambda a, b: _likeness(a, b) >= TOUCHED_UP)
-        pairing.by_test(
-            lambda a, b: a.sole_id and b.sole_id and id_likeness(a.resource_id, b.resource_id) >= TOUCHED_UP
-        )
-        pairing.by_test(lambda a, b: _likeness(a, b) >= EXTENDED)
-        pairing.by_key(lambda c: not c.label and not c.box.empty and c.box, unique=True)
-        pairing.by_key(lambda c: not c.label and not c.box.empty and (c.cls, c.box.width, c.box.height))
+        _pair_the_changed(pairing)
     return pairing.pairs
+
+
+def _pair_the_changed(pairing: "_Pairing") -> None:
+    """Pair what a release has reworded or renamed, by ever weaker evidence."""
+    pairing.by_test(lambda a, b: _likeness(a, b) >= TOUCHED_UP)
+    pairing.by_test(lambda a, b: a.sole_id and b.sole_id and id_likeness(a.resource_id, b.resource_id) >= TOUCHED_UP)
+    pairing.by_test(lambda a, b: _likeness(a, b) >= EXTENDED)
+    pairing.by_key(lambda c: not c.label and not c.box.empty and c.box, unique=True)
+    pairing.by_key(lambda c: not c.label and not c.box.empty and (c.cls, c.box.width, c.box.height))
 
 
 def _build(control: ControlFacts) -> tuple[str, str, str]:

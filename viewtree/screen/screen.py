@@ -230,6 +230,10 @@ class Screen:
             return headings[0]
         if self.nodes and (scrolled_away := self.nodes[0].page_title):
             return scrolled_away
+        return self._line_at_the_head(texts)
+
+    def _line_at_the_head(self, texts: list[tuple[str, Node]]) -> str:
+        """Return the likeliest title among the lines above a dialog's first control, or in a page's toolbar."""
         if self.shape == "dialog":
             tops = (
                 c.box.top

@@ -22,13 +22,6 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
     """For the list that the control is a row of. `others` are more views of the page, with more of its menu rows."""
     rows = [row for row in screen.controls if row.group == control.group and not row.cut] or [control]
     width, height = Counter((row.box.width, row.box.height) for row in rows).most_common(1)[0][0]
-    menu = [
-        other.label
-        for view in (screen, *others)
-        for other in view.controls
-        if other.group != control.group and other.label and not other.cut and _may_be_row(other)
-        if other.node.cls == control.node.cls and _near(other.box.width, width, 0.25)
-    ]
     if route := _route_of_rows(control, rows):  # a link is as large as its words, so its size says nothing
         return ItemSelector(anyItem=ItemShape(route=route, group=control.group, example=control.label or None))
     shape = ItemShape(
@@ -39,9 +32,21 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
         width=width,
         height=height,
         example=control.label or None,
-        notText=tuple(dict.fromkeys(menu))[:_MAX_MENU_ROWS] or None,
+        notText=_menu_rows(control, width, (screen, *others))[:_MAX_MENU_ROWS] or None,
     )
     return ItemSelector(anyItem=ItemShape(**shape.model_dump(exclude_none=True)))
+
+
+def _menu_rows(control: Control, width: int, views: Iterable[Screen]) -> tuple[str, ...]:
+    """Return the words of the rows that look like this list's own, but belong to another group."""
+    labels = (
+        other.label
+        for view in views
+        for other in view.controls
+        if other.group != control.group and other.label and not other.cut and _may_be_row(other)
+        if other.node.cls == control.node.cls and _near(other.box.width, width, 0.25)
+    )
+    return tuple(dict.fromkeys(labels))
 
 
 def _route_of_rows(control: Control, rows: list[Control]) -> str:

@@ -60,12 +60,16 @@ def clear_winner(ranked: Sequence[Candidate], at_least: float = THRESHOLD) -> Ca
     return allowed[0] if len(allowed) == 1 or allowed[0].score - allowed[1].score >= MARGIN else None
 
 
-def reworded(selector: Selector, screen: Screen) -> ControlMatch | None:
-    """Return the one control or text that has the selector's words a little changed, or its id and other words."""
+def _possible_successors(selector: Selector, screen: Screen) -> list[ControlMatch]:
+    """Return what has words on the screen, other than the selector's neighbours and what has replaced it."""
     matcher = FieldMatcher(selector, screen)
     worded = matcher.filtered(matcher.where(lambda node: node.text or node.desc or node.editable))
-    options = [match for match in worded if not is_neighbour(selector, match) and not is_replaced(selector, match)]
-    old_id = selector.id or selector.dataTestId
+    return [match for match in worded if not is_neighbour(selector, match) and not is_replaced(selector, match)]
+
+
+def reworded(selector: Selector, screen: Screen) -> ControlMatch | None:
+    """Return the one control or text that has the selector's words a little changed, or its id and other words."""
+    options, old_id = _possible_successors(selector, screen), selector.id or selector.dataTestId
     if old_id:
         options = [m for m in options if not m.subject.rid or _id_likeness(old_id, m) >= EXTENDED]
     tiers = (
@@ -103,6 +107,11 @@ def _is_same_kind(matcher: FieldMatcher, match: ControlMatch, use: Use) -> bool:
     return same_class and same_role and matcher.has_input_type(node)
 
 
+def _is_in_its_place(selector: Selector, match: ControlMatch) -> bool:
+    """Return True if the control is where a recorded selector had it. A written one says too little of its place."""
+    return bool(selector.tagName) and _overlap(selector, match) >= _SAME_PLACE
+
+
 def _score(matcher: FieldMatcher, match: ControlMatch, by_place: bool) -> float:
     """The weighted mean of whichever kinds of evidence the selector offers."""
     selector = matcher.selector
@@ -110,8 +119,7 @@ def _score(matcher: FieldMatcher, match: ControlMatch, by_place: bool) -> float:
     ids = _id_likeness(old_id, match) if old_id else 0
     around = shared_neighbours(selector, match, EXTENDED)
     kind = (matcher.has_tag(match.subject) + matcher.has_role(match.subject)) / 2
-    # Only a recorded selector says enough of a control's place and company for them to stand in for its name.
-    in_place = by_place and kind == 1 and bool(selector.tagName) and _overlap(selector, match) >= _SAME_PLACE
+    in_place = by_place and kind == 1 and _is_in_its_place(selector, match)
     evidence: list[tuple[float, float]] = []
     if selector.words:
         words = _words_evidence(selector, match, in_place, around)

@@ -145,16 +145,19 @@ def _usable(matches: list[ControlMatch], use: Use) -> list[ControlMatch]:
     return [match for match in matches if use == "read" or match.takes_taps]
 
 
+def _has_them_as_its_label(selector: Selector, match: ControlMatch) -> bool:
+    """Return False for a button that has a recorded selector's words only as its subtitle."""
+    is_button = match.control is not None and match.control.kind == "button"
+    label = match.label[:MAX_INNER_TEXT]
+    by_label = any(likeness(words[:MAX_INNER_TEXT], label) == SAME for words in selector.words)
+    return by_label or not (selector.neighbours and is_button)
+
+
 def _believable(selector: Selector, match: ControlMatch, field: str, exact: bool) -> bool:
     """An id outranks the words, unless all the signs are that it now belongs to another control."""
     alike = agreement(selector, match)
     if field in WORD_FIELDS:
-        # A selector with neighbours was recorded, so its words are a label, and not another control's subtitle.
-        is_button = match.control is not None and match.control.kind == "button"
-        by_label = any(
-            likeness(words[:MAX_INNER_TEXT], match.label[:MAX_INNER_TEXT]) == SAME for words in selector.words
-        )
-        return by_label or field == "labelText" or not (selector.neighbours and is_button)
+        return field == "labelText" or _has_them_as_its_label(selector, match)
     if exact and alike == SAME and any(map(has_figures, selector.words)):
         return not set(map(fold, selector.words)).isdisjoint(map(fold, match.names))  # a count is what is asserted
     if not selector.words or alike == SAME:
@@ -233,8 +236,11 @@ def _could_be(selector: Selector, match: ControlMatch, box: Box, renamed: bool) 
     in_list = match.subject in match.screen.containers
     if is_neighbour(selector, match) or (in_list and not match.label and _among_strangers(selector, match)):
         return False
-    if not renamed:
-        return True
+    return not renamed or _could_be_renamed(selector, match)
+
+
+def _could_be_renamed(selector: Selector, match: ControlMatch) -> bool:
+    """Return True for a control whose words, or else whose id, differ only a little from the selector's."""
     if match.control is None or has_other_effect(selector, match):
         return False
     alike = agreement(selector, match)

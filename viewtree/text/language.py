@@ -65,11 +65,9 @@ class ScreenLanguages:
         known = [_languages_with(word, script) for word in _words(line, script)]
         if known and not any(code in codes for codes in known if code != UNREAD):
             # Apps leave labels untranslated, so a line is in another language if that has every word of it.
-            for other in SHARING_A_SCRIPT[script]:
-                if all(_is_listed(word, other) for word in _words(line, script)) and (
-                    code != UNREAD or UNREAD not in known[0]
-                ):
-                    return other
+            may_be_listed = code != UNREAD or UNREAD not in known[0]
+            if may_be_listed and (other := _language_with_every_word(line, script)):
+                return other
         if not known:  # it has only words that many languages take from English
             return "en" if code == UNREAD and script == "LATIN" else code
         foreign = all(codes == (UNREAD,) for codes in known)
@@ -179,6 +177,11 @@ def _only_names(lines: list[str]) -> bool:
 def _is_sentence_of(code: str, words: tuple[str, ...]) -> bool:
     """Return True for three words or more that the language mostly lists. One such line outweighs many names."""
     return len(words) >= 3 and 2 * sum(len(word) > 2 and _is_listed(word, code) for word in words) > len(words)
+
+
+def _language_with_every_word(line: str, script: str) -> str:
+    words = _words(line, script)
+    return next((code for code in SHARING_A_SCRIPT[script] if all(_is_listed(word, code) for word in words)), "")
 
 
 def _is_listed(word: str, code: str) -> bool:

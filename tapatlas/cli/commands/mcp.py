@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from schemas.errors import InputError
-from tapatlas.cli.project_options import current_project, dump_of, rules_of
+from tapatlas.cli.project_options import current_project, dump_of, rules_of, with_project
 from tapatlas.cli.run_options import MayFlag, TrustFlag, VocabularyFlag, labelled
 
 
@@ -58,17 +58,15 @@ def mcp(
         allow=[*rules_of(project), *(allow or ())],
         vocabulary=[*rules_of(project, "vocabulary"), *(vocabulary or ())],
     )
-    app = LiveApp(
-        guide,
-        package=package,
-        url=url or (project.url if project and not package else None),
-        device=device,
-        inputs=(project.inputs if project else {}) | labelled(inputs or []),
-        setup=setup or (project.setup if project else None),
-        output=output,
-        storage_state=storage_state or (project.storage_state if project else None),
-        browser=browser or (project.browser if project else None),
-        adb_path=adb_path or (project.adb_path if project else None),
-        trust_certificate=trust_certificate or bool(project and project.trust_certificate),
-    )
-    serve(guide, app)
+    given = {
+        "package": package,
+        "url": url,
+        "inputs": labelled(inputs or []),
+        "setup": setup,
+        "storage_state": storage_state,
+        "browser": browser,
+        "adb_path": adb_path,
+        "trust_certificate": trust_certificate,
+    }
+    options = {name: value for name, value in with_project(given, project).items() if name in given}
+    serve(guide, LiveApp(guide, device=device, output=output, **options))

@@ -82,10 +82,9 @@ def _sits_like_one(
     if in_toolbar(button, screen) and not (button.label and box.top < y and box.right <= x):
         # A bare icon there is as often a close, and empty fields have nothing to store.
         return at_end and (bool(button.label) or any(field.value for field in fields if field.takes_text))
-    if (
-        button.node.role == "button"
-        and button.node.text
-        and 0 <= fields[0].control.box.top - button.box.bottom < box.height
-    ):
-        return True
-    return y > (box.top if at_end or button.label else box.bottom)
+    return _is_right_above(button, fields[0], box.height) or y > (box.top if at_end or button.label else box.bottom)
+
+
+def _is_right_above(button: Control, first: FormField, reach: int) -> bool:
+    is_worded = button.node.role == "button" and bool(button.node.text)
+    return is_worded and 0 <= first.control.box.top - button.box.bottom < reach
