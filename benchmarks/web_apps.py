@@ -60,7 +60,10 @@ def duplicates(app: WebApp, pages: Sequence[Page]) -> int:
 def changes(before: dict[str, object], after: dict[str, object]) -> str:
     """Name the tables and files that differ."""
     keys = (key for key in before.keys() | after.keys() if before.get(key) != after.get(key))
-    return ", ".join(sorted({key if "/" in key else key.partition(".")[0] for key in keys})) or "nothing"
+    return (
+        ", ".join(sorted({"/".join(key.split("/")[:2]) if "/" in key else key.partition(".")[0] for key in keys}))
+        or "nothing"
+    )
 
 
 def measure(name: str, folder: Path, minutes: float) -> list[object]:

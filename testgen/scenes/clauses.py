@@ -54,11 +54,12 @@ def read_clauses(statement: Statement, names: MapNames) -> list[Clause]:
     text = statement.text
     if len(text) > _LONGEST:
         return [Clause("unclear", f"{text[:80]}…", statement.line)]
-    strict, lenient = _ClauseReader(statement, names, False), _ClauseReader(statement, names, True)
+    strict = _ClauseReader(statement, names, takes_any_name=False)
     clauses, position = strict.read(0)
     if position < len(text) and statement.role == "given":
         return [Clause("given", text, statement.line)]
     while position < len(text):
+        lenient = _ClauseReader(statement, names, takes_any_name=True)
         stop = _UP_TO_A_STOP.match(text, position)
         end = stop.end() if stop else len(text)
         guessed, reached = lenient.read(position, end)
@@ -94,7 +95,7 @@ class _ClauseReader:
         self._name_ends: defaultdict[int, list[int]] = defaultdict(list)
         for start, end in reversed(names.spans(self._text)):
             self._name_ends[start].append(end)
-        self._matchers = [(language, Matcher(self._text, language, self._fill)) for language in languages()]
+        self._matchers = [Matcher(self._text, language, self._fill) for language in languages()]
 
     def read(self, start: int, stop: int | None = None) -> tuple[list[Clause], int]:
         """Return the clauses that cover most of the text from `start`, and where the last whole one of them ends."""
@@ -121,7 +122,7 @@ class _ClauseReader:
 
     def _after_joiner(self, end: int) -> list[int]:
         """Return where the next clause can begin. The end of a line, and of the text, join as a full stop does."""
-        ends = [after for _, matcher in self._matchers for after, _ in matcher.matches("<joiner>", end)]
+        ends = [after for matcher in self._matchers for after, _ in matcher.matches("<joiner>", end)]
         if self._text[end:].lstrip(" ")[:1] in ("", "\n"):
             ends.append(end)
         return [after_space(self._text, after) for after in ends]
@@ -129,8 +130,8 @@ class _ClauseReader:
     def _clauses_at(self, start: int) -> Iterator[tuple[int, list[Clause], bool]]:
         role = self._statement.role
         for section in _SECTIONS.get(role, _UNLABELLED):
-            for language, matcher in self._matchers:
-                steps = (step for step in language.steps if step.section == section)
+            for matcher in self._matchers:
+                steps = (step for step in matcher.steps if step.section == section)
                 for step in (step for step in steps if section != "alone" or step.kind == _ALONE[role]):
                     for end, slots in matcher.matches(step.pattern, start):
                         yield end, list(self._clauses_of(step, slots, self._text[start:end])), section == "alone"

@@ -22,6 +22,7 @@ _TITLED = re.compile(r"[*_]*([^:：。.\"“「\n*]{1,60})[*_]*[:：][*_]*\s*(.+
 _PRIORITY = re.compile(r"(?:[\[(（【]|(?:优先级|priority)\W*)(P[0-2])\b[\])）】]?", re.I)
 _DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _MAX_TITLE = 60
+_ORDER = {"given": -1, "expect": 1}
 
 
 @dataclass(frozen=True)
@@ -192,8 +193,10 @@ def _table_statements(table: Block) -> Iterator[Statement]:
     if not is_header(header) or (len(header) == 2 and any(label_of(cells[0])[0] for _, cells in rows)):
         yield from statements_of((line, ": ".join(filter(None, cells))) for line, cells in table.rows)
         return
+    roles = [label_of(name)[0] for name in header]
     for line, cells in rows:
-        for (role, _), cell in zip(map(label_of, header), cells, strict=False):
+        # Whatever the order of the columns, preconditions come first and results last.
+        for role, cell in sorted(zip(roles, cells, strict=False), key=lambda pair: _ORDER.get(pair[0] or "", 0)):
             own = statements_of([(line, cell)], role) if role and not cell.isdecimal() else []
             yield from (replace(statement, line=line) for statement in own)
 

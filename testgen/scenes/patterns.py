@@ -42,7 +42,7 @@ class StepPattern:
     pattern: Pattern
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StepLanguage:
     """One file of `languages/`. `table` has its other entries as they are written."""
 
@@ -50,12 +50,16 @@ class StepLanguage:
     steps: tuple[StepPattern, ...]
     table: Mapping[str, Any]
 
+    def inside(self, part: Pattern | str) -> Pattern | None:
+        """Return the pattern that a part stands for. None for a word or a slot."""
+        return part if isinstance(part, Pattern) else self.phrases[part[1:-1]] if part[0] == "<" else None
+
     def words_of(self, pattern: Pattern) -> set[str]:
         """Return each word that the pattern can match, through its phrases too."""
         seen: set[Pattern | str] = set()
         waiting: list[Pattern | str] = [pattern]
         for part in waiting:
-            inner = part if isinstance(part, Pattern) else self.phrases.get(part[1:-1])
+            inner = self.inside(part)
             waiting += {own for sequence in inner.choices for own in sequence} - seen if inner else ()
             seen.update(waiting)
         return {part for part in seen if isinstance(part, str) and part.isalpha()}
@@ -102,6 +106,22 @@ def _choice(pieces: Iterator[str]) -> Pattern:
     return Pattern(tuple(map(tuple, choices)))
 
 
+@cache
+def _needed_words(pattern: Pattern, language: StepLanguage) -> frozenset[str]:
+    """Return words of which a text must have one for the pattern to match. An empty one is in every text."""
+    needed: set[str] = set()
+    for sequence in pattern.choices:
+        options = [frozenset([""])]
+        for part in sequence:
+            inner = language.inside(part)
+            if isinstance(part, str) and inner is None:
+                options.append(frozenset([part if part.isalpha() else ""]))
+            elif inner and () not in inner.choices:  # what is optional needs nothing, and may refer to itself
+                options.append(_needed_words(inner, language))
+        needed |= max(options, key=lambda words: min(map(len, words)))
+    return frozenset(needed)
+
+
 class Matcher:
     """Finds every way in which a pattern matches one text from a position. Case and spacing do not count."""
 
@@ -109,6 +129,10 @@ class Matcher:
         # Each character stays one, so that a position is the same in both spellings.
         self._text = "".join(char.lower()[0] for char in text).replace("’", "'")
         self._phrases, self._fill = language.phrases, fill
+        may_match = (
+            s for s in language.steps if any(word in self._text for word in _needed_words(s.pattern, language))
+        )
+        self.steps = list(may_match)  # most patterns need a word that the text lacks
         self._known: dict[tuple[Pattern | str, int], list[Match]] = {}
 
     def matches(self, part: Pattern | str, start: int) -> list[Match]:

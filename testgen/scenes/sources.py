@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -49,6 +50,7 @@ def read_blocks(file: Path) -> list[Block]:
 
 
 def blocks_of(text: str, suffix: str = ".md", name: str = "The document") -> list[Block]:
+    text = _plain(text)
     if suffix == ".feature" or (_FEATURE.match(text) and _SCENARIO.search(text)):
         return list(_gherkin(text, 0, name))
     is_table = suffix in (".csv", ".tsv")
@@ -59,6 +61,11 @@ def blocks_of(text: str, suffix: str = ".md", name: str = "The document") -> lis
     if is_table:
         raise InputError(f"{name} has no header row.", "Name its columns, as in: Title, Steps, Expected result.")
     return list(_markdown(text, name))
+
+
+def _plain(text: str) -> str:
+    """Return the text with composed accents and ordinary spaces, as word processors do not always save it."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _delimited(text: str, delimiter: str) -> Iterator[tuple[int, Sequence[object]]]:
@@ -72,7 +79,7 @@ def _delimited(text: str, delimiter: str) -> Iterator[tuple[int, Sequence[object
 
 
 def _table(rows: Iterable[tuple[int, Sequence[object]]]) -> Block:
-    texts = ((line, tuple("" if cell is None else str(cell).strip() for cell in cells)) for line, cells in rows)
+    texts = ((line, tuple("" if cell is None else _plain(str(cell)).strip() for cell in cells)) for line, cells in rows)
     filled = tuple((line, cells) for line, cells in texts if any(cells))
     return Block("table", "", filled[0][0] if filled else 0, rows=filled)
 
@@ -148,6 +155,7 @@ def _word(content: io.BytesIO) -> Iterator[Block]:
         text = "".join(
             run.text for run in part.iter_inner_content() if not getattr(getattr(run, "font", None), "strike", 0)
         )
+        text = _plain(text)
         if heading := re.fullmatch(r"Title|Heading (\d)", style or ""):
             yield Block("heading", text.strip(), number, int(heading[1] or 0))
         elif text.strip():

@@ -163,7 +163,8 @@ def test_each_kind_of_table_gives_the_same_cases(tmp_path, name):
         assert (done.cases, done.skipped, done.unmet) == (2, 0, 0)
         return {file.name: file.read_text("utf-8") for file in scene_files(done)}
 
-    with_title = [["Shop test cases"], [], *ROWS[:2], ["", "", "", ""], ROWS[2]]
+    turned = [[cell.replace("Read ", "Read\xa0") for cell in row[::-1]] for row in ROWS]
+    with_title = [["Shop test cases"], [], *turned[:2], ["", "", "", ""], turned[2]]
     assert files_from(tmp_path / name, with_title) == files_from(tmp_path / "plain.csv", ROWS)
 
 
