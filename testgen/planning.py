@@ -26,6 +26,7 @@ from testgen.routes.tap_filter import TapFilter
 from testgen.routes.walks import Walk, covering_walks
 from testgen.saved_trees import SavedTrees
 from viewtree.safety.guard import Guard
+from viewtree.screen.forms import form_of
 from viewtree.screen.records import search_box
 
 Cover = Literal["pages", "flows"]
@@ -138,7 +139,9 @@ class Planner:
             screen = self._trees.screen(page.first_view)
             lists = (p.selector for p in self._content.parts(page.id) if p.kind == "lists" and not p.scroll_index)
             rows, plan = next(lists, None), self.plan_to(page.id)
-            if rows and plan and screen and search_box(screen):
+            box = search_box(screen) if screen else None
+            form = form_of(box.control, box.screen) if box else None
+            if rows and plan and form and not form.is_aside:  # a site's own search need not find this list's rows
                 search = Verbatim({"command": "find", "args": rows.model_dump(mode="json", exclude_none=True)})
                 plan = replace(plan, stem=f"{plan.stem}_list_search", name=f"Search {page.name}", searches=True)
                 if not (plan := self._as_proved(replace(plan, steps=(*plan.steps, search)))).skip:

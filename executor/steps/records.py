@@ -1,6 +1,7 @@
 """The steps and checks that deal in fields and records by name: `fill`, `choose`, `find` and `value`."""
 
 import re
+from collections import Counter
 
 from executor.context import RunContext
 from executor.search.located import StepFailure
@@ -88,6 +89,8 @@ def search_for_a_row(context: RunContext, shape: ItemShape) -> None:
     rows = context.wait_until(lambda now: items_of(shape, now.screen, session.guard), context.patience)
     if not rows:
         raise StepFailure("The list has no row to search for.", "Give the app some data.", kind="gone")
+    groups = Counter(row.group for row in rows)  # a link in a side bar can have a row's address too
+    rows = [row for row in rows if row.group == groups.most_common(1)[0][0]]
     texts = {row.label: fold(" ".join(row.words)) for row in rows}
     label = rows[0].label
     words = re.findall(r"[^\W\d_]{2,}", label) or [label]

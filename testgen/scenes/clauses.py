@@ -22,7 +22,7 @@ _ALONE = {"step": "go", "expect": "shows"}
 _AS_RESULT = {"go": "page", "go_start": "start"}  # what "opens Help" means among the expected results
 _QUOTED = re.compile(
     r"\*\*(\S.*?)\*\*|__(.+?)__|`(.+?)`|「(.+?)」|『(.+?)』|【(.+?)】|《(.+?)》|«(.+?)»|\[(.+?)\]"
-    r"|[“”„\"＂](.+?)[“”\"＂]|[‘'](\S.*?)[’'](?![A-Za-z])|\*([^\s*].*?)\*",
+    r"|[“”„\"＂](.+?)[“”\"＂]|(?<![A-Za-z0-9])[‘'](\S.*?)[’'](?![A-Za-z])|\*([^\s*].*?)\*",
     re.S,
 )
 _LITERAL = re.compile(r"[\w@+.-]*[\d@][\w@+.-]*(?<!\.)", re.A)  # a value that needs no quotation marks
@@ -68,6 +68,15 @@ def read_clauses(statement: Statement, names: MapNames) -> list[Clause]:
         more, position = strict.read(after_space(text, end))
         clauses += more
     return clauses
+
+
+def names_quoted_in(clause: Clause) -> list[Clause]:
+    """Return a clause for each quoted name in words that were not understood, unless those may say what to type."""
+    folded = clause.text.lower()
+    verbs = (word for language in languages() for word in language.words_of(language.phrases["typing"]))
+    if any(_occurs(verb, folded) for verb in verbs):
+        return []
+    return [replace(clause, name=_inside(found), quoted=True) for found in _QUOTED.finditer(clause.text)]
 
 
 def nearest_example(words: str) -> str:

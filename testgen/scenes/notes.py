@@ -6,6 +6,7 @@ from converter import AppMap
 from testgen.formats.markdown import copy, escaped
 from testgen.names import MapNames, key_of
 from testgen.scenes.cases import Case
+from testgen.scenes.clauses import names_quoted_in
 from testgen.scenes.document import Requirements
 
 _FIRST_WORDS = 60  # characters
@@ -55,7 +56,8 @@ def _unreached(cases: Sequence[Case], names: MapNames) -> Iterator[str]:
     seen: set[str] = set()
     for case in cases:
         typed = [key_of(clause.value) for clause in case.clauses if clause.value]
-        for clause in (clause for clause in case.clauses if clause.name and clause.kind not in ("hides", "create")):
+        clauses = (one for own in case.clauses for one in (names_quoted_in(own) if own.kind == "unclear" else [own]))
+        for clause in (clause for clause in clauses if clause.name and clause.kind not in ("hides", "create")):
             key, is_prose = key_of(clause.name), clause.kind == "shows" and not clause.quoted
             if not (key in seen or is_prose or names.within(clause.name) or any(text in key for text in typed)):
                 seen.add(key)

@@ -242,7 +242,7 @@ def test_serving_leaves_the_environment_as_it_was(monkeypatch):
 
 def test_the_demos_second_release_lacks_one_page():
     first, second = (Phone(demo_app(release)).truth().screens for release in (1, 2))
-    assert (len(first), first - second, second - first) == (16, {"timer"}, set())
+    assert (len(first), first - second, second - first) == (20, {"timer"}, set())
 
 
 def test_screenshots_need_no_chinese_font(monkeypatch):

@@ -29,7 +29,7 @@ def copied(tab, within):
         box.locator("button").click()
         expect(box.locator("button")).to_have_text("Copied")
         values[box.get_attribute("data-use")].append(tab.evaluate("navigator.clipboard.readText()"))
-    assert set(values) <= {"target", "option", "stack"}
+    assert set(values) <= {"target", "option", "stack", "command"}
     return values
 
 

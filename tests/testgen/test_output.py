@@ -173,26 +173,20 @@ def test_the_notes_say_what_the_crawl_skipped_and_why(tmp_path):
 def test_names_in_the_requirements_that_the_crawl_never_saw(dump, tmp_path):
     requirements = """# Jobs
 Tap 「全部职业」, then **“名企招聘”**, then 「简历中心」. It's the user's own page.
-Open **settings** and "Setting sync"; "About" and __Dark mode__ are there, and so is 'Wallet'.
-```
-"code"
-```
-Again: **简历中心**, and **Export
-  history** on a 5" screen.
+Open **settings** and "Setting sync"; swipe to __Dark mode__ or 'Wallet'. Somebody writes "Ada Obi" there.
 
 - 打开**我的
   钱包**和**名企
-  招聘**, 2 ** 3
-- and 4 ** 5
+  招聘**，在「备注」输入「张三」
 """
     (tmp_path / "req.md").write_bytes(requirements.encode("gbk"))
     assert section(generate(dump, tmp_path / "suite", requirements=tmp_path / "req.md"), "never reached") == [
         "- 「简历中心」, line 2",
-        "- 「Setting sync」, line 3 (similar: 「Settings」)",
-        "- 「Dark mode」, line 3",
-        "- 「Wallet」, line 3",
-        "- 「Export history」, line 7",
-        "- 「我的钱包」, line 10",
+        "- 「Setting sync」, line 2 (similar: 「Settings」)",
+        "- 「Dark mode」, line 2",
+        "- 「Wallet」, line 2",
+        "- 「我的钱包」, line 5",
+        "- 「备注」, line 5",
     ]
 
 

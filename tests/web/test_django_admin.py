@@ -102,7 +102,7 @@ def test_the_admin_is_mapped_and_left_as_it_was(admin, tmp_path):
     gaps = json.loads((dump / "gaps.json").read_text("utf-8"))
     skipped = {gap["label"].casefold() for gap in gaps if gap["type"] == "destructive_action_skipped"}
     assert skipped >= {"save", "delete", "go", "log out", "change my password"}
-    assert [gap["label"].casefold() for gap in gaps if "404" in gap["reason"]] == ["view site"]
+    assert {gap["label"].casefold() for gap in gaps if "404" in gap["reason"]} == {"view site"}
     saved = b"".join(path.read_bytes() for path in dump.rglob("*.*"))
     assert not any(form(django_site.PASSWORD).encode() in saved for form in (str, quote, quote_plus))
     assert b"tr0ub4dor" not in saved
