@@ -15,7 +15,8 @@ def mend(proof: Proof, plan: Plan, result: RunResult) -> None:
     reason = result.error.likely_cause if result.error else ""
     way = native.command_owners(plan)
     failed = next((place for place, step in enumerate(result.steps[: len(way)]) if step.status == "fail"), None)
-    if plan.journey:
+    only_crashed = result.crashes and not any(step.status == "fail" for step in result.steps)
+    if plan.journey and not only_crashed:  # a crash that stopped no step is a finding, as in any other scenario
         # A journey that checked less would pass on an app that stores less, so only its ways are replaced.
         if failed is not None and isinstance(way[failed], Tap | OpenLink):
             _ban_flow(proof, way[failed:], reason)
