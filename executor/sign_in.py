@@ -12,7 +12,7 @@ from executor.runner import ScenarioRun, save
 from executor.tries import Tries
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError
-from schemas.result import RunError, RunResult
+from schemas.result import SETUP_FAILED, RunError, RunResult
 from schemas.scenario import ActStep, FillStep, LaunchStep, Step
 from viewtree.screen.forms import is_sign_in
 
@@ -62,7 +62,7 @@ class SignInKeeper:
     def _signed_in(self, job: Job, session: DeviceSession) -> RunResult:
         setup = job.setup
         if setup and self._setups.get(setup.script.file):
-            return _skipped(job, session, "The set-up failed.")
+            return _skipped(job, session, SETUP_FAILED)
         is_fresh = bool(setup and setup.script.file not in self._setups and self._set_up(setup, session))
         if setup and (error := self._setups[setup.script.file]):
             return _caused_by(ScenarioRun(job, session).result(error), f"{error.message}: {error.likely_cause}")

@@ -9,6 +9,7 @@ from schemas.selector import Selector
 
 RESULT_VERSION = 1
 RESULT_FILE, SUITE_FILE, JUNIT_FILE = "result.json", "suite.json", "suite.xml"
+SETUP_FAILED = "The set-up failed."  # the reason that a scenario is skipped
 STAGES = {1: "fields", 2: "similarity", 3: "retry", 4: "scroll", 5: "another way", 6: "vision"}
 
 Bounds = tuple[int, int, int, int]  # left, top, right, bottom
@@ -165,6 +166,11 @@ class RunResult(Report):
     earlier_failures: list[str] = Field(default_factory=list, description="Why each try before this one failed.")
     creates: str = Field("", description="For a journey, the kind of record that it makes.")
     left_behind: list[str] = Field(default_factory=list, description="The records that it made and did not remove.")
+
+    @property
+    def lacked_its_setup(self) -> bool:
+        """It was skipped because its set-up had failed."""
+        return self.skip_reason == SETUP_FAILED
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -88,7 +88,7 @@ def _may_differ_now(run: RunResult, accepted: Acceptance) -> bool:
     """Return True for a run whose file has changed, or which did not pass and may have a changed set-up."""
     edited = {file.resolve() for file in accepted.files}
     has_new_setup = any(Path(run.directory, cause.file).resolve() in edited for cause in run.causes if cause.file)
-    return Path(run.directory, run.file).resolve() in edited or has_new_setup or "set-up" in run.skip_reason
+    return Path(run.directory, run.file).resolve() in edited or has_new_setup or run.lacked_its_setup
 
 
 def _check_ids(only: Sequence[str], groups: Sequence[CauseGroup]) -> None:

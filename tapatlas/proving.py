@@ -78,7 +78,7 @@ class Prover:
     def _note(self, file: Path, plan: Plan, result: RunResult) -> None:
         if result.error and result.error.code == DeviceError.code:
             raise DeviceError(result.error.likely_cause, f"{result.error.next_step} Then run the same command again.")
-        if _set_up_failed(result) or "set-up" in result.skip_reason:
+        if _set_up_failed(result) or result.lacked_its_setup:
             return
         self._proved.left_behind += result.left_behind
         if result.status == "skipped":

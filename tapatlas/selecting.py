@@ -27,7 +27,7 @@ def with_tags(scripts: Sequence[Script], wanted: Collection[str], unwanted: Coll
 
 def that_failed(scripts: Sequence[Script], output: Path) -> list[Script]:
     """Return the scripts that failed in the latest run in `output`, or that its set-up's failure kept from running."""
-    runs = (run for run in read_runs(output) if run.status == "fail" or "set-up" in run.skip_reason)
+    runs = (run for run in read_runs(output) if run.status == "fail" or run.lacked_its_setup)
     failed = {Path(run.directory, run.file).resolve() for run in runs}
     return [script for script in scripts if script.file.resolve() in failed]
 

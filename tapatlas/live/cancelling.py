@@ -6,7 +6,7 @@ from typing import Any, cast
 from device.protocol import Clock, Device
 
 _SLEEP_SLICE = 0.1  # seconds
-_NEEDED_TO_TIDY_UP = ("close", "block_writes")
+_NEEDED_TO_TIDY_UP = ("close", "block_writes", "permit_writes")
 
 
 class Cancelled(BaseException):

@@ -131,6 +131,7 @@ def test_tags_shards_and_the_last_failures_pick_scenarios(command, built):
     assert names(app(), "--tag", "smoke") == ["Open Account"]
     assert sorted([*names(app(), "--exclude-tag", "smoke"), "Open Account"]) == every
     assert sorted([*names(app(), "--shard", "1/2"), *names(app(), "--shard", "2/2")]) == every
+    file.write_text(file.read_text("utf-8").replace("config:\n", "config:\n  skip: It needs a new set-up.\n"), "utf-8")
     names(app(Calendar=Row("Calendar", "")))
     assert names(app(), "--last-failed") == ["Open Calendar"]
 

@@ -1,11 +1,13 @@
 """What was stopped stays stopped, whichever way the app tries again; and what a page writes as it loads is stopped."""
 
 import contextlib
+import threading
 import time
 
 import pytest
 
 from device.web import open_browser
+from tapatlas.live.cancelling import Cancelled, cancellable
 from tests.web.conftest import Browsing
 from tests.web.sites import QUICK, Reply, serving
 
@@ -102,3 +104,14 @@ def test_a_sign_in_lets_the_credentials_through_and_no_write_after_them(app):
     app.type_into(app.control("Key"), "hunter2")
     app.without_writes(lambda: app.press("Enter"), unless=True, signs_in=True)
     assert sent(app) == ["POST /challenge", "POST /enter", "POST /home"]
+
+
+def test_a_permit_ends_with_the_step_that_was_cancelled_under_it(app):
+    cancel = threading.Event()
+    app.device = cancellable(app.device, cancel)
+    app.show(f"<h1>Notes</h1><button onclick=\"post('/notes/7/tidy')\">Tidy</button><script>{POST}</script>")
+    with pytest.raises(Cancelled):
+        app.without_writes(lambda: (cancel.set(), app.press("Tidy")), unless=True)
+    cancel.clear()
+    assert app.without_writes(lambda: app.press("Tidy")) == ["POST /notes/{id}/tidy"]
+    assert sent(app) == []
