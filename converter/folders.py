@@ -13,7 +13,7 @@ from converter.clickpaths import ClickPath, click_path
 from converter.model import View
 from converter.naming import short_ids, valid_text
 from schemas.dump import DUMP_VERSION, META_FILE, VIEW_FILE, PageMeta, PathStep
-from schemas.errors import InputError
+from schemas.errors import InputError, NewerFormat
 from schemas.files import inside, read_json
 from schemas.outputs import PAGE_FOLDER
 from schemas.parsed import PARSED_FILE
@@ -23,10 +23,6 @@ _VARIANT = re.compile(r"variant_[0-9]+")
 _VIEW = re.compile(r"view(?:_(scroll|side)_([0-9]{1,9}))?\.xml")
 _META_KEYS = {"click_path", "description", "activity_info", "view_xml", "view_xmls", "screenshot", "_merged_variants"}
 _STEPS = TypeAdapter(list[PathStep])
-
-
-class NewerFormat(InputError):
-    """A file is from a newer release. It ends the conversion, since reading on could give a wrong map."""
 
 
 @dataclass(slots=True)
@@ -133,7 +129,7 @@ def _read_meta(dump: Path, folder: str, with_paths: bool) -> PageMeta:
     if not isinstance(raw, dict):
         raise InputError(f"{name} is not a JSON object.", "")
     if isinstance(version := raw.get("_format_version"), int) and version > DUMP_VERSION:
-        raise NewerFormat(f"{dump / name} has format version {version}, from a newer release.", "Upgrade tapatlas.")
+        raise NewerFormat.of(dump / name, version)
     wanted = {key: raw[key] for key in _META_KEYS & raw.keys()} | ({} if with_paths else {"click_path": "manual"})
     try:
         return PageMeta.model_validate(wanted)

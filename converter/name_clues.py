@@ -7,8 +7,6 @@ from viewtree.node import Node
 from viewtree.screen.screen import Screen
 from viewtree.text.words import has_letters, lines
 
-_TOOLBAR = 0.14  # of the window's height
-
 
 def clues_of(screen: Screen) -> NameClues:
     """Return what a page's first tree says of its name."""
@@ -46,8 +44,7 @@ def _toolbar(screen: Screen, shown: list[Node]) -> str:
     if screen.shape != "page":
         return ""
     frame = screen.frame
-    band = frame.top + _TOOLBAR * max(frame.height, frame.width)
-    high = (node for node in shown if node.box.center[1] < band)
+    high = (node for node in shown if node.box.center[1] < screen.toolbar_bottom)
     bar = [node for node in high if not screen.scrolls_away(node) and _may_name(node, screen)]
     middle = [node for node in bar if abs(node.box.center[0] - frame.center[0]) * 20 < frame.width]
     if not middle and len(bar) == 1 and bar[0].box.center[0] < frame.center[0]:

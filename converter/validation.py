@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from schemas.errors import InputError
+from schemas.errors import NewerFormat
 from schemas.files import read_json
 from schemas.ui_elements import MAX_MAP_BYTES, UI_ELEMENTS_VERSION, UiElements
 
@@ -29,7 +29,7 @@ def validate(path: Path) -> list[MapFault]:
     document = read_json(path, MAX_MAP_BYTES)
     version = document.get("_format_version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > UI_ELEMENTS_VERSION:
-        raise InputError(f"{path} has format version {version}, from a newer release.", "Upgrade tapatlas.")
+        raise NewerFormat.of(path, version)
     return faults_of(document)
 
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from schemas.errors import InputError
-from schemas.files import read_json, write_json
+from schemas.files import read_model, write_json
 from viewtree.text.marks import MARK
 
 
@@ -44,12 +43,7 @@ class Leftovers:
         for path in sorted(self._folder.glob("*.json")):
             if not MARK.fullmatch(path.stem) or self._is_held(path.stem):
                 continue
-            try:
-                note = Leftover.model_validate(read_json(path))
-            except ValidationError as error:
-                raise InputError(
-                    f"{path} is damaged.", f"Remove the record with “{path.stem}”, then the file."
-                ) from error
+            note = read_model(path, Leftover, f"Remove the record with “{path.stem}”, then the file.")
             yield note.model_copy(update={"mark": path.stem})
 
     def _is_held(self, mark: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from viewtree.screen.controls import Control
+from viewtree.screen.forms import fields
 from viewtree.screen.same_control import find_again, refs_of
 from viewtree.screen.screen import Screen
 from viewtree.text.rewording import as_dumped
@@ -15,22 +16,18 @@ _DOTTED = re.compile(r"\d+(?:\.\d+){2,}")  # a date or a phone number, whose dot
 
 def same_field(field: Control, before: Screen, after: Screen) -> Control | None:
     """Return the field as the later screen has it, or None if it is gone."""
-    was, now = _fields(before), _fields(after)
+    was, now = fields(before), fields(after)
     # A field with no id and no hint is known by its text, which has just changed; its place among the fields has not.
     if len(now) == len(was) and field in was:
         return now[was.index(field)]
     return find_again(refs_of([field])[0], now)
 
 
-def _fields(screen: Screen) -> list[Control]:
-    return [control for control in screen.controls if control.kind == "field"]
-
-
 def took_text(field: Control, before: Screen, after: Screen, text: str) -> bool:
     """Return True if the field holds the text afterwards. A password field cannot be read, and is believed."""
     found = same_field(field, before, after)
     if found is None:
-        return not _fields(after) or after.title != before.title  # a code field can move on by itself when it is full
+        return not fields(after) or after.title != before.title  # a code field can move on by itself when it is full
     if found.password:
         return True
     if not text:

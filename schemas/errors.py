@@ -22,6 +22,14 @@ class InputError(TapatlasError):
     code = "INPUT_ERROR"
 
 
+class NewerFormat(InputError):
+    """A file is from a newer release. Reading on could give a wrong result."""
+
+    @classmethod
+    def of(cls, file: object, version: int) -> "NewerFormat":
+        return cls(f"{file} has format version {version}, from a newer release.", "Upgrade tapatlas.")
+
+
 class StorageError(TapatlasError):
     """Output could not be written. Files that were written earlier are unchanged."""
 

@@ -8,11 +8,14 @@ import stat
 import threading
 import time
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, TypeVar
 
 from charset_normalizer import from_bytes
+from pydantic import BaseModel, ValidationError
 
 from schemas.errors import InputError, StorageError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 64 * MEGABYTE
@@ -71,6 +74,14 @@ def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
         raise InputError(
             f"{path} is nested too deeply or holds an overlong number.", "Check that it is the right file."
         ) from error
+
+
+def read_model(path: Path, model: type[Model], if_damaged: str) -> Model:
+    """Return a JSON file of our own as this model. `if_damaged` is the next step for a file that does not fit it."""
+    try:
+        return model.model_validate(read_json(path))
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged.", if_damaged) from error
 
 
 def inside(folder: Path, relative: str) -> Path:

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from schemas.config import May, Rule
-from schemas.errors import InputError
+from schemas.errors import InputError, NewerFormat
 from schemas.files import MEGABYTE, read_text
 from schemas.records import RecordKind
 from schemas.vocabulary import VocabularyFile
@@ -381,7 +381,7 @@ def read_journal(path: Path) -> list[Event]:
                 "Restore the file, or remove that line.",
             ) from error
         if isinstance(event, Started) and event.version > JOURNAL_VERSION:
-            raise InputError(f"{path} has format version {event.version}, from a newer release.", "Upgrade tapatlas.")
+            raise NewerFormat.of(path, event.version)
         events.append(event)
     return events
 

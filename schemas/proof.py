@@ -3,10 +3,10 @@
 import hashlib
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from schemas.errors import InputError
-from schemas.files import read_bytes, read_json, write_json
+from schemas.errors import NewerFormat
+from schemas.files import read_bytes, read_model, write_json
 from schemas.journal import JOURNAL_FILE, MAX_JOURNAL_BYTES
 
 PROOF_FILE = "proof.json"
@@ -44,12 +44,9 @@ def read_proof(dump: Path) -> Proof | None:
     path = dump / PROOF_FILE
     if not path.is_file():
         return None
-    try:
-        proof = Proof.model_validate(read_json(path))
-    except ValidationError as error:
-        raise InputError(f"{path} is damaged.", "Delete it, and run `tapatlas build` again.") from error
+    proof = read_model(path, Proof, "Delete it, and run `tapatlas build` again.")
     if proof.version > PROOF_VERSION:
-        raise InputError(f"{path} has format version {proof.version}, from a newer release.", "Upgrade tapatlas.")
+        raise NewerFormat.of(path, proof.version)
     return proof if proof.crawl == new_proof(dump).crawl else None
 
 

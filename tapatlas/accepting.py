@@ -107,7 +107,7 @@ def _check_ids(only: Sequence[str], groups: Sequence[CauseGroup]) -> None:
 def _edited(file: Path, causes: Sequence[Cause], done: Acceptance) -> tuple[str, str]:
     """Return the file's old and new text, and note each change in `done`."""
     edits = {edit.model_dump_json(): edit for cause in causes for edit in cause.edits}
-    old = read_text(file).replace("\r\n", "\n")
+    old = read_text(file)
     rewritten = rewrite(file, old, list(edits.values()))
     shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
     for cause in causes:

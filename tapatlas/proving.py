@@ -27,7 +27,6 @@ _MAX_FAILURES = 5  # of one scenario, each of which has mended something
 class Proved:
     """What proving has come to."""
 
-    plans: Mapping[str, Plan] = field(default_factory=dict)  # by file name
     not_run: dict[str, str] = field(default_factory=dict)  # those that the app's state kept from running, and why
     left_behind: list[str] = field(default_factory=list)  # the marks of records that could not be removed
 
@@ -55,7 +54,6 @@ class Prover:
     def _due(self, folder: Path) -> dict[Path, Plan]:
         """Write the suite as the proof now has it, and return the scenarios that have yet to prove themselves."""
         written, plans = self._writer.write(folder, self._proof, renews_all=True)
-        self._proved.plans = plans
         ours = {folder / name: plan for name, plan in plans.items() if folder / name not in written.kept}
         runnable = {
             file: plan for file, plan in ours.items() if not plan.skip and file.name not in self._proved.not_run
@@ -85,11 +83,9 @@ class Prover:
             self._proved.not_run[file.name] = result.skip_reason
         elif result.passed:
             # Each run of a journey that cannot delete leaves a record, so it is run once.
-            self._proof.passes[_digest(file)] = self._proof.passes.get(_digest(file), 0) + (
-                PASSES if result.left_behind else 1
-            )
-            if result.stopped_writes:
-                note_writes(self._proof, plan, result)
+            digest = _digest(file)
+            self._proof.passes[digest] = self._proof.passes.get(digest, 0) + (PASSES if result.left_behind else 1)
+            note_writes(self._proof, plan, result)
         else:
             self._proof.passes.pop(_digest(file), None)
             self._failures[plan.subject] += 1

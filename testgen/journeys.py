@@ -25,20 +25,26 @@ class JourneyPlanner:
     def plans(self) -> Iterator[Plan]:
         for kind in self._kinds.values():
             involved = [*self._needed(kind), kind]
-            if all(self._plan_to(page) for other in involved for page in (other.form, other.home)):
+            if self._can_reach(involved):
                 yield from self._plans_of(kind, involved)
 
     def creation(self, kind: RecordKind, name: str | None) -> Plan | None:
         """Return the plan that makes a record and in the end removes it. Its first text is `name`, with a mark."""
         involved, create = [*self._needed(kind), kind], list(kind.create)
         texts = [place for place, step in enumerate(create) if _MARK in str(step["args"].get("value", ""))]
-        if not all(self._plan_to(page) for other in involved for page in (other.form, other.home)):
+        if not self._can_reach(involved):
             return None
         if name and texts:
             step = create[texts[0]]
             create[texts[0]] = step | {"args": step["args"] | {"value": f"{literal(name)} {_MARK}"}}
-        first = [step for other in involved[:-1] for step in self._on(other.form, other.create)]
+        first = self._making(involved[:-1])
         return self._plan(kind, "creation", "create", [*first, *self._on(kind.form, tuple(create))], involved)
+
+    def _can_reach(self, kinds: list[RecordKind]) -> bool:
+        return all(self._plan_to(page) for kind in kinds for page in (kind.form, kind.home))
+
+    def _making(self, kinds: list[RecordKind]) -> list[Step]:
+        return [step for kind in kinds for step in self._on(kind.form, kind.create)]
 
     def _needed(self, kind: RecordKind, later: Sequence[str] = ()) -> list[RecordKind]:
         """Return the kinds to make first, each once and after those that it needs itself."""
@@ -47,7 +53,7 @@ class JourneyPlanner:
         return list({one.form: one for one in found}.values())
 
     def _plans_of(self, kind: RecordKind, involved: list[RecordKind]) -> Iterator[Plan]:
-        first = [step for other in involved[:-1] for step in self._on(other.form, other.create)]
+        first = self._making(involved[:-1])
         create = [*first, *self._on(kind.form, kind.create)]
         life = [*create, *self._on(kind.home, (*kind.check, *kind.edit))]
         if kind.check_edit:

@@ -67,7 +67,7 @@ def homes_of(graph: PageGraph, form: CrawledPage, landed: CrawledPage | None) ->
         is_above = page.location.is_address and form.location.template.rstrip("/").rpartition("/")[0] == path
         is_beside = page.location.is_address and page.location == form.location and page is not form
         is_namesake = bool(words & (_stems(page.screen.title) | _stems(page.location.in_words)))
-        is_first = bool(form.via) and page is graph[form.via.page] if form.via else False
+        is_first = form.via is not None and page is graph[form.via.page]
         return (
             page is landed,
             is_above,

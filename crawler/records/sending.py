@@ -72,7 +72,7 @@ class FormSender:
             if why := self._fill_all(draft, answer, only_name):
                 return Answer("not sent", said=why)
             is_last = self._send(draft, answer)
-            if is_last or answer.outcome != "stored" or not self._has_unknown_fields(draft):
+            if is_last or answer.outcome != "stored" or not self._has_unknown_fields():
                 break
         return answer
 
@@ -118,11 +118,6 @@ class FormSender:
         if draft.naming is None and answer.needs:
             self._mark = answer.needs[0]
         return "" if draft.naming or answer.needs else NO_MARK
-
-    @property
-    def mark(self) -> str:
-        """The mark that the record shows: its own, or that of the record which it refers to."""
-        return self._mark
 
     def _fill_one(self, box: FormField, entry: Entry, answer: Answer, prefers_ours: bool) -> None:
         decision = self._decide(box.control, box.screen)
@@ -256,10 +251,9 @@ class FormSender:
             }
         return list(new)
 
-    def _has_unknown_fields(self, draft: Draft) -> bool:
-        return main_form(self._session.snapshot.screen) is not None and not holds_mark(
-            self._session.snapshot.screen, self._mark
-        )
+    def _has_unknown_fields(self) -> bool:
+        screen = self._session.snapshot.screen
+        return main_form(screen) is not None and not holds_mark(screen, self._mark)
 
 
 def _may_store(label: str, screen: Screen) -> bool:

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 
-TOO_MANY_REQUESTS = 429
 LONGEST_WAIT = 120.0  # seconds. A server that asks for more ends the run, which can be resumed.
-_UNAVAILABLE = 503
 _BACK_OFF = (1.0, 2.0, 4.0)  # before each further try, where the server names no time
 
 
@@ -26,7 +25,7 @@ class RateLimit:
     def wait_before_retry(self, url: str, status: int, headers: Mapping[str, str]) -> float | None:
         """Return the seconds after which to send the request again, or None if this reply is to stand."""
         asked = retry_after(headers.get("retry-after", ""), headers.get("date", ""))
-        if status != TOO_MANY_REQUESTS and (status != _UNAVAILABLE or asked is None):
+        if status != HTTPStatus.TOO_MANY_REQUESTS and (status != HTTPStatus.SERVICE_UNAVAILABLE or asked is None):
             self._refusals.pop(url, None)
             return None
         tries = self._refusals[url]

@@ -2,12 +2,12 @@
 
 import re
 import time
+from http import HTTPStatus
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
 
 from device.protocol import Crash
-from device.web.rate_limit import TOO_MANY_REQUESTS
 from device.web.writes import WriteBlocker
 from viewtree.text.urls import origin_of, route_of, without_secrets
 
@@ -87,7 +87,7 @@ class Traffic:
         """
         if 400 <= self.status < 500 and url.partition("#")[0] in ("", self._document):
             return self.status
-        return TOO_MANY_REQUESTS if self._limited else 0
+        return HTTPStatus.TOO_MANY_REQUESTS.value if self._limited else 0
 
     def note(self, summary: str, stack: str = "") -> None:
         if len(self._crashes) < _MAX_CRASHES:
@@ -128,7 +128,7 @@ class Traffic:
             self._coming = method, status
         if event["response"].get("mimeType") == "text/event-stream":
             self._awaited.pop(event["requestId"], None)
-        if status == TOO_MANY_REQUESTS and own and event["type"] in _DATA:
+        if status == HTTPStatus.TOO_MANY_REQUESTS and own and event["type"] in _DATA:
             self._limited = True
         if status >= 500 and (own or event["type"] in _DATA):
             where = ("" if own else origin_of(url)) + route_of(url)

@@ -7,8 +7,9 @@ from executor.scripts.loading import Script
 from executor.scripts.masking import with_strings
 from schemas.causes import Edit
 from schemas.scenario import VARIABLE, literal
+from viewtree.selectors.matching import WORD_FIELDS
 
-_WORD_KEYS = ("innerText", "ariaLabel", "labelText", "placeholder", "contains")
+_WORD_KEYS = (*WORD_FIELDS, "contains")
 
 
 class ScriptEdits:

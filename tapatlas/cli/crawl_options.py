@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tapatlas.cli.project_options import current_project
-from tapatlas.cli.run_options import TrustFlag, labelled, with_flags
+from tapatlas.cli.run_options import AdbFlag, BrowserFlag, StorageStateFlag, TrustFlag, labelled, with_flags
 
 if TYPE_CHECKING:
     from schemas.config import CrawlConfig
@@ -80,14 +80,12 @@ def _flags(
     ] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Move the old dump aside and start again.")] = False,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="These options, in TOML.")] = None,
-    adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
+    adb_path: AdbFlag = None,
     viewport: Annotated[
         str | None, typer.Option(metavar="WxH", help="The browser's size; a phone's by default.")
     ] = None,
-    storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
-    browser: Annotated[
-        str | None, typer.Option(help="The Chromium or Chrome program, or a Playwright server's ws:// URL.")
-    ] = None,
+    storage_state: StorageStateFlag = None,
+    browser: BrowserFlag = None,
     trust_certificate: TrustFlag = False,
 ) -> None:
     """Only its signature is used."""

@@ -29,9 +29,11 @@ def current_project(package: str | None = None, url: str | None = None) -> "Proj
 
 def dump_of(given: Path | None, project: "Project | None", command: str) -> Path:
     """Return the dump that was named, or else the project's."""
-    if given is None and project is None:
+    if given:
+        return given
+    if project is None:
         raise InputError("No dump was given.", f"Name the folder that a crawl wrote, as in: tapatlas {command} dump")
-    return given or (project.output if project else Path())
+    return project.output
 
 
 def rules_of(project: "Project | None", name: str = "allow") -> list[Any]:

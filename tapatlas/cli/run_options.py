@@ -23,6 +23,11 @@ MayFlag = Annotated[
         help="Also take the steps that `crawl --may` unlocks. With create, journeys make and remove their records.",
     ),
 ]
+StorageStateFlag = Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")]
+AdbFlag = Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")]
+BrowserFlag = Annotated[
+    str | None, typer.Option(help="The Chromium or Chrome program, or a Playwright server's ws:// URL.")
+]
 TrustFlag = Annotated[
     bool, typer.Option("--trust-certificate", help="Accept the site's certificate although nobody vouches for it.")
 ]
@@ -96,12 +101,10 @@ def _flags(
     model: Annotated[str | None, typer.Option(metavar="NAME", help="A model that may help to heal.")] = None,
     vision_model: Annotated[str | None, typer.Option(metavar="NAME", help="A model that reads screenshots.")] = None,
     model_url: Annotated[str | None, typer.Option(metavar="URL", help="Their OpenAI-compatible endpoint.")] = None,
-    adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
+    adb_path: AdbFlag = None,
     viewport: Annotated[str | None, typer.Option(metavar="WxH", help="The browser's size.")] = None,
-    storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
-    browser: Annotated[
-        str | None, typer.Option(help="The Chromium or Chrome program, or a Playwright server's ws:// URL.")
-    ] = None,
+    storage_state: StorageStateFlag = None,
+    browser: BrowserFlag = None,
     trust_certificate: TrustFlag = False,
 ) -> None:
     """Only its signature is used."""

@@ -11,6 +11,7 @@ from schemas.selector import MAX_INNER_TEXT, ItemSelector, Selector
 from tapatlas.live.jobs import LiveJobs
 from tapatlas.live.recording import Command, RecordedStep, Standpoint
 from tapatlas.live.targets import any_item_for, control_selector, node_selector, typed_line
+from viewtree.screen import forms
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import field_of, is_sign_in, names_a_code, sign_in_button, takes_secret
 from viewtree.screen.screen import Screen
@@ -21,7 +22,7 @@ _MARK_LENGTH = 12  # a unique mark and its space are no longer than this
 
 def standpoint(snapshot: Snapshot, activity: str) -> Standpoint:
     screen = snapshot.screen
-    fields = [control for control in screen.controls if control.kind == "field"]
+    fields = forms.fields(screen)
     return Standpoint(
         page=(activity, screen.title, *(words for words, _ in screen.selected_tabs)),
         is_page=snapshot.in_app and screen.shape == "page" and not screen.bare,

@@ -9,7 +9,7 @@ from schemas.scenario import SCENARIO_VERSION, VARIABLE
 from tapatlas.devices import AppTarget
 from tapatlas.live.lasting import SavedStep
 from tapatlas.live.recording import Command, RecordedStep
-from testgen.formats.yaml_text import OneLine, yaml_text
+from testgen.formats.yaml_text import OneLine, not_empty, yaml_text
 from viewtree.text.urls import without_secrets
 
 
@@ -71,12 +71,12 @@ def _document(
         where = {"package": app.package}
     document = {
         "formatVersion": SCENARIO_VERSION,
-        "meta": _given({"name": name, **where}),
-        "config": _given({"stopOnError": True, "dismissDialogs": True, **config}),
+        "meta": not_empty(name=name, **where),
+        "config": not_empty(**{"stopOnError": True, "dismissDialogs": True, **config}),
         "steps": [_laid_out(command) for command in commands],
         "assertions": [_short_lines(check) for check in assertions],
     }
-    return yaml_text(_given(document))
+    return yaml_text(not_empty(**document))
 
 
 def _laid_out(command: Command) -> Command:
@@ -89,7 +89,3 @@ def _short_lines(args: Command) -> Command:
     if not any(isinstance(value, dict) for value in args.values()):
         return OneLine(args)
     return {key: OneLine(value) if isinstance(value, dict) else value for key, value in args.items()}
-
-
-def _given(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value}

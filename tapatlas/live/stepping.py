@@ -71,14 +71,14 @@ class Stepper:
         """Call it after anything else has used the device."""
         self._context = None
 
-    def take(self, command: Command, confirmed: bool = True, exact: bool | None = None) -> StepOutcome:
-        """Take the step. `exact` keeps a row's words or a typed text as they are. A bad step raises `InputError`."""
+    def take(self, command: Command, confirmed: bool = True) -> StepOutcome:
+        """Take the step. A bad step raises `InputError`."""
         job = self._jobs.of_step(command)
         with self._connection.session() as session:
             here = observing.standpoint(self._connection.look(), self._connection.activity())
             context = self.context(session)
             try:
-                step, reason = self._observed(RecordedStep(command, here, exact=exact), job, context)
+                step, reason = self._observed(RecordedStep(command, here), job, context)
                 if step.effect == "commits" and not confirmed:
                     return StepOutcome("held", reason, step.words)
                 return self._send(step, context)

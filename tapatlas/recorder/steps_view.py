@@ -1,6 +1,5 @@
 """The test so far, as the recorder's page shows it."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from tapatlas.live.recording import Recording
 from tapatlas.live.saving import ScenarioDraft
 from tapatlas.live.sentences import quoted, sentence
 from tapatlas.live.session import SavedTest, outcome_of
+from tapatlas.wording import command_line
 
 View = dict[str, Any]
 
@@ -30,7 +30,7 @@ def run_command(draft: ScenarioDraft) -> str:
     """Return the command that runs a saved test."""
     file = draft.file.relative_to(Path.cwd()) if draft.file.is_relative_to(Path.cwd()) else draft.file
     inputs = [word for name in draft.secrets.values() for word in ("--input", f"{name}=…")]
-    return shlex.join(["tapatlas", "run", str(file), *inputs])
+    return command_line("tapatlas", "run", file, *inputs)
 
 
 def _step(step: SavedStep, is_fixed: bool = False) -> View:

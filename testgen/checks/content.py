@@ -18,13 +18,13 @@ from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import any_item_selector, items_of
 from viewtree.selectors.building import selectors_for
+from viewtree.selectors.matching import WORD_FIELDS
 from viewtree.text.marks import has_mark
 from viewtree.text.urls import ANY_ID
 from viewtree.text.words import has_figures, lines
 
 _MAX_WORDS = 120  # characters; prose is too often edited, or is data
 _Entry = tuple[Node, FixedPart]
-_WORDING = ("innerText", "ariaLabel", "labelText", "placeholder")
 
 
 class ContentReader:
@@ -88,7 +88,7 @@ def _by_words(control: Control, words: str, full: Selector, sole_link: bool) -> 
     evidence = _lasting_names(node, full)
     if sole_link and node.href and node.href == node.route and not {'"', "\\"} & set(node.href):
         evidence["cssSelector"] = f'[href="{node.href}"]'
-    wording = {name: words for name in _WORDING if getattr(full, name) == words}
+    wording = {name: words for name in WORD_FIELDS if getattr(full, name) == words}
     return FixedPart(kind, words, locator, Selector(**wording, **evidence) if wording and evidence else None)
 
 

@@ -8,7 +8,7 @@ from converter.items import ItemsShown
 from testgen.saved_trees import SavedTrees
 from viewtree.data.looks import Look
 from viewtree.data.page_data import Observations, PageData, numbered_titles, record_lines
-from viewtree.data.screen_data import ScreenData
+from viewtree.data.screen_data import ScreenData, data_of
 from viewtree.screen.screen import Screen
 from viewtree.text.words import lines
 
@@ -75,7 +75,7 @@ class StableText:
         control = self._trees.control(flow.element) if flow.element else None
         if screen is None or control is None or control.container is None:
             return set()
-        rows = (row for row in ScreenData(screen).rows if row.contains(control.node))
+        rows = (row for row in data_of(screen).rows if row.contains(control.node))
         row = next((row for row in rows if sum(row.contains(other.node) for other in screen.controls) > 2), None)
         return {line for node in row.walk() for line in lines(node.text)} if row else set()
 

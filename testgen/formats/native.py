@@ -8,7 +8,7 @@ from schemas.scenario import SCENARIO_VERSION, VARIABLE, literal
 from schemas.selector import MAX_INNER_TEXT, ItemSelector
 from testgen.formats.base import Format, Written, leftover_note, variable_name
 from testgen.formats.xpaths import xpath_of
-from testgen.formats.yaml_text import OneLine, yaml_text
+from testgen.formats.yaml_text import OneLine, not_empty, yaml_text
 from testgen.plan import (
     Arrive,
     ControlCheck,
@@ -34,14 +34,14 @@ _CONTENT_KEYS = ("texts", "selectedTabs", "tabs", "columns", "fields", "controls
 
 def write(plan: Plan, suite: Suite) -> Written:
     if plan.journey:
-        tail = _given(cleanUp=[command for step in plan.journey.clean_up for command in commands(step)])
+        tail = not_empty(cleanUp=[command for step in plan.journey.clean_up for command in commands(step)])
     else:
-        tail = _given(assertions=list(assertions(plan)), controls=[_control_test(check) for check in plan.controls])
+        tail = not_empty(assertions=list(assertions(plan)), controls=[_control_test(check) for check in plan.controls])
     steps = "".join(map(_step_text, plan.steps))
     top = head(plan, suite)
     if suite.platform == "web" and plan is not suite.sign_in:  # or a panel that one test opens shows in the next
-        top["config"] |= _given(undoStorage=True, stopWrites=plan.only_looks)
-        top["config"] |= _given(knownWrites=[literal(write) for write in plan.known_writes if plan.only_looks])
+        top["config"] |= not_empty(undoStorage=True, stopWrites=plan.only_looks)
+        top["config"] |= not_empty(knownWrites=[literal(write) for write in plan.known_writes if plan.only_looks])
     return Written(f"{yaml_text(top)}steps:\n{steps}{yaml_text(tail) if tail else ''}")
 
 
@@ -58,19 +58,15 @@ def head(plan: Plan, suite: Suite) -> dict[str, Any]:
         "secrets": tuple(_variable(step) for step in plan.typing if step.secret),
         "knownCrashes": [literal(crash) for crash in plan.known_crashes],
     }
-    meta = _given(name=plan.name, **app)
+    meta = not_empty(name=plan.name, **app)
     if plan.journey:
         config |= {"creates": literal(plan.journey.kind), "scrolls": True}
-        meta |= _given(tags=("journey",), description=leftover_note(plan.journey))
-    return {"formatVersion": SCENARIO_VERSION, "meta": meta, "config": _given(**config)}
+        meta |= not_empty(tags=("journey",), description=leftover_note(plan.journey))
+    return {"formatVersion": SCENARIO_VERSION, "meta": meta, "config": not_empty(**config)}
 
 
 def support(suite: Suite) -> dict[str, str]:
     return {f"{suite.sign_in.stem}.yaml": write(suite.sign_in, suite).text} if suite.sign_in else {}
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value}
 
 
 @lru_cache(maxsize=1 << 12)
@@ -113,7 +109,7 @@ def commands(step: Step) -> Iterator[dict[str, Any]]:
 
 
 def _where(step: Tap | Type) -> dict[str, Any]:
-    return _given(page=step.page, pageTitle=literal(step.title), optional=step.optional)
+    return not_empty(page=step.page, pageTitle=literal(step.title), optional=step.optional)
 
 
 def _variable(step: Type) -> str:
@@ -188,7 +184,7 @@ def _arrival_checks(arrive: Arrive) -> Iterator[OneLine]:
 
 def _content(arrive: Arrive, block: dict[str, list[FixedPart]], enabled: bool = False) -> dict[str, Any]:
     written = {key: list(map(_part, parts)) for key, parts in block.items()}
-    return _given(type="content", target=literal(arrive.name), page=arrive.page, enabled=enabled, **written)
+    return not_empty(type="content", target=literal(arrive.name), page=arrive.page, enabled=enabled, **written)
 
 
 def _part(part: FixedPart) -> Any:
@@ -199,7 +195,7 @@ def _part(part: FixedPart) -> Any:
 
 
 def _control_test(check: ControlCheck) -> dict[str, Any]:
-    return _given(
+    return not_empty(
         target=OneLine(full_target(check.target)),
         hold=check.hold,
         expect=None if check.has_effect else "noCrash",

@@ -10,13 +10,16 @@ Calls = Callable[[Step, list[str]], Iterator[str]]  # a step's calls on the `app
 
 def test_text(plan: Plan, calls: Calls, checks: Sequence[str], left_out: list[str]) -> str:
     """Return the plan as a test function. `checks` are the arguments of `expect_content`, one for each line."""
-    lines = [f"def test_{plan.stem.replace('-', '_')}(app):", f"    {plan.name!r}"]
-    if plan.account == "signed_in":
-        lines.append("    app.sign_in()")
-    lines += body([*plan.steps, plan.arrival], calls, left_out)
+    lines = [*opening_lines(plan, "app"), *body([*plan.steps, plan.arrival], calls, left_out)]
     if checks:
         lines += ["    app.expect_content(", *(f"        {check}," for check in checks), "    )"]
     return "\n".join(lines) + "\n"
+
+
+def opening_lines(plan: Plan, fixtures: str) -> list[str]:
+    """Return a test function's first lines: its signature, its docstring and any sign-in."""
+    lines = [f"def test_{plan.stem.replace('-', '_')}({fixtures}):", f"    {plan.name!r}"]
+    return [*lines, "    app.sign_in()"] if plan.account == "signed_in" else lines
 
 
 def template_text(name: str) -> str:

@@ -14,7 +14,7 @@ from testgen.formats.base import (
     present_locators,
     variable_name,
 )
-from testgen.formats.pytest_files import body, support_files, template_text, test_text
+from testgen.formats.pytest_files import body, opening_lines, support_files, template_text, test_text
 from testgen.plan import (
     Arrive,
     ControlTarget,
@@ -74,9 +74,7 @@ def support(suite: Suite) -> dict[str, str]:
 
 def _journey_text(plan: Plan, journey: Journey, left_out: list[str]) -> str:
     """Return a test whose clean-up runs after a failure too."""
-    lines = [f"def test_{plan.stem.replace('-', '_')}(app, journey):", f"    {plan.name!r}"]
-    if plan.account == "signed_in":
-        lines.append("    app.sign_in()")
+    lines = opening_lines(plan, "app, journey")
     steps = body(plan.steps, _calls, left_out)
     if not journey.clean_up:
         return "\n".join([*lines, *steps]) + "\n"

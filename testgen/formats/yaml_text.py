@@ -25,5 +25,10 @@ _Dumper.add_representer(OneLine, lambda dumper, line: dumper.represent_mapping("
 _Dumper.add_representer(tuple, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
 
 
+def not_empty(**values: Any) -> dict[str, Any]:
+    """Return the entries that are worth writing: those that are not empty or false."""
+    return {key: value for key, value in values.items() if value}
+
+
 def yaml_text(value: Any) -> str:
     return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 20)

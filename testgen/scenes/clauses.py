@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from rapidfuzz import fuzz
 
@@ -56,10 +57,12 @@ def read_clauses(statement: Statement, names: MapNames) -> list[Clause]:
         return [Clause("unclear", f"{text[:80]}…", statement.line)]
     strict = _ClauseReader(statement, names, takes_any_name=False)
     clauses, position = strict.read(0)
-    if position < len(text) and statement.role == "given":
+    if position >= len(text):
+        return clauses
+    if statement.role == "given":
         return [Clause("given", text, statement.line)]
+    lenient = _ClauseReader(statement, names, takes_any_name=True)
     while position < len(text):
-        lenient = _ClauseReader(statement, names, takes_any_name=True)
         stop = _UP_TO_A_STOP.match(text, position)
         end = stop.end() if stop else len(text)
         guessed, reached = lenient.read(position, end)
@@ -82,13 +85,14 @@ def names_quoted_in(clause: Clause) -> list[Clause]:
 def nearest_example(words: str) -> str:
     """Return the example of the pattern that reads most like these words."""
     folded = words.lower()
-    has = {
-        step.example: {word for word in language.words_of(step.pattern) if _occurs(word, folded)}
-        for language in languages()
-        for step in language.steps
-    }
+    has = {example: {word for word in own if _occurs(word, folded)} for example, own in _words_by_example().items()}
     uses = Counter(word for shared in has.values() for word in shared)  # a word that few patterns have says most
     return max(has, key=lambda one: sum(1 / uses[word] for word in has[one]) + fuzz.ratio(words, one) / 1000)
+
+
+@cache
+def _words_by_example() -> dict[str, set[str]]:
+    return {step.example: language.words_of(step.pattern) for language in languages() for step in language.steps}
 
 
 def _occurs(word: str, text: str) -> bool:

@@ -6,11 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from pydantic import ValidationError
-
 from converter import AppMap
-from schemas.errors import InputError
-from schemas.files import cannot_write, read_json, read_text, write_file, write_json
+from schemas.errors import InputError, NewerFormat
+from schemas.files import cannot_write, read_model, read_text, write_file, write_json
 from schemas.generated import GENERATED_FILE, GENERATED_VERSION, Generated, GeneratedFile
 from testgen.writing.page_keys import PageKeys
 
@@ -76,7 +74,7 @@ class SuiteFolder:
         record.app, earlier_pages = app_map.package, record.pages
         record.pages = earlier_pages | keys.recorded_pages()
         # The record goes first and accepts either text, so after a kill or a full disk no file looks edited.
-        self._save_record()
+        _save(self._path, record)
         for name in due:
             write_file(self._path / name, files[name])
             record.files[name].earlier_sha256 = ""
@@ -85,7 +83,7 @@ class SuiteFolder:
         self._remove_stale([name for name in own if name not in files], keys, result)
         tested = {key for entry in record.files.values() for key in entry.pages}
         record.pages = {key: page for key, page in earlier_pages.items() if key in tested} | keys.recorded_pages()
-        self._save_record()
+        _save(self._path, record)
         return result
 
     def _stays(self, name: str, now: str | None, wanted: str, result: WriteResult) -> bool:
@@ -124,9 +122,6 @@ class SuiteFolder:
         texts = (_text_of(self._path / name) or "" for name in self._present)
         return not self.record.app and any(app_map.package in text.replace("'", " ").split() for text in texts)
 
-    def _save_record(self) -> None:
-        _save(self._path, self.record)
-
 
 def note_accepted(file: Path, old: str, new: str) -> None:
     """Record that `accept` has changed a generated file, so that a later crawl may still renew it."""
@@ -154,12 +149,9 @@ def _is_ours(digest: str | None, entry: GeneratedFile | None) -> bool:
 def _read_record(path: Path) -> Generated:
     if not path.exists():
         return Generated()
-    try:
-        record = Generated.model_validate(read_json(path))
-    except ValidationError as error:
-        raise InputError(f"{path} is damaged.", "Delete it; files that differ will then count as edited.") from error
+    record = read_model(path, Generated, "Delete it; files that differ will then count as edited.")
     if record.version > GENERATED_VERSION:
-        raise InputError(f"{path} has format version {record.version}, from a newer release.", "Upgrade tapatlas.")
+        raise NewerFormat.of(path, record.version)
     return record
 
 

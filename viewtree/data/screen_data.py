@@ -17,7 +17,6 @@ from viewtree.text.words import has_figures, has_letters
 
 _SIZE = re.compile(r"(?i)\d[\d.,]*\s?[kmgкмг]?[bбo]\b")  # beside a row, the sign of Clear cache in any language
 _FOOT = 0.2  # of a page's height: players, adverts and tab bars come and go there, whatever the page
-_HEAD = 0.14  # of a page's longer side: the status bar and one toolbar
 _REPEATS = 4  # texts of one build that make a list
 _LONGEST_VALUE = 3  # texts
 
@@ -173,10 +172,9 @@ class ScreenData:
         """
         screen = self.screen
         tabs = {node for _, bar in screen.tab_bars for tab in bar for node in tab.walk()}
-        below = screen.frame.top + _HEAD * max(screen.frame.height, screen.frame.width)
         texts = [(line, node) for line, node in screen.texts if line != screen.title and node not in tabs]
         texts = [(line, node) for line, node in texts if has_letters(line)]
-        body = [c for c in screen.controls if not c.tab and (c.container or c.box.center[1] > below)]
+        body = [c for c in screen.controls if not c.tab and (c.container or c.box.center[1] > screen.toolbar_bottom)]
         if screen.shape != "page" or len(texts) != 1 or len(body) > 1:
             return set()
         line, node = texts[0]

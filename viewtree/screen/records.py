@@ -3,6 +3,7 @@
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.forms import FormField, Purpose, forms_of
+from viewtree.screen.forms.form import SIDE_LANDMARKS
 from viewtree.screen.screen import Screen
 from viewtree.screen.surroundings import row_lines
 from viewtree.text.words import fold
@@ -73,7 +74,7 @@ def next_page_link(screen: Screen, number: int) -> Control | None:
 
 def _is_aside(node: Node) -> bool:
     is_message = any(part.stated_role in ("alert", "status") for part in (node, *node.ancestors()))
-    return is_message or node.landmark in ("banner", "complementary", "contentinfo", "navigation")
+    return is_message or node.landmark in SIDE_LANDMARKS
 
 
 def _echoes(node: Node, words: str) -> bool:

@@ -7,7 +7,6 @@ from viewtree.screen.screen import Screen
 _WIDGETS = ("switch", "checkbox", "radio", "slider", "combobox", "progressbar", "button")
 _BY_KIND = {"field": "textbox", "toggle": "checkbox", "choice": "radio", "slider": "slider", "button": "button"}
 _LABEL_REACH = 1.5  # heights of the field
-_TOOLBAR = 0.14  # of the screen's longer side
 
 
 def role_of(node: Node, screen: Screen, control: Control | None = None) -> str:
@@ -48,9 +47,7 @@ def label_of(control: Control, screen: Screen) -> str:
 
 
 def in_toolbar(control: Control, screen: Screen) -> bool:
-    frame = screen.frame
-    band = frame.top + _TOOLBAR * max(frame.height, frame.width)
-    return screen.shape == "page" and control.box.center[1] < band and control.container is None
+    return screen.shape == "page" and control.box.center[1] < screen.toolbar_bottom and control.container is None
 
 
 def text_beside(control: Control, screen: Screen) -> str:

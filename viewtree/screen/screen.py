@@ -22,7 +22,7 @@ from viewtree.screen.windows import (
 from viewtree.text.vocabulary import Vocabulary, builtin
 from viewtree.text.words import has_letters, lines
 
-_TITLE_BAND = 0.14  # of the window's height: the status bar and one toolbar
+_TITLE_BAND = 0.14  # of the window's longer side: the status bar and one toolbar
 
 
 class Screen:
@@ -119,6 +119,11 @@ class Screen:
         marked = [node for node, axis in self.lists.items() if axis == "down" and node.scrollable]
         found = unmarked_lists(self._layer, self.frame)
         return [node for node in found if not any(other.box.overlaps(node.box) for other in marked)]
+
+    @property
+    def toolbar_bottom(self) -> float:
+        """How far down the screen the status bar and one toolbar reach."""
+        return self.frame.top + _TITLE_BAND * max(self.frame.height, self.frame.width)
 
     def scrolls_away(self, node: Node) -> bool:
         """Whether the node is in a list that runs down the page."""
@@ -243,8 +248,9 @@ class Screen:
             first_control = min(tops, default=self.frame.bottom)
             texts = [(line, n) for line, n in texts if n.box.top <= first_control]
         else:
-            band = self.frame.top + _TITLE_BAND * max(self.frame.height, self.frame.width)
-            texts = [(line, n) for line, n in texts if n.box.center[1] < band and not self.scrolls_away(n)]
+            texts = [
+                (line, n) for line, n in texts if n.box.center[1] < self.toolbar_bottom and not self.scrolls_away(n)
+            ]
         texts = [(line, n) for line, n in texts if has_letters(line)]
         # Shown text before a picture's description; a node that is named as a title before any other.
         ranked = sorted(texts, key=lambda pair: (not pair[1].text, "title" not in pair[1].rid.lower()))

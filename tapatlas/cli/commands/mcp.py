@@ -9,7 +9,15 @@ import typer
 
 from schemas.errors import InputError
 from tapatlas.cli.project_options import current_project, dump_of, rules_of, with_project
-from tapatlas.cli.run_options import MayFlag, TrustFlag, VocabularyFlag, labelled
+from tapatlas.cli.run_options import (
+    AdbFlag,
+    BrowserFlag,
+    MayFlag,
+    StorageStateFlag,
+    TrustFlag,
+    VocabularyFlag,
+    labelled,
+)
 
 
 def mcp(
@@ -28,9 +36,9 @@ def mcp(
     setup: Annotated[Path | None, typer.Option(metavar="SCENARIO", help="Signs in, in place of the map's way.")] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="Where scenarios' results go.")] = Path("artifacts"),
     vocabulary: VocabularyFlag = None,
-    storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
-    browser: Annotated[str | None, typer.Option(help="The Chromium or Chrome program.")] = None,
-    adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
+    storage_state: StorageStateFlag = None,
+    browser: BrowserFlag = None,
+    adb_path: AdbFlag = None,
     trust_certificate: TrustFlag = False,
 ) -> None:
     """Serve a map, and the app itself, to a coding agent. It speaks MCP on standard input and output.

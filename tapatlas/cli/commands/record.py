@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from tapatlas.cli.project_options import current_project, with_project
-from tapatlas.cli.run_options import TrustFlag, VocabularyFlag, labelled
+from tapatlas.cli.run_options import AdbFlag, BrowserFlag, StorageStateFlag, TrustFlag, VocabularyFlag, labelled
 from tapatlas.cli.terminal import note, say
 
 
@@ -27,9 +27,9 @@ def record(
     opens: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in your browser.")] = True,
     vocabulary: VocabularyFlag = None,
     viewport: Annotated[str | None, typer.Option(metavar="WxH", help="The browser's size.")] = None,
-    storage_state: Annotated[Path | None, typer.Option(help="A signed-in Playwright storage state.")] = None,
-    browser: Annotated[str | None, typer.Option(help="The Chromium or Chrome program.")] = None,
-    adb_path: Annotated[str | None, typer.Option(help="The adb program, if it is not on the PATH.")] = None,
+    storage_state: StorageStateFlag = None,
+    browser: BrowserFlag = None,
+    adb_path: AdbFlag = None,
     trust_certificate: TrustFlag = False,
 ) -> None:
     """Record a test by using the app. It serves a page on this machine that shows the app's screen.

@@ -11,7 +11,7 @@ from viewtree.screen.forms.signing_in import button_that_signs_in
 from viewtree.screen.screen import Screen
 from viewtree.text.phrases import plain
 
-_SIDE_LANDMARKS = ("banner", "navigation", "complementary", "contentinfo")
+SIDE_LANDMARKS = ("banner", "navigation", "complementary", "contentinfo")
 _CONTROLS_OF_A_PAGE = 8  # beside a form; a page that is only for signing in has fewer
 
 
@@ -70,7 +70,7 @@ class Form:
         """True for a form in a header or a side bar, beside a page that is about something else."""
         if not self.declared or self.screen.shape != "page":
             return False
-        if self.fields[0].node.landmark in _SIDE_LANDMARKS:
+        if self.fields[0].node.landmark in SIDE_LANDMARKS:
             return True
         right = max(field.control.box.right for field in self.fields)
         left = min(field.control.box.left for field in self.fields)
