@@ -51,9 +51,12 @@ class LiveApp:
         trust_certificate: bool = False,
     ) -> None:
         app_map = self._map = guide.app_map
+        if not package and not url:
+            package, url = (None, app_map.url) if app_map.platform == "web" else (app_map.package, None)
+        viewport = guide.viewport if url else None
         self._folder = Path(folder).resolve()
         self._live = LiveSession(
-            AppTarget(package, url, None, storage_state, browser, adb_path, trust_certificate),
+            AppTarget(package, url, viewport, storage_state, browser, adb_path, trust_certificate),
             guide,
             vocabulary=app_map.vocabulary,
             permission=Permission(guide.guard, guide.may, create=guide.may_create),

@@ -1,7 +1,7 @@
 """A live app that keeps the steps that worked on it, and saves them as a scenario that it has replayed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
@@ -68,7 +68,6 @@ class LiveSession:
         output: Path,
     ) -> None:
         self.guide, self.recording, self._output = guide, Recording(), output
-        app = _completed(app, guide) if guide else app
         guard = permission.guard if permission else guide.guard if guide else Guard()
         self.connection = LiveConnection(app, serial, vocabulary, guard)
         self.jobs = LiveJobs(guide, vocabulary, inputs, setup, permission)
@@ -165,14 +164,6 @@ class LiveSession:
                 command = step.model_dump(mode="json", exclude_unset=True, exclude={"id", "page"})
                 self.recording.add(RecordedStep(command, known_crashes=tuple(result.known_crashes)))
         return result
-
-
-def _completed(app: AppTarget, guide: MapGuide) -> AppTarget:
-    """Return the target with the map's app if it names none, and on the web the crawl's viewport if it has none."""
-    crawled = guide.app_map
-    if not app.package and not app.url:
-        app = replace(app, url=crawled.url) if crawled.platform == "web" else replace(app, package=crawled.package)
-    return replace(app, viewport=app.viewport or guide.viewport) if app.url else app
 
 
 def outcome_of(result: RunResult) -> StepOutcome:

@@ -36,6 +36,10 @@ def recording(
 ) -> Iterator[RecorderServer]:
     """Give a server that is listening. At the end, unsaved steps are written, and `tell` is told where."""
     guide = open_map(map, allow=allow, vocabulary=vocabulary) if map else None
+    if guide and not (package or url):
+        app_map = guide.app_map
+        package, url = (None, app_map.url) if app_map.platform == "web" else (app_map.package, None)
+    viewport = viewport or (guide.viewport if guide and url else None)
     live = LiveSession(
         AppTarget(package, url, viewport, storage_state, browser, adb_path, trust_certificate),
         guide,
