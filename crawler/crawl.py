@@ -34,6 +34,7 @@ from crawler.planning.sign_in import SignInPlan
 from crawler.planning.triage import Addresses, Triage
 from crawler.records.keeper import RecordKeeper, forms_to_try
 from crawler.rules import standing_rules
+from crawler.spares import helping
 from crawler.summary.closing import RunFacts, close_dump
 from device.protocol import Device
 from navigation.secrets import Secrets
@@ -71,15 +72,22 @@ class Hooks:
 
 
 def crawl(
-    config: CrawlConfig, openers: Sequence[Opener], hooks: Hooks | None = None, vocabulary: Vocabulary | None = None
+    config: CrawlConfig,
+    openers: Sequence[Opener],
+    hooks: Hooks | None = None,
+    vocabulary: Vocabulary | None = None,
+    spares: Sequence[Opener] = (),
 ) -> CrawlStats:
-    """Crawl one app on each opener's device, in a thread of its own. Whatever happens, the dump is left whole."""
+    """Crawl one app on each opener's device, in a thread of its own. Whatever happens, the dump is left whole.
+
+    The `spares` are opened only once the app has proved large enough to share.
+    """
     hooks = hooks or Hooks()
     if config.manual and (hooks.prompt is None or len(openers) > 1):
         raise InputError("A manual capture needs one device and someone to ask.", "Give a single --device.")
     check_dump_folder(config.output, config.fresh)
     with contextlib.closing(DumpFolder(config.output)) as folder:
-        return _CrawlRun(config, hooks, vocabulary or builtin(), folder).on(openers)
+        return _CrawlRun(config, hooks, vocabulary or builtin(), folder).on(openers, spares)
 
 
 class _CrawlRun:
@@ -106,9 +114,10 @@ class _CrawlRun:
         self._let_through: Counter[str] = Counter()
         self._lost: list[DeviceError] = []
 
-    def on(self, openers: Sequence[Opener]) -> CrawlStats:
+    def on(self, openers: Sequence[Opener], spares: Sequence[Opener]) -> CrawlStats:
         try:
-            self._drive_all(openers)
+            with helping(spares, self._has_work_to_share, self._drive_spare):
+                self._drive_all(openers)
             if len(self._lost) == len(openers):
                 raise self._lost[0]
         except TapatlasError as error:
@@ -135,19 +144,32 @@ class _CrawlRun:
 
     def _drive(self, opener: Opener, alone: bool) -> None:
         try:
-            with contextlib.closing(opener()) as device, self._journal.turn():
-                waits, words = self._config.waits, self._rules.vocabulary
-                session = DeviceSession(self._journal.taking_turns(device), waits, words, self._secrets, self._guard)
-                try:
-                    self._join(session, device)
-                    self._work(session)
-                finally:
-                    self._counts += session.counts
-                    self._let_through += session.take_passed_requests()
+            self._use(opener, lambda: False)
         except DeviceError as error:
             self._lost.append(error)
             if not alone:
                 log.warning("A device dropped out, and its work goes to the others. %s", error)
+
+    def _has_work_to_share(self) -> bool:
+        with self._journal.turn():
+            return self._scheduler.seconds > 0 and self._scheduler.has_work_to_share()
+
+    def _drive_spare(self, opener: Opener, is_dismissed: Callable[[], bool]) -> None:
+        try:
+            self._use(opener, lambda: is_dismissed() or self._plan.has_one_session)
+        except DeviceError as error:
+            log.warning("A browser dropped out, and its work goes to the others. %s", error)
+
+    def _use(self, opener: Opener, must_leave: Callable[[], bool]) -> None:
+        with contextlib.closing(opener()) as device, self._journal.turn():
+            waits, words = self._config.waits, self._rules.vocabulary
+            session = DeviceSession(self._journal.taking_turns(device), waits, words, self._secrets, self._guard)
+            try:
+                self._join(session, device)
+                self._work(session, must_leave)
+            finally:
+                self._counts += session.counts
+                self._let_through += session.take_passed_requests()
 
     def _join(self, session: DeviceSession, device: Device) -> None:
         """The first device opens the dump. Every device must have the app that the dump holds."""
@@ -186,16 +208,16 @@ class _CrawlRun:
         aside, given = self._folder.moved_aside, self._rules.baseline
         return str(aside) if aside and given in ("", str(self._folder.path.resolve())) else given
 
-    def _work(self, session: DeviceSession) -> None:
+    def _work(self, session: DeviceSession, must_leave: Callable[[], bool]) -> None:
         if self._config.manual and self._hooks.prompt:
             capture_by_hand(session, self._journal, self._graph, self._hooks.prompt)
         elif self._is_finished():
             log.info("This crawl is already finished. Add --fresh to start again.")
-        else:
+        elif not must_leave():
             session.keep_awake()
             explorer = self._explorer(session)
             try:
-                explorer.run(list(self._links), self._use_package, self._declared)
+                explorer.run(list(self._links), self._use_package, self._declared, must_leave)
             finally:
                 self._scheduler.note_time(explorer.seconds)
 
@@ -213,7 +235,9 @@ class _CrawlRun:
         entries = EntryOpener(session, journal, graph, recovery, navigator)
         keeps_records = config.create and not self._has_record_keeper  # one phone does, for all
         self._has_record_keeper = True
-        records = RecordKeeper(session, journal, graph, triage, recognizer, recovery, navigator, self._inputs)
+        records = None
+        if keeps_records:
+            records = RecordKeeper(session, journal, graph, triage, recognizer, recovery, navigator, self._inputs)
         return Explorer(
             session,
             journal,
@@ -224,7 +248,7 @@ class _CrawlRun:
             navigator,
             entries,
             config.max_scrolls,
-            records if keeps_records else None,
+            records,
         )
 
     def _is_finished(self) -> bool:

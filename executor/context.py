@@ -166,7 +166,7 @@ class RunContext:
     def interruption(self, snapshot: Snapshot, lost: bool = False) -> Interruption | None:
         """Return what has come up unasked. A crash is left where it is, since getting past it would hide it."""
         moment: Moment = "launch" if self.just_launched else "lost" if lost else "input"
-        found = find_interruption(snapshot.screen, self.session.guard, moment)
+        found = find_interruption(snapshot.screen, self.session.guard, moment, self.config.knownDialogs)
         return found if found and found.kind != "crash" and self._dismissals < _MAX_DISMISSALS else None
 
     def dismiss(self, interruption: Interruption) -> str:

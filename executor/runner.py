@@ -226,6 +226,7 @@ class ScenarioRun:
             "stopWrites",
             "knownCrashes",
             "knownWrites",
+            "knownDialogs",
             "dismissDialogs",
         } - job.script.scenario.config.model_fields_set
         config = job.script.scenario.config.model_copy(update=self._config.model_dump(include=shared))

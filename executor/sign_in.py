@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -14,20 +15,30 @@ from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.result import SETUP_FAILED, RunError, RunResult
 from schemas.scenario import ActStep, FillStep, LaunchStep, Step
-from viewtree.screen.forms import is_sign_in
+from viewtree.screen.forms import is_sign_in, sign_in_form
 
 log = logging.getLogger(__name__)
 _PROBE_WAIT_MS = 2000  # for each assertion that does not hold, as none does on a signed-out app
+
+
+class SessionEnded(Exception):
+    """One of several browsers has found itself signed out. A site may allow each account one session."""
 
 
 class SignInKeeper:
     """Knows, for one app on one device, which set-ups have run and whether they worked.
 
     With `starts_signed_out`, as a browser with an empty profile does, the app cannot be signed in before a set-up.
+    `shared` is given where several browsers use one account. They hold it while they sign in, and do so only once.
     """
 
-    def __init__(self, cancel: threading.Event, starts_signed_out: bool = False) -> None:
-        self._cancel, self._is_signed_out = cancel, starts_signed_out
+    def __init__(
+        self,
+        cancel: threading.Event,
+        starts_signed_out: bool = False,
+        shared: AbstractContextManager[object] | None = None,
+    ) -> None:
+        self._cancel, self._is_signed_out, self._shared = cancel, starts_signed_out, shared
         self._setups: dict[Path, RunError | None] = {}  # each that has been tried, with why it failed
         self._setup_results: dict[Path, RunResult] = {}
         self._has_said_signed_out = self._signs_out_at_launch = False
@@ -63,7 +74,10 @@ class SignInKeeper:
         setup = job.setup
         if setup and self._setups.get(setup.script.file):
             return _skipped(job, session, SETUP_FAILED)
-        is_fresh = bool(setup and setup.script.file not in self._setups and self._set_up(setup, session))
+        is_fresh = False
+        if setup and setup.script.file not in self._setups:
+            with self._shared or nullcontext():
+                is_fresh = self._set_up(setup, session)
         if setup and (error := self._setups[setup.script.file]):
             return _caused_by(ScenarioRun(job, session).result(error), f"{error.message}: {error.likely_cause}")
         return self._play(job, session, is_fresh)
@@ -77,6 +91,8 @@ class SignInKeeper:
         if not _is_plain_failure(result):
             return result
         at_form = run.failed_on is not None and is_sign_in(run.failed_on) and not any(map(_is_typing, job.script.steps))
+        if setup and self._shared and not run.has_committed and (at_form or self._has_lost_session(setup, session)):
+            raise SessionEnded
         again = setup is not None and start is None and self._signs_in_again(setup, session, is_fresh, at_form)
         if setup and (error := self._setups[setup.script.file]):
             return _caused_by(result.model_copy(update={"error": error}), f"{error.message}: {error.likely_cause}")
@@ -84,6 +100,10 @@ class SignInKeeper:
             log.warning("The app was signed out, so %s runs again after the set-up.", job.script.file)
             return self._play(job, session, is_fresh=True).model_copy(update={"signed_in": True})
         return self._met_sign_in(result) if at_form and not again else result
+
+    def _has_lost_session(self, setup: Job, session: DeviceSession) -> bool:
+        """Return True if a page with a sign-in form in its side bar is in front, and the set-up's checks fail."""
+        return bool(sign_in_form(session.snapshot.screen)) and not self._is_signed_in(setup, session)
 
     def _signs_in_again(self, setup: Job, session: DeviceSession, is_fresh: bool, at_form: bool) -> bool:
         """Return True if a scenario failed for want of a sign-in, which its next launch will have."""

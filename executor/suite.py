@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from device.protocol import Device
 from executor.job import Job
-from executor.sign_in import SignInKeeper
+from executor.sign_in import SessionEnded, SignInKeeper
 from navigation.session import DeviceSession
 from schemas.errors import DeviceError
 from schemas.result import RunResult
@@ -56,7 +56,7 @@ class _TaskQueue:
             sorted(enumerate(tasks), key=lambda pair: not pair[1].job.script.scenario.config.signedOut)
         )
         self.cancel = threading.Event()
-        self._finished, self._lock = finished, threading.Lock()
+        self._finished, self._lock, self._signing_in = finished, threading.Lock(), threading.Lock()
 
     def work(self, serial: str | None, alone: bool) -> bool:
         """Run tasks on one device until none is left. Return False if the device dropped out."""
@@ -72,7 +72,8 @@ class _TaskQueue:
                         device, session = _closed(device), None
                         device, app = task.open(serial), task.app
                         device.keep_awake()
-                        keeper = SignInKeeper(self.cancel, task.starts_signed_out)
+                        shared = self._signing_in if task.starts_signed_out and not alone else None
+                        keeper = SignInKeeper(self.cancel, task.starts_signed_out, shared)
                     # A session is kept, since it knows which screens have been seen at rest.
                     if session is None or session.vocabulary is not task.job.vocabulary:
                         session = DeviceSession(device, vocabulary=task.job.vocabulary)
@@ -83,6 +84,10 @@ class _TaskQueue:
                     if alone:
                         raise
                     log.warning("%s dropped out, and the others take its work. %s", serial, error.cause)
+                    self.waiting.appendleft(taken)
+                    return False
+                except SessionEnded:
+                    log.info("%s was signed out, so it leaves its work to the others.", serial)
                     self.waiting.appendleft(taken)
                     return False
                 with self._lock:

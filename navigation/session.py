@@ -88,6 +88,13 @@ class DeviceSession:
         usual = statistics.median(self._reactions) if self._reactions else 0
         return max(self.waits.react, min(2.5 * usual, self.waits.settle))
 
+    @property
+    def inputs_sent(self) -> int:
+        """How many inputs other than swipes have been sent, launches and links included."""
+        return sum(
+            self.counts[name] for name in ("taps", "long_presses", "keys", "backs", "typed", "links", "launches")
+        )
+
     def foreground(self) -> Foreground:
         front = self.watcher.read(self.device.foreground)
         if self.secrets.mask(front.address) != front.address:  # a form that is sent by GET puts its password there

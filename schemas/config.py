@@ -76,5 +76,6 @@ class CrawlConfig(BaseModel):
     viewport: str | None = None
     storage_state: Path | None = None
     browser: str | None = None
+    browsers: int | None = Field(None, ge=1, description="How many share a site; by default one for each core.")
     trust_certificate: bool = Field(False, description="Accept the site's certificate although nobody vouches for it.")
     waits: Waits = Waits()

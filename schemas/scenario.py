@@ -97,6 +97,9 @@ class Config(Part):
         description="On the web, what its taps write to localStorage is undone before each launch and at its end.",
     )
     map: Text | None = Field(default=None, description="A dump, as a path from this file. --map overrides it.")
+    knownDialogs: list[Text] = Field(
+        default_factory=list, description="The titles of notices that come unasked, which `dismissDialogs` passes too."
+    )
     knownCrashes: list[Text] = Field(
         default=[], description="Words of crashes that fail no run, such as a script error that a site always has."
     )

@@ -128,7 +128,8 @@ def finish_build(
 
 def _run_options(config: CrawlConfig, may: list[str]) -> dict[str, Any]:
     shared = ("package", "url", "devices", "all_devices", "inputs", "setup", "vocabulary", "adb_path", "viewport")
-    options = {name: getattr(config, name) for name in (*shared, "storage_state", "browser", "trust_certificate")}
+    of_browsers = ("storage_state", "browser", "browsers", "trust_certificate")
+    options = {name: getattr(config, name) for name in (*shared, *of_browsers)}
     return options | {"map": config.output, "may": may}
 
 

@@ -16,7 +16,7 @@ from schemas.config import CrawlConfig
 from schemas.dump import CrawlStats
 from schemas.errors import InputError, TapatlasError
 from tapatlas.baseline import baseline_names, check_baseline
-from tapatlas.devices import AppTarget, open_device, serials
+from tapatlas.devices import AppTarget, default_browsers, open_device, serials
 from tapatlas.report import write_report
 from tapatlas.settings import load_config, load_vocabulary
 
@@ -65,8 +65,21 @@ def run_crawl(config: CrawlConfig, hooks: Hooks) -> CrawlStats:
         raise InputError(f"There is no file or folder {config.apk}.", "Give --apk the app's package, or leave it out.")
     hooks.name_pages = baseline_names
     openers = [partial(open_device, app, serial) for serial in serials(app, config.devices, config.all_devices)]
+    spares = [partial(open_device, app, f"browser-{number + 1}") for number in range(1, browsers_for(config))]
     hooks.on_closed = partial(_report, config.output)
-    return crawl_devices(config, openers, hooks, vocabulary)
+    return crawl_devices(config, openers, hooks, vocabulary, spares)
+
+
+def browsers_for(config: CrawlConfig) -> int:
+    """Return how many browsers may share a crawl.
+
+    By default it is one if the crawl may write, since another browser would see the data change. It is also one with
+    a saved session or a set-up script, whose tokens or codes may work only once.
+    """
+    if not config.url or config.devices or config.manual:
+        return 1
+    may_write = config.may != "open" or config.create or bool(config.allow)
+    return config.browsers or (1 if may_write or config.storage_state or config.setup else default_browsers())
 
 
 def _report(dump: Path, stats: CrawlStats) -> None:

@@ -80,6 +80,7 @@ class Dismiss:
 
     title: str
     target: ControlTarget
+    at_launch: bool = True
 
 
 @dataclass(frozen=True, eq=False)

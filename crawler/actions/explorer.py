@@ -19,6 +19,7 @@ from crawler.planning.choices import to_restore
 from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe, ready_probes
 from crawler.planning.router import Router
 from crawler.planning.scheduler import Scheduler, Stop
+from crawler.planning.site_wide import depends_on_history
 from crawler.records.keeper import RecordKeeper
 from navigation.session import DeviceSession
 from schemas.journal import Moved
@@ -54,19 +55,31 @@ class Explorer:
         self._forms, self._sign_in, self._navigator, self._entries = forms, sign_in, navigator, entries
         self._max_scrolls, self._records = max_scrolls, records
         self._started = session.device.clock.now()
+        self._must_leave: Callable[[], bool] = lambda: False
         self._tries: Counter[Probe] = Counter()
         self._as_first_seen: set[CrawledPage] = set()  # opened afresh, and not changed by any tap since
+        self._same_when_loaded: set[CrawledPage] = set()  # loading them again took no link away
         self._visited: dict[CrawledPage, None] = dict.fromkeys(page for page in graph if page.changed_choices)
 
     @property
     def seconds(self) -> float:
         return self._session.device.clock.now() - self._started
 
-    def run(self, links: list[str], before_task: Callable[[], None], declared: Callable[[], list[str]]) -> None:
-        """`links` are the user's. `declared` gives the app's own, which are opened once the taps are done."""
+    def run(
+        self,
+        links: list[str],
+        before_task: Callable[[], None],
+        declared: Callable[[], list[str]],
+        must_leave: Callable[[], bool],
+    ) -> None:
+        """`links` are the user's. `declared` gives the app's own, which are opened once the taps are done.
+
+        Once `must_leave` holds, this device takes no more work, and the others go on.
+        """
+        self._must_leave = must_leave
         with contextlib.suppress(Stop):  # the scheduler has the reason
             self._start(links)
-            while True:
+            while not must_leave():
                 before_task()
                 if self._scheduler.is_time_for_forms() and self._try_a_form():
                     continue
@@ -138,7 +151,7 @@ class Explorer:
         scheduler = self._scheduler
         scroller = Scroller(self._session, self._journal, self._recognizer, page, self._max_scrolls)
         within_share = True
-        while self._graph[page.name] is page and within_share:
+        while self._graph[page.name] is page and within_share and not self._must_leave():
             self._journal.record(*inferred_moves(self._graph, page))
             if not scheduler.has_work(page):
                 break
@@ -148,9 +161,10 @@ class Explorer:
             if self._router.here is not page and not self._navigator.go_to(page):
                 scheduler.give_up(page, self._router)
                 break
+            self._shed_history(page)
             started = self.seconds if page.location.way_back else started  # a reload is not the page's own doing
             pages = len(self._graph)
-            if self._graph[page.name] is page:
+            if self._graph[page.name] is page and self._router.here is page:
                 self._do_next(page, scroller)
             self._sign_in.again()
             within_share = scheduler.spend(page, self.seconds - started, len(self._graph) > pages)
@@ -167,6 +181,20 @@ class Explorer:
             self._navigator.open_afresh(page)
         elif self._navigator.open_link(page.location.way_back, page) is None:
             self._recovery.return_to_known_page(page)
+
+    def _shed_history(self, page: CrawledPage) -> None:
+        """Load a page again that has kept links of the last one, or each page that it opens would seem to have them."""
+
+        def has_kept_links() -> bool:
+            shown = page.locate(self._session.snapshot.screen)
+            return any(known.link and depends_on_history(page, known) for known in shown)
+
+        if page.floating or not page.location.way_back or page in self._same_when_loaded or not has_kept_links():
+            return
+        if self._navigator.open_link(page.location.way_back, page) is not page:
+            self._navigator.go_to(page)
+        if has_kept_links():
+            self._same_when_loaded.add(page)
 
     def _visit_while_open(self, source: CrawledPage) -> None:
         """A page that was opened after taps had changed its source may not open from the source as it first was."""
@@ -219,7 +247,7 @@ class Explorer:
                 self._as_first_seen.discard(page)
             if here and here is not page and here.floating:
                 self._close_notice(here)
-        elif page not in self._as_first_seen and self._tries[probe] < _MAX_TRIES:
+        elif not self._is_as_first_seen(page) and self._tries[probe] < _MAX_TRIES:
             # A tap, or another way in, may have left the page in a state that lacks the control.
             self._as_first_seen.add(page)
             self._navigator.open_afresh(page)
@@ -228,6 +256,10 @@ class Explorer:
                 Moved(page=page.name, control=probe.control.ref, gesture=probe.gesture, outcome="unreachable")
             )
             self._recovery.return_to_known_page(page)
+
+    def _is_as_first_seen(self, page: CrawledPage) -> bool:
+        """Return True if opening the page afresh would change nothing. A start page has no other way in."""
+        return page in self._as_first_seen or (page.via is None and self._prober.is_as_loaded(page))
 
     def _close_notice(self, notice: CrawledPage) -> None:
         """A notice's one button is the way back anyway, so tapping it now spares a visit."""

@@ -94,7 +94,7 @@ class OutcomeRecorder:
     def record(self, sent: SentInput) -> None:
         snapshot, popup = self._recovery.clear_system(), None
         if sent.expected is None and (sent.probe not in self._second_tries or not snapshot.in_app):
-            popup = self._recovery.dismiss_popup("input")
+            popup = self._recovery.dismiss_popup("link" if self._has_left_by_link(sent) else "input")
         is_back = (
             popup
             and self._session.snapshot.in_app
@@ -113,6 +113,10 @@ class OutcomeRecorder:
             self._replayed(sent)
         else:
             self._first_try(sent)
+
+    def _has_left_by_link(self, sent: SentInput) -> bool:
+        """Return True if a link was tapped, and the address has changed."""
+        return sent.probe.control.link is not None and self._recognizer.front().activity != sent.page.found.activity
 
     def note_choice(self, page: CrawledPage, probe: Probe, restored: bool | None = None) -> None:
         known = probe.control

@@ -49,6 +49,7 @@ class Prober:
         self._recognizer, self._recovery, self._outcomes = recognizer, recovery, outcomes
         self._max_swipes = max(max_scrolls, 1) + 2
         self._refused_links: dict[Link, int] = {}  # and the status of each
+        self._loaded: tuple[CrawledPage, int] | None = None  # the page last loaded again, and the inputs until then
 
     def find(self, page: CrawledPage, probe: Probe) -> Control | None:
         """Return the control, in view and clear of the keyboard. Any safe row stands in for a row of data."""
@@ -68,7 +69,7 @@ class Prober:
             return control
 
         control = look()
-        for step in (self._await_enabled, self._reveal, self._reopen):
+        for step in (self._await_enabled, self._reveal, self._reopen_if_used):
             if control is None and step(page, known):
                 control = look()
         return session.uncover(control) if control else None
@@ -118,13 +119,14 @@ class Prober:
             self._note_refusal(sent, status)
         elif sent.stopped and not self._opened_something(page, sent.before):
             self._note_effect(sent, control, "commits", f"its tap sent {sent.stopped[0]}, which was stopped")
-            self._reopen(self._beneath(page), sent.probe.control)
+            self._reopen(self._beneath(page))
         elif not may_write and sent.expected is None and self._added_a_tab(page):
             reason = "its tap added a tab, which went when the page was loaded again"
             self._note_effect(sent, control, "changes", reason)
-            self._reopen(self._beneath(page), sent.probe.control)
+            self._reopen(self._beneath(page))
         elif page.location.is_address and (options := self._widget_opened(sent, control)) is not None:
-            self._journal.record(sent.as_move("same").model_copy(update={"options": options}))
+            seen = {"options": options, "effect": "opens", "why": "its tap opened a field's choices"}
+            self._journal.record(sent.as_move("same").model_copy(update=seen))
             self._close_widget(page, sent)
         elif not may_write and (flipped := _flipped(control, screen)):
             self._note_effect(sent, control, "changes", "its tap flipped its switch, which was then put back")
@@ -143,11 +145,11 @@ class Prober:
         now = self._session.snapshot
         if sent.typed or not now.in_app or now.screen.frame == sent.before.screen.frame:
             return None
-        return options_offered(now.screen, control) if not self._recognizer.remembered() else None
+        return options_offered(now.screen, control, sent.before.screen) if not self._recognizer.remembered() else None
 
     def _close_widget(self, page: CrawledPage, sent: SentInput) -> None:
         if self._session.back().screen.shape != sent.before.screen.shape:
-            self._reopen(self._beneath(page), sent.probe.control)
+            self._reopen(self._beneath(page))
 
     def _refusal(self, sent: SentInput) -> int:
         """Return the 4xx status that came in place of a page, or 0. A form that is shown again is still its page."""
@@ -162,7 +164,7 @@ class Prober:
             self._journal.record(refusal_skip(sent.page, known, status))
             if known.link:
                 self._refused_links[known.link] = status
-        if not self._reopen(self._beneath(sent.page), known) and self._session.refusal():
+        if not self._reopen(self._beneath(sent.page)) and self._session.refusal():
             self._session.back()
 
     def tick(self, page: CrawledPage, known: KnownControl, checked: bool) -> bool:
@@ -254,14 +256,23 @@ class Prober:
             self._session.tap(control.point)
         return self._recognizer.identify(page) is page
 
-    def _reopen(self, page: CrawledPage, _known: KnownControl) -> bool:
+    def is_as_loaded(self, page: CrawledPage) -> bool:
+        """Return True if the page has only been scrolled since it was loaded again."""
+        return self._loaded == (page, self._session.inputs_sent)
+
+    def _reopen_if_used(self, page: CrawledPage, _known: KnownControl) -> bool:
         """A filter or a closed section can hide a control that the page has when it is opened afresh."""
+        return not self.is_as_loaded(page) and self._reopen(page)
+
+    def _reopen(self, page: CrawledPage) -> bool:
+        """Load the page's address again. Return True if that has shown the page."""
         if not page.location.way_back or page.floating:
             return False
         self._session.open_link(page.location.way_back)
         if self._session.refusal() == HTTPStatus.TOO_MANY_REQUESTS:
             return False
         self._router.reset(page)
+        self._loaded = page, self._session.inputs_sent
         return self._recognizer.identify(page) is page
 
 

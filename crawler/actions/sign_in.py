@@ -43,13 +43,16 @@ class SignIn:
         self._recognizer, self._recovery, self._prober, self._forms = recognizer, recovery, prober, forms
         self._script = script
         self._signed_in = False  # on this phone, in this run
+        self._number = 0  # of this phone's sign-in, among those of all
 
     def again(self) -> bool:
         """Sign in if the page in front asks for it: each phone does so itself, and a session can lapse between runs."""
         here = self._router.here
-        if here is None or self._signed_in or not self._graph.signed_in:
+        if here is None or not self._graph.signed_in:
             return False
-        if not is_wall(here) and not sign_in_form(self._session.snapshot.screen):
+        if self._signed_in and self._was_displaced(here):
+            self._signed_in, self._plan.has_one_session = False, True
+        if self._signed_in or not (is_wall(here) or sign_in_form(self._session.snapshot.screen)):
             return False
         if self._script:
             self.by_script()
@@ -58,6 +61,11 @@ class SignIn:
             self.by_form(here)
             here = None if self._router.here is here else self._router.here
         return self._signed_in
+
+    def _was_displaced(self, here: CrawledPage) -> bool:
+        """Return True if a site asks the first browser to sign in again, now that another has signed in."""
+        is_first_of_several = self._number == 1 < self._plan.sign_ins
+        return is_first_of_several and here.location.is_address and bool(sign_in_form(self._session.snapshot.screen))
 
     def by_form(self, page: CrawledPage) -> None:
         """Fill and send the form in front, once. A failure is recorded with its cause."""
@@ -117,7 +125,8 @@ class SignIn:
 
     def note_success(self, page: str = "") -> None:
         """Controls that ran into the sign-in page now lead elsewhere, so they are to be tried again."""
-        self._signed_in = True
+        self._plan.sign_ins += 1
+        self._signed_in, self._number = True, self._plan.sign_ins
         self._router.forget_failures()
         if not self._graph.signed_in:
             again = self._plan.turned_away()

@@ -7,7 +7,7 @@ from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import is_original
 from crawler.planning.sampling import tried_rows
-from crawler.planning.site_wide import shared_move
+from crawler.planning.site_wide import depends_on_history, parameters_of, quiet_queries, shared_move
 from schemas.journal import Gesture, Moved
 from viewtree.screen.controls import Control
 from viewtree.screen.swipes import panes, strips
@@ -31,8 +31,15 @@ def pending(graph: PageGraph, page: CrawledPage) -> list[Probe]:
         if known.skip is None or (known.ref.kind == "field" and known.skip.gap == "input_required")
         for gesture in known.gestures
         if gesture not in known.moves and (known.ref.group, gesture) not in page.lists
-        if not page.was_passed(known) and not graph.goes_up(page, known) and not _in_other_bar(graph, page, known)
+        if not page.was_passed(known) and not graph.goes_up(page, known) and not _is_another_pages(graph, page, known)
     ]
+
+
+def _is_another_pages(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
+    """Return True for a link or a tab that a web page has only kept from the page before it."""
+    if known.link and not graph.index[page.name].data_words and depends_on_history(page, known):
+        return graph.linked_page(known.link) is not None
+    return _in_other_bar(graph, page, known)
 
 
 def _in_other_bar(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
@@ -92,20 +99,43 @@ def next_probe(graph: PageGraph, page: CrawledPage, probes: Iterable[Probe]) -> 
 
 def inferred_moves(graph: PageGraph, page: CrawledPage) -> list[Moved]:
     """Return the moves of tabs, links and buttons that other pages share, which need not be tapped on each."""
-    moves, depth = [], graph.distance(page)
-    for known in (probe.control for probe in pending(graph, page) if probe.gesture == "tap"):
-        target, confirmed = tab_target(graph, page, known) if known.tab else (None, False)
-        shared = shared_move(graph, page, known)
-        if not confirmed:
-            target = (graph.linked_page(known.link) if known.link else None) or graph.target(shared)
-            if target and graph.distance(target) > depth + 1:
-                continue  # a shorter way is walked
-        if target and (target is not page or known.link):
-            outcome, name = ("same", "") if target is page else ("page", target.name)
-            moves.append(Moved(page=page.name, control=known.ref, outcome=outcome, target=name, inferred=True))
-        elif shared and not target:
-            moves.append(shared.model_copy(update={"page": page.name, "control": known.ref, "inferred": True}))
-    return moves
+    untried = [probe.control for probe in pending(graph, page) if probe.gesture == "tap"]
+    quiet = quiet_queries(graph) if any(parameters_of(page, known) for known in untried) else set()
+    moves = (
+        Moved(page=page.name, control=known.ref, outcome="same", inferred=True)
+        if parameters_of(page, known) in quiet
+        else _as_elsewhere(graph, page, known)
+        for known in untried
+    )
+    return [move for move in moves if move]
+
+
+def _as_elsewhere(graph: PageGraph, page: CrawledPage, known: KnownControl) -> Moved | None:
+    """Return the move that this control has made on other pages. None if it must be tapped here."""
+    target, confirmed = tab_target(graph, page, known) if known.tab else (None, False)
+    shared = shared_move(graph, page, known)
+    if not confirmed:
+        target = (graph.linked_page(known.link) if known.link else None) or graph.target(shared)
+        if target is page and parameters_of(page, known) and not graph.taps_elsewhere(page, known):
+            return None  # another query may show another page of the same item
+        target = target or _item_of_kept_list(graph, page, known)
+        if target and graph.distance(target) > graph.distance(page) + 1:
+            return None  # a shorter way is walked
+    if target and (target is not page or known.link):
+        outcome, name = ("same", "") if target is page else ("page", target.name)
+        return Moved(page=page.name, control=known.ref, outcome=outcome, target=name, inferred=True)
+    if shared and not target:
+        return shared.model_copy(update={"page": page.name, "control": known.ref, "inferred": True})
+    return None
+
+
+def _item_of_kept_list(graph: PageGraph, page: CrawledPage, row: KnownControl) -> CrawledPage | None:
+    """Return what a row opens, if its list was learned before a panel opened beside it at the same address."""
+    before = graph[page.via.page] if page.via else None
+    if row.link is None or before is None or before.found.activity != page.found.activity:
+        return None
+    target = before.lists.get((row.ref.group, "tap"))
+    return graph[target] if target else None
 
 
 def tab_target(graph: PageGraph, page: CrawledPage, tab: KnownControl) -> tuple[CrawledPage | None, bool]:

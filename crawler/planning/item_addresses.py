@@ -1,7 +1,8 @@
 """Finds, from their addresses and their trees, web pages that are one page with another item in each.
 
 `/issues/7` and `/issues/8` say so themselves. `/alpha/issues` and `/beta/issues` do when each shows its own name and
-offers the same pages under it; then all that is under `/beta` stands for what is under `/alpha`.
+offers the same pages under it, or when two rows of one list have those very names; then all that is under `/beta`
+stands for what is under `/alpha`.
 """
 
 from dataclasses import replace
@@ -9,6 +10,7 @@ from dataclasses import replace
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage
 from schemas.journal import DataPage, Event, Merged
+from viewtree.data.screen_data import data_of
 from viewtree.identity.behaviour import LIKELY
 from viewtree.identity.similarity import have_same_fields, similarity
 from viewtree.platforms.location import UNKNOWN
@@ -67,12 +69,30 @@ def _joined(old: CrawledPage, new: CrawledPage, names: tuple[str, ...], *paths: 
 def _name_items(graph: PageGraph, a: CrawledPage, b: CrawledPage, end: int) -> bool:
     """Return True if the first `end` parts of each page's path name an item, and not a section of the site."""
     heads = [_parts(graph, page)[:end] for page in (a, b)]
+    if _are_rows_of_one_list(graph, a, b, (heads[0][-1], heads[1][-1])):
+        return True
     offered = [_sub_pages(graph, page, head) for page, head in zip((a, b), heads, strict=True)]
     shared = offered[0] & offered[1]
     if len(shared) < max(_SUB_PAGES, _SHARED * min(map(len, offered))):
         return False
     in_one_menu = _links_under(graph, a, heads[1]) and _links_under(graph, b, heads[0])
     return not in_one_menu and _shows(a, heads[0][-1]) and _shows(b, heads[1][-1])
+
+
+def _are_rows_of_one_list(graph: PageGraph, a: CrawledPage, b: CrawledPage, names: tuple[str, ...]) -> bool:
+    """Return True if rows of one list of data, which read as these names, have opened the two pages."""
+    lists = {_list_that_names(graph, page, names) for page in (a, b)}
+    return len(lists) == 1 and None not in lists
+
+
+def _list_that_names(graph: PageGraph, page: CrawledPage, names: tuple[str, ...]) -> tuple[CrawledPage, str] | None:
+    """Return the page and the group of the row that opened this page, if the row's data is one of the names."""
+    opener = graph.opener(page)
+    if opener is None or page.via is None or opener.ref.label not in names:
+        return None
+    source = graph[page.via.page]
+    row = next((row for row in source.screen.controls if row.group == opener.ref.group), None)
+    return (source, opener.ref.group) if row and data_of(source.screen).is_data(row.node) else None
 
 
 def _links_under(graph: PageGraph, page: CrawledPage, head: list[str]) -> list[list[str]]:
@@ -91,6 +111,8 @@ def _shows(page: CrawledPage, name: str) -> bool:
 def _alike(graph: PageGraph, a: CrawledPage, b: CrawledPage, names: tuple[str, ...]) -> bool:
     """Two items' pages have the same fields and tabs, and much the same tree, whatever their titles."""
     one, other = (replace(graph.index.first(p.name).without_words(names), location=UNKNOWN, title="?") for p in (a, b))
+    if _are_rows_of_one_list(graph, a, b, names):  # so the texts that differ are each item's own
+        one, other = (replace(template, texts=one.texts & other.texts) for template in (one, other))
     return have_same_fields(one, other) and one.tabs == other.tabs and similarity(one, other, LIKELY) >= 0
 
 

@@ -20,6 +20,7 @@ from viewtree.screen.forms import is_sign_in
 # Shares of --max-minutes. Each one that a page or a section has used up puts it one level further down the queue.
 _PAGE_SHARE, _SECTION_SHARE = 0.02, 0.06
 _SIGN_IN_BY, _FORMS_BY = 0.2, 0.5
+_PAGES_TO_SHARE = 6
 
 Task = CrawledPage | Literal["sign in", "entries", "wait", "done"]
 
@@ -84,6 +85,13 @@ class Scheduler:
 
     def sign_in_form(self) -> CrawledPage | None:
         return self._sign_in.next_form(self.out_of_reach)
+
+    def has_work_to_share(self) -> bool:
+        """Return True once the crawl has signed in if it is to, and enough pages wait to repay a browser's start."""
+        if self.reason or self.sign_in_form() or self._sign_in.awaits_script:
+            return False
+        waiting = (page for page in self._graph if self._graph.is_current(page) and self._is_open(page))
+        return sum(bool(self._due(page)) for page in waiting) >= _PAGES_TO_SHARE
 
     def has_more_below(self, page: CrawledPage) -> bool:
         return needs_scrolling(page, self._config.max_scrolls)

@@ -21,6 +21,8 @@ class SignInPlan:
         self._graph, self._inputs, self._has_script = graph, inputs, has_script
         self._failed: set[str] = set()
         self._steps: set[str] = set()  # forms that have led to a further one
+        self.sign_ins = 0  # that have worked in this run, on any device
+        self.has_one_session = False  # one browser's sign-in has ended another's
 
     @property
     def awaits_script(self) -> bool:

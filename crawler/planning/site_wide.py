@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from urllib.parse import parse_qs
 
 from crawler.model.graph import PageGraph, shared_key
 from crawler.model.page import CrawledPage, KnownControl
 from schemas.journal import Moved
-from viewtree.text.urls import is_own_route
+from viewtree.text.urls import ANY_ID, is_own_route
 
 _WITNESSES = 2
 _LINKS_AHEAD = 2
@@ -27,6 +28,30 @@ def shared_move(graph: PageGraph, page: CrawledPage, known: KnownControl) -> Mov
     return taps[0] if len(taps) >= _WITNESSES and not elsewhere else None
 
 
+def quiet_queries(graph: PageGraph) -> set[frozenset[str]]:
+    """Return the sets of parameters that only sort or filter: each link that has set them has stayed on its page."""
+    outcomes: defaultdict[frozenset[str], list[str]] = defaultdict(list)
+    for page in graph:
+        for known, move in graph.moves(page):
+            if not move.inferred and move.outcome != "unreachable" and (names := parameters_of(page, known)):
+                outcomes[names].append(move.outcome)
+    return {names for names, seen in outcomes.items() if len(seen) >= _WITNESSES and set(seen) == {"same"}}
+
+
+def parameters_of(page: CrawledPage, known: KnownControl) -> frozenset[str]:
+    """Return the names in the query of a link to its own page's path. Empty for any other control, and for a tab."""
+    if known.link is None or known.tab or known.ref.route != page.found.activity:
+        return frozenset()
+    query = known.link[1].partition("?")[2] if ANY_ID in known.ref.route else known.link[1]
+    return frozenset(parse_qs(query, keep_blank_values=True))
+
+
+def depends_on_history(page: CrawledPage, known: KnownControl) -> bool:
+    """Return True for a control that a web page showed only on a later visit, as a side bar keeps the last project."""
+    came_later = any(view.view == known.ref.view for view in page.views_of("variant"))
+    return page.location.is_address and came_later and known.revealed_by is None
+
+
 def promising(
     graph: PageGraph, untried: Mapping[CrawledPage, Sequence[KnownControl]], level: Callable[[CrawledPage], float]
 ) -> set[KnownControl]:
@@ -44,6 +69,8 @@ def promising(
         depth, place, spent = depths[page], level(page), _spent_groups(graph, page)
         for known in untried[page]:
             path = graph.index.common_path(known.ref.route)
+            if depends_on_history(page, known) and not graph.index[page.name].data_words:
+                continue
             if path in paths:
                 if path != page.found.activity and _is_second_item(page, known):
                     links[known] = place

@@ -131,7 +131,12 @@
   // Longer timers hide a message or poll a server, and so does a timer that keeps setting itself again.
   const awaited = (timer) =>
     timer.input === input && timer.depth <= 3 && timer.delay <= (!input ? 300 : changed > input ? 600 : 1500);
-  const moves = (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime <= 1500;
+  // A link that fades to another colour under the mouse changes nothing that is read or tapped.
+  const PAINT = /color$|shadow$|^(fill|stroke|filter|outline.*|background.*)$/;
+  const moves = (animation) =>
+    animation.playState === "running" &&
+    animation.effect?.getComputedTiming().endTime <= 1500 &&
+    !PAINT.test(animation.transitionProperty ?? "");
   const pending = () =>
     document.readyState !== "complete" ||
     [...timers.values()].some(awaited) ||

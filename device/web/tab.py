@@ -204,7 +204,8 @@ class Tab:
             path = [
                 (round(start[0] + (end[0] - start[0]) * f), round(start[1] + (end[1] - start[1]) * f)) for f in steps
             ]
-            await self._touch(path, seconds)
+            # A swipe is slow so that a list stops with the finger, and a desktop's pages have no momentum.
+            await self._touch(path, seconds if self.options.phone else 0)
 
     async def _touch(self, path: list[Point], seconds: float) -> None:
         for place, (x, y) in enumerate(path):

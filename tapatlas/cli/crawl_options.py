@@ -86,6 +86,9 @@ def _flags(
     ] = None,
     storage_state: StorageStateFlag = None,
     browser: BrowserFlag = None,
+    browsers: Annotated[
+        int | None, typer.Option(min=1, help="How many browsers share a site.  [default: one for each core, up to 4]")
+    ] = None,
     trust_certificate: TrustFlag = False,
 ) -> None:
     """Only its signature is used."""

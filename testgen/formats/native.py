@@ -53,6 +53,7 @@ def head(plan: Plan, suite: Suite) -> dict[str, Any]:
         "skip": literal(plan.skip),
         "stopOnError": True,
         "dismissDialogs": True,
+        "knownDialogs": _notices(suite),
         "setup": f"{suite.sign_in.stem}.yaml" if suite.sign_in and plan.account != "any" else None,
         "signedOut": plan.account == "signed_out",
         "secrets": tuple(_variable(step) for step in plan.typing if step.secret),
@@ -63,6 +64,12 @@ def head(plan: Plan, suite: Suite) -> dict[str, Any]:
         config |= {"creates": literal(plan.journey.kind), "scrolls": True}
         meta |= not_empty(tags=("journey",), description=leftover_note(plan.journey))
     return {"formatVersion": SCENARIO_VERSION, "meta": meta, "config": not_empty(**config)}
+
+
+def _notices(suite: Suite) -> list[str]:
+    """Return the titles of the notices that have come with a site's pages. A run cannot tell them from its dialogs."""
+    later = (dialog.title for dialog in suite.dialogs if dialog.title and not dialog.at_launch)
+    return [literal(title) for title in later] if suite.platform == "web" else []
 
 
 def support(suite: Suite) -> dict[str, str]:

@@ -31,7 +31,7 @@ class StepBuilder:
 
     def dialogs(self) -> tuple[Dismiss, ...]:
         """Return every dialog that the crawl had to get past."""
-        met = (Dismiss(dialog.title, self._trees.target(dialog.element)) for dialog in self._map.dialogs)
+        met = (Dismiss(one.title, self._trees.target(one.element), one.at_launch) for one in self._map.dialogs)
         return (*met, *self.greetings.values())
 
     def steps(self, walk: Walk, check: Collection[Flow] = (), signed_in: Flow | None = None) -> tuple[Step, ...]:

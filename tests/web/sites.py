@@ -27,19 +27,20 @@ class Site(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
-        self.pages = {}  # by path: HTML, or a Reply
+        self.pages = {}  # by path: HTML, a Reply, or a function that makes one for the request
         self.requests = []
         self.account = ""  # `user:password`, to ask for HTTP authentication
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode(errors="replace")
         self.server.requests.append(f"{self.command} {self.path}")
         if key := self.headers.get("Sec-WebSocket-Key"):
             self.listen(key)
             return
         reply = self.server.pages.get(self.path.partition("?")[0], Reply("<h1>Not found</h1>", 404))
+        reply = reply(self) if callable(reply) else reply
         reply = Reply(reply) if isinstance(reply, str) else reply
         account = base64.b64encode(self.server.account.encode()).decode()
         if account and self.headers.get("Authorization") != f"Basic {account}":

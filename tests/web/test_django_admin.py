@@ -115,4 +115,4 @@ def test_the_admin_is_mapped_and_left_as_it_was(admin, tmp_path):
 
     assert accounts(tmp_path / "site.db") == before
     admin.kill()
-    assert set(admin.stdout.read().splitlines()) == {"POST /admin/login/?next=/admin/"}
+    assert {line.partition("?")[0] for line in admin.stdout.read().splitlines()} == {"POST /admin/login/"}

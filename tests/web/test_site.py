@@ -49,7 +49,7 @@ PAGES = {
 def crawled(dump, **options):
     with serving() as site:
         site.pages |= PAGES
-        site.stats = crawl(url=site.origin, output=dump, waits=QUICK, **options)
+        site.stats = crawl(url=site.origin, output=dump, waits=QUICK, browsers=1, **options)
     site.paths = sorted(page.activity for page in converter.load(dump).pages.values())
     site.taps = [e.control for e in read_journal(dump / JOURNAL_FILE) if isinstance(e, Moved) and not e.inferred]
     return site

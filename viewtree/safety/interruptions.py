@@ -16,8 +16,9 @@ from viewtree.screen.screen import Screen
 from viewtree.text.words import fold, id_words
 
 Kind = Literal["permission", "crash", "anr", "autofill", "other app", "advert", "consent", "tooltip", "dialog"]
-# After an `input`, a dialog may be what was asked for. After a `launch`, and when `lost`, none is.
-Moment = Literal["launch", "input", "lost"]
+# After an `input`, a dialog may be what was asked for. After a `launch`, and when `lost`, none is. A `link` has asked
+# for the page at another address, so a mere notice there is in that page's way.
+Moment = Literal["launch", "input", "link", "lost"]
 
 _COUNTDOWN = re.compile(r"(?i)\d+\s*(?:s|sec|秒)?|[|>›»()（）]")
 _CLOSE_WORDS = {"close", "dismiss", "cancel"}
@@ -39,7 +40,7 @@ def find_interruption(
         return found
     if screen.front_package != screen.package:
         return _other_apps_dialog(screen, guard, moment)
-    if moment != "input" and (found := advert(screen)):
+    if moment in ("launch", "lost") and (found := advert(screen)):
         return found if _permitted(found.control, screen, guard) else None
     if screen.shape != "dialog":
         return None
@@ -76,7 +77,7 @@ def advert(screen: Screen) -> Interruption | None:
 
 
 def _tooltip(screen: Screen, moment: Moment) -> Interruption | None:
-    is_tooltip = screen.texts and (moment != "input" or screen.has_page_beneath) and not is_loading(screen)
+    is_tooltip = screen.texts and (moment in ("launch", "lost") or screen.has_page_beneath) and not is_loading(screen)
     return Interruption("tooltip", screen.title, None) if is_tooltip else None
 
 
@@ -87,9 +88,26 @@ def _own_dialog(screen: Screen, guard: Guard, moment: Moment, met_before: Collec
             return Interruption("consent", screen.title, way_in)
         return Interruption("dialog", screen.title, _way_out(screen, guard) or _lone_button(screen, guard))
     was_met = screen.title and screen.title in met_before
-    if moment == "input" and not was_met and not _looks_uninvited(screen):
+    answer = (_acknowledgement(screen, guard) if was_met or moment == "link" else None) or _way_out(screen, guard)
+    came_with_page = moment == "link" and answer is not None and _only_tells(screen)
+    if moment != "lost" and not (was_met or came_with_page or _looks_uninvited(screen)):
         return None
-    return Interruption("dialog", screen.title, _way_out(screen, guard))
+    return Interruption("dialog", screen.title, answer)
+
+
+def _only_tells(screen: Screen) -> bool:
+    """Return True for a dialog with a few buttons and no form, which neither warns nor sells."""
+    is_plain = len(screen.controls) <= _FEW_CONTROLS and len(_buttons(screen)) == len(screen.controls)
+    return is_plain and not _has_a_stake(screen, Reader.of(screen))
+
+
+def _acknowledgement(screen: Screen, guard: Guard) -> Control | None:
+    """Return the "Got it" of a notice that asks nothing: its only other control, if it has one, is a cross."""
+    worded = [control for control in screen.controls if any(node.text for node in control.node.walk())]
+    if len(worded) != 1 or len(screen.controls) > 2:
+        return None
+    is_answer = worded[0].kind == "button" and screen.vocabulary["consent"].is_all_of(worded[0].label)
+    return worded[0] if is_answer and guard.decide(worded[0], screen).tap else None
 
 
 def _other_apps_dialog(screen: Screen, guard: Guard, moment: Moment) -> Interruption | None:

@@ -3,17 +3,23 @@
 from collections import Counter
 
 from viewtree.screen.controls import Control
+from viewtree.screen.forms.field import is_search_box
 from viewtree.screen.roles import in_toolbar
 from viewtree.screen.screen import Screen
 
 _OPTION_ROLES = ("option", "menuitemradio", "menuitemcheckbox")
 _DAYS = {str(day) for day in range(1, 29)}
 _MOST = 0.6
+_ICON_REACH = 3  # heights of the field
+_FEWEST_ROWS = 3
 MAX_OPTIONS = 60
 
 
-def options_offered(screen: Screen, opener: Control | None = None) -> tuple[str, ...] | None:
-    """Return the options of the list that is open, or no options for a calendar. None if something else is in front."""
+def options_offered(screen: Screen, opener: Control, before: Screen) -> tuple[str, ...] | None:
+    """Return the options of the list that is open, or no options for a calendar. None if something else is in front.
+
+    `opener` is the control of `before` that was tapped.
+    """
     if screen.shape == "page":
         return None
     controls = [*screen.controls, *screen.blocked]
@@ -22,11 +28,33 @@ def options_offered(screen: Screen, opener: Control | None = None) -> tuple[str,
     if any(control.node.submits == "post" for control in controls):
         return None
     options = [control for control in controls if control.node.stated_role in _OPTION_ROLES]
-    if opener and (opener.kind == "field" or opener.node.role == "combobox") and len(controls) > 1:
+    if (opener.kind == "field" or opener.node.role == "combobox") and len(controls) > 1:
         options = options or [control for control in controls if control.kind != "field"]
+    elif _is_icon_of_a_field(opener, before):
+        options = options or _plain_rows(screen)
     if not options or len(options) < _MOST * sum(control.kind != "field" for control in controls):
         return None
     return tuple(dict.fromkeys(option.label for option in options if option.label))[:MAX_OPTIONS]
+
+
+def _is_icon_of_a_field(control: Control, screen: Screen) -> bool:
+    """Return True for a picture that follows a text field closely on its line, as a clock follows a time."""
+    box = control.box
+    if any(node.text for node in control.node.walk()):
+        return False
+    boxes = (other.box for other in screen.controls if other.kind == "field" and not is_search_box(other, screen))
+    return any(
+        field.top <= box.center[1] < field.bottom and field.left < box.left < field.right + _ICON_REACH * field.height
+        for field in boxes
+    )
+
+
+def _plain_rows(screen: Screen) -> list[Control]:
+    """Return the rows of a layer that is one list, with no field, no command and no link to another page."""
+    rows = options_in(screen)
+    is_menu = any(row.route or row.node.stated_role == "menuitem" for row in rows)
+    has_field = any(control.kind == "field" for control in screen.controls)
+    return [] if is_menu or has_field or len(rows) < _FEWEST_ROWS else rows
 
 
 def options_in(screen: Screen) -> list[Control]:

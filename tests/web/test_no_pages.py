@@ -1,0 +1,100 @@
+"""What a site has that is no page of its own: sort orders, items, a field's choices, and a notice on arrival."""
+
+import converter
+import tapatlas
+from schemas.journal import JOURNAL_FILE, Moved, read_journal
+from tests.web.sites import QUICK, serving
+
+
+def crawled(site, tmp_path):
+    tapatlas.crawl(url=site.origin, output=tmp_path / "dump", waits=QUICK, viewport="1280x800", browsers=1)
+    return converter.load(tmp_path / "dump")
+
+
+def titles(app):
+    return sorted(page.title for page in app.pages.values())
+
+
+def test_a_parameter_that_only_sorts_is_not_tried_on_each_list_but_one_that_opens_pages_is(browser_program, tmp_path):
+    lists = ["orders", "staff", "stock"]
+
+    def page(name):
+        def reply(request):
+            if view := request.path.partition("?view=")[2]:
+                return f"<h1>{view.title()} of {name}</h1><input placeholder=chart{name[::-1]}>"
+            sorts = "<p><a href=?by=name>Name</a><div><a href=?by=age>Age</a></div>"
+            head = f"<h1>{name.title()}</h1><input placeholder=f{name[::-1]}>"
+            return f"{head}{sorts}<ul><li><a href=?view=chart>Chart</a></ul>"
+
+        return reply
+
+    with serving() as site:
+        site.pages = {f"/{name}": page(name) for name in lists}
+        site.pages["/"] = "<h1>Office</h1>" + "".join(f"<p><a href=/{name}>{name.title()}</a>" for name in lists)
+        app = crawled(site, tmp_path)
+    assert len({request for request in site.requests if "?by=" in request}) == 2
+    assert [title for title in titles(app) if "Chart" in title] == [f"Chart of {name}" for name in lists]
+
+
+def test_rows_whose_addresses_have_their_names_open_one_page(browser_program, tmp_path):
+    names = ["welcome", "reminder", "receipt", "apology", "survey"]
+    rows = "".join(f"<tr><td><a href=/letters/{name}>{name}</a><td>Draft" for name in names)
+    with serving() as site:
+        site.pages["/"] = f"<h1>Letters</h1><table><tr><th>Name<th>State{rows}</table>"
+        for name in names:
+            site.pages[f"/letters/{name}"] = f"<h1>{name}</h1><p>Dear {name[::-1]}<p><a href=/>All letters</a>"
+        app = crawled(site, tmp_path)
+    assert len(app.pages) == 2
+    assert sum(f"GET /letters/{name}" in site.requests for name in names) < len(names)
+
+
+def test_the_list_that_a_fields_icon_opens_is_its_choices(browser_program, tmp_path):
+    times = ["Now", "Midnight", "Noon"]
+    rows = "".join(f"<li><a href=# onclick='at.value = this.text; box.close()'>{time}</a>" for time in times)
+    with serving() as site:
+        site.pages["/"] = f"""<h1>Shift</h1><p style='height: 200px'><p><label>Starts <input id=at></label>
+            <button type=button aria-label=Clock style='width: 24px; height: 20px' onclick='box.showModal()'></button>
+            <dialog id=box><ul>{rows}</ul></dialog>"""
+        app = crawled(site, tmp_path)
+    moves = [event for event in read_journal(tmp_path / "dump" / JOURNAL_FILE) if isinstance(event, Moved)]
+    assert (titles(app), [move.options for move in moves if move.options]) == (["Shift"], [tuple(times)])
+
+
+def test_a_notice_that_comes_with_a_page_is_passed_by_the_crawl_and_by_its_suite(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><a href=/reports>Reports</a>"
+        site.pages["/reports"] = """<h1>Reports</h1><a href=/reports/yearly>Yearly</a>
+            <dialog id=tip oncancel='return false'><h2>Charts are here</h2><p>They show each month.
+            <button onclick='tip.close()'>Got it</button></dialog><script>tip.showModal()</script>"""
+        site.pages["/reports/yearly"] = "<h1>Yearly</h1><a href=/>Office</a>"
+        app = crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert titles(app) == ["Office", "Reports", "Yearly"]
+    assert [run.status for run in result.runs] == ["ok"] * 3
+
+
+def test_a_menu_that_a_page_keeps_from_the_last_one_is_not_taken_for_its_own(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = """<nav id=side></nav><main id=view></main><script>
+            const pages = {"": "<h1>Home</h1><p><a href=#/project>Project</a><p><a href=#/help>Help</a>"};
+            onhashchange = () => {
+              const name = location.hash.slice(2);
+              if (name === "project") side.innerHTML = "<a href=#/boards>Boards</a> <a href=#/people>People</a>";
+              const title = name.replace(/./, (first) => first.toUpperCase());
+              view.innerHTML = pages[name] ?? `<h1>${title}</h1><input placeholder=f${name}>`;
+            };
+            onhashchange();</script>"""
+        app = crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert titles(app) == ["Boards", "Help", "Home", "People", "Project"]
+    assert [run.status for run in result.runs] == ["ok"] * 5
+
+
+def test_a_page_that_is_drawn_as_a_dialog_is_no_notice(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = """<h1>Office</h1><a href=#/about>About</a><dialog id=about><h2>About this office</h2>
+            <p>Made in a shed.<p><button onclick='history.back()'>Close</button></dialog>
+            <script>onhashchange = () => (location.hash ? about.showModal() : about.close())</script>"""
+        assert titles(crawled(site, tmp_path)) == ["About this office", "Office"]
