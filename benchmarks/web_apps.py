@@ -1,17 +1,16 @@
 """Builds a suite for each of some real web apps, as a new user would, runs it, and prints one table.
 
-python -m benchmarks.web_apps [APP...] [--work DIR] [--minutes N] [--regressions]
+python -m benchmarks.web_apps [APP...] [--work DIR] [--minutes N] [--runs N] [--create] [--export] [--regressions]
 
 The apps are installed into --work on first use, and each one's dump, suite and runs are left in its `out` there.
---regressions runs Django's suite on three altered sites.
+The suite runs --runs times with --strict, and once more with every record renamed. --create adds journeys, and
+--export runs the Playwright export too. --regressions runs the suites of Django and Roundup on sites that lack a part.
 """
 
 import argparse
-import contextlib
 import json
 import re
 import shutil
-import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -21,13 +20,25 @@ from typing import Any
 
 import converter
 from benchmarks.crawl_table import TAPATLAS, table
-from benchmarks.web_servers import APPS, WebApp, serving, stored_data
+from benchmarks.web_servers import APPS, PASSWORD, WebApp, serving, stored_data, with_other_data
 from converter.model import Page
+from device.web import find_browser
 
 _VIEWPORT = ("--viewport", "1280x800")
-_EDITS = {  # of shop/admin.py
-    "a column removed": ('"category", "price", "active"]', '"category", "active"]'),
-    "a field removed": ('search_fields = ["name"]\n@admin.register(Order)', 'fields = ["name"]; {}'),
+# For each app and regression: a file, a regular expression, and what takes its place.
+_REGRESSIONS = {
+    "django": {
+        "a column": ("shop/admin.py", '"category", "price", "active"', '"category", "active"'),
+        "a field": ("shop/admin.py", r'(\["name", "email"\]);', r'\1; exclude = ["email"];'),
+        "a menu entry": ("shop/admin.py", r"(class C\(.*)", r"\1\n    has_module_permission = lambda *_: False"),
+        "a page": ("shop/admin.py", r"(class O\(.*)", r"\1\n    has_add_permission = lambda *_: False"),
+    },
+    "roundup": {
+        "a column": ("home/html/user.index.html", r"<th[^>]*>Organisation</th>", ""),
+        "a field": ("home/html/issue.item.html", r"(?s)<th[^>]*>Priority</th>.*?</td>", ""),
+        "a menu entry": ("home/html/page.html", r"(?s)<a [^>]*>Add User</a>", ""),
+        "a page": ("home/html/query.edit.html", r"(?s)\A.*", "<h1>Not found</h1>"),
+    },
 }
 
 
@@ -44,11 +55,27 @@ def run_suite(out: Path, *options: str) -> str:
     return f"{runs.count('ok')} of {len(runs) - runs.count('skipped')}"
 
 
+def run_export(app: WebApp, out: Path) -> str:
+    """Return how many tests of the Playwright export pass, in pytest's words."""
+    call(*TAPATLAS, "generate", "--out", "export", "--format", "playwright", cwd=out)
+    given = [f"--input={app.user_field}={app.user}", f"--input={app.password_field}={PASSWORD}"]
+    command = [sys.executable, "-m", "pytest", "-q", "export", f"--browser-path={find_browser()}", *given]
+    report = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, cwd=out).stdout
+    (out / "export.log").write_text(report, "utf-8")
+    return report.splitlines()[-1].partition(" in ")[0]
+
+
+def address_of(page: Page) -> str:
+    """Return the page's path, with the parameter by which Roundup chooses among its pages."""
+    template = re.search(r"(?:@|%40)template=(\w+)", page.address)
+    return f"{page.activity}?@template={template[1]}" if template else page.activity
+
+
 def duplicates(app: WebApp, pages: Sequence[Page]) -> int:
     """Count pages with the address and the selected tab of another, and dialogs with the controls of another."""
 
     def truth(page: Page) -> object:
-        path = page.activity
+        path = address_of(page)
         for pattern, replacement in app.items:
             path = re.sub(pattern, replacement, path)
         labels = frozenset(element.label for element in page.elements if element.view == page.first_view)
@@ -66,53 +93,65 @@ def changes(before: dict[str, object], after: dict[str, object]) -> str:
     )
 
 
-def measure(name: str, folder: Path, minutes: float) -> list[object]:
+def measure(name: str, folder: Path, options: argparse.Namespace) -> dict[str, object]:
     app, out = APPS[name], folder / "out"
+    may = ["--may", "create"] if options.create else []
     shutil.rmtree(out, ignore_errors=True)
     with serving(app, folder) as url:
         out.mkdir()
         before = stored_data(app, folder)
-        options = [*app.inputs, *_VIEWPORT, "--max-minutes", minutes, "--may", "create"]
-        built = call(*TAPATLAS, "build", "--url", url, *options, cwd=out)
-        passed = run_suite(out, "--may", "create")
-        after = stored_data(app, folder)
-    app_map = converter.load(out / "dump")
+        given = [*app.inputs, *_VIEWPORT, "--max-minutes", options.minutes, *may]
+        built = call(*TAPATLAS, "build", "--url", url, *given, cwd=out)
+        passed = [run_suite(out, *may) for _ in range(options.runs)]
+        changed = changes(before, stored_data(app, folder))
+        exported = run_export(app, out) if options.export else ""
+    renamed = ""
+    if app.other_data:
+        with with_other_data(app, folder), serving(app, folder):
+            renamed = run_suite(out)
+    return {
+        "app": name,
+        **reach(app, out / "dump"),
+        "pass unproved": f"{built['tests'] - len(built['mended'])} of {built['tests']}",
+        "skipped": len(built["skipped"]),
+        "checks dropped": f"{built['dropped_checks'] / (built['checks'] + built['dropped_checks']):.0%}",
+        "then pass": ", ".join(passed),
+        "with other data": renamed,
+        "export": exported,
+        "tables changed": changed,
+    }
+
+
+def reach(app: WebApp, dump: Path) -> dict[str, object]:
+    """Return what the crawl found. The wanted pages that it lacks are printed."""
+    app_map = converter.load(dump)
     pages, kinds = list(app_map.pages.values()), app_map.record_kinds
-    missed = [want for want in app.wanted if not any(re.search(want, f"{p.activity} {p.name}") for p in pages)]
+    missed = [want for want in app.wanted if not any(re.search(want, f"{address_of(p)} {p.name}") for p in pages)]
     if missed:
-        print(f"{name} lacks {missed}", file=sys.stderr)
-    return [
-        name,
-        f"{len(pages)}{'' if app_map.ended_by == 'normal' else ', stopped'}",
-        f"{len(app.wanted) - len(missed)} of {len(app.wanted)}",
-        duplicates(app, pages),
-        f"{len(built['skipped'])} of {built['tests']}",
-        f"{built['dropped_checks'] / (built['checks'] + built['dropped_checks']):.0%}",
-        passed,
-        f"{len(kinds)}, {sum(bool(kind.edit) for kind in kinds)}, {sum(bool(kind.delete) for kind in kinds)}",
-        changes(before, after),
-    ]
+        print(f"{dump} lacks {missed}", file=sys.stderr)
+    edited, deleted = sum(bool(kind.edit) for kind in kinds), sum(bool(kind.delete) for kind in kinds)
+    return {
+        "pages": f"{len(pages)}{'' if app_map.ended_by == 'normal' else ', stopped'}",
+        "wanted pages": f"{len(app.wanted) - len(missed)} of {len(app.wanted)}",
+        "duplicates": duplicates(app, pages),
+        "kinds created, edited, deleted": f"{len(kinds)}, {edited}, {deleted}",
+    }
 
 
-def regressions(folder: Path) -> list[list[object]]:
-    """Run Django's suite with other data, which it must pass, and with two faults, which it must not."""
-    app, rows = APPS["django"], []
-    admin, database = folder / "shop" / "admin.py", folder / "db.sqlite3"
-    originals = {file: file.read_bytes() for file in (admin, database)}
-    for change in ("every product renamed", *_EDITS):
-        try:
-            if change in _EDITS:
-                old, new = _EDITS[change]
-                admin.write_text(admin.read_text("utf-8").replace(old, new.format(old)), "utf-8")
-            else:
-                with contextlib.closing(sqlite3.connect(database)) as connection, connection:
-                    connection.execute("update shop_product set name = 'Ware ' || char(64 + id) || 'x'")
-            with serving(app, folder):
-                rows.append([change, run_suite(folder / "out")])
-        finally:
-            for file, content in originals.items():
-                file.write_bytes(content)
-    return [list(row) for row in rows]
+def regression(name: str, folder: Path, lacking: str) -> str:
+    """Return how much of the app's suite passes on a site that lacks something. All of it must not."""
+    path, pattern, replacement = _REGRESSIONS[name][lacking]
+    file = folder / path
+    original = file.read_text("utf-8")
+    altered, count = re.subn(pattern, replacement, original, count=1)
+    if not count:
+        sys.exit(f"{file} has no {pattern}, so {lacking} cannot be taken out of it.")
+    try:
+        file.write_text(altered, "utf-8")
+        with serving(APPS[name], folder):
+            return run_suite(folder / "out")
+    finally:
+        file.write_text(original, "utf-8")
 
 
 def main() -> None:
@@ -120,16 +159,19 @@ def main() -> None:
     parser.add_argument("apps", nargs="*", metavar="APP", help=", ".join(APPS))
     parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "webapps"))
     parser.add_argument("--minutes", type=float, default=5)
-    parser.add_argument("--regressions", action="store_true")
+    parser.add_argument("--runs", type=int, default=3)
+    for flag in ("--create", "--export", "--regressions"):
+        parser.add_argument(flag, action="store_true")
     options = parser.parse_args()
     work, names = options.work.resolve(), options.apps or list(APPS)
     if unknown := set(names) - APPS.keys():
         parser.error(f"there is no app {min(unknown)}; choose from {', '.join(APPS)}")
-    header = ["app", "pages", "wanted pages", "duplicates", "skipped", "checks dropped", "then pass"]
-    header += ["kinds created, edited, deleted", "tables changed"]
-    table(header, [measure(name, work / name, options.minutes) for name in names])
+    rows = [measure(name, work / name, options) for name in names]
+    table(list(rows[0]), [list(row.values()) for row in rows])
     if options.regressions:
-        table(["Django with", "suite passes"], regressions(work / "django"))
+        cases = [(name, lacking) for name in names for lacking in _REGRESSIONS.get(name, ())]
+        results = [[name, lacking, regression(name, work / name, lacking)] for name, lacking in cases]
+        table(["app", "without", "suite passes"], [list(result) for result in results])
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ class WebApp:
     items: tuple[tuple[str, str], ...] = ()  # substitutions that make one path of those of several items
     user: str = "tester"
     password_field: str = "Password"
+    other_data: str = ""  # SQL for its first data file, which renames every record, and adds and removes a few
 
     @property
     def inputs(self) -> list[str]:
@@ -41,10 +42,27 @@ class WebApp:
 
 _MODELS = ("auth/group", "auth/user", "shop/category", "shop/customer", "shop/order", "shop/product")
 _GITEA_SETTINGS = "account appearance applications blocked_users hooks keys organization packages repos security"
-_MLFLOW_PAGES = (
-    "experiments prompts models gateway settings experiments/{id}/overview experiments/{id}/traces "
-    "experiments/{id}/runs experiments/{id}/models experiments/{id}/datasets experiments/{id}/evaluation-runs"
+# What the apps' menus lead to.
+_ROUNDUP_PAGES = (
+    r"(?:issue)?(?:\?\S*)? .*[Ii]ssues",
+    r"issue\?@template=item",
+    r"issue\?@template=search",
+    "issue.id.",
+    "user ",
+    r"user\?@template=item",
+    "user.id.",
+    r"keyword\?@template=item",
+    r"query\?@template=edit",
+    r"home\?@template=classlist",
 )
+_MLFLOW_EXPERIMENT = (
+    "overview traces issues dashboard chat-sessions judges review-queue datasets evaluation-runs playground prompts "
+    "models runs runs/{id}"
+)
+_MLFLOW_PAGES = (
+    "experiments prompts mcp-registry skills models gateway gateway/usage gateway/budgets settings/general "
+    "settings/llm-connections settings/webhooks "
+) + " ".join(f"experiments/{{id}}/{part}" for part in _MLFLOW_EXPERIMENT.split())
 APPS = {
     "django": WebApp(
         SCRIPTS / "django.sh",
@@ -54,6 +72,13 @@ APPS = {
         ("db.sqlite3",),
         ("django_session.*", "auth_user.last_login"),
         tuple(f"^/admin/{model}/{form} " for model in _MODELS for form in ("", "add/", "{id}/change/")),
+        other_data="""
+            update shop_product set name = 'Ware ' || char(64 + id) || 'x';
+            update shop_category set name = 'Range ' || char(64 + id) || 'y';
+            update shop_customer set name = 'Buyer ' || char(64 + id) || 'z', email = 'b' || id || '@example.com';
+            update auth_group set name = 'Reviewers';
+            delete from shop_product where id in (2, 8);
+            insert into shop_customer (name, email) values ('Corner Shop', 'corner@example.com');""",
     ),
     "gitea": WebApp(
         SCRIPTS / "gitea.sh",
@@ -64,6 +89,12 @@ APPS = {
         ("session.*", "user.last_login_unix", "user.updated_unix", "issue_user.is_read", "notification.*"),
         (*(f"^/user/settings/{part} " for part in _GITEA_SETTINGS.split()), "^/tester/.*/settings ", "/issues/{id} "),
         ((r"^/tester/(alpha|beta)\b", "/tester/REPO"),),
+        other_data="""
+            update issue set name = 'Matter ' || char(64 + id) || 'x', content = 'Other words';
+            update label set name = 'defect';
+            update milestone set name = 'Autumn';
+            update repository set description = 'Kept by the team';
+            delete from issue where id = 2;""",
     ),
     "nodered": WebApp(
         SCRIPTS / "nodered.sh",
@@ -82,6 +113,11 @@ APPS = {
         ("db.sqlite3", "media/**/*"),
         ("django_session.*", "auth_user.last_login", "wagtailadmin_editingsession.*"),
         tuple(f"^/admin/{part}/ " for part in ("pages/{id}/edit", "images", "documents", "users", "groups", "account")),
+        other_data="""
+            update wagtailcore_page set title = 'Sheet ' || char(64 + id) || 'x' where depth > 1;
+            update wagtailcore_page set draft_title = title;
+            update auth_group set name = 'Team ' || char(64 + id) || 'y';
+            insert into auth_group (name) values ('Guests');""",
     ),
     "roundup": WebApp(
         SCRIPTS / "roundup.sh",
@@ -90,9 +126,15 @@ APPS = {
         "__login_name",
         ("home/db/db",),
         ("sessions.*", "otks.*"),
-        tuple(f"^/tracker/{part}" for part in ("issue[ ?]", "issue.id.", "user[ ?]", "user.id.", "keyword", "query")),
+        tuple(f"^/tracker/{page}" for page in _ROUNDUP_PAGES),
         user="admin",
         password_field="__login_password",
+        other_data="""
+            update _issue set _title = 'Matter ' || char(64 + id) || 'x';
+            update _keyword set _name = 'topic' || char(96 + id);
+            update _user set _realname = 'Person ' || char(64 + id) || 'y', _username = 'p' || id where id > 2;
+            update _issue set __retired__ = id where id in (2, 8);
+            insert into _keyword (_name, id, __retired__) values ('parcels', 20, 0);""",
     ),
     "mlflow": WebApp(
         SCRIPTS / "mlflow.sh",
@@ -102,6 +144,16 @@ APPS = {
         ("mlflow.db",),
         (),
         tuple(f"^/#/{part}" for part in _MLFLOW_PAGES.split()),
+        ((r"^/#/(prompts|models)/[^/]+", r"/#/\1/NAME"),),
+        other_data="""
+            update experiments set name = 'Study ' || char(64 + experiment_id) || 'x' where experiment_id > 0;
+            update runs set name = 'trial-' || name;
+            update tags set value = 'trial-' || value where key = 'mlflow.runName';
+            update registered_models set name = 'new-' || name;
+            update registered_model_tags set name = 'new-' || name;
+            update model_versions set name = 'new-' || name;
+            update model_version_tags set name = 'new-' || name;
+            update experiments set lifecycle_stage = 'deleted' where experiment_id = 2;""",
     ),
 }
 
@@ -133,6 +185,21 @@ def serving(app: WebApp, folder: Path) -> Iterator[str]:
         server = int((folder / "pid").read_text("utf-8"))
         (os.killpg if os.getpgid(server) == server else os.kill)(server, signal.SIGTERM)
         _await_port(app.port, False)
+
+
+@contextlib.contextmanager
+def with_other_data(app: WebApp, folder: Path) -> Iterator[None]:
+    """Apply the app's `other_data` to its database, and put the database back afterwards."""
+    with (
+        contextlib.closing(sqlite3.connect(folder / app.data[0])) as database,
+        contextlib.closing(sqlite3.connect(":memory:")) as original,
+    ):
+        database.backup(original)
+        try:
+            database.executescript(app.other_data)
+            yield
+        finally:
+            original.backup(database)
 
 
 def stored_data(app: WebApp, folder: Path) -> dict[str, object]:

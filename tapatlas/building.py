@@ -37,6 +37,7 @@ class Build:
     tests: int
     journeys: int
     skipped: Mapping[str, str]  # each file that does not run, with the reason
+    mended: tuple[str, ...]  # the files that failed as they were first generated
     checks: int  # those that the suite has
     dropped_checks: int  # those that did not hold on the app that they came from
     findings: Mapping[str, int]  # each fault of the app, with the number of scenarios that meet it
@@ -114,6 +115,7 @@ def finish_build(
         tests=len(written.scenarios),
         journeys=sum(plan.journey is not None for plan in plans.values()),
         skipped={name: plan.skip for name, plan in plans.items() if plan.skip} | proved.not_run,
+        mended=tuple(name for name, passed in proved.first_round.items() if not passed),
         checks=checks,
         dropped_checks=max(unproved - checks, 0),
         findings=_findings(plans, writer),

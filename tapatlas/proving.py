@@ -27,6 +27,7 @@ _MAX_FAILURES = 5  # of one scenario, each of which has mended something
 class Proved:
     """What proving has come to."""
 
+    first_round: dict[str, bool] = field(default_factory=dict)  # whether each scenario passed before any was mended
     not_run: dict[str, str] = field(default_factory=dict)  # those that the app's state kept from running, and why
     left_behind: list[str] = field(default_factory=list)  # the marks of records that could not be removed
 
@@ -79,6 +80,8 @@ class Prover:
         if _set_up_failed(result) or result.lacked_its_setup:
             return
         self._proved.left_behind += result.left_behind
+        if result.status != "skipped":
+            self._proved.first_round.setdefault(file.name, result.passed)
         if result.status == "skipped":
             self._proved.not_run[file.name] = result.skip_reason
         elif result.passed:

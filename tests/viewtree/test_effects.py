@@ -151,6 +151,10 @@ def test_trash_among_folders_is_a_folder():
     )
 
 
+def test_archive_is_a_deed_where_nothing_shows_it_to_be_a_folder():
+    assert verdicts(page(row(400, "Details"), row(550, "Archive"))) == {"Details": False, "Archive": True}
+
+
 def test_a_row_that_names_two_topics_opens_a_page():
     screen = page(row(400, "备份与还原"), row(550, "删除账号与数据"), row(700, "停机与挂失", "点击即停机"))
     assert verdicts(screen) == {"备份与还原": False, "删除账号与数据": True, "停机与挂失": True}

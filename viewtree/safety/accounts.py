@@ -67,7 +67,10 @@ class Access:
         options = screen.shape == "dialog" or control.kind == "choice"
         if control.group in self._language_groups or (options and any(map(_EMAIL.search, control.words))):
             return True
-        if not any(self._reader.says("locale", heading, "anywhere") for heading in (screen.title, opened_by)):
+        headings = (
+            heading for heading in (screen.title, opened_by) if not is_prose(heading)
+        )  # a post names no setting
+        if not any(self._reader.says("locale", heading, "anywhere") for heading in headings):
             return False
         rows = [other for other in screen.controls if other.group == control.group]
         return options or len(rows) >= _MANY_OPTIONS or (len(rows) > 1 and all(len(c.words) == 1 for c in rows[1:]))

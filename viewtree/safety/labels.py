@@ -55,7 +55,7 @@ class LabelReader:
 
     def _looks_like_a_folder(self, row: Control, said: Meaning) -> bool:
         """Return True unless a row's one word is also a deed, and no icon, count or other folder shows it a place."""
-        if not said.commits or self._screen.shape == "drawer":
+        if not said.acts or self._screen.shape == "drawer":
             return True
         if sum(not part.children for part in row.node.walk()) > 1 or self._structure.many_alike(row):
             return True
