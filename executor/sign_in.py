@@ -91,8 +91,8 @@ class SignInKeeper:
         if not _is_plain_failure(result):
             return result
         at_form = run.failed_on is not None and is_sign_in(run.failed_on) and not any(map(_is_typing, job.script.steps))
-        if setup and self._shared and not run.has_committed and (at_form or self._has_lost_session(setup, session)):
-            raise SessionEnded
+        if setup and not run.has_committed:
+            self._check_shared_session(setup, session, at_form)
         again = setup is not None and start is None and self._signs_in_again(setup, session, is_fresh, at_form)
         if setup and (error := self._setups[setup.script.file]):
             return _caused_by(result.model_copy(update={"error": error}), f"{error.message}: {error.likely_cause}")
@@ -101,9 +101,13 @@ class SignInKeeper:
             return self._play(job, session, is_fresh=True).model_copy(update={"signed_in": True})
         return self._met_sign_in(result) if at_form and not again else result
 
-    def _has_lost_session(self, setup: Job, session: DeviceSession) -> bool:
-        """Return True if a page with a sign-in form in its side bar is in front, and the set-up's checks fail."""
-        return bool(sign_in_form(session.snapshot.screen)) and not self._is_signed_in(setup, session)
+    def _check_shared_session(self, setup: Job, session: DeviceSession, at_form: bool) -> None:
+        """Raise `SessionEnded` if this is one of several browsers, and it is signed out."""
+        if self._shared is None:
+            return
+        has_side_form = sign_in_form(session.snapshot.screen) is not None
+        if at_form or (has_side_form and not self._is_signed_in(setup, session)):
+            raise SessionEnded
 
     def _signs_in_again(self, setup: Job, session: DeviceSession, is_fresh: bool, at_form: bool) -> bool:
         """Return True if a scenario failed for want of a sign-in, which its next launch will have."""

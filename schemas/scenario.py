@@ -11,6 +11,7 @@ SCENARIO_VERSION = 3
 MAX_MS = 3_600_000
 ASSERTION_TYPES = ("visible", "notVisible", "text", "value", "checked", "enabled", "toast", "page", "content")
 UNIQUE, UNIQUE_NUMBER = "unique", "uniqueNumber"  # variables with a fresh value in each run
+MARK_VARIABLE, NUMBER_VARIABLE = "{{unique}}", "{{uniqueNumber}}"  # as a step writes them
 CONTENT_KINDS = ("controls", "fields", "selectedTabs", "tabs", "columns", "texts", "mayBeDisabled")
 VARIABLE = re.compile(r"\{\{\s*(?:'(?P<braces>\{+)'|(?P<name>[^\s{}'](?:[^{}\n]{0,200}[^\s{}])?))\s*\}\}")
 

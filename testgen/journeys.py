@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from converter import AppMap
 from schemas.records import RecordKind, WrittenSteps
-from schemas.scenario import UNIQUE, literal
+from schemas.scenario import MARK_VARIABLE, literal
 from testgen.plan import Journey, Plan, Step, Verbatim
 
 PlanTo = Callable[[str], Plan | None]  # gives the plan that only opens a page
 
-_MARK = f"{{{{{UNIQUE}}}}}"
-FIND_OWN_RECORD = {"command": "find", "args": {"text": _MARK}}
-_GONE: WrittenSteps = ({"command": "find", "args": {"text": _MARK, "absent": True}},)
+FIND_OWN_RECORD = {"command": "find", "args": {"text": MARK_VARIABLE}}
+_GONE: WrittenSteps = ({"command": "find", "args": {"text": MARK_VARIABLE, "absent": True}},)
 
 
 class JourneyPlanner:
@@ -31,12 +30,12 @@ class JourneyPlanner:
     def creation(self, kind: RecordKind, name: str | None) -> Plan | None:
         """Return the plan that makes a record and in the end removes it. Its first text is `name`, with a mark."""
         involved, create = [*self._needed(kind), kind], list(kind.create)
-        texts = [place for place, step in enumerate(create) if _MARK in str(step["args"].get("value", ""))]
+        texts = [place for place, step in enumerate(create) if MARK_VARIABLE in str(step["args"].get("value", ""))]
         if not self._can_reach(involved):
             return None
         if name and texts:
             step = create[texts[0]]
-            create[texts[0]] = step | {"args": step["args"] | {"value": f"{literal(name)} {_MARK}"}}
+            create[texts[0]] = step | {"args": step["args"] | {"value": f"{literal(name)} {MARK_VARIABLE}"}}
         first = self._making(involved[:-1])
         return self._plan(kind, "creation", "create", [*first, *self._on(kind.form, tuple(create))], involved)
 

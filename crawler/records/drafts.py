@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from crawler.planning.inputs import CrawlInput, input_for
-from crawler.records.values import MARK, values_for, values_from_error
+from crawler.records.values import values_for, values_from_error
+from schemas.scenario import MARK_VARIABLE
 from viewtree.screen.forms import FieldKind, FormField, field_named
 from viewtree.text.marks import has_mark
 from viewtree.text.phrases import plain
@@ -34,7 +35,7 @@ class Entry:
 
     @property
     def is_marked(self) -> bool:
-        return self.command == "fill" and MARK in self.value and not self.left_empty
+        return self.command == "fill" and MARK_VARIABLE in self.value and not self.left_empty
 
     def take_next(self, suggested: Sequence[str] = ()) -> bool:
         """Go on to another value. Return False if none is left."""
@@ -119,7 +120,9 @@ class Draft:
         typed = [entry for entry in optional if entry.command == "fill"]
         for entry in typed or optional:
             entry.left_empty = True
-        return bool(optional) or (naming is not None and naming.value != MARK and naming.take_next([MARK]))
+        return bool(optional) or (
+            naming is not None and naming.value != MARK_VARIABLE and naming.take_next([MARK_VARIABLE])
+        )
 
 
 def _is_same(found: FormField | None, box: FormField) -> bool:

@@ -7,12 +7,13 @@ from crawler.records import steps
 from crawler.records.drafts import Draft, Entry
 from crawler.records.record_pages import RecordPages
 from crawler.records.sending import NO_MARK, Answer, FormSender
-from crawler.records.values import MARK, edited
+from crawler.records.values import edited
 from navigation.fields import find_field
 from navigation.readback import reads_as
 from navigation.records import search_for
 from navigation.scrolling import seek
 from navigation.session import DeviceSession
+from schemas.scenario import MARK_VARIABLE
 from viewtree.screen.forms import FieldKind
 from viewtree.screen.records import row_with, shows_words
 
@@ -98,7 +99,9 @@ def _value_check(session: DeviceSession, entry: Entry) -> steps.Step | None:
         return None
     if reads_as(entry.held, box.value):
         return steps.check_value(entry.name)
-    is_formatted = entry.command == "fill" and "{{" not in entry.value.replace(MARK, "") and box.value != entry.initial
+    is_formatted = (
+        entry.command == "fill" and "{{" not in entry.value.replace(MARK_VARIABLE, "") and box.value != entry.initial
+    )
     return steps.check_value(entry.name, box.value) if is_formatted else None
 
 

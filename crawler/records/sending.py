@@ -9,11 +9,10 @@ from crawler.records.candidates import main_form
 from crawler.records.drafts import Draft, Entry
 from crawler.records.reading import errors_of, holds_mark
 from crawler.records.steps import Step
-from crawler.records.values import MARK, NUMBER
 from navigation.fields import choose_option, fill_field, find_field, pick_in_open_list
 from navigation.scrolling import seek
 from navigation.session import DeviceSession
-from schemas.scenario import VARIABLE
+from schemas.scenario import MARK_VARIABLE, UNIQUE, UNIQUE_NUMBER, VARIABLE
 from viewtree.safety.policy import Decision
 from viewtree.safety.reading import deed_in
 from viewtree.screen.controls import Control
@@ -56,7 +55,7 @@ class FormSender:
     ) -> None:
         """`inputs` has the user's values by their labels, and `others` the marks of our records that exist now."""
         self._session, self._decide, self._mark, self._others = session, decide, mark, others
-        self._values = {**inputs, MARK[2:-2]: mark, NUMBER[2:-2]: number_of(mark)}
+        self._values = {**inputs, UNIQUE: mark, UNIQUE_NUMBER: number_of(mark)}
         self._before_sending = before_sending
         self._lines: set[str] = set()  # that the form has shown so far
         self._declared: str | None = None
@@ -152,11 +151,11 @@ class FormSender:
     def _choose(self, entry: Entry, answer: Answer, prefers_ours: bool) -> bool:
         """Choose any lasting option. Where there is none, choose a record of ours, which a journey must then make."""
         choices = [*self._others, ""] if prefers_ours else ["", *self._others]
-        for wanted in choices if entry.value in ("", MARK) else [self.real(entry.value)]:
+        for wanted in choices if entry.value in ("", MARK_VARIABLE) else [self.real(entry.value)]:
             now = find_field(self._session, entry.name)
             if now and choose_option(self._session, now, wanted):
                 if has_mark(wanted):
-                    entry.values = [MARK]
+                    entry.values = [MARK_VARIABLE]
                     answer.needs.append(wanted)
                 return True
         return False

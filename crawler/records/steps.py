@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from crawler.records.values import MARK
-from schemas.scenario import literal
+from schemas.scenario import MARK_VARIABLE, literal
 from viewtree.screen.controls import Control
 from viewtree.screen.records import is_in_row_of
 from viewtree.screen.screen import Screen
@@ -17,7 +16,7 @@ _TELLING = ("innerText", "ariaLabel", "id", "dataTestId", "name")
 
 def as_written(text: str) -> str:
     """Return an app's text as a scenario must write it."""
-    return marks.MARK.sub(MARK, literal(text))
+    return marks.MARK.sub(MARK_VARIABLE, literal(text))
 
 
 def tap(control: Control, screen: Screen, mark: str, writes: bool = False, in_row: bool = False, **args: str) -> Step:
@@ -51,4 +50,4 @@ def check_text(text: str) -> Step:
 
 
 def find(**how: bool) -> Step:
-    return {"command": "find", "args": {"text": MARK, **{name: True for name, is_on in how.items() if is_on}}}
+    return {"command": "find", "args": {"text": MARK_VARIABLE, **{name: True for name, is_on in how.items() if is_on}}}

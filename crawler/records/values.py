@@ -1,19 +1,24 @@
-"""Values that a field may take, likeliest first. `MARK` stands for the record's mark."""
+"""Values that a field may take, likeliest first. `MARK_VARIABLE` stands for the record's mark."""
 
 import math
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from schemas.scenario import MARK_VARIABLE, NUMBER_VARIABLE
 from viewtree.screen.forms import FieldKind, FormField
 from viewtree.text.words import id_words
 
-MARK, NUMBER = "{{unique}}", "{{uniqueNumber}}"
 _MARK_LENGTH = 8
 # A word before the mark tells one field's value from another's. The first sorts to the head of a list.
 _WORDS = ("Aa", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine", "Rowan", "Yew")
 # Addresses, numbers and hosts are from the ranges that are kept for examples.
-_EMAIL, _URL, _PHONE, _HOST = f"{MARK}@example.org", f"https://example.org/{MARK}", "2025550142", "192.0.2.7"
+_EMAIL, _URL, _PHONE, _HOST = (
+    f"{MARK_VARIABLE}@example.org",
+    f"https://example.org/{MARK_VARIABLE}",
+    "2025550142",
+    "192.0.2.7",
+)
 _BY_NAME = (
     (re.compile(r"\be ?mail\b|邮箱|郵箱|メール"), _EMAIL),
     (re.compile(r"\b(?:url|website|link|homepage)\b|网址|链接"), _URL),
@@ -21,7 +26,7 @@ _BY_NAME = (
     (re.compile(r"\b(?:ip|host)\b"), _HOST),
     (re.compile(r"\btime\b|时间"), "10:30"),
     (re.compile(r"\b(?:colou?r)\b|颜色"), "#336699"),
-    (re.compile(r"\b(?:slug|code|key|sku|handle)\b|编码|编号"), MARK),
+    (re.compile(r"\b(?:slug|code|key|sku|handle)\b|编码|编号"), MARK_VARIABLE),
     (re.compile(r"\b(?:quantity|qty|price|amount|count|number)\b|数量|价格|金额"), "7"),
 )
 _DATE = re.compile(r"\bdate\b|日期")
@@ -34,8 +39,8 @@ def values_for(field: FormField, place: int, today: date, example: str = "") -> 
         return list(dict.fromkeys(filter(None, (*fixed, example))))
     hinted = list(_by_words(" ".join(field.names[:2]), today))
     later = today + timedelta(400)
-    others = (MARK, "7", _EMAIL, example, _URL, later.isoformat(), "10:30", NUMBER)
-    values = (*hinted, _padded(f"{_WORDS[place % len(_WORDS)]} {MARK}", field), *others)
+    others = (MARK_VARIABLE, "7", _EMAIL, example, _URL, later.isoformat(), "10:30", NUMBER_VARIABLE)
+    values = (*hinted, _padded(f"{_WORDS[place % len(_WORDS)]} {MARK_VARIABLE}", field), *others)
     fitting = [value for value in dict.fromkeys(filter(None, values)) if _fits(value, field)]
     return fitting or ["7"]
 
@@ -73,7 +78,7 @@ def _by_type(field: FormField, today: date) -> tuple[str, ...]:
         case FieldKind.PHONE:
             return _PHONE, f"+1{_PHONE}"
         case FieldKind.NUMBER:
-            return _number_within(node.minimum, node.maximum, node.step), NUMBER, "1"
+            return _number_within(node.minimum, node.maximum, node.step), NUMBER_VARIABLE, "1"
         case FieldKind.DATE:
             return *limits, *days
         case FieldKind.TIME:
@@ -100,7 +105,7 @@ def _as_number(written: str, otherwise: float) -> float:
 
 
 def _as_typed(value: str) -> str:
-    return value.replace(MARK, "z" * _MARK_LENGTH).replace(NUMBER, "123456")
+    return value.replace(MARK_VARIABLE, "z" * _MARK_LENGTH).replace(NUMBER_VARIABLE, "123456")
 
 
 def _padded(value: str, field: FormField) -> str:

@@ -128,42 +128,51 @@ def crash_path(graph: PageGraph, crash: journal.Crashed) -> list[PathStep]:
 
 
 def _page_gaps(graph: PageGraph, scheduler: Scheduler, page: CrawledPage) -> Iterator[Gap]:
-    def gap(kind: str, reason: str, control: journal.ControlRef | None = None, untried: int = 1) -> Gap:
-        return Gap(kind, page, control, reason, untried=untried)
+    left = len(pending(graph, page))
+    yield from _unreadable(page)
+    if len(graph) == 1 and not left and not page.screen.bare and not graph.signed_in:
+        reason = f"the app opens on this {page.screen.shape}, and nothing that was tried leads on from it"
+        yield Gap("launch_blocked", page, None, reason)
+    yield from _untried(scheduler, page, left)
+    yield from _unseen_rows(page)
+    failures = [tried for tried in graph.history.sign_ins if tried.page and graph[tried.page] is page]
+    if failures and not graph.signed_in:
+        yield Gap("sign_in_failed", page, None, failures[-1].reason or "the form was still there after it was sent")
 
-    screen, left = page.screen, len(pending(graph, page))
-    if screen.bare:
-        yield gap("bare_tree", "the view tree shows nothing of this page's content")
+
+def _unreadable(page: CrawledPage) -> Iterator[Gap]:
+    if page.screen.bare:
+        yield Gap("bare_tree", page, None, "the view tree shows nothing of this page's content")
     elif page.found.restless:
-        yield gap("never_settled", "the page never stood still, or never finished loading")
-    if len(graph) == 1 and not left and not screen.bare and not graph.signed_in:
-        yield gap(
-            "launch_blocked", f"the app opens on this {screen.shape}, and nothing that was tried leads on from it"
-        )
+        yield Gap("never_settled", page, None, "the page never stood still, or never finished loading")
+
+
+def _untried(scheduler: Scheduler, page: CrawledPage, left: int) -> Iterator[Gap]:
+    """Yield why the page still has controls to try, or was never scrolled. `left` counts those controls."""
     if page in scheduler.out_of_reach and left:
-        yield gap(
-            "target_not_found_after_replay",
-            f"no known way leads here any more; {left} controls are untried",
-            untried=left,
-        )
+        reason = f"no known way leads here any more; {left} controls are untried"
+        yield Gap("target_not_found_after_replay", page, None, reason, untried=left)
     elif page.depth != math.inf and (left or (not page.scrolled and needs_scrolling(page, 1))):
         why = "the crawl stopped" if scheduler.within_depth(page) else "it lies at --max-depth"
-        what = f"{left} controls are untried because {why}" if left else "the page was not scrolled"
-        yield gap("budget_reached", what, untried=left)
+        reason = f"{left} controls are untried because {why}" if left else "the page was not scrolled"
+        yield Gap("budget_reached", page, None, reason, untried=left)
+
+
+def _unseen_rows(page: CrawledPage) -> Iterator[Gap]:
+    """Yield the lists that were not scrolled to their end, not swiped, or only sampled."""
+    screen = page.screen
     if page.scrolled and page.scrolled.endless:
-        yield gap("list_sampled", "the list did not end, and showed nothing but data")
+        yield Gap("list_sampled", page, None, "the list did not end, and showed nothing but data")
     elif page.scrolled and not page.scrolled.to_end:
-        yield gap("budget_reached", "the page goes on past --max-scrolls")
+        yield Gap("budget_reached", page, None, "the page goes on past --max-scrolls")
     if not screen.tab_bars and any(pager not in strips(screen) for pager in screen.scrollers("pager")):
-        yield gap("not_swiped", "a pager holds its rows, and a sideways swipe could delete one")
+        yield Gap("not_swiped", page, None, "a pager holds its rows, and a sideways swipe could delete one")
     for group, gesture in page.lists:
         rows = page.groups[group]
         if (tried := sum(gesture in row.moves for row in rows)) < len(rows):
             verb = "tapped" if gesture == "tap" else "pressed and held"
-            yield gap("list_sampled", f"{tried} of this list's {len(rows)} rows were {verb}, as a sample", rows[0].ref)
-    failures = [tried for tried in graph.history.sign_ins if tried.page and graph[tried.page] is page]
-    if failures and not graph.signed_in:
-        yield gap("sign_in_failed", failures[-1].reason or "the form was still there after it was sent")
+            reason = f"{tried} of this list's {len(rows)} rows were {verb}, as a sample"
+            yield Gap("list_sampled", page, rows[0].ref, reason)
 
 
 def _control_gaps(graph: PageGraph, page: CrawledPage) -> Iterator[Gap]:

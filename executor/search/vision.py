@@ -19,7 +19,7 @@ _SPOT = 24  # pixels to each side of the point that a model gave
 
 def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located | None, bool, str]:
     """Return the control, whether OCR or a model could be tried at all, and why nothing was found."""
-    model = context.healing.model if context.healing.model and context.healing.model.vision_name else None
+    model = _vision_model(context)
     reads = bool(selector.words) and ocr.installed()
     notes = [] if reads else ["OCR needs the `ocr` extra" if selector.words else "OCR needs words to look for"]
     image = capture(context.session, context.secrets).image if reads or model else None
@@ -29,8 +29,7 @@ def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located |
     png, size = as_png(image)
     scale = display_size(screen)[0] / size[0]
     if reads:
-        boxes = [_scaled(box, scale) for text, box in ocr.read_lines(png) if _reads_as(selector, text)]
-        boxes = [box for box in boxes if not _tree_objects(selector, screen, box, use)]
+        boxes = _places_read(selector, screen, use, png, scale)
         if len(boxes) == 1:
             return _located(selector, screen, boxes[0], "ocr", "OCR read its words on the screenshot"), True, ""
         if boxes:
@@ -42,6 +41,17 @@ def locate(context: RunContext, selector: Selector, use: Use) -> tuple[Located |
             return _located(selector, screen, _scaled(box, scale), "model", "the vision model pointed at it"), True, ""
         notes.append(note or "the vision model pointed at something that the tree shows to be another thing")
     return None, True, "; ".join(notes)
+
+
+def _places_read(selector: Selector, screen: Screen, use: Use, png: bytes, scale: float) -> list[Box]:
+    """Return where OCR reads the selector's words, on parts of the screen that the tree leaves out."""
+    boxes = (_scaled(box, scale) for text, box in ocr.read_lines(png) if _reads_as(selector, text))
+    return [box for box in boxes if not _tree_objects(selector, screen, box, use)]
+
+
+def _vision_model(context: RunContext) -> Model | None:
+    model = context.healing.model
+    return model if model and model.vision_name else None
 
 
 def find_words(context: RunContext, words: str, within: Box) -> Box | None:

@@ -329,19 +329,7 @@ class StepExecutor:
             return found is not None or search.is_ambiguous
 
         def swipe() -> bool:
-            there = arrived(self._context.snapshot, False)
-            for _ in range(args.times or (_MAX_SWIPES if until else 1)):
-                if there:
-                    break
-                lists = self._context.snapshot.screen.lists  # the list as it is now, with the rows that it has now
-                now = next(
-                    (node for node in lists if (node.box, node.cls) == (container.box, container.cls)), container
-                )
-                snapshot = self._session.scroll(now, args.direction)
-                there = arrived(snapshot, True)
-                if not snapshot.changed:
-                    break
-            return there
+            return self._swipe_until(arrived, container, args)
 
         if self._send(swipe, self._context.last_tapped) or until is None:
             return
@@ -355,6 +343,20 @@ class StepExecutor:
             "Check the direction, or allow more swipes with `times`.",
             kind="gone",
         )
+
+    def _swipe_until(self, arrived: Callable[[Snapshot, bool], bool], container: Node, args: model.ScrollArgs) -> bool:
+        """Return True once `arrived` holds, or False at the list's end or after the step's swipes."""
+        if arrived(self._context.snapshot, False):
+            return True
+        for _ in range(args.times or (_MAX_SWIPES if args.until else 1)):
+            lists = self._context.snapshot.screen.lists  # the list as it is now, with the rows that it has now
+            now = next((node for node in lists if (node.box, node.cls) == (container.box, container.cls)), container)
+            snapshot = self._session.scroll(now, args.direction)
+            if arrived(snapshot, True):
+                return True
+            if not snapshot.changed:
+                break
+        return False
 
     def _container(self, target: Target | None, direction: Direction) -> Node:
         inside = self._resolve(target, "read").match if target else None

@@ -18,7 +18,7 @@ from executor.search.known_map import KnownMap
 from executor.steps.permission import Permission
 from navigation.secrets import FROM_ENVIRONMENT, Secrets, input_value
 from schemas.errors import InputError
-from schemas.scenario import literal
+from schemas.scenario import MARK_VARIABLE, literal
 from tapatlas.asking import MapGuide
 from tapatlas.known_map import load_known_map
 from tapatlas.live.recording import Command
@@ -66,7 +66,7 @@ class LiveJobs:
 
     def written(self, shown: str) -> str:
         """Return an app's text as a scenario must write it: its braces escaped, and an input's secret as its name."""
-        text = literal(shown).replace(self._mark, "{{unique}}")
+        text = literal(shown).replace(self._mark, MARK_VARIABLE)
         for value, name in self._given_secrets.items():
             text = text.replace(value, f"{{{{{name}}}}}")
         return text

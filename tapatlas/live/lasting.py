@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from schemas.scenario import MARK_VARIABLE
 from tapatlas.live.recording import Command, RecordedStep
 
-UNIQUE = "{{unique}}"
 _SPARE_SWIPES = 10
 # The keys, in a step or a check, under which an app's words stand.
 _WORD_KEYS = frozenset(
@@ -30,7 +30,7 @@ def lasting(steps: list[RecordedStep]) -> list[SavedStep]:
     """Return the steps as they are saved."""
     saved = [SavedStep(step, step.command) for step in steps]
     for place, step in enumerate(saved):
-        if step.recorded.may_vary and UNIQUE not in step.command["args"]["value"]:
+        if step.recorded.may_vary and MARK_VARIABLE not in step.command["args"]["value"]:
             _make_unique(saved, place)
     for place, step in enumerate(saved):
         if step.recorded.any_item:
@@ -65,7 +65,7 @@ def _names_a_record(saved: list[SavedStep], place: int, marker: "_Marker") -> bo
     for earlier in reversed(saved[:place]):
         if earlier.recorded.effect != "opens":
             break
-        if earlier.recorded.name == "type" and UNIQUE in earlier.command["args"]["value"]:
+        if earlier.recorded.name == "type" and MARK_VARIABLE in earlier.command["args"]["value"]:
             return False
     picked = any(s.recorded.name == "tap" and marker.is_in(s.command) for s in saved[place + 1 : sent + 1])
     return not picked and any(marker.is_in(step.command) for step in saved[sent + 1 :])
@@ -78,8 +78,10 @@ class _Marker:
     """
 
     def __init__(self, text: str, own_lines: set[str]) -> None:
-        self._mark = f" {UNIQUE}" if " " in text else UNIQUE  # a name with no space may have to stay one word
-        whole_words = rf"(?<![A-Za-z0-9{{]){re.escape(text)}(?![A-Za-z0-9]| ?{re.escape(UNIQUE)})"
+        self._mark = (
+            f" {MARK_VARIABLE}" if " " in text else MARK_VARIABLE
+        )  # a name with no space may have to stay one word
+        whole_words = rf"(?<![A-Za-z0-9{{]){re.escape(text)}(?![A-Za-z0-9]| ?{re.escape(MARK_VARIABLE)})"
         self._pattern, self._own_lines = re.compile(whole_words, re.IGNORECASE), own_lines
 
     def is_in(self, command: Command) -> bool:
@@ -126,5 +128,5 @@ def _scroll_to(earlier: SavedStep, step: SavedStep) -> None:
     if step.recorded.scrolled_to and earlier.recorded.name == "scroll" and "until" not in args:
         more = {"until": target, "times": args.get("times", 1) + _SPARE_SWIPES}
         earlier.command = earlier.command | {"args": args | more}
-    elif step.recorded.in_list and UNIQUE in str(target):
+    elif step.recorded.in_list and MARK_VARIABLE in str(target):
         step.before = [{"command": "scroll", "optional": True, "args": {"until": target}}]

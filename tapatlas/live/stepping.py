@@ -14,12 +14,11 @@ from executor.verdict import CRASH_ADVICE, absence_of_app
 from navigation.session import DeviceSession
 from schemas.errors import InputError
 from schemas.result import StepResult
-from schemas.scenario import VARIABLE, Config
+from schemas.scenario import MARK_VARIABLE, VARIABLE, Config
 from schemas.selector import Selector
 from tapatlas.live import observing
 from tapatlas.live.connection import LiveConnection
 from tapatlas.live.jobs import LiveJobs
-from tapatlas.live.lasting import UNIQUE
 from tapatlas.live.recording import Command, RecordedStep, Recording, TypedSecret
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -126,7 +125,7 @@ class Stepper:
 
     def _typed_texts(self) -> list[str]:
         typing = (step for step in self._recording.steps if step.name == "type" and not step.takes_secret)
-        return [step.command["args"]["value"].replace(UNIQUE, "").strip() for step in typing]
+        return [step.command["args"]["value"].replace(MARK_VARIABLE, "").strip() for step in typing]
 
     def _typing(self, step: RecordedStep, field: Control, screen: Screen) -> RecordedStep:
         written = step.command["args"]["value"]

@@ -52,14 +52,10 @@ class SuiteFolder:
         record, result, due = self.record, WriteResult(), []
         for name, text in files.items():
             now, wanted, entry = _digest_of(self._path / name), _digest(text), record.files.get(name)
-            if now not in (None, wanted) and not force and self._stays(name, now, wanted, result):
+            may_stay = now not in (None, wanted) and not force
+            if may_stay and self._stays(name, now, wanted, result):
                 continue
-            if (
-                now not in (None, wanted)
-                and not (force or self._renews_all)
-                and _was_fuller(entry, keys)
-                and name in pages
-            ):
+            if may_stay and not self._renews_all and name in pages and _was_fuller(entry, keys):
                 result.not_renewed.append(name)
                 continue
             if now != wanted:
@@ -78,13 +74,17 @@ class SuiteFolder:
         for name in due:
             write_file(self._path / name, files[name])
             record.files[name].earlier_sha256 = ""
-        has_scenes = any(map(_SCENE.match, files))
-        own = (name for name in self._present if name[1:2].isdigit() or (has_scenes and _SCENE.match(name)))
-        self._remove_stale([name for name in own if name not in files], keys, result)
+        self._remove_stale(self._not_among(files), keys, result)
         tested = {key for entry in record.files.values() for key in entry.pages}
         record.pages = {key: page for key, page in earlier_pages.items() if key in tested} | keys.recorded_pages()
         _save(self._path, record)
         return result
+
+    def _not_among(self, files: Mapping[str, str]) -> list[str]:
+        """Return the folder's scenarios that these files lack. Scenes count only if the files have new ones."""
+        has_scenes = any(map(_SCENE.match, files))
+        own = (name for name in self._present if name[1:2].isdigit() or (has_scenes and _SCENE.match(name)))
+        return [name for name in own if name not in files]
 
     def _stays(self, name: str, now: str | None, wanted: str, result: WriteResult) -> bool:
         """Return True for a file that a person has edited, or that `accept` has brought past what the dump shows."""
