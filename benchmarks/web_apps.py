@@ -14,9 +14,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import converter
 from benchmarks.crawl_table import TAPATLAS, table
@@ -66,20 +67,20 @@ def run_export(app: WebApp, out: Path) -> str:
 
 
 def address_of(page: Page) -> str:
-    """Return the page's path, with the parameter by which Roundup chooses among its pages."""
-    template = re.search(r"(?:@|%40)template=(\w+)", page.address)
-    return f"{page.activity}?@template={template[1]}" if template else page.activity
+    """Return the page's path, with the parameter by which Roundup's menu chooses a template or a saved search."""
+    chosen = re.search(r"@(?:template|dispname)=[^&]+", unquote(page.address))
+    return f"{page.activity}?{chosen[0].replace(' ', '+')}" if chosen else page.activity
 
 
-def duplicates(app: WebApp, pages: Sequence[Page]) -> int:
-    """Count pages with the address and the selected tab of another, and dialogs with the controls of another."""
+def duplicates(app: WebApp, pages: Sequence[Page], signed_out: Collection[str]) -> int:
+    """Count pages with another's address, selected tab and account, and dialogs with another's controls."""
 
     def truth(page: Page) -> object:
         path = address_of(page)
         for pattern, replacement in app.items:
             path = re.sub(pattern, replacement, path)
         labels = frozenset(element.label for element in page.elements if element.view == page.first_view)
-        return path if page.shape == "page" else labels, page.clues.tab
+        return path if page.shape == "page" else labels, page.clues.tab, page.id in signed_out
 
     return len(pages) - len(set(map(truth, pages)))
 
@@ -133,7 +134,7 @@ def reach(app: WebApp, dump: Path) -> dict[str, object]:
     return {
         "pages": f"{len(pages)}{'' if app_map.ended_by == 'normal' else ', stopped'}",
         "wanted pages": f"{len(app.wanted) - len(missed)} of {len(app.wanted)}",
-        "duplicates": duplicates(app, pages),
+        "duplicates": duplicates(app, pages, app_map.signed_out_pages),
         "kinds created, edited, deleted": f"{len(kinds)}, {edited}, {deleted}",
     }
 

@@ -114,7 +114,8 @@ class Explorer:
     def _start(self, links: list[str]) -> None:
         self._scheduler.claim(self)
         try:
-            self._recovery.launch()
+            if self._recovery.launch().location.is_address and self._graph.signed_in:
+                self._navigator.sign_in_as_before()
             self._entries.open_given([link for link in links if self._scheduler.claim(link)])
         finally:
             for task in (self, *links):

@@ -96,6 +96,13 @@ class Navigator:
         self._sign_in.note_success()
         return True
 
+    def sign_in_as_before(self) -> None:
+        """Sign a new browser in as the crawl has. Many pages show without it, but not as the crawl knows them."""
+        if self._plan.has_script:
+            self._sign_in.by_script()
+        elif (form := self._plan.first_form_sent()) and self._walk(form):
+            self._sign_in.again()
+
     def _walk(self, goal: CrawledPage) -> bool:
         graph, router = self._graph, self._router
         for _ in range(_SPARE_STEPS + 2 * len(graph.path(goal)[1])):

@@ -38,6 +38,13 @@ class SentInput:
     only_read: bool = False  # writes were being stopped, and it sent none
     stopped: tuple[str, ...] = ()  # the writes that it sent, though it opened something too
     opens_anyway: bool = False  # what it opened does not depend on those writes: it is a link, a tab or a menu's button
+    submits: bool = False  # it is the button of a form that the browser sends by GET
+
+    @property
+    def loads_again(self) -> bool:
+        """True if the input may well have loaded its own page again, so that no change shows."""
+        known = self.probe.control
+        return self.submits or (known.link is not None and known.ref.route == self.page.found.activity)
 
     def as_move(self, outcome: Outcome, target: str = "") -> Moved:
         decision, seen = self.decision, self._observed(outcome)
@@ -137,7 +144,7 @@ class OutcomeRecorder:
             return
         if target is page:
             changed = snapshot.layout != sent.before.layout or snapshot.screen.keyboard
-            alive = changed or (known.link and known.ref.route == page.found.activity)  # a link to its own page
+            alive = changed or sent.loads_again
             self._conclude(sent, sent.as_move("crash" if crashed else "same" if alive else "nothing"))
         else:
             if self._answered(page, sent.probe, target):

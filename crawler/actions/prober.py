@@ -102,7 +102,7 @@ class Prober:
             stopped = []  # they are the writes of the page that it leads to
         only_read = self._session.blocks_writes and not may_write and not stopped
         sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision, only_read=only_read)
-        self._conclude(replace(sent, stopped=tuple(stopped)), control, may_write)
+        self._conclude(replace(sent, stopped=tuple(stopped), submits=control.node.submits == "get"), control, may_write)
         return True
 
     def try_refused_again(self, graph: PageGraph) -> None:

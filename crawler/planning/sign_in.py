@@ -18,7 +18,7 @@ class SignInPlan:
     """The credentials that the user gave, as inputs or as a set-up script, and the forms that they fit."""
 
     def __init__(self, graph: PageGraph, inputs: Sequence[CrawlInput], has_script: bool) -> None:
-        self._graph, self._inputs, self._has_script = graph, inputs, has_script
+        self._graph, self._inputs, self.has_script = graph, inputs, has_script
         self._failed: set[str] = set()
         self._steps: set[str] = set()  # forms that have led to a further one
         self.sign_ins = 0  # that have worked in this run, on any device
@@ -26,7 +26,7 @@ class SignInPlan:
 
     @property
     def awaits_script(self) -> bool:
-        return self._has_script and not self._graph.signed_in
+        return self.has_script and not self._graph.signed_in
 
     def fits(self, page: CrawledPage, again: bool = False) -> bool:
         """Return True if the inputs may be sent on this page. `again` allows a first step that has been walked."""
@@ -44,10 +44,15 @@ class SignInPlan:
 
     def next_form(self, out_of_reach: set[CrawledPage]) -> CrawledPage | None:
         """Return the page on which, or for a script because of which, the crawl is to sign in."""
-        if self._graph.signed_in or not (self._inputs or self._has_script):
+        if self._graph.signed_in or not (self._inputs or self.has_script):
             return None
-        wanted = is_wall if self._has_script else self.fits
+        wanted = is_wall if self.has_script else self.fits
         return next((page for page in self._graph if page not in out_of_reach and wanted(page)), None)
+
+    def first_form_sent(self) -> CrawledPage | None:
+        """Return the page on which the crawl's sign-in began."""
+        sent = (self._graph[move.page] for move in self._graph.history.moves if move.typed and move.outcome == "page")
+        return next((page for page in sent if self.fits(page, again=True)), None)
 
     def pages_around(self, form: CrawledPage) -> list[CrawledPage]:
         """Return the pages on the way to the form and the few behind it, which a signed-in user may never see."""

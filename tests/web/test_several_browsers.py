@@ -58,6 +58,29 @@ def test_two_browsers_map_and_test_what_one_would(browser_program, tmp_path, ses
     assert [run.status for run in result.runs] == ["ok"] * len(titles)
 
 
+def test_a_further_browser_signs_in_first_where_pages_also_show_without_it(browser_program, tmp_path):
+    def page(title, links):
+        def reply(request):
+            form = FORM.removeprefix("<h1>Sign in</h1>")
+            aside = "<p>Hello, Ada" if request.headers.get("Cookie") else form
+            return Reply(f"<aside>{aside}</aside><main><h1>{title}</h1>{links}</main>", delay=0.05)
+
+        return reply
+
+    with serving() as site:
+        office(site, 9)
+        site.pages["/"] = page("Office", "".join(f"<p><a href=/{name}>{name}</a>" for name in SECTIONS))
+        for name in SECTIONS:
+            links = "".join(f"<p><a href=/{name}/{part}>{part} of {name}</a>" for part in PARTS)
+            site.pages[f"/{name}"] = page(name, f"<input placeholder=f{name}>{links}")
+            for part in PARTS:
+                site.pages[f"/{name}/{part}"] = page(f"{part} of {name}", f"<input placeholder=f{part}{name}>")
+        tapatlas.crawl(url=site.origin, output=tmp_path, inputs=INPUTS, waits=QUICK, viewport="1280x800", browsers=2)
+    pages = converter.load(tmp_path).pages.values()
+    assert (site.requests.count("POST /in"), len(pages)) == (2, 2 + 3 * len(SECTIONS))
+    assert [page.title for page in pages if any(e.label == "Password" for e in page.elements)] == ["Office"]
+
+
 @pytest.mark.parametrize(
     "options", [{"create": True}, {"may": "change"}, {"allow": ["text=Save"]}, {"storage_state": "s.json"}]
 )
