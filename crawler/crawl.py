@@ -177,6 +177,7 @@ class _CrawlRun:
         version = session.app_version()
         if not config.manual and session.start_blocking_writes():
             self._triage.expect_blocked_writes()
+            session.undoes_storage = True  # so that it sees each page as a test in a new browser will
         events: list[Event] = [self._started] if self._started else folder.open(config.fresh)
         started = Started(
             package=device.package,

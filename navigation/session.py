@@ -53,6 +53,7 @@ class DeviceSession:
         self.counts = self.watcher.counts
         self._snapshot: Snapshot | None = None
         self.blocks_writes = False
+        self.undoes_storage = False  # before each launch and link, what taps have stored in a browser is undone
         self._reactions: deque[float] = deque(maxlen=15)
 
     @property
@@ -89,11 +90,14 @@ class DeviceSession:
         return max(self.waits.react, min(2.5 * usual, self.waits.settle))
 
     @property
+    def loads(self) -> int:
+        """How many launches and links have been opened."""
+        return self.counts["launches"] + self.counts["links"]
+
+    @property
     def inputs_sent(self) -> int:
         """How many inputs other than swipes have been sent, launches and links included."""
-        return sum(
-            self.counts[name] for name in ("taps", "long_presses", "keys", "backs", "typed", "links", "launches")
-        )
+        return self.loads + sum(self.counts[name] for name in ("taps", "long_presses", "keys", "backs", "typed"))
 
     def foreground(self) -> Foreground:
         front = self.watcher.read(self.device.foreground)
@@ -152,7 +156,17 @@ class DeviceSession:
         finally:
             if unless:
                 self.device.permit_writes("nothing")
+                self.keep_stored()
         return [self.secrets.mask(request) for request in self.device.take_blocked_writes()]
+
+    def keep_stored(self) -> None:
+        """Keep for good what taps have stored so far, such as a record or the answer to a cookie banner."""
+        if self.undoes_storage:
+            self.watcher.read(self.device.keep_stored)
+
+    def _undo_stored(self) -> None:
+        if self.undoes_storage:
+            self.watcher.read(self.device.undo_stored)
 
     def take_passed_requests(self) -> Counter[str]:
         """Return how often each request other than a GET was let through since the last call, with secrets masked."""
@@ -168,9 +182,11 @@ class DeviceSession:
 
     def launch(self) -> Snapshot:
         """Restarts the app. The result may still be a splash, a dialog, or not the app at all."""
+        self._undo_stored()
         return self._open("launches", self.device.launch)
 
     def open_link(self, url: str) -> Snapshot:
+        self._undo_stored()
         return self.act("links", lambda: self.device.open_link(url), self.waits.first_look)
 
     def tap(self, point: Point, differs: Differs | None = None) -> Snapshot:

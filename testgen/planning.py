@@ -51,7 +51,9 @@ class Planner:
         self.arrivals = Arrivals(app_map, trees, self._content)
         self._taps = taps = TapFilter(app_map, trees, guard or Guard())
         refusals = {flow: taps.flow_refusal(flow) for flow in app_map.flows}
-        on_the_side = [flow for flow, why in refusals.items() if why and taps.only_sends_on_the_side(flow)]
+        doubted = (flow for flow, why in refusals.items() if why)
+        # These are harmless as long as writes are stopped.
+        on_the_side = [f for f in doubted if taps.only_sends_on_the_side(f) or taps.is_revealed_without_writes(f)]
         self._flows = [flow for flow, why in refusals.items() if not why]
         usable = [*self._flows, *on_the_side] if stops_writes else self._flows
         refused = (flow for flow in refusals.keys() - set(usable) if not flow.returns)

@@ -19,7 +19,7 @@ from crawler.planning.choices import to_restore
 from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe, ready_probes
 from crawler.planning.router import Router
 from crawler.planning.scheduler import Scheduler, Stop
-from crawler.planning.site_wide import depends_on_history
+from crawler.planning.site_wide import controls_on_the_way, depends_on_history
 from crawler.records.keeper import RecordKeeper
 from navigation.session import DeviceSession
 from schemas.journal import Moved
@@ -58,6 +58,7 @@ class Explorer:
         self._must_leave: Callable[[], bool] = lambda: False
         self._tries: Counter[Probe] = Counter()
         self._as_first_seen: set[CrawledPage] = set()  # opened afresh, and not changed by any tap since
+        self._loaded_for: set[Probe] = set()
         self._same_when_loaded: set[CrawledPage] = set()  # loading them again took no link away
         self._visited: dict[CrawledPage, None] = dict.fromkeys(page for page in graph if page.changed_choices)
 
@@ -241,6 +242,8 @@ class Explorer:
         return next_probe(self._graph, page, ready if ready or more_below else probes)
 
     def _try(self, page: CrawledPage, probe: Probe) -> None:
+        if self._shed_state(page, probe):
+            return
         self._tries[probe] += 1
         if self._tries[probe] <= _MAX_TRIES and self._prober.try_control(page, probe):
             move, here = probe.control.moves.get(probe.gesture), self._router.here
@@ -257,6 +260,21 @@ class Explorer:
                 Moved(page=page.name, control=probe.control.ref, gesture=probe.gesture, outcome="unreachable")
             )
             self._recovery.return_to_known_page(page)
+
+    def _shed_state(self, page: CrawledPage, probe: Probe) -> bool:
+        """Load the page again before a link is first followed, if taps that are not on its way have changed the app.
+
+        Otherwise the link's page would be saved with a panel or a mode that no test of it has. Return True if it did.
+        """
+        known = probe.control
+        if not known.link or page.floating or not page.location.way_back or probe in self._loaded_for:
+            return False
+        if self._prober.applied <= controls_on_the_way(self._graph, page, known):
+            return False
+        self._loaded_for.add(probe)
+        if self._navigator.open_link(page.location.way_back, page) is None:
+            self._recovery.return_to_known_page(page)
+        return True
 
     def _is_as_first_seen(self, page: CrawledPage) -> bool:
         """Return True if opening the page afresh would change nothing. A start page has no other way in."""

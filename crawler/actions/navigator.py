@@ -77,7 +77,7 @@ class Navigator:
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             return None
         page = self._recognizer.identify(expected)  # a host may serve a whole single-page app as its 404 page
-        if page is None and not status and self._recovery.clear_launch().in_app:
+        if page is None and not status and self._recovery.clear_launch(not self._has_addresses()).in_app:
             page = self._recognizer.identify(expected) or self._recognizer.enter("link", link)
         self._router.reset(page)
         return page

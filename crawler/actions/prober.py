@@ -49,6 +49,7 @@ class Prober:
         self._recognizer, self._recovery, self._outcomes = recognizer, recovery, outcomes
         self._max_swipes = max(max_scrolls, 1) + 2
         self._refused_links: dict[Link, int] = {}  # and the status of each
+        self._applied: set[tuple[int, KnownControl]] = set()  # each with the number of loads before its tap
         self._loaded: tuple[CrawledPage, int] | None = None  # the page last loaded again, and the inputs until then
 
     def find(self, page: CrawledPage, probe: Probe) -> Control | None:
@@ -102,8 +103,22 @@ class Prober:
             stopped = []  # they are the writes of the page that it leads to
         only_read = self._session.blocks_writes and not may_write and not stopped
         sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision, only_read=only_read)
+        self._note_state(page, known, before)
         self._conclude(replace(sent, stopped=tuple(stopped), submits=control.node.submits == "get"), control, may_write)
         return True
+
+    @property
+    def applied(self) -> set[KnownControl]:
+        """The controls that have changed a web page in place since the latest load, as a mode's switch does."""
+        return {known for loads, known in self._applied if loads == self._session.loads}
+
+    def _note_state(self, page: CrawledPage, known: KnownControl, before: Snapshot) -> None:
+        now = self._session.snapshot
+        if not page.location.is_address or known.link or now.screen.shape != "page" or now.layout == before.layout:
+            return
+        closes = page.floating and now.screen.vocabulary.is_plain_answer(known.ref.label)
+        if not closes and self._recognizer.front().activity == page.found.activity:
+            self._applied.add((self._session.loads, known))
 
     def try_refused_again(self, graph: PageGraph) -> None:
         """Reopen the controls whose pages the server refused, as it may not once the crawl has signed in."""
@@ -252,8 +267,10 @@ class Prober:
         control = self.find(page, Probe(opener)) if opener else None
         if control is None or not self._triage.decide(page, control, self._session.snapshot.screen).tap:
             return False
-        if not control.node.expanded:
+        if not control.node.expanded and opener:
+            before = self._session.snapshot
             self._session.tap(control.point)
+            self._note_state(page, opener, before)
         return self._recognizer.identify(page) is page
 
     def is_as_loaded(self, page: CrawledPage) -> bool:
@@ -272,6 +289,8 @@ class Prober:
         if self._session.refusal() == HTTPStatus.TOO_MANY_REQUESTS:
             return False
         self._router.reset(page)
+        if self._session.snapshot.screen.shape != "page":
+            self._recovery.clear_launch(at_launch=False)
         self._loaded = page, self._session.inputs_sent
         return self._recognizer.identify(page) is page
 

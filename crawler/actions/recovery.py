@@ -61,8 +61,11 @@ class Recovery:
         if self._graph.signed_in and not any(launch.signed_in for launch in self._history.launches):
             self.launch()
 
-    def clear_launch(self) -> Snapshot:
-        return clear_launch(self._session, partial(self._note, True))
+    def clear_launch(self, at_launch: bool = True) -> Snapshot:
+        """Get past what stands before the page that was just loaded. A site's notice belongs to its own page."""
+        snapshot = clear_launch(self._session, partial(self._note, at_launch))
+        self._session.keep_stored()
+        return snapshot
 
     def clear_system(self) -> Snapshot:
         return clear_system_dialogs(self._session, partial(self._note, False))

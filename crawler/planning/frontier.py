@@ -11,6 +11,7 @@ from crawler.planning.site_wide import depends_on_history, parameters_of, quiet_
 from schemas.journal import Gesture, Moved
 from viewtree.screen.controls import Control
 from viewtree.screen.swipes import panes, strips
+from viewtree.text.urls import ANY_ID
 
 _TAB_WITNESSES = 2
 
@@ -39,7 +40,15 @@ def _is_another_pages(graph: PageGraph, page: CrawledPage, known: KnownControl) 
     """Return True for a link or a tab that a web page has only kept from the page before it."""
     if known.link and not graph.index[page.name].data_words and depends_on_history(page, known):
         return graph.linked_page(known.link) is not None
-    return _in_other_bar(graph, page, known)
+    return _in_other_bar(graph, page, known) or _is_beside_a_panel(graph, page, known)
+
+
+def _is_beside_a_panel(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
+    """Return True for a link to an item that stayed when a panel or a tab opened at the same address."""
+    before = graph[page.via.page] if page.via else None
+    if before is None or before.found.activity != page.found.activity or ANY_ID not in known.ref.route:
+        return False
+    return not known.tab and any(other.link == known.link for other in before.groups.get(known.ref.group, ()))
 
 
 def _in_other_bar(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
@@ -118,7 +127,6 @@ def _as_elsewhere(graph: PageGraph, page: CrawledPage, known: KnownControl) -> M
         target = (graph.linked_page(known.link) if known.link else None) or graph.target(shared)
         if target is page and parameters_of(page, known) and not graph.taps_elsewhere(page, known):
             return None  # another query may show another page of the same item
-        target = target or _item_of_kept_list(graph, page, known)
         if target and graph.distance(target) > graph.distance(page) + 1:
             return None  # a shorter way is walked
     if target and (target is not page or known.link):
@@ -127,15 +135,6 @@ def _as_elsewhere(graph: PageGraph, page: CrawledPage, known: KnownControl) -> M
     if shared and not target:
         return shared.model_copy(update={"page": page.name, "control": known.ref, "inferred": True})
     return None
-
-
-def _item_of_kept_list(graph: PageGraph, page: CrawledPage, row: KnownControl) -> CrawledPage | None:
-    """Return what a row opens, if its list was learned before a panel opened beside it at the same address."""
-    before = graph[page.via.page] if page.via else None
-    if row.link is None or before is None or before.found.activity != page.found.activity:
-        return None
-    target = before.lists.get((row.ref.group, "tap"))
-    return graph[target] if target else None
 
 
 def tab_target(graph: PageGraph, page: CrawledPage, tab: KnownControl) -> tuple[CrawledPage | None, bool]:

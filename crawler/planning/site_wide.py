@@ -52,6 +52,17 @@ def depends_on_history(page: CrawledPage, known: KnownControl) -> bool:
     return page.location.is_address and came_later and known.revealed_by is None
 
 
+def controls_on_the_way(graph: PageGraph, page: CrawledPage, known: KnownControl) -> set[KnownControl]:
+    """Return the controls that the shortest way to this one taps, those that only reveal another included."""
+    found: set[KnownControl] = set()
+    for last in (known, *(graph[move.page].control(move.control) for move in graph.path(page)[1])):
+        step: KnownControl | None = last
+        while step and step not in found:
+            found.add(step)
+            step = step.revealed_by
+    return found
+
+
 def promising(
     graph: PageGraph, untried: Mapping[CrawledPage, Sequence[KnownControl]], level: Callable[[CrawledPage], float]
 ) -> set[KnownControl]:

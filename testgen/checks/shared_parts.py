@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from testgen.plan import Plan
 
-_IN_A_LANDMARK = 3  # pages
+_IN_A_LANDMARK = 2  # pages
 _ANYWHERE = 4  # pages, which must also be half of all
 
 

@@ -10,14 +10,17 @@ from testgen.routes.walks import Walk
 
 
 class LaunchRoutes:
-    """Gives each page's walk over these flows. The pages in `by_address` may be opened by their address instead."""
+    """Gives each page's walk over these flows, and if it can over those alone that the crawl has walked itself.
+
+    The pages in `by_address` may be opened by their address instead.
+    """
 
     def __init__(self, app_map: AppMap, flows: Sequence[Flow], by_address: Collection[str] = ()) -> None:
         self._map = app_map
         flows = [*flows, *_links_to(by_address, app_map)]
         self.plain = Routes(app_map.pages, flows, app_map.starts)
         self._by_account: dict[Account, Routes] = {}
-        lasting = [flow for flow in flows if not _leads_to_a_recent_item(flow, app_map)]
+        lasting = [flow for flow in flows if not flow.inferred and not _leads_to_a_recent_item(flow, app_map)]
         self._preferred = LaunchRoutes(app_map, lasting) if len(lasting) < len(flows) else None
         if app_map.signed_in_start and app_map.pages[app_map.signed_in_start].location.is_address:
             forms = {flow.source for flow in flows if flow.signs_in} - {app_map.signed_in_start}

@@ -1,5 +1,7 @@
 """Asks the guard about each tap that a generated scenario would make."""
 
+from dataclasses import replace
+
 from converter import AppMap, Element, Flow, Page
 from testgen.saved_trees import SavedTrees
 from viewtree.node import Node
@@ -71,6 +73,15 @@ class TapFilter:
             return False
         place = Place(self._map.pages[flow.source].activity, observed="opens")
         return self._guard.decide(*self._on_screen(element), place).tap
+
+    def is_revealed_without_writes(self, flow: Flow) -> bool:
+        """Return True if only the taps that reveal the flow's control are in doubt, and they sent nothing to a site."""
+        if not (self._map.url and flow.lead_up) or self.flow_refusal(replace(flow, lead_up=())):
+            return False
+        return all(
+            not element.stopped and self._guard.decide(*self._on_screen(element), Place(writes_blocked=True)).tap
+            for element, _ in flow.lead_up
+        )
 
     def needs_writes(self, flow: Flow) -> bool:
         """Return True if the flow was taken with writes let through: it signs in, or an option unlocked it."""

@@ -56,9 +56,12 @@ class Targets:
         return self._stable.part(page, line) == line
 
     def _is_item(self, page: str, element: Element, control: Control, screen: Screen) -> bool:
-        """Return True for a link that is named by a record, or that each record's row has."""
-        if not control.route or control.kind != "button" or control.tab or self._trees.is_column_head(element):
+        """Return True for a link that is named by a record, and for a link or a button that each record's row has."""
+        if control.kind != "button" or control.tab or self._trees.is_column_head(element):
             return False
+        if not control.route:
+            alike = [other for other in screen.controls if (other.label, other.group) == (control.label, control.group)]
+            return bool(control.node.row_key) and len(alike) > 1 and control.node in data_of(screen).in_items
         if data_of(screen).is_in_items_menu(control):
             return False
         twins = {

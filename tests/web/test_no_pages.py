@@ -98,3 +98,40 @@ def test_a_page_that_is_drawn_as_a_dialog_is_no_notice(browser_program, tmp_path
             <p>Made in a shed.<p><button onclick='history.back()'>Close</button></dialog>
             <script>onhashchange = () => (location.hash ? about.showModal() : about.close())</script>"""
         assert titles(crawled(site, tmp_path)) == ["About this office", "Office"]
+
+
+def test_a_mode_that_a_tap_stores_is_undone_so_that_each_test_meets_what_the_crawl_saw(browser_program, tmp_path):
+    menu = """<nav>
+        <button onclick="localStorage.setItem('expert', 1); draw()">Run as expert</button><span id=side></span></nav>
+        <script>const draw = () => (side.innerHTML = localStorage.expert ? "<a href=/tuning>Tuning</a>" : "");
+        draw()</script>"""
+    with serving() as site:
+        site.pages["/"] = f"{menu}<h1>Office</h1><p><a href=/orders>Orders</a>"
+        site.pages["/orders"] = f"""{menu}<h1>Orders</h1><input placeholder=Find><p id=more>
+            <button onclick="more.innerHTML = '<a href=/orders/old>Old orders</a>'">More</button>"""
+        site.pages["/orders/old"] = f"{menu}<h1>Old orders</h1><input placeholder=Year>"
+        site.pages["/tuning"] = f"{menu}<h1>Tuning</h1><input placeholder=Limit>"
+        app = crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    first_seen = {
+        page.title: [e.label for e in page.elements if e.view == page.first_view] for page in app.pages.values()
+    }
+    assert [title for title, labels in first_seen.items() if "Tuning" in labels] == ["Tuning"]
+    assert {run.status for run in result.runs} == {"ok"}
+    assert "Open Tuning" in [run.scenario for run in result.runs]
+
+
+def test_a_button_that_each_row_has_is_found_in_other_rows(browser_program, tmp_path):
+    def staff(names, above=""):
+        rows = "".join(f"<tr><td>{name}<td><button onclick='box.showModal()'>Details</button>" for name in names)
+        return f"""<h1>Staff</h1>{above}<table><tr><th>Name<th>More{rows}</table>
+            <dialog id=box><h2>Contract</h2><label>Hours <input></label><p><button>Close</button></dialog>"""
+
+    with serving() as site:
+        site.pages["/"] = staff(["Ada", "Ben", "Cy"])
+        crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        site.pages["/"] = staff(["Dee", "Eli"], above="<p style='height: 300px'>")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert {run.scenario: run.status for run in result.runs} == {"Open Staff": "ok", "Open Contract": "ok"}
