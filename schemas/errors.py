@@ -42,3 +42,8 @@ class DeviceError(TapatlasError):
 
 class DeviceFault(DeviceError):
     """A temporary fault, such as a dropped connection. A tap that raised it may or may not have reached the app."""
+
+
+def how_to_install(extra: str) -> str:
+    """Return the next step for a user who lacks one of the package's extras."""
+    return f"Install tapatlas again as you did, with `{extra}` among its extras. From a clone: pip install '.[{extra}]'"

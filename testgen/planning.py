@@ -220,8 +220,9 @@ class Planner:
                 name=f"Walk {', '.join(flow.id for flow in walk)} to {arrival.name}",
                 pages=tuple(flow.target for flow in walk),
             )
+        ends_walked = {(flow.source, flow.target) for flow in walked}
         for flow in self._flows:
-            if flow not in walked and flow.source:
+            if flow not in walked and flow.source and not (flow.any_item and (flow.source, flow.target) in ends_walked):
                 self.notes.append(Note("no_scenario", flow.id, "its source cannot be reached, or its target checked."))
 
     def _sign_in_plan(self) -> Plan | None:

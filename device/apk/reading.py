@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from device.apk.model import Apk
-from schemas.errors import InputError
+from schemas.errors import InputError, how_to_install
 from schemas.files import MEGABYTE, read_bytes, write_file
 
 SECONDS = 60.0
@@ -27,7 +27,7 @@ def require_extra() -> None:
     if find_spec("androguard") is None:
         raise MissingExtra(
             "Reading an APK needs the `apk` extra, which is not installed.",
-            'In the tapatlas folder, run: pip install ".[apk]"',
+            how_to_install("apk"),
         )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from device.protocol import Device
 from device.web.options import Options
 from device.web.program import FLAGS, find_browser
-from schemas.errors import DeviceError
+from schemas.errors import DeviceError, how_to_install
 
 __all__ = ["FLAGS", "find_browser", "open_browser"]
 
@@ -28,7 +28,7 @@ def open_browser(
     if find_spec("playwright") is None:
         raise DeviceError(
             "The web driver needs Playwright, which is not installed.",
-            "Install tapatlas with its `web` extra: pip install '.[web]' in its folder.",
+            how_to_install("web"),
         )
     from device.web.driver import WebDevice
 

@@ -67,7 +67,7 @@ def summary(built: Build, creates: bool, variables: Mapping[str, str]) -> Iterat
 
 
 def _made(built: Build) -> Iterator[str]:
-    journeys = f", {built.journeys} of them journeys" if built.journeys else ""
+    journeys = f", with {counted(built.journeys, 'journey')} among them" if built.journeys else ""
     yield f"{counted(built.pages, 'page')} and {counted(built.tests, 'test')}{journeys}."
     proved = (
         built.tests - len(built.skipped) - built.suite.cases - len(set(built.suite.kept) & set(built.suite.scenarios))

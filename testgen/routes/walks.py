@@ -14,6 +14,7 @@ _MAX_WALK = 12  # flows; a longer scenario is hard to read, and one failure hide
 
 def covering_walks(app_map: AppMap, flows: Sequence[Flow], path_to: PathTo, routes: Routes) -> Iterator[Walk]:
     """Yield few walks from a launch that between them take every flow that can be reached. The deepest go first."""
+    flows = list({_what_it_tests(flow): flow for flow in flows}.values())
     leaving = defaultdict(list)
     for flow in sorted(flows, key=cost):
         leaving[flow.source].append(flow)
@@ -28,6 +29,11 @@ def covering_walks(app_map: AppMap, flows: Sequence[Flow], path_to: PathTo, rout
             walk += onward
             left.difference_update(onward)
         yield walk
+
+
+def _what_it_tests(flow: Flow) -> object:
+    """Return what is equal for the flows of one list's rows, since a scenario taps any row for each of them."""
+    return (flow.source, flow.element.group, flow.gesture, flow.target) if flow.any_item and flow.element else flow
 
 
 def _approach(flow: Flow, path_to: PathTo, routes: Routes) -> Walk | None:

@@ -59,7 +59,7 @@ def test_a_sound_phone_is_ready_and_untouched(doctor):
         status, output = doctor()
     assert status == 0
     assert "\n  com.tencent.mm\n" in output
-    assert output.endswith(f"tapatlas crawl --package {PACKAGE}\n")
+    assert output.endswith(f"tapatlas build --package {PACKAGE}\n")
     assert (sound.taps, sound.screen, sound.log.unsupported) == ([], "recipes", {})
 
 

@@ -63,5 +63,5 @@ def _lines(found: "Checkup", package: str | None, device: str | None) -> list[st
     if found.ok:
         example = package or (found.app_in_front if found.app_in_front in found.apps else "NAME")
         chosen = ["--device", device] if device else []
-        lines += ["", f"Ready. Next: {command_line('tapatlas', 'crawl', '--package', example, *chosen)}"]
+        lines += ["", f"Ready. Next: {command_line('tapatlas', 'build', '--package', example, *chosen)}"]
     return lines

@@ -115,7 +115,7 @@ def _sum_up(done: "Generation", format_name: str, dump: Path, out: Path) -> None
     if done.removed:
         say(f"Removed {counted(len(done.removed), 'file')} for pages, flows or scenes that are gone.")
     if done.journeys:
-        say(f"{counted(done.journeys, 'journey')} make records, and run only with --may create.")
+        say(f"To run the {counted(done.journeys, 'journey')}, give --may create, since journeys make records.")
     if form and (usage := form.usage) and done.scenarios:
         blanks = {"folder": out, "first": done.scenarios[0], "dump": dump, "package": done.package}
         say(f"Next: {command_line(*(word.format_map(blanks) for word in usage.split()))}")

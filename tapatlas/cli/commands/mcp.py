@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from schemas.errors import InputError
+from schemas.errors import InputError, how_to_install
 from tapatlas.cli.project_options import current_project, dump_of, rules_of, with_project
 from tapatlas.cli.run_options import (
     AdbFlag,
@@ -51,7 +51,7 @@ def mcp(
       tapatlas mcp --map dump --input Password=env:SHOP_PASSWORD --may destroy
     """
     if find_spec("mcp") is None:
-        raise InputError("The MCP server needs the `mcp` extra.", 'In the tapatlas folder, run: pip install ".[mcp]"')
+        raise InputError("The MCP server needs the `mcp` extra.", how_to_install("mcp"))
     from tapatlas import LiveApp, open_map
     from tapatlas.mcp_server import serve
 
