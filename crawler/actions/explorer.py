@@ -14,7 +14,7 @@ from crawler.actions.scrolling import Scroller
 from crawler.actions.sign_in import SignIn
 from crawler.model.graph import PageGraph
 from crawler.model.journal import Journal
-from crawler.model.page import CrawledPage
+from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import to_restore
 from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe, ready_probes
 from crawler.planning.router import Router
@@ -160,6 +160,8 @@ class Explorer:
             scheduler.check(started := self.seconds, page)
             self._visited[page] = None
             self._leave_other_item(page)
+            if self._router.here is not page:
+                self._shed_state(page)
             if self._router.here is not page and not self._navigator.go_to(page):
                 scheduler.give_up(page, self._router)
                 break
@@ -242,8 +244,10 @@ class Explorer:
         return next_probe(self._graph, page, ready if ready or more_below else probes)
 
     def _try(self, page: CrawledPage, probe: Probe) -> None:
-        if self._shed_state(page, probe):
-            return
+        if probe.control.link and not page.floating and probe not in self._loaded_for:
+            self._loaded_for.add(probe)
+            if self._shed_state(page, probe.control):
+                return
         self._tries[probe] += 1
         if self._tries[probe] <= _MAX_TRIES and self._prober.try_control(page, probe):
             move, here = probe.control.moves.get(probe.gesture), self._router.here
@@ -261,20 +265,18 @@ class Explorer:
             )
             self._recovery.return_to_known_page(page)
 
-    def _shed_state(self, page: CrawledPage, probe: Probe) -> bool:
-        """Load the page again before a link is first followed, if taps that are not on its way have changed the app.
+    def _shed_state(self, page: CrawledPage, link: KnownControl | None = None) -> bool:
+        """Load the page if taps that are not on the way to it, or to its link, have changed the app in place.
 
-        Otherwise the link's page would be saved with a panel or a mode that no test of it has. Return True if it did.
+        Otherwise what it opens would be saved with a panel or a mode that no test has. Return True if it was loaded.
         """
-        known = probe.control
-        if not known.link or page.floating or not page.location.way_back or probe in self._loaded_for:
+        if self._prober.applied <= controls_on_the_way(self._graph, page, link):
             return False
-        if self._prober.applied <= controls_on_the_way(self._graph, page, known):
-            return False
-        self._loaded_for.add(probe)
-        if self._navigator.open_link(page.location.way_back, page) is None:
-            self._recovery.return_to_known_page(page)
-        return True
+        way = [page, *(self._graph[move.page] for move in reversed(self._graph.path(page)[1]))]
+        start = next((step for step in way if step.location.way_back and not step.floating), None)
+        if start and self._navigator.open_link(start.location.way_back, start) is None:
+            self._recovery.return_to_known_page(start)
+        return start is not None
 
     def _is_as_first_seen(self, page: CrawledPage) -> bool:
         """Return True if opening the page afresh would change nothing. A start page has no other way in."""

@@ -6,13 +6,14 @@ from crawler.actions.recognizer import PageRecognizer
 from crawler.actions.recovery import Recovery
 from crawler.model.graph import PageGraph
 from crawler.model.journal import Journal
-from crawler.model.page import CrawledPage
+from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import is_original
 from crawler.planning.frontier import Probe
 from crawler.planning.item_addresses import same_template
 from crawler.planning.page_matching import Arrival, earlier_items, merges
 from crawler.planning.router import Router
 from crawler.planning.sampling import learned_list
+from crawler.planning.site_wide import controls_on_the_way
 from crawler.planning.triage import Addresses
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
@@ -38,6 +39,7 @@ class SentInput:
     only_read: bool = False  # writes were being stopped, and it sent none
     stopped: tuple[str, ...] = ()  # the writes that it sent, though it opened something too
     opens_anyway: bool = False  # what it opened does not depend on those writes: it is a link, a tab or a menu's button
+    applied: frozenset[KnownControl] = frozenset()  # what had changed a web app in place before it
     submits: bool = False  # it is the button of a form that the browser sends by GET
 
     @property
@@ -161,6 +163,9 @@ class OutcomeRecorder:
         if not self._session.snapshot.in_app:
             self._recovery.return_to_known_page(page)
             return
+        if not sent.applied <= controls_on_the_way(self._graph, page, sent.probe.control):
+            self._end_without_record(sent, target, item)
+            return
         known = sent.probe.control.moves.get(sent.probe.gesture)
         if known and way_in and self._shows_two_pages(sent, target, way_in):
             page = self._recognizer.split(page, sent.before, way_in[1])
@@ -173,6 +178,13 @@ class OutcomeRecorder:
         if target is not self._graph[page.name] and (known is None or known.inferred):
             self._conclude(replace(sent, expected=None), sent.as_move("page", target.name))
         self._arrive(sent, target, item)
+
+    def _end_without_record(self, sent: SentInput, target: CrawledPage | None, item: tuple[str, ...]) -> None:
+        """The app was in a mode that the control's own way does not set, so where it has led says nothing."""
+        if target:
+            self._arrive(sent, target, item)
+        else:
+            self._recovery.launch()
 
     def _shows_two_pages(self, sent: SentInput, target: CrawledPage | None, way_in: tuple[int, Moved]) -> bool:
         """Return True if a fixed control has led elsewhere, from a screen that another way opened and that differs."""

@@ -103,14 +103,15 @@ class Prober:
             stopped = []  # they are the writes of the page that it leads to
         only_read = self._session.blocks_writes and not may_write and not stopped
         sent = SentInput(page, probe, control.words, before, expected, typed, decision=decision, only_read=only_read)
+        sent = replace(sent, stopped=tuple(stopped), applied=self.applied, submits=control.node.submits == "get")
         self._note_state(page, known, before)
-        self._conclude(replace(sent, stopped=tuple(stopped), submits=control.node.submits == "get"), control, may_write)
+        self._conclude(sent, control, may_write)
         return True
 
     @property
-    def applied(self) -> set[KnownControl]:
+    def applied(self) -> frozenset[KnownControl]:
         """The controls that have changed a web page in place since the latest load, as a mode's switch does."""
-        return {known for loads, known in self._applied if loads == self._session.loads}
+        return frozenset(known for loads, known in self._applied if loads == self._session.loads)
 
     def _note_state(self, page: CrawledPage, known: KnownControl, before: Snapshot) -> None:
         now = self._session.snapshot

@@ -52,8 +52,8 @@ def depends_on_history(page: CrawledPage, known: KnownControl) -> bool:
     return page.location.is_address and came_later and known.revealed_by is None
 
 
-def controls_on_the_way(graph: PageGraph, page: CrawledPage, known: KnownControl) -> set[KnownControl]:
-    """Return the controls that the shortest way to this one taps, those that only reveal another included."""
+def controls_on_the_way(graph: PageGraph, page: CrawledPage, known: KnownControl | None) -> set[KnownControl]:
+    """Return what the shortest way to a page, or to one of its controls, taps. That includes taps that only reveal."""
     found: set[KnownControl] = set()
     for last in (known, *(graph[move.page].control(move.control) for move in graph.path(page)[1])):
         step: KnownControl | None = last

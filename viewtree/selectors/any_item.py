@@ -9,6 +9,7 @@ from viewtree.safety.guard import Guard
 from viewtree.safety.reading import deed_in
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
+from viewtree.screen.surroundings import row_lines
 from viewtree.text.marks import has_mark
 from viewtree.text.rewording import EXTENDED, TOUCHED_UP, id_likeness, likeness
 from viewtree.text.urls import ANY_ID, ANY_NAME, fits_route
@@ -22,7 +23,7 @@ def any_item_selector(control: Control, screen: Screen, others: Iterable[Screen]
     """For the list that the control is a row of. `others` are more views of the page, with more of its menu rows."""
     rows = [row for row in screen.controls if row.group == control.group and not row.cut] or [control]
     width, height = Counter((row.box.width, row.box.height) for row in rows).most_common(1)[0][0]
-    if route := _route_of_rows(control, rows):  # a link is as large as its words, so its size says nothing
+    if route := _route_of_rows(control, rows, screen):  # a link is as large as its words, so its size says nothing
         return ItemSelector(anyItem=ItemShape(route=route, group=control.group, example=control.label or None))
     shape = ItemShape(
         group=control.group if control.node.row_key else None,
@@ -49,11 +50,12 @@ def _menu_rows(control: Control, width: int, views: Iterable[Screen]) -> tuple[s
     return tuple(dict.fromkeys(labels))
 
 
-def _route_of_rows(control: Control, rows: list[Control]) -> str:
+def _route_of_rows(control: Control, rows: list[Control], screen: Screen) -> str:
     """Return what the addresses of a list's links share, with `ANY_NAME` for a step that names the record."""
-    if not control.route or ANY_ID in control.route:
-        return control.route
     steps = control.route.split("/")
+    if not control.route or ANY_ID in control.route:  # as in /models/churn/versions/7, in the row of "churn"
+        words = {*control.words, *row_lines(control.node, screen)} - {steps[-1]}
+        return "/".join(ANY_NAME if step in words else step for step in steps)
     others = [other for row in rows if len(other := row.route.split("/")) == len(steps)]
     named = set(fold(control.label).split("/"))
     differs = [fold(step) in named or any(other[place] != step for other in others) for place, step in enumerate(steps)]
