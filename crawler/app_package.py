@@ -25,6 +25,10 @@ class AppPackage:
     def lookup(self, label: str) -> Sequence[ApkString]:
         return self.apk.strings.lookup(label) if self.apk else ()
 
+    def has_string(self, line: str) -> bool:
+        """Return True if all of the line's words are the package's own."""
+        return any(not string.partial for string in self.lookup(line))
+
     def start_reading(self, package: str, saved: Path, given: Path | None, phone: object) -> None:
         """`saved` is the dump's copy of what an earlier run read. A dump is of one version of the app."""
         self.apk = None if given else load_apk(saved)

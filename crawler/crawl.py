@@ -25,6 +25,7 @@ from crawler.app_package import AppPackage
 from crawler.model.folder import DumpFolder
 from crawler.model.graph import PageGraph
 from crawler.model.journal import Journal
+from crawler.model.text_sources import text_sources
 from crawler.planning.choices import to_restore
 from crawler.planning.frontier import pending
 from crawler.planning.inputs import filling, resolve_inputs
@@ -289,6 +290,9 @@ class _CrawlRun:
     def _close(self, started: Started, reason: str) -> CrawlStats:
         graph, hooks = self._graph, self._hooks
         self._folder.flush()
+        plain = {i.label: i.value for i in self._inputs if not self._secrets.occur_in(i.value)}
+        sources = text_sources(self._journal.events, graph.history, self._reader(started), plain, self._package)
+        self._journal.record(*sources)
         let_through = dict(sorted(self._let_through.items()))
         self._journal.record(Ended(reason=reason, seconds=round(self._scheduler.seconds, 1), let_through=let_through))
         used = (

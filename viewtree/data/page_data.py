@@ -46,7 +46,7 @@ class PageData:
         label = control.label
         if self.is_data(control, screen) or tells_of_absence(label, screen.vocabulary):
             return ""
-        if control.kind == "field" or self._is_surely_own(label):
+        if control.kind == "field":
             return fixed_part(label, self._seen.items)
         worded = next((node for node in control.node.walk() if label in (node.text or node.desc)), control.node)
         return self._part(label, worded, screen)
@@ -73,7 +73,7 @@ class PageData:
         if data.is_in_doubt(node) and not self._seen.items.are_in(line):
             return ""
         if self._is_surely_own(line):
-            return "" if node in self._read(screen)[1] else fixed_part(line, self._seen.items)
+            return self._part(line, node, screen)
         if data.is_data(node) or self._echoes_a_row(line, node, screen):
             return ""
         part = self._part(line, node, screen)
@@ -130,7 +130,7 @@ class PageData:
             return fixed_part(caption_in(line) or line, items)
         if node in self._read(screen)[1]:
             return ""
-        if node.column_head and not has_figures(line):
+        if self._is_surely_own(line) or (node.column_head and not has_figures(line)):
             return fixed_part(line)
         return fixed_part(caption_in(line) or line)
 
