@@ -116,17 +116,10 @@ class PageGraph:
             case Moved():
                 self._add_move(event)
             case journal.ListLearned():
-                self[event.page].lists[event.group, event.gesture] = event.target
-                if event.gesture == "tap":
-                    self.index.learn_list(self[event.page].name, event.group)
+                self._learn_list(event)
             case journal.DataPage():
-                page = self[event.page]
-                self.index.learn_data_page(page.name, event.words, event.any_title, event.paths)
-                if event.paths:
-                    self._followed = {(self.index.common_path(a), b): name for (a, b), name in self._followed.items()}
-                if any(self[name] is page for name in self._followed.values()):
-                    self._followed[self.index.common_path(page.found.activity), "*"] = page.name
-            case journal.Merged() if gone and gone is not self[event.into]:
+                self._learn_data_page(event)
+            case journal.Merged() if gone:
                 self._merge(gone, self[event.into])
             case journal.Split():
                 self.index.remove(self[event.page].name, self.index.first(event.new))
@@ -134,14 +127,39 @@ class PageGraph:
             case journal.Scrolled():
                 self[event.page].scrolled = event
             case journal.Chose():
-                groups = self[event.page].changed_choices
-                (groups.discard if event.restored else groups.add)(event.control.group)
+                self._note_choice(event)
             case journal.SignInTried(succeeded=True):
-                self._followed.clear()  # the same address may show another page now
-                self._taps.clear()
-                sent = self.history.moves[-1] if self.history.moves and event.page else None
-                starts = {page for page in self if page.depth == 0 and not event.page}
-                self._signed_out = set(self) - starts - {self.target(sent)}
+                self._note_sign_in(event)
+
+    def _learn_list(self, event: journal.ListLearned) -> None:
+        page = self[event.page]
+        page.lists[event.group, event.gesture] = event.target
+        if event.gesture == "tap":
+            self.index.learn_list(page.name, event.group)
+
+    def _learn_data_page(self, event: journal.DataPage) -> None:
+        page = self[event.page]
+        self.index.learn_data_page(page.name, event.words, event.any_title, event.paths)
+        if event.paths:
+            self._followed = {(self.index.common_path(a), b): name for (a, b), name in self._followed.items()}
+        if any(self[name] is page for name in self._followed.values()):
+            self._followed[self.index.common_path(page.found.activity), "*"] = page.name
+
+    def _note_choice(self, event: journal.Chose) -> None:
+        groups = self[event.page].changed_choices
+        if event.restored:
+            groups.discard(event.control.group)
+        else:
+            groups.add(event.control.group)
+
+    def _note_sign_in(self, event: journal.SignInTried) -> None:
+        self._followed.clear()  # the same address may show another page now
+        self._taps.clear()
+        if not event.page:  # by a script, which ends on a start page
+            self._signed_out = {page for page in self if page.depth != 0}
+        else:
+            sent = self.history.moves[-1] if self.history.moves else None
+            self._signed_out = set(self) - {self.target(sent)}
 
     def _add_page(self, event: journal.PageFound, screen: Screen) -> None:
         page = CrawledPage(event, screen, partial(self.history.record_of, event.page))
@@ -197,6 +215,8 @@ class PageGraph:
                     queue.append(target)
 
     def _merge(self, page: CrawledPage, into: CrawledPage) -> None:
+        if page is into:
+            return
         del self._pages[page.name]
         self.index.merge(page.name, into.name)
         into.lists |= page.lists
