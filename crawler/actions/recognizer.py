@@ -7,6 +7,7 @@ from crawler.model.graph import PageGraph
 from crawler.model.journal import Entry, Journal
 from crawler.model.page import CrawledPage
 from crawler.planning.page_matching import Arrival, doubts_after, item_shown, web_page_stayed_on
+from crawler.planning.record_menus import are_identical_menus, menu_opened
 from crawler.planning.router import Router
 from device.protocol import Foreground
 from navigation.session import DeviceSession
@@ -42,30 +43,26 @@ class PageRecognizer:
         """Return the known page in front, if it is one."""
         if not self._session.snapshot.in_app:
             return None
-        if page := self.remembered():
-            return page
-        template = self._template()
-        page = self._match(template, {self._graph[expected.name].name: EXPECTED} if expected else {}, item)
-        return self.save_variant(page) if page else None
+        page = self.remembered()
+        if page is None:
+            page = self._match(self._template(), {self._graph[expected.name].name: EXPECTED} if expected else {}, item)
+            page = self.save_variant(page) if page else None
+        if page and expected and are_identical_menus(self._graph, page, self._graph[expected.name]):
+            return self.claim(expected)
+        return page
 
     def land(self, arrival: Arrival, move: Moved, item: tuple[str, ...]) -> tuple[CrawledPage, bool]:
         """Return the page that a first try opened, and whether it is new. A new page is recorded with `move`."""
-        if page := self.remembered():
-            return page, False
-        template = self._template()
-        if page := web_page_stayed_on(self._graph, arrival, template):
-            self.claim(page)
-            return page, False
-        doubts, words = doubts_after(self._graph, arrival, template), item or arrival.words
-        if page := self._match(template, doubts, words) or self._match_but_for_a_ticker(template, doubts):
-            return page, False
+        if page := self._known_after(arrival, move, item):
+            return self.claim(page), False
+        pages = len(self._graph.folders)
         front, screenshot = self.front(), self._session.screenshot()
-        if page := self._match(template, doubts, words):  # another phone may have found it meanwhile
-            return page, False
+        others_found_some = len(self._graph.folders) > pages  # on their phones, meanwhile
+        if others_found_some and (page := self._known_after(arrival, move, item)):
+            return self.claim(page), False
         page = self._journal.add_page(self._session.snapshot, front, screenshot, "move", move)
-        self._journal.record(*item_shown(page, template, self._router.carried + item))
-        self.claim(page)
-        return page, True
+        self._journal.record(*item_shown(page, self._graph.index.first(page.name), self._router.carried + item))
+        return self.claim(page), True
 
     def enter(self, entry: Entry, link: str = "") -> CrawledPage:
         """Return the page that a launch or a link opened, saved as a start if it is new."""
@@ -73,9 +70,7 @@ class PageRecognizer:
             return page
         front, screenshot = self.front(), self._session.screenshot()
         page = self._match(self._template(), {}, ())
-        page = page or self._journal.add_page(self._session.snapshot, front, screenshot, entry, link=link)
-        self.claim(page)
-        return page
+        return self.claim(page or self._journal.add_page(self._session.snapshot, front, screenshot, entry, link=link))
 
     def split(self, page: CrawledPage, shown: Snapshot, way_in: Moved) -> CrawledPage:
         """Make a page of its own of a screen that `way_in` opened and that was taken for `page`."""
@@ -86,9 +81,10 @@ class PageRecognizer:
         self._known[shown.digest] = new.name
         return new
 
-    def claim(self, page: CrawledPage) -> None:
-        """Take the screen in front for this page, as after scrolling it."""
+    def claim(self, page: CrawledPage) -> CrawledPage:
+        """Take the screen in front for this page, as after scrolling it, and return the page."""
         self._known[self._session.snapshot.digest] = page.name
+        return self._graph[page.name]
 
     def save_variant(self, page: CrawledPage) -> CrawledPage:
         """Keep another state of a page if it has controls that the others lack, or else if it looks different."""
@@ -115,15 +111,25 @@ class PageRecognizer:
             self._journal.add_view(page, snapshot, self._session.screenshot(), "variant")
         return worth_saving
 
+    def _known_after(self, arrival: Arrival, move: Moved, item: tuple[str, ...]) -> CrawledPage | None:
+        """Return the known page that a first try opened, if it is one."""
+        page = self.remembered()
+        if page is None:
+            template = self._template()
+            doubts = doubts_after(self._graph, arrival, template)
+            page = (
+                web_page_stayed_on(self._graph, arrival, template)
+                or self._match(template, doubts, item or arrival.words)
+                or self._match_but_for_a_ticker(template, doubts)
+            )
+        return menu_opened(self._graph, move, page, self._session.snapshot.screen) if page else None
+
     def _template(self) -> Template:
         return template_of(self._session.snapshot.screen, self.front().activity)
 
     def _match(self, template: Template, doubts: Mapping[str, float], item: tuple[str, ...]) -> CrawledPage | None:
         name = self._graph.index.recognise(template, doubts, self._router.carried + item)
-        if name is None:
-            return None
-        self.claim(self._graph[name])
-        return self._graph[name]
+        return self.claim(self._graph[name]) if name else None
 
     def _match_but_for_a_ticker(self, template: Template, doubts: Mapping[str, float]) -> CrawledPage | None:
         """A screen that only its text tells from a known page is that page, if the text changes by itself."""
@@ -136,5 +142,4 @@ class PageRecognizer:
         after = session.await_change(session.waits.settle, lambda now: now.digest != before.digest)
         if not after.changed or after.layout != before.layout:
             return None
-        self.claim(self._graph[page])
         return self._graph[page]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.frontier import Probe, needs_scrolling, pending
+from crawler.planning.record_menus import menu_merges
 from crawler.planning.sampling import tried_rows
 from schemas.journal import DataPage, Event, Gesture, Merged
 from viewtree.data.lists import LONG_LIST, ListRow
@@ -138,7 +139,7 @@ def item_shown(page: CrawledPage, template: Template, carried: tuple[str, ...]) 
 
 
 def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) -> list[Event]:
-    """Return the events that make one page of those which this list's rows opened with another item in each."""
+    """Return the events that make one page of those which this list's rows opened, and of menus that lead alike."""
     opened = [
         Opened(page.name, ListRow(row.words, row.ref.route), _template(graph, page), _leads(graph, page))
         for row, move in tried_rows(source, group, gesture)
@@ -162,7 +163,7 @@ def merges(graph: PageGraph, source: CrawledPage, group: str, gesture: Gesture) 
             events.append(
                 DataPage(page=first.name, words=item.words, any_title=item.any_title, paths=tuple(sorted(paths)))
             )
-    return events
+    return [*events, *menu_merges(graph)]
 
 
 def _are_a_menus_links(graph: PageGraph, source: CrawledPage, group: str, opened: list[Opened]) -> bool:
