@@ -159,7 +159,8 @@ def _ids(shown: list[Control], data: ScreenData) -> tuple[Words, Words]:
     named = (node for node in screen.nodes if node.own_id)
     layout |= {node.own_id for node in named if node not in listed and not data.is_at_foot(node)}
     list_layout = {node.own_id for node in listed}
-    list_layout |= {control.group for control in shown if control.group in data.groups or control.node in listed}
+    rows = (control for control in shown if control.group in data.groups or control.node in listed)
+    list_layout |= {row.node.own_id or row.group for row in rows}
     return frozenset(layout - {""}), frozenset(list_layout - {""})
 
 
