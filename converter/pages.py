@@ -1,7 +1,7 @@
 """Collapses the folders that show one screen into a canonical page."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from converter.elements import Mention
@@ -12,7 +12,7 @@ from converter.parallel import in_order
 from converter.reading import FolderReader, FolderReading
 from schemas.history import History
 from viewtree.data.lists import ListRow, ListShape
-from viewtree.identity.behaviour import LIKELY, UNLIKELY, Opened, item_pages
+from viewtree.identity.behaviour import LIKELY, UNLIKELY, Opened, are_namesakes, item_pages
 from viewtree.identity.index import PageIndex
 
 
@@ -37,7 +37,11 @@ class Collapser:
         self._history, self._index = history, PageIndex() if index is None else index
         self._readings: dict[str, FolderReading] = {}  # by folder
         self._id_of: dict[str, str] = {}
+        self._journaled: set[str] = set()  # the pages that the journal names
         self._opened: defaultdict[tuple[str, str], list[tuple[Element, str]]] = defaultdict(list)  # by folder and group
+        self._openers: defaultdict[str, dict[str, Element]] = defaultdict(
+            dict
+        )  # by label, then by the new page's folder
 
     def collapse(self, folders: Sequence[Folder], reader: FolderReader) -> Collapsed:
         self.assign(folders, reader)
@@ -51,6 +55,7 @@ class Collapser:
         ids: dict[str, str] = {}
         for reading in in_order(reader.read, named):
             self._add(reading, ids.setdefault(history.canonical(reading.page.folder), reading.page.id))
+        self._journaled.update(ids.values())
         self._learn_data()
         others = [folder for folder in folders if folder.name not in history.pages]
         ways = {move.target: move for move in reversed(list(click_path_moves(folders, history)))} if others else {}
@@ -76,31 +81,55 @@ class Collapser:
         return self._readings.get(way.sources[0]) if way and len(way.sources) == 1 else None
 
     def _place(self, reading: FolderReading, way: Move | None) -> None:
+        if not reading.has_first_tree:
+            self._add(reading, reading.page.id)
+            return
         parent = self._parent_of(way)
         control = parent.contents.mentioned.get(way.control) if parent and way and way.control else None
-        if parent is None or control is None or not reading.has_first_tree:
-            known = self._index.recognise(reading.signs[0]) if reading.has_first_tree else None
-            self._add(reading, known or reading.page.id)
+        if parent is None or control is None:
+            self._recognise(reading, {}, ())
             return
         rows = [ListRow(row.words) for row in parent.contents.elements if row.group == control.group]
         shape, opened = ListShape.of(rows), self._opened[parent.page.folder, control.group]
-        doubts = {self._id_of[folder]: LIKELY for _, folder in opened if shape.is_likely_data}
+        doubts = dict.fromkeys(self._opened_by_namesakes(control), UNLIKELY)
+        doubts |= {self._id_of[folder]: LIKELY for _, folder in opened if shape.is_likely_data}
         if control.kind == "button" and len(rows) < 3:
             doubts[self._id_of[parent.page.folder]] = UNLIKELY
-        self._add(reading, self._index.recognise(reading.signs[0], doubts, control.words) or reading.page.id)
+        if self._recognise(reading, doubts, control.words) == reading.page.id:
+            self._openers[control.label][reading.page.folder] = control
         opened.append((control, reading.page.folder))
         if shape.is_likely_data:
             self._merge_items(shape, opened[-3:])
 
+    def _recognise(self, reading: FolderReading, doubts: Mapping[str, float], item: Sequence[str]) -> str:
+        """Add the folder to the page that it shows, and return that. If it clearly shows several, they are one."""
+        template = reading.signs[0]
+        known = self._index.recognise(template, doubts, item)
+        if known and not self._index.has_seen(template):
+            pages = self._index.matching(template, UNLIKELY)
+            if known in pages and self._journaled.isdisjoint(pages):
+                known = self._merge(sorted(pages))
+        self._add(reading, known or reading.page.id)
+        return known or reading.page.id
+
+    def _opened_by_namesakes(self, control: Element) -> list[str]:
+        row, openers = ListRow(control.words), self._openers[control.label].items()
+        folders = (folder for folder, by in openers if are_namesakes(row, control.group, ListRow(by.words), by.group))
+        return [self._id_of[folder] for folder in folders]
+
     def _merge_items(self, shape: ListShape, opened: Sequence[tuple[Element, str]]) -> None:
         siblings = [Opened(self._id_of[f], ListRow(row.words), self._readings[f].signs[0]) for row, f in opened]
         for item in item_pages(shape, siblings):
-            first, *rest = item.pages
-            for page in rest:
-                self._index.merge(page, first)
-            if rest:
-                self._id_of |= {folder: first for folder, page in self._id_of.items() if page in rest}
-            self._index.learn_data_page(first, item.words, item.any_title)
+            self._index.learn_data_page(self._merge(item.pages), item.words, item.any_title)
+
+    def _merge(self, pages: Sequence[str]) -> str:
+        """Make the pages one, and return it: the first."""
+        first, *rest = pages
+        for page in rest:
+            self._index.merge(page, first)
+        if rest:
+            self._id_of |= {folder: first for folder, page in self._id_of.items() if page in rest}
+        return first
 
     def _result(self, folders: Sequence[Folder]) -> Collapsed:
         result = Collapsed(id_of=self._id_of, index=self._index)

@@ -15,6 +15,7 @@ from viewtree.identity.behaviour import (
     SWAPPED,
     UNLIKELY,
     Opened,
+    are_namesakes,
     item_pages,
     opened_a_folder,
     shown_words,
@@ -48,6 +49,7 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     group, words = known.ref.group, source.screen.vocabulary
     is_data = source.is_data(group)
     doubts = {} if is_data else dict.fromkeys(_opened_by_others(graph, source, known), UNLIKELY)
+    doubts |= dict.fromkeys(_opened_by_namesakes(graph, ListRow(arrival.words), group), UNLIKELY)
     if is_data or arrival.probe.gesture == "hold":
         siblings = (graph.target(move) for _, move in tried_rows(source, group, arrival.probe.gesture))
         doubts |= {page.name: LIKELY for page in siblings if page}
@@ -108,6 +110,14 @@ def _opened_by_others(graph: PageGraph, source: CrawledPage, known: KnownControl
     """Return the deeper pages that the source's other controls have opened."""
     others = (graph.target(move) for row, move in graph.moves(source) if row is not known and not row.tab)
     return [page.name for page in others if page and page.depth > source.depth]
+
+
+def _opened_by_namesakes(graph: PageGraph, row: ListRow, group: str) -> list[str]:
+    """Return the pages that another kind of item with this row's name has opened."""
+    if not row.has_figure:
+        return []
+    openers = ((page, graph.opener(page)) for page in graph)
+    return [page.name for page, by in openers if by and are_namesakes(row, group, ListRow(by.words), by.ref.group)]
 
 
 def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:

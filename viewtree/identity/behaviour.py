@@ -22,7 +22,6 @@ SWAPPED = 12.0  # a button that works like a tab was tapped, though none is mark
 
 _SEVERAL_ROWS = 6
 _MOST = 0.8
-_ENOUGH = 3  # points of evidence, in `_points`
 _PATH = re.compile(rf"[/\\>›] ?{ITEM}")
 _SIBLINGS = 0.7  # added to the similarity of two pages that rows of one list opened
 
@@ -63,7 +62,7 @@ def item_pages(shape: ListShape, opened: Sequence[Opened], rows_left: bool = Tru
         whole_list = len(cluster) == shape.count and all(map(_quotes, cluster))
         sample = shape.sample if rows_left else min(shape.sample, SAMPLE)
         agreed = (len(cluster) >= sample or whole_list) and len(cluster) >= _MOST * len(opened)
-        if shape.is_data or (agreed and _points(shape, cluster) >= _ENOUGH):
+        if shape.is_data or (agreed and _are_items(shape, cluster)):
             pages = tuple(sorted({member.page for member in cluster}))
             words = dict.fromkeys(
                 word for member in cluster for word in shown_words(_own(member, cluster), member.template)
@@ -81,6 +80,11 @@ def shown_words(words: Sequence[str], template: Template) -> tuple[str, ...]:
     """Return those of an item's words that a screen repeats."""
     masked = ((word, template.without_words([word])) for word in words)
     return tuple(word for word, other in masked if any(ITEM in line for line in (other.title, *other.content)))
+
+
+def are_namesakes(row: ListRow, group: str, other: ListRow, other_group: str) -> bool:
+    """Return True for two kinds of item that have one name, as an album and a folder may. So will their pages."""
+    return group != other_group and row.has_figure and other.has_figure and row.words[0] == other.words[0]
 
 
 def opened_a_folder(name: str, group: str, before: Template, after: Template) -> bool:
@@ -129,18 +133,18 @@ def _share_controls(a: Template, b: Template) -> bool:
     return len(a.layout & b.layout) >= 10 or shared_share(a, b) >= 0.5
 
 
-def _points(shape: ListShape, cluster: Sequence[Opened]) -> int:
-    """Terms and Privacy are one layout too, so pages with little of their own need rows that look more like data."""
+def _are_items(shape: ListShape, cluster: Sequence[Opened]) -> bool:
+    """Return True if these alike pages are those of items. Pages that are only text look alike anyway."""
     first = _masked(cluster[0], cluster)
-    has_controls = any(name != ITEM and not name.startswith(FIELD) for name in first.controls | first.row_names)
-    has_more = cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog"
-    return (
-        shape.is_likely_data * (1 + all(map(_quotes, cluster)))
-        + 2 * (shape.count >= (_SEVERAL_ROWS if has_more else LONG_LIST))
-        + 3 * has_controls
-        + bool(first.texts or any(member.template.texts for member in cluster))
-        + 2 * has_more
-    )
+    if any(name != ITEM and not name.startswith(FIELD) for name in first.controls | first.row_names):
+        return True
+    has_text = any(member.template.texts for member in cluster)
+    leads_on = cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog"
+    if leads_on:
+        return shape.is_likely_data or has_text or shape.count >= _SEVERAL_ROWS
+    if shape.count >= LONG_LIST:
+        return shape.is_likely_data or has_text
+    return shape.is_likely_data and has_text and all(map(_quotes, cluster))
 
 
 def _own(opened: Opened, others: Sequence[Opened]) -> tuple[str, ...]:

@@ -133,6 +133,11 @@ class PageIndex:
             return max(passing, key=lambda page: self.score(page, template, 1.0, item))
         return passing[0] if passing else None
 
+    def matching(self, template: Template, doubt: float) -> list[str]:
+        """Return every page that the screen passes for, with its differences counted `doubt` times."""
+        pages = self._candidates(template)
+        return [page for page in pages if any(score >= 0 for score in self._scores(page, template, doubt, ()))]
+
     def score(self, page: str, template: Template, doubt: float = 1.0, item: Iterable[str] = ()) -> float:
         """Return the screen's similarity to the likest of the page's templates, with the page's data left out."""
         return max(self._scores(page, template, doubt, item), default=-float("inf"))
