@@ -1,11 +1,12 @@
 """Puts what a whole map knows to `viewtree.data`, which says which of a page's words are the app's own."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, cached_property, lru_cache
 
 from converter import AppMap, Flow, Page
 from converter.items import ItemsShown
 from testgen.saved_trees import SavedTrees
+from viewtree.data.lists import SAMPLE
 from viewtree.data.looks import Look
 from viewtree.data.page_data import Observations, PageData, numbered_titles, record_lines
 from viewtree.data.screen_data import ScreenData, data_of
@@ -81,4 +82,8 @@ class StableText:
 
 
 def _data_groups(page: Page) -> set[str]:
-    return {element.group for element in page.elements if element.data}
+    """Return the groups of rows that are data, and those that may be, since none of their rows could be tried."""
+    rows = Counter(element.group for element in page.elements)
+    unknown = Counter(element.group for element in page.elements if element.effect == "unknown" and not element.tab)
+    untried = {group for group, count in unknown.items() if count == rows[group] > SAMPLE}
+    return untried | {element.group for element in page.elements if element.data}

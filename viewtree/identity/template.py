@@ -19,7 +19,8 @@ Words = frozenset[str]
 
 ITEM = "\0"  # stands where an item's own words were
 FIELD, ICON = "field ", "icon "  # begin the names of controls that have no words of their own
-_STEP = re.compile(r"\b(?:step|question|stage) \d+|第 ?[\d一二三四五六七八九十]+ ?[步题]|步骤 ?\d+")
+# A word, a number and a total, as in "Step 2 of 5" and "第2步，共5步".
+_STEP = re.compile(r"[^\W\d]{1,12} ?(\d{1,2})(?:/|[^\d.:/-]{1,6})(\d{1,2})(?![\d.:/-])")
 
 
 @dataclass(frozen=True)
@@ -145,11 +146,20 @@ def _lines(data: ScreenData, in_channels: set[Node]) -> tuple[Words, Words]:
 
 def _selected_tabs(screen: Screen, in_channels: set[Node]) -> tuple[Words, Words]:
     """Return the selected tabs with the step of a wizard, and the selected channels."""
-    tabs = {step[0] for line, _ in screen.texts if len(line) < 40 and (step := _STEP.match(fold(line)))}
-    channels = set[str]()
+    tabs, channels = _wizard_steps(screen), set[str]()
     for words, tab in screen.selected_tabs:
         (channels if tab in in_channels else tabs).add(without_figures(words))
     return frozenset(tabs), frozenset(channels)
+
+
+def _wizard_steps(screen: Screen) -> set[str]:
+    """Return the words that say which step of how many this is. Without a Next button, they may be a rating."""
+    if data_of(screen).groups:  # the pages of a list are numbered in the same way
+        return set()
+    found = (_STEP.match(fold(line)) for line, _ in screen.texts)
+    steps = {step[0] for step in found if step and int(step[1]) <= int(step[2]) and not tells_time(step[0])}
+    buttons = (c.label for c in screen.controls if c.box.width > c.box.height)  # a player's Next is a square icon
+    return steps if steps and any(map(screen.vocabulary["next"].is_all_of, buttons)) else set()
 
 
 def _ids(shown: list[Control], data: ScreenData) -> tuple[Words, Words]:
