@@ -50,15 +50,12 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     is_data = source.is_data(group)
     doubts = {} if is_data else dict.fromkeys(_opened_by_others(graph, source, known), UNLIKELY)
     doubts |= dict.fromkeys(_opened_by_namesakes(graph, ListRow(arrival.words), group), UNLIKELY)
-    if is_data or arrival.probe.gesture == "hold":
-        siblings = (graph.target(move) for _, move in tried_rows(source, group, arrival.probe.gesture))
-        doubts |= {page.name: LIKELY for page in siblings if page}
     if now.location.is_address:
         doubts |= dict.fromkeys(_known_layers(graph, source, known), EXPECTED)
     if known.link and (linked := graph.linked_page((known.link[0], ""))):
         doubts[linked.name] = LIKELY
     if arrival.below and words.is_plain_answer(known.ref.label):
-        doubts[arrival.below.name] = LIKELY if words["assent"].is_all_of(known.ref.label) else EXPECTED
+        doubts[arrival.below.name] = EXPECTED
     if _stays(graph, arrival, now):
         doubts[source.name] = EXPECTED
     elif not is_data:
@@ -132,9 +129,8 @@ def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:
     # A button that swaps the content time after time is Refresh or Shuffle, unless it is a wizard's Next.
     label = known.ref.label
     repeats = sum(label != "" and move.control.label == label for move in graph.path(source)[1][-_LONGEST_WIZARD:])
-    return repeats >= (_LONGEST_WIZARD if source.screen.vocabulary["next"].is_all_of(label) else 1) and _same_title(
-        graph, source
-    )
+    enough = _LONGEST_WIZARD if source.screen.vocabulary["next"].is_all_of(label) else 1
+    return repeats >= enough and _same_title(graph, source)
 
 
 def _same_title(graph: PageGraph, page: CrawledPage) -> bool:

@@ -1,11 +1,13 @@
 """Screens that look alike, and that only the ways to them and from them tell apart."""
 
+from itertools import pairwise
+
 import pytest
 
 import tapatlas
 from converter import load
-from device.virtual import Feed, Icon, Row, Screen, Text
-from tests.crawler.crawls import crawled, leaves, phone_with, rows
+from device.virtual import Button, Feed, Icon, Row, Screen, Text
+from tests.crawler.crawls import TOPICS, crawled, leaves, phone_with, rows
 from tests.testgen.apps import run_suite
 
 TOOLKITS = pytest.mark.parametrize("toolkit", ["views", "compose", "flutter"])
@@ -62,3 +64,8 @@ def test_the_suite_of_an_app_with_identical_menus_passes(tmp_path, opened_by):
     files = tapatlas.generate(tmp_path / "dump", tmp_path / "suite").scenarios
     assert len(files) == 13
     assert run_suite(files, garden("views", opened_by)).failures == 0
+
+
+def test_a_button_that_swaps_its_pages_text_time_after_time_makes_no_chain_of_pages(tmp_path):
+    sayings = [Screen(name, "Saying", [Text(name), Button("More", after)]) for name, after in pairwise([*TOPICS, ""])]
+    assert len(crawled(phone_with(*sayings), tmp_path).screens) <= 2

@@ -96,7 +96,7 @@ def test_the_parser_raises_only_its_own_error(start, length, junk):
     with contextlib.suppress(TreeError):
         screen = Screen.parse(data[:start] + junk + data[start + length :])
         assert all(control.box.holds(control.point) for control in screen.controls)
-        assert template_of(screen).key == template_of(Screen.parse(data[:start] + junk + data[start + length :])).key
+        assert template_of(screen) == template_of(Screen.parse(data[:start] + junk + data[start + length :]))
 
 
 @needs_shared

@@ -97,15 +97,15 @@ def test_two_lists_under_one_title_that_share_no_row_are_two_screens():
     )
 
 
-def test_a_key_is_the_same_for_other_data_and_differs_with_a_control():
+def test_a_template_is_the_same_for_other_data_and_differs_with_a_control():
     def orders(*rows, action="Filter"):
         items = (row(250 + 150 * i, name, f"{price} · 3 May") for i, (name, price) in enumerate(rows))
         body = node((0, 250, 1080, 2250), *items, cls="android.widget.ListView")
         return template_of(page(label("Orders", 120), button(action, 100, 700), body), ".Main")
 
     first = orders(("Lamp", "$12"), ("Desk", "$80"))
-    assert first.key == orders(("Rug", "$5"), ("Mug", "$3"), ("Fan", "$9")).key
-    assert first.key != orders(("Lamp", "$12"), ("Desk", "$80"), action="Sort").key
+    assert first == orders(("Rug", "$5"), ("Mug", "$3"), ("Fan", "$9"))
+    assert first != orders(("Lamp", "$12"), ("Desk", "$80"), action="Sort")
 
 
 def test_another_title_tab_or_menu_makes_another_screen():

@@ -21,7 +21,8 @@ UNLIKELY = 2.0  # a button that may open a page was tapped on it, or another but
 SWAPPED = 12.0  # a button that works like a tab was tapped, though none is marked as selected: one line then decides
 
 _SEVERAL_ROWS = 6
-_MOST = 0.8
+_MOST = 0.8  # of the pages that a list has opened
+_MOST_WORDS = 0.75
 _PATH = re.compile(rf"[/\\>›] ?{ITEM}")
 _SIBLINGS = 0.7  # added to the similarity of two pages that rows of one list opened
 
@@ -59,9 +60,8 @@ def item_pages(shape: ListShape, opened: Sequence[Opened], rows_left: bool = Tru
             clusters.append([this])
     found = []
     for cluster in (cluster for cluster in clusters if len(cluster) > 1):
-        whole_list = len(cluster) == shape.count and all(map(_quotes, cluster))
         sample = shape.sample if rows_left else min(shape.sample, SAMPLE)
-        agreed = (len(cluster) >= sample or whole_list) and len(cluster) >= _MOST * len(opened)
+        agreed = len(cluster) >= sample and len(cluster) >= _MOST * len(opened)
         if shape.is_data or (agreed and _are_items(shape, cluster)):
             pages = tuple(sorted({member.page for member in cluster}))
             words = dict.fromkeys(
@@ -116,8 +116,9 @@ def _alike(a: Opened, b: Opened, shape: ListShape) -> bool:
         one, other = (replace(t, texts=frozenset(filterfalse(is_prose, t.texts))) for t in (one, other))
     if shape.is_likely_data:  # each item may have a text of its own, and a title that its row did not show
         one, other = (replace(t, title=ITEM, channels=frozenset(), texts=one.texts & other.texts) for t in (one, other))
-        return similarity(one, other, LIKELY if shape.is_data else 1.0) + _SIBLINGS >= 0 and _share_controls(one, other)
-    return similarity(one, other) + _SIBLINGS >= 0 and shared_share(one, other) >= 0.75
+    elif shared_share(one, other) < _MOST_WORDS:
+        return False
+    return similarity(one, other) + _SIBLINGS >= 0
 
 
 def _may_lead_alike(a: Opened, b: Opened, shape: ListShape) -> bool:
@@ -128,23 +129,14 @@ def _may_lead_alike(a: Opened, b: Opened, shape: ListShape) -> bool:
     return not (a.leads and b.leads and a.leads.isdisjoint(b.leads))
 
 
-def _share_controls(a: Template, b: Template) -> bool:
-    """Where there are no ids to compare, only their controls tell two kinds of item apart."""
-    return len(a.layout & b.layout) >= 10 or shared_share(a, b) >= 0.5
-
-
 def _are_items(shape: ListShape, cluster: Sequence[Opened]) -> bool:
-    """Return True if these alike pages are those of items. Pages that are only text look alike anyway."""
+    """Return True if these alike pages are those of items. Pages with no control and no list look alike anyway."""
     first = _masked(cluster[0], cluster)
     if any(name != ITEM and not name.startswith(FIELD) for name in first.controls | first.row_names):
         return True
-    has_text = any(member.template.texts for member in cluster)
-    leads_on = cluster[0].leads is None or bool(cluster[0].leads) or first.shape == "dialog"
-    if leads_on:
-        return shape.is_likely_data or has_text or shape.count >= _SEVERAL_ROWS
-    if shape.count >= LONG_LIST:
-        return shape.is_likely_data or has_text
-    return shape.is_likely_data and has_text and all(map(_quotes, cluster))
+    if cluster[0].leads == frozenset() and first.shape != "dialog":
+        return False
+    return shape.is_likely_data or shape.count >= _SEVERAL_ROWS or any(member.template.texts for member in cluster)
 
 
 def _own(opened: Opened, others: Sequence[Opened]) -> tuple[str, ...]:

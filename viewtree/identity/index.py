@@ -13,7 +13,6 @@ from viewtree.platforms.location import UNKNOWN, PageLocation
 _MAX_TEMPLATES = 40  # of one page
 _MAX_CANDIDATES = 12
 _RARE = 8  # a word or an id is looked up in the first few pages that showed it
-_UNKNOWN_ITEM = 0.6  # taken off the score of a page of data for a title that no known item explains
 _RELEASE_DOUBT = 0.7  # a release drops and adds things, so differences count for less
 _TIE = 0.1
 
@@ -157,7 +156,7 @@ class PageIndex:
             if may_be_same(mine, other):
                 retitled = unknown and seen.title != template.title
                 score = similarity(replace(mine, title=other.title) if retitled else mine, other, doubt, self._weights)
-                yield score - doubt * (_UNKNOWN_ITEM + self._title_credit(other)) if retitled else score
+                yield score - doubt * self._title_credit(other) if retitled else score
 
     def fits(self, template: Template) -> dict[str, float]:
         """Return the pages that the screen could be in this or a later release, best first, each with its score.

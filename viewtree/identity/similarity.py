@@ -20,7 +20,7 @@ WEIGHTS: Mapping[str, float] = {
     "other title": -4.0,
     "other tab": -4.0,
     "other channel": -1.0,
-    "other mode": -2.0,
+    "other mode": -1.0,
     "layout replaced": -10.0,
     "layout added": -4.0,
     "kind of row replaced": -3.5,
@@ -68,12 +68,11 @@ def _by_layout(a: Template, b: Template) -> dict[str, float]:
     layout, kinds = _Sets(a.layout, b.layout), _Sets(a.list_layout, b.list_layout)
     # Outside a list of rows, ids inside what scrolls belong to the page as much as those round it do.
     shared_ids = layout.shared + (0 if a.recycles or b.recycles else kinds.shared / 2)
-    may_be_out_of_view = a.scrolls and b.scrolls and not (a.recycles and b.recycles)
     return {
-        "shared layout": shared_ids / (shared_ids + layout.replaced + 0.3 * layout.added + 10),
+        "shared layout": shared_ids / (shared_ids + layout.replaced + 10),
         "layout replaced": layout.share_replaced(10),
         "layout added": layout.added / (layout.shared + layout.replaced + layout.added + 10),
-        "kind of row replaced": kinds.share_replaced(5) * (0.5 if may_be_out_of_view else 1),
+        "kind of row replaced": kinds.share_replaced(5),
     }
 
 

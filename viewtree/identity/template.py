@@ -1,6 +1,5 @@
 """A screen's template: its structure and its fixed words, with repeated rows folded to one and data left out."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -43,19 +42,6 @@ class Template:
     items: Words = field(default=frozenset(), compare=False)  # the words of what looks like data
 
     @property
-    def key(self) -> str:
-        """A hash that is the same, on any machine, for screens that differ only in what looks like data."""
-        sets = (self.tabs, self.channels, self.layout, self.list_layout, self.controls, self.rows, self.texts)
-        parts = (
-            self.location.template,
-            self.shape,
-            self.title,
-            sorted(self.modes),
-            *(sorted(map(ascii, part)) for part in sets),
-        )
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
-
-    @property
     def has_ids(self) -> bool:
         return bool(self.layout) or any("/" not in name for name in self.list_layout)  # a kind of row has slashes
 
@@ -96,15 +82,15 @@ def template_of(screen: Screen, activity: str = "") -> Template:
     shown = [control for control in screen.controls if not control.cut and control.node not in in_channels]
     controls, rows, item_names = _control_names(shown, data)
     texts, item_lines = _lines(data, in_channels)
-    tabs, channels = _selected_tabs(screen, in_channels)
+    tabs = {without_figures(words) for words, tab in screen.selected_tabs if tab not in in_channels}
     layout, list_layout = _ids(shown, data)
     scrollers = screen.scrollers("down")
     return Template(
         location=location_of(activity),
         shape=screen.shape,
         title="" if data.has_items_title else without_running(screen.title),
-        tabs=tabs,
-        channels=channels,
+        tabs=frozenset(tabs | _wizard_steps(screen)),
+        channels=frozenset(without_figures(words) for words, tab in screen.selected_tabs if tab in in_channels),
         layout=layout,
         list_layout=list_layout,
         controls=controls,
@@ -142,14 +128,6 @@ def _lines(data: ScreenData, in_channels: set[Node]) -> tuple[Words, Words]:
         else:
             texts.add(without_figures(line))
     return frozenset(texts), frozenset(items)
-
-
-def _selected_tabs(screen: Screen, in_channels: set[Node]) -> tuple[Words, Words]:
-    """Return the selected tabs with the step of a wizard, and the selected channels."""
-    tabs, channels = _wizard_steps(screen), set[str]()
-    for words, tab in screen.selected_tabs:
-        (channels if tab in in_channels else tabs).add(without_figures(words))
-    return frozenset(tabs), frozenset(channels)
 
 
 def _wizard_steps(screen: Screen) -> set[str]:
