@@ -14,6 +14,7 @@ from converter.trees import read_tree
 from schemas.errors import InputError
 from schemas.history import History
 from viewtree.data.screen_data import data_of
+from viewtree.data.wording import tells_time
 from viewtree.identity.template import Template, template_of
 from viewtree.screen.screen import Screen
 from viewtree.text.vocabulary import Vocabulary
@@ -37,7 +38,9 @@ class FolderReader:
     ) -> None:
         self._dump, self._history, self._mentions = dump, history, mentions
         self._vocabulary = vocabulary
-        vocabulary.is_plain_answer("")  # loads its lists once, and not again in each worker
+        # These load the word lists and the names of dates once, and not again in each worker.
+        vocabulary.is_plain_answer("")
+        tells_time("")
         self._learned = history.data_groups()
 
     def read(self, folder: Folder) -> FolderReading:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from viewtree.identity.similarity import WEIGHTS, in_old_words, may_be_same, similarity
 from viewtree.identity.template import ITEM, Template
@@ -195,11 +196,13 @@ class PageIndex:
         if len(self._pages) <= _MAX_CANDIDATES:
             return self._pages
         shared: Counter[str] = Counter()
-        for token in sorted(_tokens(self._at_common_location(template))):
-            for page in (pages := self._showing.get(token, ())):
-                shared[page] += 1 + (_RARE - len(pages)) * (_RARE if token.startswith(ITEM) else 1)
+        for token in sorted(self._showing.keys() & _tokens(self._at_common_location(template))):
+            pages = self._showing[token]
+            rarity = 1 + (_RARE - len(pages)) * (_RARE if token.startswith(ITEM) else 1)
+            for page in pages:
+                shared[page] += rarity
         ranked = (page for page, _ in shared.most_common() if page in self._pages)
-        likest = [page for page in ranked if self._may_be(page, template)][:_MAX_CANDIDATES]
+        likest = islice((page for page in ranked if self._may_be(page, template)), _MAX_CANDIDATES)
         return dict.fromkeys([*likest, *(page for page in self._any_title if self._may_be(page, template))])
 
     def _may_be(self, page: str, template: Template) -> bool:

@@ -32,15 +32,22 @@ def parse_windows(source: str | bytes, name: str = "the view tree") -> list[Node
     """The root of each window. An empty hierarchy has none."""
     if len(source) > MAX_TREE_BYTES:
         raise TreeError(f"{name} is over the limit of {MAX_TREE_BYTES // MEGABYTE} MB.", _RECAPTURE)
-    try:
-        text = decode(source, name) if isinstance(source, bytes) else source
-    except InputError as error:
-        raise TreeError(error.cause, error.next_step) from error
+    text = _decoded(source, name) if isinstance(source, bytes) else source
     nodes = _parse_xml(_hierarchy_part(text, name), name)
     roots = [node for node in nodes if node.parent is None]
     for root in roots:
         read_window(nodes[root.order : root.last + 1])
     return roots
+
+
+def _decoded(source: bytes, name: str) -> str:
+    """Return the tree's text. Nearly all are plain ASCII, for which guessing the encoding is wasted time."""
+    if source.isascii() and b"\0" not in source:
+        return source.decode("ascii")
+    try:
+        return decode(source, name)
+    except InputError as error:
+        raise TreeError(error.cause, error.next_step) from error
 
 
 def _hierarchy_part(text: str, name: str) -> str:
