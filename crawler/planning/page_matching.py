@@ -55,7 +55,8 @@ def doubts_after(graph: PageGraph, arrival: Arrival, now: Template) -> dict[str,
     if known.link and (linked := graph.linked_page((known.link[0], ""))):
         doubts[linked.name] = LIKELY
     if arrival.below and words.is_plain_answer(known.ref.label):
-        doubts[arrival.below.name] = EXPECTED
+        # In some languages one word is both OK and Next.
+        doubts[arrival.below.name] = LIKELY if words["assent"].is_all_of(known.ref.label) else EXPECTED
     if _stays(graph, arrival, now):
         doubts[source.name] = EXPECTED
     elif not is_data:

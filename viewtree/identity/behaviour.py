@@ -16,7 +16,7 @@ from viewtree.text.words import has_letters, without_figures, without_running
 
 # The `doubt` with which a screen is compared to a page, by what the way there says about that page.
 EXPECTED = 0.3  # a known move or Back leads there, or the input was one that stays on its page
-LIKELY = 0.6  # another row of the same list of data opened it
+LIKELY = 0.6  # OK or a link to its address may lead there, or another row of the same list of data opened it
 UNLIKELY = 2.0  # a button that may open a page was tapped on it, or another button of the same menu opens it
 SWAPPED = 12.0  # a button that works like a tab was tapped, though none is marked as selected: one line then decides
 
