@@ -20,7 +20,7 @@ WEIGHTS: Mapping[str, float] = {
     "other title": -4.0,
     "other tab": -4.0,
     "other channel": -1.0,
-    "other mode": -1.0,
+    "other mode": -2.0,
     "layout replaced": -10.0,
     "layout added": -4.0,
     "kind of row replaced": -3.5,
