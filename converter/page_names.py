@@ -14,7 +14,7 @@ from itertools import islice
 from converter.items import ItemsShown
 from converter.model import Flow, NameClues, Page
 from converter.naming import HAN, KANA
-from viewtree.data.wording import fixed_runs, tells_age, tells_of_absence, tells_time
+from viewtree.data.wording import caption_in, fixed_runs, tells_age, tells_of_absence, tells_time
 from viewtree.identity.index import PageIndex
 from viewtree.platforms.common import is_system_id
 from viewtree.text.vocabulary import Vocabulary
@@ -173,9 +173,11 @@ class _Namer:
         items, title = self._items.on(page.id), self._usable(title)
         if title in page.clues.served:
             return ""
+        if (page.any_title or page.location.names_an_item) and (caption := caption_in(title)):
+            return " ".join(fixed_runs(caption, items))  # "History: Home" is the history of any item
         is_numbered = has_figures(title) and self._items.shows_item(page.id)
         if items.are_in(title) or is_numbered:
-            return " ".join(fixed_runs(title, items))
+            return " ".join(run for run in fixed_runs(title, items) if len(run) > 1 or not run.isascii())  # not "v"
         return "" if page.any_title and title == page.clues.title else title
 
     def _own_words(self, page: Page, text: str) -> str:

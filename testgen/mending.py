@@ -11,25 +11,29 @@ _LOST = ("wrong_page", "error_page")
 def mend(proof: Proof, plan: Plan, result: RunResult) -> None:
     """Note in the proof what is to change. If the run shows nothing that could be changed, the scenario is skipped."""
     own = proof.scenarios.setdefault(plan.subject, ScenarioProof())
-    before = (own.model_copy(deep=True), dict(proof.failed_flows))
+    before = own.model_copy(deep=True)
     reason = result.error.likely_cause if result.error else ""
     way = native.command_owners(plan)
     failed = next((place for place, step in enumerate(result.steps[: len(way)]) if step.status == "fail"), None)
     only_crashed = result.crashes and not any(step.status == "fail" for step in result.steps)
+    culprits: list[object] = []  # the first of these steps that belongs to a flow is to blame
     if plan.journey and not only_crashed:  # a crash that stopped no step is a finding, as in any other scenario
         # A journey that checked less would pass on an app that stores less, so only its ways are replaced.
         if failed is not None and isinstance(way[failed], Tap | OpenLink):
-            _ban_flow(proof, way[failed:], reason)
+            culprits = way[failed:]
     elif result.crashes:
         own.known_crashes = _joined(own.known_crashes, result.crashes)
     elif failed is not None:
-        _ban_flow(proof, way[failed:], reason)
+        culprits = way[failed:]
     elif _ended_elsewhere(plan, result):
-        _ban_flow(proof, way[::-1], reason)
+        culprits = way[::-1]
     else:
         _drop_checks(own, plan, result)
         _drop_controls(own, plan, result.steps[len(way) :], result)
-    if (own, proof.failed_flows) == before:
+    # Another scenario may have met the flow first. This one still gets another route.
+    if flow := next((step.flow for step in culprits if isinstance(step, Tap | OpenLink) and step.flow), ""):
+        proof.failed_flows.setdefault(flow, reason)
+    elif own == before:
         give_up(proof, plan.subject, result)
 
 
@@ -47,13 +51,6 @@ def note_writes(proof: Proof, plan: Plan, result: RunResult) -> None:
 
 def _joined(old: list[str], new: list[str]) -> list[str]:
     return list(dict.fromkeys([*old, *new]))
-
-
-def _ban_flow(proof: Proof, steps: list[object], reason: str) -> None:
-    """Mark the flow of the first of these steps that belongs to one."""
-    flows = (step.flow for step in steps if isinstance(step, Tap | OpenLink) and step.flow)
-    if flow := next(flows, None):
-        proof.failed_flows.setdefault(flow, reason)
 
 
 def _ended_elsewhere(plan: Plan, result: RunResult) -> bool:

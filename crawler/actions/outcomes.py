@@ -10,7 +10,7 @@ from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import is_original
 from crawler.planning.frontier import Probe
 from crawler.planning.item_addresses import same_template
-from crawler.planning.page_matching import Arrival, earlier_items, merges
+from crawler.planning.page_matching import Arrival, merges
 from crawler.planning.router import Router
 from crawler.planning.sampling import learned_list
 from crawler.planning.site_wide import controls_on_the_way
@@ -18,7 +18,7 @@ from crawler.planning.triage import Addresses
 from navigation.interruptions import wait_for_owner
 from navigation.session import DeviceSession
 from navigation.snapshot import Snapshot
-from schemas.journal import Chose, DataPage, Effect, Gesture, Moved, Outcome, Skipped, Typed
+from schemas.journal import Chose, Effect, Gesture, Moved, Outcome, Skipped, Typed
 from viewtree.identity.template import template_of
 from viewtree.safety.policy import Decision
 from viewtree.screen.forms import is_sign_in, sign_in_form
@@ -134,7 +134,7 @@ class OutcomeRecorder:
 
     def _first_try(self, sent: SentInput) -> None:
         known, item, snapshot = sent.probe.control, self._item(sent), self._session.snapshot
-        unchanged = snapshot.digest == sent.before.digest
+        unchanged = snapshot.digest == sent.before.digest and not self._recognizer.is_at_other_pages_address(sent.page)
         target, is_new = (sent.page, False) if unchanged else self._land(sent, item)
         page, target = self._graph[sent.page.name], self._graph[target.name]
         # Android restarts a crashed app on an earlier page, and shows no dialog the first time.
@@ -262,10 +262,7 @@ class OutcomeRecorder:
     def _learn(self, page: CrawledPage, group: str, gesture: Gesture) -> None:
         """Once a list on a page is known, the page may prove to differ from its siblings in nothing else."""
         graph = self._graph
-        events = merges(graph, graph[page.name], group, gesture)
-        self._journal.record(*events)
-        for item in (event for event in events if isinstance(event, DataPage)):
-            self._journal.record(*earlier_items(graph, graph[item.page]))
+        self._journal.record(*merges(graph, graph[page.name], group, gesture))
         page = graph[page.name]
         if learned := learned_list(graph, page, group, gesture):
             self._journal.record(learned)

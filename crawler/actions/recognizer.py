@@ -30,14 +30,23 @@ class PageRecognizer:
 
     def front(self) -> Foreground:
         digest = self._session.snapshot.digest
-        if self._front is None or self._front[0] != digest:
+        # Two addresses can show the very same tree, and a browser tells its address for nothing.
+        if self._front is None or self._front[0] != digest or self._front[1].address:
             self._front = digest, self._session.foreground()
         return self._front[1]
 
     def remembered(self) -> CrawledPage | None:
         """Return the page if this very screen has been recognised before."""
         name = self._known.get(self._session.snapshot.digest)
-        return self._graph[name] if name else None
+        page = self._graph[name] if name else None
+        return None if page and self.is_at_other_pages_address(page) else page
+
+    def is_at_other_pages_address(self, page: CrawledPage) -> bool:
+        """Return True if a browser is not at this page's address, but at that of another known page."""
+        if not page.location.is_address or page.floating:
+            return False
+        path = self._session.foreground().activity
+        return path != page.found.activity and any(o.found.activity == path for o in self._graph if not o.floating)
 
     def identify(self, expected: CrawledPage | None = None, item: tuple[str, ...] = ()) -> CrawledPage | None:
         """Return the known page in front, if it is one."""

@@ -197,11 +197,25 @@ class PageGraph:
             self._last_disclosed[page.name] = known
         if target and move.gesture == "tap":
             self._note_followed(known, target)
-        if target and not move.inferred and page.depth + 1 < target.depth:
+        if target and self._is_shorter(page, move, target):
             target.depth, target.via = page.depth + 1, move
             self._shorten_from(target)
         if known is page.corner_icon:
             self._went_up[_look(known)].append(move.outcome == "nothing" or bool(target and target.depth < page.depth))
+
+    def _is_shorter(self, page: CrawledPage, move: Moved, target: CrawledPage) -> bool:
+        """Return True if the move is a shorter way to its target. Closing a dialog that several pages share is none."""
+        if move.inferred or page.depth + 1 >= target.depth:
+            return False
+        return target.via is None or not page.floating or page not in self._layers_over(target)
+
+    def _layers_over(self, page: CrawledPage) -> list[CrawledPage]:
+        """Return the page with the dialogs and menus that it opens, and those that they open."""
+        found = [page]
+        for opener in found:
+            targets = dict.fromkeys(self.target(move) for _, move in self.moves(opener))
+            found += [layer for layer in targets if layer and layer.floating and layer not in found]
+        return found
 
     def _shorten_from(self, start: CrawledPage) -> None:
         """Keep every path a shortest one when a way turns up late, as after a sign-in or on a second phone."""
@@ -210,7 +224,7 @@ class PageGraph:
             page = queue.popleft()
             for _, move in self.moves(page):
                 target = self.target(move)
-                if target and not move.inferred and page.depth + 1 < target.depth:
+                if target and self._is_shorter(page, move, target):
                     target.depth, target.via = page.depth + 1, move
                     queue.append(target)
 

@@ -80,6 +80,8 @@ def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> Cra
         return None
     earlier = [template_of(arrival.before, path)] if page is source else graph.index[page.name].seen
     for before in (template for template in earlier if _has_kept_its_title(template, now, arrival.after)):
+        if page is source and _jumps_within(source, known, arrival.before):
+            return page
         if page is source and (known.discloses or known.link):
             # A link that names another address, and has kept this one, has opened nothing.
             return page if known.discloses or known.ref.route != path else None
@@ -87,6 +89,14 @@ def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> Cra
         if similarity(before, after, UNLIKELY) >= 0 and shared_share(before, after) > _MOST_WORDS:
             return page
     return None
+
+
+def _jumps_within(page: CrawledPage, known: KnownControl, screen: Screen) -> bool:
+    """Return True for a link to a named place in its own page, which only scrolls there."""
+    control = page.locate(screen).get(known)
+    return (
+        control is not None and not control.route and control.node.href.startswith("#") and len(control.node.href) > 2
+    )
 
 
 def _has_kept_its_title(before: Template, now: Template, after: Screen) -> bool:
@@ -179,29 +189,6 @@ def _are_a_menus_links(graph: PageGraph, source: CrawledPage, group: str, opened
     if len(routes) < len(opened) or source.is_data(group):
         return False
     return source.floating or all(routes <= {known.ref.route for known in graph[one.page].controls} for one in opened)
-
-
-def earlier_items(graph: PageGraph, page: CrawledPage) -> list[Event]:
-    """Return the merges of pages that other lists opened before `page` was known to show any item."""
-    if not graph.index[page.name].any_title:
-        return []
-    items = (other for other in graph if other is not page and other.via and _opened_by_data(graph, other))
-    twins = [
-        other
-        for other in items
-        if graph.index.score(page.name, _template(graph, other), 1.0, _row_words(graph, other)) >= 0
-    ]
-    first, *rest = sorted([page, *twins], key=lambda twin: (twin.depth, twin.name))
-    return [Merged(page=twin.name, into=first.name) for twin in rest]
-
-
-def _opened_by_data(graph: PageGraph, page: CrawledPage) -> bool:
-    return page.via is not None and graph[page.via.page].is_data(page.via.control.group)
-
-
-def _row_words(graph: PageGraph, page: CrawledPage) -> tuple[str, ...]:
-    opener = graph.opener(page)
-    return opener.words if opener else ()
 
 
 def _template(graph: PageGraph, page: CrawledPage) -> Template:

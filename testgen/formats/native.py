@@ -130,10 +130,14 @@ def full_target(target: ControlTarget) -> Any:
 
 
 def _brief(target: ControlTarget) -> Any:
-    """Return the words alone: an optional step never heals, so it has no use for the other fields."""
+    """Return the words, and what tells them from a twin. An optional step never heals, so it needs no other field."""
     fields = _escaped(target.selector.model_dump(exclude_none=True))
     words = {key: fields[key] for key in ("innerText", "ariaLabel") if key in fields}
-    return words | ({"role": "tab"} if fields.get("role") == "tab" else {}) if words else fields
+    if not words:
+        return fields
+    if fields.get("role") == "tab":
+        words["role"] = "tab"
+    return words | {key: value for key, value in full_target(target).items() if key in ("landmark", "within", "row")}
 
 
 def _escaped(value: Any, key: str = "") -> Any:

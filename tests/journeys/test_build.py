@@ -44,6 +44,20 @@ def test_a_built_suite_passes_strictly_with_no_options_and_keeps_no_secret(comma
     assert "Legal" in command(None, "path", "Terms")[1]
 
 
+def test_each_scenario_behind_a_way_that_fails_gets_another(command):
+    def phone():
+        home = Screen("home", "Home", [Row("Recent", "settings"), Row("More", "more")])
+        more = Screen("more", "More", [Text("The rest of it"), Row("Settings", "settings")])
+        settings = Screen("settings", "Settings", rows(["Account", "Battery"]))
+        return Phone(Spec(PACKAGE, "views", [home, more, settings, *leaves(["Account", "Battery"])]))
+
+    command(phone(), "crawl", "-p", PACKAGE)
+    later = phone()
+    later.reroute = lambda _, control: "" if control == "Recent" else None
+    _, built = command(later, "build", "-p", PACKAGE, "--json")
+    assert (built["tests"], built["skipped"], len(built["mended"])) == (5, {}, 3)
+
+
 def test_a_new_title_after_the_sign_in_stops_no_other_test_and_can_be_accepted(command):
     def phone(title):
         form = [Field("Name"), Field("Password"), Button("Sign in", "=home", needs=INPUTS)]

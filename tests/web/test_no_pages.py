@@ -135,3 +135,44 @@ def test_a_button_that_each_row_has_is_found_in_other_rows(browser_program, tmp_
         site.pages["/"] = staff(["Dee", "Eli"], above="<p style='height: 300px'>")
         result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
     assert {run.scenario: run.status for run in result.runs} == {"Open Staff": "ok", "Open Contract": "ok"}
+
+
+def test_a_link_to_a_place_in_its_page_opens_no_other(browser_program, tmp_path):
+    def section(name):
+        fields = "".join(
+            f"<p><label>{name} {part} <input id={name}{part}></label>" for part in ("rate", "limit", "fee")
+        )
+        return f"<section id={name} style='height: 900px'><h2>{name}</h2>{fields}</section>"
+
+    with serving() as site:
+        site.pages["/"] = "<h1>Terms</h1><a href=#Loans>To loans</a>" + section("Savings") + section("Loans")
+        assert titles(crawled(site, tmp_path)) == ["Terms"]
+
+
+def test_a_button_that_shows_one_of_its_menus_rows_is_a_choice(browser_program, tmp_path):
+    rows = "".join(f"<li><button onclick='box.close()'>{count} a page</button>" for count in (10, 25, 50))
+    with serving() as site:
+        site.pages["/"] = f"""<h1>Orders</h1><button onclick='box.showModal()'>25 a page</button>
+            <dialog id=box><ul>{rows}</ul></dialog>"""
+        assert titles(crawled(site, tmp_path)) == ["Orders"]
+
+
+def test_an_items_page_is_not_named_by_its_item_or_by_a_hash(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><p><a href=/teams/4/history>Story</a><p><a href=/builds/7>Latest</a>"
+        site.pages["/teams/4/history"] = "<h1>History: Night shift</h1><input placeholder=Year>"
+        site.pages["/builds/7"] = "<h1>Build 4f7805a6305ad</h1><input placeholder=Step>"
+        assert [page.name for page in crawled(site, tmp_path).pages.values()] == ["Office", "History", "Build"]
+
+
+def test_closing_a_dialog_that_two_pages_share_is_no_way_from_one_to_the_other(browser_program, tmp_path):
+    picker = """<p><button onclick='box.showModal()'>Choose a colour</button><dialog id=box><h2>Colours</h2>
+        <p>Which is it?<p><button onclick='box.close()'>Red</button></dialog>"""
+    with serving() as site:
+        site.pages["/"] = f"<h1>Office</h1><a href=/a>Stock</a>{picker}"
+        site.pages["/a"] = "<h1>Stock</h1><input placeholder=Ware><a href=/b>Shelves</a>"
+        site.pages["/b"] = "<h1>Shelves</h1><input placeholder=Row><a href=/c>Labels</a>"
+        site.pages["/c"] = f"<h1>Labels</h1><input placeholder=Words>{picker}"
+        app = crawled(site, tmp_path)
+    labels = next(page for page in app.pages.values() if page.title == "Labels")
+    assert [flow.label for flow in app.path_to(labels.id)] == ["Stock", "Shelves", "Labels"]

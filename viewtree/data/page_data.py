@@ -153,7 +153,9 @@ class PageData:
             return True
         if node.column_head or control.tab or node.role == "button":
             return False
-        is_echo = label in self._seen.records and (node.landmark != "navigation" or "?" in node.href)
+        is_echo = label in self._seen.records and (
+            node.landmark != "navigation" or "?" in node.href or ANY_ID in control.route
+        )
         return is_echo or self._echoes_a_row(label, node, screen)
 
     def _echoes_a_row(self, line: str, node: Node, screen: Screen) -> bool:

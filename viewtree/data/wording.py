@@ -10,8 +10,12 @@ from viewtree.text.phrases import plain
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import as_read, fold, has_figures, has_letters
 
-# An address or a handle; a number with its signs; and the dots that a dump leaves of an emoji.
-_FIGURE = re.compile(r"[\w.+-]*@\w[\w.-]*|https?://\S+|[(（\[]?[$€£¥￥]?\d[\d.,:/%+-]*[)）\]]?|\.\.+")
+_FIGURE = re.compile(
+    r"[\w.+-]*@\w[\w.-]*|https?://\S+"  # an address or a handle
+    r"|\b(?=[a-f-]*\d)[\da-f][\da-f-]{6,}\b"  # a hash or a UUID
+    r"|[(（\[]?[$€£¥￥]?\d[\d.,:/%+-]*[)）\]]?"  # a number with its signs
+    r"|\.\.+"  # what a dump leaves of an emoji
+)
 _CAPTIONED = re.compile(r"([^:：]{2,30})(?:: |：)\s*\S")
 _HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3040-\u30ff]")  # these put no space between words
 _EDGE = " \t,.:;·|/-–—›()[]“”\"'，。：；、（）【】「」《》"

@@ -30,7 +30,7 @@ def options_offered(screen: Screen, opener: Control, before: Screen) -> tuple[st
     options = [control for control in controls if control.node.stated_role in _OPTION_ROLES]
     if (opener.kind == "field" or opener.node.role == "combobox") and len(controls) > 1:
         options = options or [control for control in controls if control.kind != "field"]
-    elif _is_icon_of_a_field(opener, before):
+    elif _is_icon_of_a_field(opener, before) or _shows_one_of(opener, controls):
         options = options or _plain_rows(screen)
     if not options or len(options) < _MOST * sum(control.kind != "field" for control in controls):
         return None
@@ -47,6 +47,11 @@ def _is_icon_of_a_field(control: Control, screen: Screen) -> bool:
         field.top <= box.center[1] < field.bottom and field.left < box.left < field.right + _ICON_REACH * field.height
         for field in boxes
     )
+
+
+def _shows_one_of(opener: Control, rows: list[Control]) -> bool:
+    """Return True for a button that shows the value in force, as "25 a page" does."""
+    return bool(opener.label) and any(row.label == opener.label and row.box != opener.box for row in rows)
 
 
 def _plain_rows(screen: Screen) -> list[Control]:
