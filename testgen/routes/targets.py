@@ -61,7 +61,8 @@ class Targets:
             return False
         if not control.route:
             alike = [other for other in screen.controls if (other.label, other.group) == (control.label, control.group)]
-            return bool(control.node.row_key) and len(alike) > 1 and control.node in data_of(screen).in_items
+            is_each_rows = len(alike) > 1 or not self._stable.part(page, element.label)
+            return bool(control.node.row_key) and is_each_rows and control.node in data_of(screen).in_items
         if data_of(screen).is_in_items_menu(control):
             return False
         twins = {

@@ -1,5 +1,7 @@
 """What a site has that is no page of its own: sort orders, items, a field's choices, and a notice on arrival."""
 
+import pytest
+
 import converter
 import tapatlas
 from schemas.journal import JOURNAL_FILE, Moved, read_journal
@@ -122,9 +124,10 @@ def test_a_mode_that_a_tap_stores_is_undone_so_that_each_test_meets_what_the_cra
     assert "Open Tuning" in [run.scenario for run in result.runs]
 
 
-def test_a_button_that_each_row_has_is_found_in_other_rows(browser_program, tmp_path):
+@pytest.mark.parametrize("label", ["Details", "Details of {}"])
+def test_a_button_that_each_row_has_is_found_in_other_rows(browser_program, tmp_path, label):
     def staff(names, above=""):
-        rows = "".join(f"<tr><td>{name}<td><button onclick='box.showModal()'>Details</button>" for name in names)
+        rows = "".join(f"<tr><td>{n}<td><button onclick='box.showModal()'>{label.format(n)}</button>" for n in names)
         return f"""<h1>Staff</h1>{above}<table><tr><th>Name<th>More{rows}</table>
             <dialog id=box><h2>Contract</h2><label>Hours <input></label><p><button>Close</button></dialog>"""
 

@@ -60,7 +60,9 @@ class PageData:
         if control.group in self._seen.lists and not node.column_head:
             return True
         # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
-        in_menu = label in self._seen.openers and ANY_ID not in control.route
+        # On the web such a menu is one of links, and a button in a row is that row's.
+        is_rows_button = bool(node.row_key) and not control.route and node in data.in_items
+        in_menu = label in self._seen.openers and ANY_ID not in control.route and not is_rows_button
         if in_menu or self._is_surely_own(label) or (data.is_in_items_menu(control) and not node.from_reply):
             return False
         return data.is_data_label(control) or self._is_of_an_item(control, screen)

@@ -53,7 +53,8 @@ def _is_head(row: Node) -> bool:
     worded = [node for node in row.walk() if node.text]
     if any(ANY_ID in node.route or tells_time(node.text) for node in worded if not node.href.startswith("?")):
         return False
-    return any(cell.column_head for cell in row.children) and all(node.column_head for node in worded)
+    heads = sum(cell.column_head for cell in row.children)
+    return 2 * heads > len(row.children) or (heads > 0 and all(node.column_head for node in worded))
 
 
 def _is_form_row(row: Node) -> bool:
