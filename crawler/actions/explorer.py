@@ -10,16 +10,16 @@ from crawler.actions.navigator import Navigator
 from crawler.actions.prober import Prober
 from crawler.actions.recognizer import PageRecognizer
 from crawler.actions.recovery import Recovery
+from crawler.actions.reloading import Reloader
 from crawler.actions.scrolling import Scroller
 from crawler.actions.sign_in import SignIn
 from crawler.model.graph import PageGraph
 from crawler.model.journal import Journal
-from crawler.model.page import CrawledPage, KnownControl
+from crawler.model.page import CrawledPage
 from crawler.planning.choices import to_restore
 from crawler.planning.frontier import Probe, inferred_moves, leaves_page, next_probe, ready_probes
 from crawler.planning.router import Router
 from crawler.planning.scheduler import Scheduler, Stop
-from crawler.planning.site_wide import controls_on_the_way, depends_on_history
 from crawler.records.keeper import RecordKeeper
 from navigation.session import DeviceSession
 from schemas.journal import Moved
@@ -58,8 +58,7 @@ class Explorer:
         self._must_leave: Callable[[], bool] = lambda: False
         self._tries: Counter[Probe] = Counter()
         self._as_first_seen: set[CrawledPage] = set()  # opened afresh, and not changed by any tap since
-        self._loaded_for: set[Probe] = set()
-        self._same_when_loaded: set[CrawledPage] = set()  # loading them again took no link away
+        self._reloader = Reloader(session, graph, router, recognizer, recovery, prober, navigator)
         self._visited: dict[CrawledPage, None] = dict.fromkeys(page for page in graph if page.changed_choices)
 
     @property
@@ -159,13 +158,11 @@ class Explorer:
                 break
             scheduler.check(started := self.seconds, page)
             self._visited[page] = None
-            self._leave_other_item(page)
-            if self._router.here is not page:
-                self._shed_state(page)
+            self._reloader.before_going_to(page)
             if self._router.here is not page and not self._navigator.go_to(page):
                 scheduler.give_up(page, self._router)
                 break
-            self._shed_history(page)
+            self._reloader.after_arriving_on(page)
             started = self.seconds if page.location.way_back else started  # a reload is not the page's own doing
             pages = len(self._graph)
             if self._graph[page.name] is page and self._router.here is page:
@@ -174,31 +171,6 @@ class Explorer:
             within_share = scheduler.spend(page, self.seconds - started, len(self._graph) > pages)
             self._visit_while_open(page)
         self._restore_choices(self._graph[page.name])
-
-    def _leave_other_item(self, page: CrawledPage) -> None:
-        """The links of `/beta` are not on `/alpha`, to which the map's path leads, though the two are one page."""
-        if self._router.here is not page or not page.location.is_address or page.floating:
-            return
-        if self._recognizer.front().activity == page.found.activity:
-            return
-        if not page.location.way_back:
-            self._navigator.open_afresh(page)
-        elif self._navigator.open_link(page.location.way_back, page) is None:
-            self._recovery.return_to_known_page(page)
-
-    def _shed_history(self, page: CrawledPage) -> None:
-        """Load a page again that has kept links of the last one, or each page that it opens would seem to have them."""
-
-        def has_kept_links() -> bool:
-            shown = page.locate(self._session.snapshot.screen)
-            return any(known.link and depends_on_history(page, known) for known in shown)
-
-        if page.floating or not page.location.way_back or page in self._same_when_loaded or not has_kept_links():
-            return
-        if self._navigator.open_link(page.location.way_back, page) is not page:
-            self._navigator.go_to(page)
-        if has_kept_links():
-            self._same_when_loaded.add(page)
 
     def _visit_while_open(self, source: CrawledPage) -> None:
         """A page that was opened after taps had changed its source may not open from the source as it first was."""
@@ -244,10 +216,8 @@ class Explorer:
         return next_probe(self._graph, page, ready if ready or more_below else probes)
 
     def _try(self, page: CrawledPage, probe: Probe) -> None:
-        if probe.control.link and not page.floating and probe not in self._loaded_for:
-            self._loaded_for.add(probe)
-            if self._shed_state(page, probe.control):
-                return
+        if self._reloader.before_following(page, probe.control):
+            return
         self._tries[probe] += 1
         if self._tries[probe] <= _MAX_TRIES and self._prober.try_control(page, probe):
             move, here = probe.control.moves.get(probe.gesture), self._router.here
@@ -264,19 +234,6 @@ class Explorer:
                 Moved(page=page.name, control=probe.control.ref, gesture=probe.gesture, outcome="unreachable")
             )
             self._recovery.return_to_known_page(page)
-
-    def _shed_state(self, page: CrawledPage, link: KnownControl | None = None) -> bool:
-        """Load the page if taps that are not on the way to it, or to its link, have changed the app in place.
-
-        Otherwise what it opens would be saved with a panel or a mode that no test has. Return True if it was loaded.
-        """
-        if self._prober.applied <= controls_on_the_way(self._graph, page, link):
-            return False
-        way = [page, *(self._graph[move.page] for move in reversed(self._graph.path(page)[1]))]
-        start = next((step for step in way if step.location.way_back and not step.floating), None)
-        if start and self._navigator.open_link(start.location.way_back, start) is None:
-            self._recovery.return_to_known_page(start)
-        return start is not None
 
     def _is_as_first_seen(self, page: CrawledPage) -> bool:
         """Return True if opening the page afresh would change nothing. A start page has no other way in."""
