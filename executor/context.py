@@ -124,7 +124,8 @@ class RunContext:
         return guard.decide(control, screen, Place(observed=observed))
 
     def undo_storage(self) -> None:
-        if self.config.undoStorage:
+        """Undo what taps have stored in the browser. A journey's records may live there, so they stay."""
+        if self.config.undoStorage and not self.config.creates:
             self.session.watcher.read(self.session.device.undo_stored)
 
     def begin_input(self, launching: bool = False, tapped: str = "", commits: bool = False) -> None:

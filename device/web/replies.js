@@ -33,16 +33,22 @@
     }
   }
 
+  state.answeredAt = -Infinity; // when a server last answered
+  const answered = (reply) => ((state.answeredAt = performance.now()), reply);
+  const { fetch } = window;
+  window.fetch = (...rest) => fetch.apply(window, rest).then(answered);
+
   const { json, text } = Response.prototype;
   Response.prototype.json = function () {
-    return json.call(this).then((reply) => (note(reply), reply));
+    return json.call(this).then((reply) => (note(reply), answered(reply)));
   };
   Response.prototype.text = function () {
-    return text.call(this).then((reply) => (noteText(reply), reply));
+    return text.call(this).then((reply) => (noteText(reply), answered(reply)));
   };
   const { send } = XMLHttpRequest.prototype;
   XMLHttpRequest.prototype.send = function (...rest) {
     this.addEventListener("load", () => (this.responseType === "json" ? note(this.response) : noteText(this.response)));
+    this.addEventListener("readystatechange", () => this.status && answered(), true);
     return send.apply(this, rest);
   };
 

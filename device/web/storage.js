@@ -1,7 +1,15 @@
-// Runs before the page's own scripts, after watch.js. It reports what a tap's own handlers write to localStorage,
-// such as the chosen panel. What comes from a server, such as a renewed token, is written later and is not reported.
+// Runs before the page's own scripts, after replies.js. It reports what a tap writes to localStorage, such as the
+// chosen panel. Once a server has answered, a write may be its own, such as a renewed token, and is not reported.
 (() => {
   const TAP = /^(click|contextmenu|change|(mouse|pointer)(down|up)|touch(start|end))$/;
+  const AFTERMATH = 2000; // milliseconds in which a tap's animation or its delayed save may still write
+  let tappedAt = -Infinity;
+  for (const type of ["click", "contextmenu"]) addEventListener(type, (event) => event.isTrusted && (tappedAt = performance.now()), true);
+  function isByTap() {
+    if (window.event?.isTrusted && TAP.test(window.event.type)) return true;
+    const isAnswered = window[Symbol.for("tapatlas")].answeredAt >= tappedAt || window.event?.type === "message";
+    return !isAnswered && performance.now() - tappedAt < AFTERMATH;
+  }
   const { getItem, setItem, removeItem } = Storage.prototype;
   const read = (key) => getItem.call(localStorage, key);
   // A list that is stored after an input may be an outbox, which a later page would send.
@@ -25,7 +33,7 @@
 
   const reporting = (write) =>
     function (key, ...rest) {
-      const byTap = window.event?.isTrusted && TAP.test(window.event.type) && this !== sessionStorage;
+      const byTap = this !== sessionStorage && isByTap();
       const before = byTap && read(key);
       write.call(this, key, ...rest);
       reportQueued(rest[0]);

@@ -300,6 +300,8 @@ class Tab:
         if origin_of(url) != self.options.origin:
             self.fence.leave(origin_of(url) or f"{url.partition(':')[0]}:")
             return ""
+        if not self.options.phone and not self.traffic.navigating:  # or it would rest on the next page too
+            await self.page.mouse.move(*_OFF_PAGE)
         history = await self._devtools.send("Page.getNavigationHistory")
         self._forgotten = {entry["id"] for entry in history["entries"]}
         if self.traffic.navigating:  # a document that is being left does not answer

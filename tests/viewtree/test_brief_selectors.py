@@ -46,6 +46,11 @@ def written(control, screen, **more):
     return brief_selector(control, screen, **more).model_dump(exclude_none=True)
 
 
+def test_a_made_up_id_is_left_out_even_where_a_control_has_no_words():
+    screen = web_page(button("", 10, resource_id="radix-:r1v:"), button("Save", 60))
+    assert "id" not in written(screen.controls[0], screen)
+
+
 def test_a_control_with_words_of_its_own_needs_little_else():
     screen = phone_screen(Row("Privacy"), Row("Terms"))
     assert written(screen.controls[-1], screen) == {"innerText": "Terms", "role": "button"}

@@ -13,6 +13,7 @@ const show = () => {
 };
 help.onclick = async () => {
   localStorage.setItem("panel", "Contents");
+  await new Promise((resolve) => setTimeout(resolve, 50));
   localStorage.setItem("panel", "Manual");
   await fetch("/");
   localStorage.setItem("token", "Renewed");

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from schemas.selector import Selector
+from viewtree.platforms.common import is_generated
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.screen.surroundings import holder_names, landmark_of, row_lines
@@ -23,6 +24,8 @@ def brief_selector(control: Control, screen: Screen, is_fixed: Callable[[str], b
     `is_fixed` says whether a line of the screen is the app's own text. Other lines are not used.
     """
     full = selector_for(control, screen)
+    if full.id and is_generated(full.id):  # the next load may give that id to another control
+        full = full.model_copy(update={"id": None})
     neighbours = tuple(filter(is_fixed, full.neighbours or ()))
     core = _core(full, control, neighbours)
     if core.keys() & {*WORD_FIELDS, *_NAME_FIELDS}:
@@ -53,7 +56,7 @@ def renewed(old: Selector, match: ControlMatch) -> Selector:
 def _core(full: Selector, control: Control, neighbours: tuple[str, ...]) -> dict[str, Any]:
     """Return the control's words and names, with the neighbours that a heal could mistake for it."""
     fields = full.model_dump(exclude_none=True, include={*WORD_FIELDS, *_NAME_FIELDS, "role"})
-    if not control.node.own_id and full.words:
+    if not control.node.own_id and full.words:  # such as a system's id
         fields.pop("id", None)
     if control.password:
         fields["inputType"] = full.inputType
