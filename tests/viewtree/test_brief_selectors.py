@@ -46,8 +46,10 @@ def written(control, screen, **more):
     return brief_selector(control, screen, **more).model_dump(exclude_none=True)
 
 
-def test_a_made_up_id_is_left_out_even_where_a_control_has_no_words():
-    screen = web_page(button("", 10, resource_id="radix-:r1v:"), button("Save", 60))
+@pytest.mark.parametrize("made_up", ["radix-:r1v:", "radix-:rp:-trigger-overview", "radix-_r_ar_"])
+@pytest.mark.parametrize("words", ["", "Overview"])
+def test_a_made_up_id_is_left_out_with_or_without_words(made_up, words):
+    screen = web_page(button(words, 10, resource_id=made_up), button("Save", 60))
     assert "id" not in written(screen.controls[0], screen)
 
 

@@ -4,7 +4,7 @@ import re
 
 from viewtree.node import Node
 
-_GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)_r_")
+_GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)(?:_r_|:[rR]\w*:)")
 
 
 def read_common(node: Node) -> None:
