@@ -179,3 +179,25 @@ def test_closing_a_dialog_that_two_pages_share_is_no_way_from_one_to_the_other(b
         app = crawled(site, tmp_path)
     labels = next(page for page in app.pages.values() if page.title == "Labels")
     assert [flow.label for flow in app.path_to(labels.id)] == ["Stock", "Shelves", "Labels"]
+
+
+def test_a_build_tests_a_lists_own_search_and_not_the_filter_of_a_menu(browser_program, tmp_path):
+    wares = {11: "Sencha", 12: "Oolong", 13: "Decaf"}
+    menu = "<nav><input type=search aria-label='Filter the menu'><a href=/>Wares</a> <a href=/sold>Sold</a></nav>"
+
+    def listing(title, box):
+        def reply(request):
+            query = request.path.partition("?q=")[2]
+            links = (f"<a href=/{title}/{n}?from={query}>{name}</a>" for n, name in wares.items() if query in name)
+            rows = "".join(f"<li>{link}" for link in links)
+            return f"{menu}<main><h1>{title}</h1>{box.format(query)}<ul>{rows}</ul></main>"
+
+        return reply
+
+    with serving() as site:
+        site.pages["/"] = listing("Wares", "<form><input type=search name=q aria-label=Search value='{}'></form>")
+        site.pages["/sold"] = listing("Sold", "")
+        for number, name in wares.items():
+            site.pages[f"/Wares/{number}"] = site.pages[f"/Sold/{number}"] = f"<h1>{name}</h1><a href=/>Wares</a>"
+        built = tapatlas.build(url=site.origin, output=tmp_path / "dump", suite=tmp_path / "suite", waits=QUICK)
+    assert [file.stem for file in built.suite.scenarios if "search" in file.name] == ["p0001_wares_list_search"]

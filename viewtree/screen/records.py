@@ -6,6 +6,7 @@ from viewtree.screen.forms import FormField, Purpose, forms_of
 from viewtree.screen.forms.form import SIDE_LANDMARKS
 from viewtree.screen.screen import Screen
 from viewtree.screen.surroundings import row_lines
+from viewtree.text.urls import ANY_ID
 from viewtree.text.words import fold
 
 _ARROWS = ("›", "»", ">", "→", ">>")
@@ -34,9 +35,7 @@ def row_with(screen: Screen, words: str) -> Node | None:
         if node.editable or not says(node, words) or not screen.shows(node) or _is_aside(node):
             continue
         control = screen.control_of(node)
-        if is_result and (
-            _echoes(node, words) or (control and fold(words) in fold(control.node.href).partition("?")[2])
-        ):
+        if is_result and (_echoes(node, words) or (control and _searches_again(control, words))):
             continue
         if (control and control.kind == "button") or (node.text and row_lines(node, screen)):
             return node
@@ -75,6 +74,11 @@ def next_page_link(screen: Screen, number: int) -> Control | None:
 def _is_aside(node: Node) -> bool:
     is_message = any(part.stated_role in ("alert", "status") for part in (node, *node.ancestors()))
     return is_message or node.landmark in SIDE_LANDMARKS
+
+
+def _searches_again(link: Control, words: str) -> bool:
+    """Return True for a link with the query in its address. A record's link may carry it too, for the way back."""
+    return ANY_ID not in link.route and fold(words) in fold(link.node.href).partition("?")[2]
 
 
 def _echoes(node: Node, words: str) -> bool:

@@ -68,10 +68,12 @@ class Form:
     @cached_property
     def is_aside(self) -> bool:
         """True for a form in a header or a side bar, beside a page that is about something else."""
-        if not self.declared or self.screen.shape != "page":
+        if self.screen.shape != "page":
             return False
         if self.fields[0].node.landmark in SIDE_LANDMARKS:
             return True
+        if not self.declared:
+            return False
         right = max(field.control.box.right for field in self.fields)
         left = min(field.control.box.left for field in self.fields)
         others = [c for c in self.screen.controls if c.node.form != self.declared]
