@@ -115,7 +115,7 @@ def finish_build(
         tests=len(written.scenarios),
         journeys=sum(plan.journey is not None for plan in plans.values()),
         skipped={name: plan.skip for name, plan in plans.items() if plan.skip} | proved.not_run,
-        mended=tuple(name for name, passed in proved.first_round.items() if not passed),
+        mended=tuple(name for name, passed in proved.first_round.items() if not passed and name in plans),
         checks=checks,
         dropped_checks=max(unproved - checks, 0),
         findings=_findings(plans, writer),
