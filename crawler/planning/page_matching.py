@@ -25,7 +25,7 @@ from viewtree.identity.similarity import shared_share, similarity
 from viewtree.identity.template import Template, template_of
 from viewtree.screen.screen import Screen
 from viewtree.text.urls import is_own_route
-from viewtree.text.words import without_running
+from viewtree.text.words import without_figures, without_running
 
 _LONGEST_WIZARD = 8
 _MOST_WORDS = 0.7
@@ -132,9 +132,12 @@ def _stays(graph: PageGraph, arrival: Arrival, now: Template) -> bool:
     """Return True if the tap was of a kind that changes its page, and does not open another."""
     source, known = arrival.source, arrival.probe.control
     in_section = known.discloses or bool(known.tab and known.revealed_by and known.revealed_by.discloses)
-    if known.ref.kind in ("toggle", "choice", "slider") or in_section or known.ref.route == source.found.activity != "":
+    if known.ref.kind in ("toggle", "choice", "slider") or in_section:
         return True
     before = template_of(arrival.before, source.found.activity)
+    if known.ref.route == source.found.activity != "":
+        # With another title it is judged as it would be from any other page, whichever the crawl tries it on first.
+        return without_figures(before.title) == without_figures(now.title)
     if arrival.words and opened_a_folder(arrival.words[0], known.ref.group, before, now):
         return True
     # A button that swaps the content time after time is Refresh or Shuffle, unless it is a wizard's Next.

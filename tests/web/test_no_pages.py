@@ -201,3 +201,14 @@ def test_a_build_tests_a_lists_own_search_and_not_the_filter_of_a_menu(browser_p
             site.pages[f"/Wares/{number}"] = site.pages[f"/Sold/{number}"] = f"<h1>{name}</h1><a href=/>Wares</a>"
         built = tapatlas.build(url=site.origin, output=tmp_path / "dump", suite=tmp_path / "suite", waits=QUICK)
     assert [file.stem for file in built.suite.scenarios if "search" in file.name] == ["p0001_wares_list_search"]
+
+
+def test_a_saved_search_with_a_title_of_its_own_is_a_page_wherever_it_is_tried(browser_program, tmp_path):
+    def issues(request):
+        title = "Issues - Yours" if "?" in request.path else "Issues"
+        menu = "".join(f"<button id={name} disabled>{name}</button>" for name in ("Merge", "Split", "Print", "Move"))
+        return f"<nav id=side><a href=/?who=me>Yours</a></nav><main id=list><h1>{title}</h1>{menu}</main>"
+
+    with serving() as site:
+        site.pages["/"] = issues
+        assert titles(crawled(site, tmp_path)) == ["Issues", "Issues - Yours"]
