@@ -42,11 +42,14 @@ class PageRecognizer:
         return None if page and self.is_at_other_pages_address(page) else page
 
     def is_at_other_pages_address(self, page: CrawledPage) -> bool:
-        """Return True if a browser is not at this page's address, but at that of another known page."""
+        """Return True if a browser is not at this page's address, and shows a known page of the one it is at."""
         if not page.location.is_address or page.floating:
             return False
         path = self._session.foreground().activity
-        return path != page.found.activity and any(o.found.activity == path for o in self._graph if not o.floating)
+        if path == page.found.activity:
+            return False
+        there = self._graph.index.recognise(template_of(self._session.snapshot.screen, path))
+        return there is not None and self._graph[there] is not page
 
     def identify(self, expected: CrawledPage | None = None, item: tuple[str, ...] = ()) -> CrawledPage | None:
         """Return the known page in front, if it is one."""

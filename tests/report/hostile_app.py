@@ -19,7 +19,7 @@ def hostile_app(release=1):
         Row(MARKUP, "markup", wording=NEW_MARKUP * later),
         Row("Idle", ""),
         Row("Export", "crash"),
-        *([] if later else [Row("Archive", "archive")]),
+        *([] if later else [Row("Archive", "archive", "Old letters")]),
         Button("Log out", "harm:signed out"),
     ]
     mine = [
