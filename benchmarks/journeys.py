@@ -2,7 +2,7 @@
 
 python -m benchmarks.journeys [--work DIR] [--kills N]
 
-Run `python -m benchmarks.web_apps django` first, with the same --work: it leaves the suite there.
+Run `python -m benchmarks.web_apps django --create` first, with the same --work: it leaves the suite there.
 """
 
 import argparse

@@ -113,9 +113,11 @@ class ControlChooser:
             screen = self._trees.screen(page.first_view)
             if not screen or all((c.label, c.box) != (element.label, element.box) for c in screen.controls):
                 return False
-        return (
-            not element.label or self._trees.is_column_head(element) or bool(self._stable.part(page.id, element.label))
-        )
+        if not element.label or self._trees.is_column_head(element):
+            return True
+        fixed = self._stable.part(page.id, element.label)
+        # On an item's page, "Order 3" is that item's, and a test may have opened another.
+        return fixed == element.label if page.location.names_an_item else bool(fixed)
 
     def _key(self, attempt: Attempt) -> Hashable:
         """Return what is equal for the rows of one list, and for a tab or a link that many pages share."""
