@@ -32,6 +32,7 @@ class ItemsShown:
             if flow.any_item or self._first_way.get(flow.target) is flow:
                 self._own[flow.target].update(self._words_of_row(flow), more(flow))
         self._pattern = cache(ItemWords)
+        self._named_in_address = {page.location.parts: page.data_words for page in pages.values() if page.data_words}
         self._carried: dict[str, frozenset[str]] = {}
 
     def shows_item(self, page_id: str) -> bool:
@@ -44,7 +45,16 @@ class ItemsShown:
         page = self._pages[page_id]
         ours = (line for line in (page.title, *(text.text for text in page.texts)) if has_mark(line))
         marked = {found[0] for line in ours for found in _OUR_VALUE.finditer(line)}
-        return self._pattern(self._typed | self.carried_to(page_id) | marked)
+        return self._pattern(self._typed | self.carried_to(page_id) | self._in_address(page) | marked)
+
+    def _in_address(self, page: Page) -> set[str]:
+        """Return the steps of the page's address that name an item, as `alpha` does in `/alpha/issues`."""
+        steps, found = page.location.parts, set()
+        for place, step in enumerate(steps):
+            for other, words in self._named_in_address.items():
+                if step in words and other[:place] == steps[:place] and len(other) == place + 1:
+                    found.add(step)
+        return found
 
     def carried_to(self, page_id: str) -> frozenset[str]:
         """Return the words of the items of this page, and of those on the way to it."""

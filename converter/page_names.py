@@ -17,6 +17,7 @@ from converter.naming import HAN, KANA
 from viewtree.data.wording import caption_in, fixed_runs, tells_age, tells_of_absence, tells_time
 from viewtree.identity.index import PageIndex
 from viewtree.platforms.common import is_system_id
+from viewtree.text.urls import ANY_ID
 from viewtree.text.vocabulary import Vocabulary
 from viewtree.text.words import fold, has_figures, has_letters, id_words, without_figures
 
@@ -86,12 +87,18 @@ class _Namer:
         # A title needs a lower share, and only titles count: "Settings" may be a link on every page and title one.
         self._common_titles = _shared_by(whole, 1 / 3, lambda page: _titles(page.clues))
         self._common_words = _shared_by(whole, 1 / 2, self._words.__getitem__)
+        self._item_names = {word for page in whole if page.location.is_address for word in page.data_words}
+        self._tabs_at: defaultdict[str, set[str]] = defaultdict(set)
+        for page in whole:
+            self._tabs_at[page.title].add(page.clues.tab)
 
     def name(self, page: Page) -> str:
         """Return the page's best clue. Its title and its selected tab are joined where they differ."""
         title, tab = next(self._own_titles(page), ""), self._own_words(page, page.clues.tab)
         if not title and self._items.shows_item(page.id) and page.shape == "page":
             title = next(iter(self._openers(page)), "") or self._after_its_list(page)
+        if title and page.location.is_address and len(self._tabs_at[page.title] - {""}) < 2:
+            tab = ""  # it is a tab of one part of the page, such as an editor's "Write"
         if title or tab:
             return title if fold(tab) in fold(title) else " · ".join(filter(None, (title, tab)))
         if page is self._start:
@@ -102,7 +109,8 @@ class _Namer:
         return self._untitled(page) if page.shape == "page" else self._untitled_menu(page)
 
     def _untitled(self, page: Page) -> str:
-        return next(self._other_clues(page), "") or page.component or page.id
+        clue = next(self._other_clues(page), "")
+        return clue or (self._place(page) if page.location.is_address else page.component) or page.id
 
     def _untitled_menu(self, page: Page) -> str:
         if page.location.is_address and not any(len(opener) > 2 for opener in self._openers(page)):
@@ -124,10 +132,14 @@ class _Namer:
         earlier = (flow.source for flow in self._ways_in[page.id] if flow.source and flow.source < page.id)
         source = next((self._pages[name] for name in earlier), None)
         heading = self.name(source).rpartition(" · ")[2] if source else ""
-        if page.location.is_address and not self._items.on(page.id).are_in(page.location.in_words):
-            heading = page.location.in_words or heading
+        if page.location.is_address:
+            heading = self._place(page) or heading
         details = self._said(page, "Details", "详情")
         return f"{_shortened(heading, _MAX_LABEL)} · {details}" if heading not in ("", details) else ""
+
+    def _place(self, page: Page) -> str:
+        """Return the page's location in words, without the steps that name an item."""
+        return page.location.without(self._items.on(page.id).are_in).in_words
 
     def tell_apart(
         self, group: Sequence[Page], names: Mapping[str, str], keep_first: bool
@@ -136,12 +148,17 @@ class _Namer:
         options: dict[Page, list[str]] = {}
         for page in group:
             sources = (names[flow.source] for flow in self._ways_in[page.id][:1] if flow.source)
-            place = [page.location.in_words] if page.address and page.shape == "page" else []
+            place = [self._place(page)] if page.address and page.shape == "page" else []
             clues = (*self._openers(page), *self._own_titles(page), *place, *sources, *self._other_clues(page))
             options[page] = [clue for clue in clues if fold(clue) not in fold(names[page.id])]
         holders = Counter(clue for clues in options.values() for clue in set(map(fold, clues)))
+        openers = [set(self._openers(page)) for page in group if page.location.is_address]
+        # A site's menu shows on all its pages, but each of its links opens only one of them.
+        links = {label for labels in openers if len(labels) == 1 for label in labels}
+        links = {label for label in links if sum(label in labels for labels in openers) == 1}
         for page in group:
-            own = [clue for clue in options[page] if holders[fold(clue)] == 1]
+            own_links = links.intersection(self._openers(page))
+            own = [clue for clue in options[page] if holders[fold(clue)] == 1 or clue in own_links]
             if page is not group[0]:
                 yield page, own[0] if own else page.id
             elif own and not keep_first and own[0] in self._openers(page):
@@ -161,24 +178,45 @@ class _Namer:
 
     def _own_titles(self, page: Page) -> Iterator[str]:
         """Yield the page's title or question, the parts of its document's title, and the words in its toolbar."""
-        for title in _titles(page.clues):
+        titles = _titles(page.clues)
+        if page.clues.document_title and not self._is_borne_out(page):
+            titles.sort(key=lambda title: title == page.clues.title)
+        for title in titles:
             common = page.shape == "page" and fold(title) in self._common_titles
             guess = title == page.clues.toolbar != page.clues.title and fold(title) in self._common_words
             is_absence = bool(page.address) and tells_of_absence(title, self._vocabulary)
             if not (common or guess or is_absence) and (own := self._own_title(page, title)):
                 yield own
 
+    def _is_borne_out(self, page: Page) -> bool:
+        """Return True if the document's title or a way in agrees with the heading, which else may be an advert's."""
+        heading = fold(page.clues.title)
+        witnesses = (*_SEPARATOR.split(page.clues.document_title), *self._openers(page))
+        for words in map(fold, witnesses):
+            if heading in words or (words in heading and 2 * len(words) > len(heading)):
+                return True
+        return False
+
     def _own_title(self, page: Page, title: str) -> str:
         """Return a title without the name or the number of its item."""
         items, title = self._items.on(page.id), self._usable(title)
-        if title in page.clues.served:
+        if title in page.clues.served or title in self._item_names:
             return ""
         if (page.any_title or page.location.names_an_item) and (caption := caption_in(title)):
             return " ".join(fixed_runs(caption, items))  # "History: Home" is the history of any item
         is_numbered = has_figures(title) and self._items.shows_item(page.id)
         if items.are_in(title) or is_numbered:
             return " ".join(run for run in fixed_runs(title, items) if len(run) > 1 or not run.isascii())  # not "v"
-        return "" if page.any_title and title == page.clues.title else title
+        return "" if self._is_headed_by_item(page) and title in page.clues.title else title
+
+    def _is_headed_by_item(self, page: Page) -> bool:
+        """Return True if the page's heading is an item's name.
+
+        Two items have shown that, or else the address ends in an id and the link to it reads as the heading does.
+        """
+        labels = (flow.element.label for flow in self._ways_in[page.id] if flow.element)
+        ends_in_id = page.shape == "page" and page.location.parts[-1:] == (ANY_ID,)
+        return page.any_title or (ends_in_id and page.clues.title in labels)
 
     def _own_words(self, page: Page, text: str) -> str:
         """Return the usable part of a line of the page. Empty if it is data, or has an item's words in it."""
@@ -191,15 +229,17 @@ class _Namer:
         elements = (
             flow.element for flow in self._ways_in[page.id] if flow.element and not (flow.any_item or flow.signs_in)
         )
+        if self._is_headed_by_item(page):
+            elements = (element for element in elements if not element.route.endswith(ANY_ID))
         items = self._items.on(page.id)
         labels = (self._usable(e.label) for e in elements if not e.data and not items.are_in(e.label))
-        return [label for label in labels if 0 < len(label) <= _MAX_LABEL]
+        return [label for label in labels if 0 < len(label) <= _MAX_LABEL and label not in page.clues.served]
 
     def _other_clues(self, page: Page) -> Iterator[str]:
         """Yield what opens the page, the line that heads it, its activity or address, and then any words on it."""
         yield from self._openers(page)
         elsewhere = page.shape == "page" and not (self._start and self._start.activity == page.activity)
-        yield from filter(None, (self._label(page, page.clues.lead), page.location.in_words if elsewhere else ""))
+        yield from filter(None, (self._label(page, page.clues.lead), self._place(page) if elsewhere else ""))
         # A picker is opened by a control that shows its value, and only that control's id says what it is for.
         for element in (flow.element for flow in self._ways_in[page.id][:1] if flow.element and page.shape != "page"):
             if has_figures(element.label) and not element.data and not is_system_id(element.resource_id):

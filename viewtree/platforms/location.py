@@ -1,5 +1,6 @@
 """Where a screen is in its app: an activity on Android, an address on the web."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -44,6 +45,10 @@ class PageLocation:
         """The location as a page's name. Empty if it says nothing to a person."""
         return ""
 
+    def without(self, is_item: Callable[[str], bool]) -> "PageLocation":
+        """Return the location less those of its `parts` that name an item."""
+        return self
+
 
 UNKNOWN = PageLocation()
 
@@ -74,6 +79,9 @@ class WebAddress(PageLocation):
     @property
     def parts(self) -> tuple[str, ...]:
         return tuple(self.template.rstrip("/").split("/"))
+
+    def without(self, is_item: Callable[[str], bool]) -> "WebAddress":
+        return WebAddress("/".join(step for step in self.parts if not is_item(step)))
 
     @property
     def in_words(self) -> str:

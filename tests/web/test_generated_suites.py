@@ -1,0 +1,112 @@
+"""A site's generated suite takes ways that work, whatever state the crawl has left the site in."""
+
+import pytest
+
+import tapatlas
+from tests.web.crawls import crawled, titles
+from tests.web.sites import QUICK, serving
+
+
+def test_a_notice_that_comes_with_a_page_is_passed_by_the_crawl_and_by_its_suite(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><a href=/reports>Reports</a>"
+        site.pages["/reports"] = """<h1>Reports</h1><a href=/reports/yearly>Yearly</a>
+            <dialog id=tip oncancel='return false'><h2>Charts are here</h2><p>They show each month.
+            <button onclick='tip.close()'>Got it</button></dialog><script>tip.showModal()</script>"""
+        site.pages["/reports/yearly"] = "<h1>Yearly</h1><a href=/>Office</a>"
+        app = crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert titles(app) == ["Office", "Reports", "Yearly"]
+    assert [run.status for run in result.runs] == ["ok"] * 3
+
+
+def test_a_menu_that_a_page_keeps_from_the_last_one_is_not_taken_for_its_own(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = """<nav id=side></nav><main id=view></main><script>
+            const pages = {"": "<h1>Home</h1><p><a href=#/project>Project</a><p><a href=#/help>Help</a>"};
+            onhashchange = () => {
+              const name = location.hash.slice(2);
+              if (name === "project") side.innerHTML = "<a href=#/boards>Boards</a> <a href=#/people>People</a>";
+              const title = name.replace(/./, (first) => first.toUpperCase());
+              view.innerHTML = pages[name] ?? `<h1>${title}</h1><input placeholder=f${name}>`;
+            };
+            onhashchange();</script>"""
+        app = crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert titles(app) == ["Boards", "Help", "Home", "People", "Project"]
+    assert [run.status for run in result.runs] == ["ok"] * 5
+
+
+def test_a_mode_that_a_tap_stores_is_undone_so_that_each_test_meets_what_the_crawl_saw(browser_program, tmp_path):
+    menu = """<nav>
+        <button onclick="localStorage.setItem('expert', 1); draw()">Run as expert</button><span id=side></span></nav>
+        <script>const draw = () => (side.innerHTML = localStorage.expert ? "<a href=/tuning>Tuning</a>" : "");
+        draw()</script>"""
+    with serving() as site:
+        site.pages["/"] = f"{menu}<h1>Office</h1><p><a href=/orders>Orders</a>"
+        site.pages["/orders"] = f"""{menu}<h1>Orders</h1><input placeholder=Find><p id=more>
+            <button onclick="more.innerHTML = '<a href=/orders/old>Old orders</a>'">More</button>"""
+        site.pages["/orders/old"] = f"{menu}<h1>Old orders</h1><input placeholder=Year>"
+        site.pages["/tuning"] = f"{menu}<h1>Tuning</h1><input placeholder=Limit>"
+        app = crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    first_seen = {
+        page.title: [e.label for e in page.elements if e.view == page.first_view] for page in app.pages.values()
+    }
+    assert [title for title, labels in first_seen.items() if "Tuning" in labels] == ["Tuning"]
+    assert {run.status for run in result.runs} == {"ok"}
+    assert "Open Tuning" in [run.scenario for run in result.runs]
+
+
+@pytest.mark.parametrize("label", ["Details", "Details of {}"])
+def test_a_button_that_each_row_has_is_found_in_other_rows(browser_program, tmp_path, label):
+    def staff(names, above=""):
+        rows = "".join(f"<tr><td>{n}<td><button onclick='box.showModal()'>{label.format(n)}</button>" for n in names)
+        return f"""<h1>Staff</h1>{above}<table><tr><th>Name<th>More{rows}</table>
+            <dialog id=box><h2>Contract</h2><label>Hours <input></label><p><button>Close</button></dialog>"""
+
+    with serving() as site:
+        site.pages["/"] = staff(["Ada", "Ben", "Cy"])
+        crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        site.pages["/"] = staff(["Dee", "Eli"], above="<p style='height: 300px'>")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert {run.scenario: run.status for run in result.runs} == {"Open Staff": "ok", "Open Contract": "ok"}
+
+
+def test_closing_a_dialog_that_two_pages_share_is_no_way_from_one_to_the_other(browser_program, tmp_path):
+    picker = """<p><button onclick='box.showModal()'>Choose a colour</button><dialog id=box><h2>Colours</h2>
+        <p>Which is it?<p><button onclick='box.close()'>Red</button></dialog>"""
+    with serving() as site:
+        site.pages["/"] = f"<h1>Office</h1><a href=/a>Stock</a>{picker}"
+        site.pages["/a"] = "<h1>Stock</h1><input placeholder=Ware><a href=/b>Shelves</a>"
+        site.pages["/b"] = "<h1>Shelves</h1><input placeholder=Row><a href=/c>Labels</a>"
+        site.pages["/c"] = f"<h1>Labels</h1><input placeholder=Words>{picker}"
+        app = crawled(site, tmp_path)
+    labels = next(page for page in app.pages.values() if page.title == "Labels")
+    assert [flow.label for flow in app.path_to(labels.id)] == ["Stock", "Shelves", "Labels"]
+
+
+def test_a_build_tests_a_lists_own_search_and_not_the_filter_of_a_menu(browser_program, tmp_path):
+    wares = {11: "Sencha", 12: "Oolong", 13: "Decaf"}
+    menu = "<nav><input type=search aria-label='Filter the menu'><a href=/>Wares</a> <a href=/sold>Sold</a></nav>"
+
+    def listing(title, box):
+        def reply(request):
+            query = request.path.partition("?q=")[2]
+            links = (f"<a href=/{title}/{n}?from={query}>{name}</a>" for n, name in wares.items() if query in name)
+            rows = "".join(f"<li>{link}" for link in links)
+            return f"{menu}<main><h1>{title}</h1>{box.format(query)}<ul>{rows}</ul></main>"
+
+        return reply
+
+    with serving() as site:
+        site.pages["/"] = listing("Wares", "<form><input type=search name=q aria-label=Search value='{}'></form>")
+        site.pages["/sold"] = listing("Sold", "")
+        for number, name in wares.items():
+            site.pages[f"/Wares/{number}"] = site.pages[f"/Sold/{number}"] = f"<h1>{name}</h1><a href=/>Wares</a>"
+        built = tapatlas.build(url=site.origin, output=tmp_path / "dump", suite=tmp_path / "suite", waits=QUICK)
+    assert [file.stem for file in built.suite.scenarios if "search" in file.name] == ["p0001_wares_list_search"]
