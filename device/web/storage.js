@@ -41,6 +41,23 @@
     };
   Object.assign(Storage.prototype, { setItem: reporting(setItem), removeItem: reporting(removeItem) });
 
+  // `localStorage.key = value` calls no method, so it shows only in a comparison once the tap's handlers have run.
+  function compareAfter(event) {
+    if (!event.isTrusted || window !== top || origin === "null") return; // a frame or a sandbox may be denied storage
+    const before = new Map(Object.entries(localStorage));
+    const compare = () => {
+      removeEventListener("pagehide", compare);
+      if (window[Symbol.for("tapatlas")].answeredAt >= event.timeStamp) return;
+      for (const key of new Set([...before.keys(), ...Object.keys(localStorage)])) {
+        const old = before.get(key) ?? null;
+        if (old !== read(key)) window.tapatlasStored?.(origin, key, old, read(key));
+      }
+    };
+    addEventListener("pagehide", compare);
+    setTimeout(compare);
+  }
+  for (const type of ["click", "contextmenu", "change"]) addEventListener(type, compareAfter, true);
+
   // A value that the page has changed since is left, as it may hold more than the tap's part.
   window[Symbol.for("tapatlas")].undoStored = (writes) => {
     for (const [key, before, after] of writes.toReversed()) {

@@ -42,6 +42,15 @@ def test_only_a_taps_own_writes_are_undone_and_only_if_asked(browser_program, tm
     assert [run.error for run in suite.runs] == [None, None]
 
 
+def test_a_write_by_assignment_is_undone_too(browser_program, tmp_path):
+    (tmp_path / "1.yaml").write_text(scenario(TAP, ["Manual"], undo=True))
+    (tmp_path / "2.yaml").write_text(scenario("{command: launch}", ["Overview"]))
+    with serving() as site:
+        site.pages["/"] = APP + "<script>help.onclick = () => { localStorage.panel = 'Manual'; show(); }</script>"
+        suite = tapatlas.run_suite(tmp_path, url=site.origin, output=tmp_path / "out")
+    assert [run.error for run in suite.runs] == [None, None]
+
+
 def test_an_earlier_scenarios_writes_are_kept(browser_program, tmp_path):
     (tmp_path / "1.yaml").write_text(scenario(TAP, ["Manual"]))
     (tmp_path / "2.yaml").write_text(scenario("{command: launch}", ["Manual"], undo=True))
