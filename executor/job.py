@@ -14,7 +14,10 @@ from navigation.secrets import Secrets, environment_secrets
 from schemas.config import Permits, Rule, read_may
 from schemas.scenario import RunFileStep
 from viewtree.safety.guard import Guard
+from viewtree.text.marks import new_mark
 from viewtree.text.vocabulary import Vocabulary, builtin
+
+_INHERITED = {"stopWrites", "knownCrashes", "knownWrites", "knownDialogs", "dismissDialogs"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,20 @@ class Job:
     retries: int = 0
     leftovers: Leftovers | None = None
     leftover_mark: str = ""  # only the clean-up is run, for the record that an earlier run made with this mark
+
+
+def included_job(job: Job, step_id: str, step: RunFileStep) -> Job:
+    """Return what a `runFile` step runs, with this job's mark, and its rules wherever the other file sets none."""
+    included, given = job.included[step_id], job.variables.real(step).args.variables
+    scenario = included.script.scenario
+    inherited = job.script.scenario.config.model_dump(include=_INHERITED - scenario.config.model_fields_set)
+    scenario = scenario.model_copy(update={"config": scenario.config.model_copy(update=inherited)})
+    return replace(
+        included,
+        script=replace(included.script, scenario=scenario),
+        variables=included.variables.marked(job.variables.run_mark or new_mark(), given),
+        permission=included.permission or job.permission,
+    )
 
 
 def prepare(

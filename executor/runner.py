@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from executor.context import RunContext
-from executor.job import Job
+from executor.job import Job, included_job
 from executor.results.artifacts import Capture, RunFolder, capture, display_size
 from executor.results.determinism import signature
 from executor.results.diagnosis import Diagnosis
@@ -18,6 +18,7 @@ from executor.scripts.masking import masked
 from executor.scripts.sites import Site, check_site, control_site, step_site
 from executor.search.located import StepFailure, Target, as_written, nearest
 from executor.steps.assertions import CheckOutcome, evaluate
+from executor.steps.clean_up import CleanUp
 from executor.steps.returning import return_to
 from executor.steps.step import Arguments, InputRefused, InputWithheld, StepExecutor
 from executor.verdict import CRASH_ADVICE, absence_of_app, verdict
@@ -29,7 +30,7 @@ from schemas.errors import DeviceError, InputError
 from schemas.files import write_json
 from schemas.journal import Effect
 from schemas.result import RESULT_FILE, AssertionResult, FailureScreen, RunError, RunResult, StepResult
-from schemas.scenario import AssertStep, CaptureStep, Check, ControlTest, FindStep, LaunchStep, RunFileStep, Step
+from schemas.scenario import AssertStep, CaptureStep, Check, ControlTest, LaunchStep, RunFileStep, Step
 from viewtree.safety.interruptions import system_dialog
 from viewtree.screen.screen import Screen
 from viewtree.text.marks import new_mark
@@ -84,8 +85,7 @@ class ScenarioRun:
         self._may_leave = False
         self._skip_reason = ""  # why a step was not permitted, which ends the run
         self.row_that_led_nowhere = ""  # the item on whose page the next step's control was missing
-        self.is_tidy = False  # its clean-up has left nothing that a later one could remove
-        self._left_behind: list[str] = []
+        self.clean_up = CleanUp(job, self._context, self._diagnosis, self._step)
         self.first_failure: CauseKind | None = None  # of the first step that failed
         self.failed_on: Screen | None = None  # what showed when the first step or assertion that failed began
 
@@ -104,7 +104,8 @@ class ScenarioRun:
             if not self._job.leftover_mark:
                 self._play()
                 absence = self._last_look()
-            self._clean_up(bool(verdict(self._records, self._assertions, context.crashes, absence)))
+            has_failed = bool(verdict(self._records, self._assertions, context.crashes, absence))
+            self.clean_up.run(self._records[len(self._records) - len(self._script.clean_up) :], has_failed)
             error = verdict(self._records, self._assertions, context.crashes, absence)
             size = display_size(context.snapshot.screen)
             if (self._job.photos or error) and self._folder.path:
@@ -147,7 +148,7 @@ class ScenarioRun:
             known_crashes=list(dict.fromkeys(context.known_crashes)),
             stopped_writes=context.stopped_writes,
             creates=self._script.scenario.config.creates or "",
-            left_behind=self._left_behind,
+            left_behind=self.clean_up.left_behind,
             assertion_heals=[heal for outcome in self._outcomes for heal in outcome.heals],
             missing=[part for outcome in self._outcomes for part in outcome.missing],
             map=known.dump if known else "",
@@ -181,57 +182,9 @@ class ScenarioRun:
         if not failed and not self._diagnosis.is_lost:
             self._test_controls(arrival)
 
-    def _clean_up(self, has_failed: bool) -> None:
-        """Take the clean-up steps up to the first that fails.
-
-        After a failure there may be nothing to remove. The steps up to the next launch are then left out.
-        """
-        context, steps, mark = self._context, self._script.clean_up, self._job.variables.mark
-        found_one, context.has_found_record = context.has_found_record, False
-        records = self._records[len(self._records) - len(steps) :]
-        is_absent = False
-        for place, (step, record) in enumerate(zip(steps, records, strict=True)):
-            if isinstance(step, LaunchStep):
-                is_absent = context.has_found_record = False
-            if is_absent:
-                continue
-            self._diagnosis.is_lost = has_failed  # only the first thing that went wrong is a cause
-            self._step(step_site(self._script, place, "cleanUp"), step, record)
-            is_absent = record.absent and isinstance(step, FindStep)
-            if record.status != "fail":
-                continue
-            is_absent = isinstance(step, FindStep) and not step.args.absent and not context.has_found_record
-            if is_absent and (has_failed or self._job.leftover_mark):
-                record.status, record.error, record.note = "skipped", None, "there is no record to remove"
-                self._diagnosis.forget(step_site(self._script, place, "cleanUp"))
-                continue
-            if context.has_committed or self._job.leftover_mark:
-                self._left_behind.append(mark or self._script.scenario.meta.name)
-            return
-        self._end_clean_up(found_one)
-
-    def _end_clean_up(self, has_made_a_record: bool) -> None:
-        """Note that nothing is left to remove. A journey with no clean-up leaves its record for good."""
-        if self._script.clean_up:
-            self._context.new_crashes()
-        elif self._config.creates and has_made_a_record and (mark := self._job.variables.mark):
-            self._left_behind.append(mark)
-        self.is_tidy = True
-
     def _run_file(self, site: Site, step: RunFileStep, record: StepResult) -> None:
-        """Run another file as one step, with this run's mark and its rule on writes."""
-        job, context, given = self._job.included[site.id], self._context, self._job.variables.real(step).args.variables
-        variables = job.variables.marked(self._job.variables.run_mark or new_mark(), given)
-        shared = {
-            "stopWrites",
-            "knownCrashes",
-            "knownWrites",
-            "knownDialogs",
-            "dismissDialogs",
-        } - job.script.scenario.config.model_fields_set
-        config = job.script.scenario.config.model_copy(update=self._config.model_dump(include=shared))
-        script = replace(job.script, scenario=job.script.scenario.model_copy(update={"config": config}))
-        job = replace(job, script=script, variables=variables, permission=job.permission or self._job.permission)
+        """Run another file as one step."""
+        job, context = included_job(self._job, site.id, step), self._context
         run = ScenarioRun(job, self._session, self._cancel, self._start_app, continues=True)
         result = save(run.play())
         context.apply_write_rule()

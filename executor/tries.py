@@ -62,6 +62,6 @@ class Tries:
         note = Leftover(mark=mark, file=str(job.script.file.resolve()), app=self._session.device.package)
         with leftovers.noting(note) if leftovers else contextlib.nullcontext():
             result = self.latest.play()
-            if leftovers and self.latest.is_tidy:
+            if leftovers and self.latest.clean_up.is_done:
                 leftovers.strike(mark)
         return result
