@@ -50,6 +50,8 @@ class LiveApp:
         adb_path: str | None = None,
         trust_certificate: bool = False,
     ) -> None:
+        if not isinstance(guide, MapGuide):
+            raise InputError(f"LiveApp needs an open map, but got {guide!r}.", "Give it tapatlas.open_map(dump).")
         app_map = self._map = guide.app_map
         if not package and not url:
             package, url = (None, app_map.url) if app_map.platform == "web" else (app_map.package, None)

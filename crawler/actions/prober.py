@@ -49,7 +49,7 @@ class Prober:
         self._recognizer, self._recovery, self._outcomes = recognizer, recovery, outcomes
         self._max_swipes = max(max_scrolls, 1) + 2
         self._refused_links: dict[Link, int] = {}  # and the status of each
-        self._applied: set[tuple[int, KnownControl]] = set()  # each with the number of loads before its tap
+        self._applied: tuple[int, frozenset[KnownControl]] = 0, frozenset()  # after that many loads
         self._loaded: tuple[CrawledPage, int] | None = None  # the page last loaded again, and the inputs until then
 
     def find(self, page: CrawledPage, probe: Probe) -> Control | None:
@@ -111,7 +111,8 @@ class Prober:
     @property
     def applied(self) -> frozenset[KnownControl]:
         """The controls that have changed a web page in place since the latest load, as a mode's switch does."""
-        return frozenset(known for loads, known in self._applied if loads == self._session.loads)
+        loads, controls = self._applied
+        return controls if loads == self._session.loads else frozenset()
 
     def _note_state(self, page: CrawledPage, known: KnownControl, before: Snapshot) -> None:
         now = self._session.snapshot
@@ -119,7 +120,7 @@ class Prober:
             return
         closes = page.floating and now.screen.vocabulary.is_plain_answer(known.ref.label)
         if not closes and self._recognizer.front().activity == page.found.activity:
-            self._applied.add((self._session.loads, known))
+            self._applied = self._session.loads, self.applied | {known}
 
     def try_refused_again(self, graph: PageGraph) -> None:
         """Reopen the controls whose pages the server refused, as it may not once the crawl has signed in."""

@@ -10,7 +10,7 @@ from crawler.actions.recovery import Recovery
 from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.router import Router
-from crawler.planning.site_wide import controls_on_the_way, depends_on_history
+from crawler.planning.site_wide import controls_on_the_way
 from navigation.session import DeviceSession
 
 
@@ -77,7 +77,7 @@ class Reloader:
 
     def _has_kept_links(self, page: CrawledPage) -> bool:
         shown = page.locate(self._session.snapshot.screen)
-        return any(known.link and depends_on_history(page, known) for known in shown)
+        return any(known.link and known.depends_on_history for known in shown)
 
     def _load(self, page: CrawledPage) -> None:
         if self._navigator.open_link(page.location.way_back, page) is None:

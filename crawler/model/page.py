@@ -36,6 +36,8 @@ class KnownControl:
     discloses: bool = False  # it opens a section of its page
     column_head: bool = False
     revealed_by: "KnownControl | None" = None  # the control of the same page whose tap made it show
+    # A web page showed it only on a later visit, as a side bar keeps the last project.
+    depends_on_history: bool = False
 
     @property
     def moves(self) -> dict[Gesture, Moved]:
@@ -150,15 +152,24 @@ class CrawledPage:
         self._located = None
         refs = dict(zip(screen.controls, refs_of(screen.controls, view, scroll_index), strict=True))
         here = (self.found.activity, self.found.address.partition("?")[2])
+        is_variant = any(saved.view == view for saved in self.views_of("variant"))
         for control in self.new_controls(screen):
             ref, link = refs[control], _link(control)
-            gestures = () if link == here else _gestures(control, screen)
-            flags = control.tab, control.cut == "bottom", control.checked, link, control.node.expanded is not None
-            self._add(
-                KnownControl(
-                    ref, self.record_of(ref), control.words, gestures, *flags, control.node.column_head, opener
-                )
+            known = KnownControl(
+                ref,
+                self.record_of(ref),
+                control.words,
+                gestures=() if link == here else _gestures(control, screen),
+                tab=control.tab,
+                cut=control.cut == "bottom",
+                checked=control.checked,
+                link=link,
+                discloses=control.node.expanded is not None,
+                column_head=control.node.column_head,
+                revealed_by=opener,
+                depends_on_history=is_variant and opener is None and self.location.is_address,
             )
+            self._add(known)
         buttons = [control for control in screen.blocked if control.kind == "button" and control.label]
         self.blocked |= {ref: c.blocked for c, ref in zip(buttons, refs_of(buttons, view, scroll_index), strict=True)}
         labels = {known.ref.label for known in self.controls}

@@ -7,7 +7,7 @@ from crawler.model.graph import PageGraph
 from crawler.model.page import CrawledPage, KnownControl
 from crawler.planning.choices import is_original
 from crawler.planning.sampling import tried_rows
-from crawler.planning.site_wide import depends_on_history, parameters_of, quiet_queries, shared_move
+from crawler.planning.site_wide import is_kept_from_elsewhere, parameters_of, quiet_queries, shared_move
 from schemas.journal import Gesture, Moved
 from viewtree.screen.controls import Control
 from viewtree.screen.swipes import panes, strips
@@ -38,7 +38,7 @@ def pending(graph: PageGraph, page: CrawledPage) -> list[Probe]:
 
 def _is_another_pages(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
     """Return True for a link or a tab that a web page has only kept from the page before it."""
-    if known.link and not graph.index[page.name].data_words and depends_on_history(page, known):
+    if known.link and is_kept_from_elsewhere(graph, page, known):
         return graph.linked_page(known.link) is not None
     return _in_other_bar(graph, page, known) or _is_beside_a_panel(graph, page, known)
 

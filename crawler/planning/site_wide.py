@@ -46,10 +46,9 @@ def parameters_of(page: CrawledPage, known: KnownControl) -> frozenset[str]:
     return frozenset(parse_qs(query, keep_blank_values=True))
 
 
-def depends_on_history(page: CrawledPage, known: KnownControl) -> bool:
-    """Return True for a control that a web page showed only on a later visit, as a side bar keeps the last project."""
-    came_later = any(view.view == known.ref.view for view in page.views_of("variant"))
-    return page.location.is_address and came_later and known.revealed_by is None
+def is_kept_from_elsewhere(graph: PageGraph, page: CrawledPage, known: KnownControl) -> bool:
+    """Return True for a control that the page has only kept from an earlier one. An item's page may have its own."""
+    return known.depends_on_history and not graph.index[page.name].data_words
 
 
 def controls_on_the_way(graph: PageGraph, page: CrawledPage, known: KnownControl | None) -> set[KnownControl]:
@@ -80,7 +79,7 @@ def promising(
         depth, place, spent = depths[page], level(page), _spent_groups(graph, page)
         for known in untried[page]:
             path = graph.index.common_path(known.ref.route)
-            if depends_on_history(page, known) and not graph.index[page.name].data_words:
+            if is_kept_from_elsewhere(graph, page, known):
                 continue
             if path in paths:
                 if path != page.found.activity and _is_second_item(page, known):

@@ -130,3 +130,8 @@ def test_a_set_event_stops_the_device(live):
     with pytest.raises(Cancelled):
         app.step("tap", "text=About")
     assert phone.taps == []
+
+
+def test_a_live_app_that_is_given_a_folder_says_how_to_open_it():
+    with pytest.raises(tapatlas.InputError, match="open_map"):
+        tapatlas.LiveApp("dump")

@@ -41,9 +41,6 @@ def parse_windows(source: str | bytes, name: str = "the view tree") -> list[Node
 
 
 def _decoded(source: bytes, name: str) -> str:
-    """Return the tree's text. Nearly all are plain ASCII, for which guessing the encoding is wasted time."""
-    if source.isascii() and b"\0" not in source:
-        return source.decode("ascii")
     try:
         return decode(source, name)
     except InputError as error:

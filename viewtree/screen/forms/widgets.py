@@ -3,7 +3,7 @@
 from collections import Counter
 
 from viewtree.screen.controls import Control
-from viewtree.screen.forms.field import is_search_box
+from viewtree.screen.forms.field import fields, is_search_box
 from viewtree.screen.roles import in_toolbar
 from viewtree.screen.screen import Screen
 
@@ -42,7 +42,7 @@ def _is_icon_of_a_field(control: Control, screen: Screen) -> bool:
     box = control.box
     if any(node.text for node in control.node.walk()):
         return False
-    boxes = (other.box for other in screen.controls if other.kind == "field" and not is_search_box(other, screen))
+    boxes = (field.box for field in fields(screen) if not is_search_box(field, screen))
     return any(
         field.top <= box.center[1] < field.bottom and field.left < box.left < field.right + _ICON_REACH * field.height
         for field in boxes
@@ -58,8 +58,7 @@ def _plain_rows(screen: Screen) -> list[Control]:
     """Return the rows of a layer that is one list, with no field, no command and no link to another page."""
     rows = options_in(screen)
     is_menu = any(row.route or row.node.stated_role == "menuitem" for row in rows)
-    has_field = any(control.kind == "field" for control in screen.controls)
-    return [] if is_menu or has_field or len(rows) < _FEWEST_ROWS else rows
+    return [] if is_menu or fields(screen) or len(rows) < _FEWEST_ROWS else rows
 
 
 def options_in(screen: Screen) -> list[Control]:
@@ -83,4 +82,4 @@ def day_to_pick(screen: Screen, wanted: str) -> Control | None:
 def is_calendar(screen: Screen) -> bool:
     """Return True for a layer that is mostly the days of a month."""
     days = {node.text for node in screen.nodes} & _DAYS
-    return screen.shape != "page" and days == _DAYS and sum(c.kind == "field" for c in screen.controls) <= 2
+    return screen.shape != "page" and days == _DAYS and len(fields(screen)) <= 2
