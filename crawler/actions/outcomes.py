@@ -152,7 +152,7 @@ class OutcomeRecorder:
             if self._answered(page, sent.probe, target):
                 self.note_choice(page, sent.probe)
             self._conclude(sent, sent.as_move("page", target.name), recorded=is_new)
-        self._arrive(sent, self._recognizer.save_variant(target), item)
+        self._arrive(sent, self._recognizer.save_variant(target, by_own_tap=target is page), item)
 
     def _replayed(self, sent: SentInput) -> None:
         """A control that is used to get somewhere. What it does now adds to the map, but takes nothing from it."""

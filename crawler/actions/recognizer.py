@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from crawler.model.graph import PageGraph
 from crawler.model.journal import Entry, Journal
@@ -98,20 +99,30 @@ class PageRecognizer:
         self._known[self._session.snapshot.digest] = page.name
         return self._graph[page.name]
 
-    def save_variant(self, page: CrawledPage) -> CrawledPage:
-        """Keep another state of a page if it has controls that the others lack, or else if it looks different."""
+    def save_variant(self, page: CrawledPage, by_own_tap: bool = False) -> CrawledPage:
+        """Keep another state of a page if it has controls that the others lack, or else if it looks different.
+
+        `by_own_tap` says that a tap on the page has just brought this state about.
+        """
         page, snapshot = self._graph[page.name], self._session.snapshot
         new = [c for c in page.new_controls(snapshot.screen) if not page.is_data(c.group) and not c.cut]
         # Another item's own rows and tags are no new controls of the page.
         known_groups = page.groups if self._graph.index[page.name].data_words else {}
         adds = any(control.kind != "field" and not known_groups.get(control.group) for control in new)
-        if adds and len(page.views_of("variant")) < _MAX_VARIANTS:
+        is_repeatable = by_own_tap or not self._has_other_query(page)
+        if adds and is_repeatable and len(page.views_of("variant")) < _MAX_VARIANTS:
             self._journal.add_view(page, snapshot, self._session.screenshot(), "variant")
         elif len(self._graph.history.seen[page.name]) < _MAX_SEEN and not self._graph.index.has_seen(
             template_of(snapshot.screen, page.found.activity)
         ):
             self._journal.add_seen(page, snapshot)
         return page
+
+    def _has_other_query(self, page: CrawledPage) -> bool:
+        """Return True if another page's link has set a filter, whose controls the usual way here does not show."""
+        if not page.location.way_back or page.floating or self._graph.index[page.name].data_words:
+            return False
+        return urlsplit(self.front().address).query != urlsplit(page.location.way_back).query
 
     def save_new_rows(self, page: CrawledPage, out_of_view: set[str]) -> bool:
         """Keep the rows that have taken the place of these groups' own: another item's, or a feed that moved on."""

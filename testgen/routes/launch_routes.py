@@ -7,21 +7,38 @@ from converter import AppMap, Flow
 from converter.routes import Routes
 from testgen.plan import Account
 from testgen.routes.walks import Walk
+from viewtree.text.urls import ANY_ID
 
 
 class LaunchRoutes:
-    """Gives each page's walk over these flows, and if it can over those alone that the crawl has walked itself.
+    """Gives each page the walk over these flows that is likeliest to work, on other days too.
 
     The pages in `by_address` may be opened by their address instead.
     """
 
     def __init__(self, app_map: AppMap, flows: Sequence[Flow], by_address: Collection[str] = ()) -> None:
         self._map = app_map
-        flows = [*flows, *_links_to(by_address, app_map)]
+        lasting = [flow for flow in flows if not flow.returns and not _leads_to_one_item(flow, app_map)]
+        walked = [flow for flow in lasting if not flow.inferred]
+        with_links = [flow for flow in lasting if not flow.inferred or (flow.element and flow.element.route)]
+        addresses = _links_to(by_address, app_map)
+        self._sure = [_RoutesByAccount(app_map, walked), _RoutesByAccount(app_map, [*with_links, *addresses])]
+        self._all = _RoutesByAccount(app_map, [*flows, *addresses])
+        self.plain, self.account_of = self._all.plain, self._all.account_of
+
+    def path_to(self, page: str) -> Walk | None:
+        """Return a walk that the crawl took, unless links that it followed elsewhere lead past fewer items of data."""
+        walks = [walk for routes in self._sure if (walk := routes.path_to(page)) is not None]
+        return min(walks, key=_items_passed) if walks else self._all.path_to(page)
+
+
+class _RoutesByAccount:
+    """The cheapest walks over some flows, from where a launch lands in the state in which each page was seen."""
+
+    def __init__(self, app_map: AppMap, flows: Sequence[Flow]) -> None:
+        self._map = app_map
         self.plain = Routes(app_map.pages, flows, app_map.starts)
         self._by_account: dict[Account, Routes] = {}
-        lasting = [flow for flow in flows if not flow.inferred and not _leads_to_a_recent_item(flow, app_map)]
-        self._preferred = LaunchRoutes(app_map, lasting) if len(lasting) < len(flows) else None
         if app_map.signed_in_start and app_map.pages[app_map.signed_in_start].location.is_address:
             forms = {flow.source for flow in flows if flow.signs_in} - {app_map.signed_in_start}
             before = [flow for flow in flows if not (flow.signs_in or flow.signed_in)]
@@ -38,17 +55,22 @@ class LaunchRoutes:
         return "signed_out" if page in self._map.signed_out_pages else "signed_in"
 
     def path_to(self, page: str) -> Walk | None:
-        if self._preferred and (walk := self._preferred.path_to(page)) is not None:
-            return walk
         account = self.account_of(page)
         return (self._by_account[account] if account else self.plain).path_to(page)
 
 
-def _leads_to_a_recent_item(flow: Flow, app_map: AppMap) -> bool:
-    """Return True for a link to an item that is neither a row of a list nor on that item's own pages.
+def _items_passed(walk: Walk) -> int:
+    """Count the steps that work only while some record exists."""
+    return sum(flow.any_item or ANY_ID in flow.element.route for flow in walk if flow.element)
+
+
+def _leads_to_one_item(flow: Flow, app_map: AppMap) -> bool:
+    """Return True for an item's address, or a link to it that is neither a row of a list nor on that item's pages.
 
     Such a link is often to the item that was last opened, and a new browser has opened none.
     """
+    if flow.link:
+        return app_map.pages[flow.target].location.names_an_item
     if flow.element is None or flow.source is None or flow.any_item or flow.element.data or flow.signs_in:
         return False
     source, target = (app_map.pages[page].location for page in (flow.source, flow.target))

@@ -14,7 +14,7 @@ from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
 from viewtree.selectors.any_item import any_item_selector, items_of
 from viewtree.selectors.brief import brief_selector
-from viewtree.text.urls import ANY_ID
+from viewtree.text.urls import ANY_ID, fits_route
 from viewtree.text.words import lines
 
 
@@ -36,7 +36,8 @@ class Targets:
             return target
         shown = {line for node in screen.nodes for line in lines(node.text)}
         shape = target.selector.anyItem
-        row = next((row for row in rows if row.label in shown), None)
+        fitting = (row for row in rows if not shape.route or fits_route(row.route, shape.route))
+        row = next((row for row in fitting if row.label in shown), None)
         if row is None or shape.example in shown:
             return target
         return replace(target, selector=ItemSelector(anyItem=shape.model_copy(update={"example": row.label})))

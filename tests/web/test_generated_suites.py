@@ -110,3 +110,35 @@ def test_a_build_tests_a_lists_own_search_and_not_the_filter_of_a_menu(browser_p
             site.pages[f"/Wares/{number}"] = site.pages[f"/Sold/{number}"] = f"<h1>{name}</h1><a href=/>Wares</a>"
         built = tapatlas.build(url=site.origin, output=tmp_path / "dump", suite=tmp_path / "suite", waits=QUICK)
     assert [file.stem for file in built.suite.scenarios if "search" in file.name] == ["p0001_wares_list_search"]
+
+
+def test_a_way_through_a_record_is_not_taken_where_a_menu_has_the_link(browser_program, tmp_path):
+    with serving() as site:
+        rows = "".join(f"<li><a href=/orders/{number}>Order of {name}</a>" for number, name in enumerate("ABC", 1))
+        site.pages["/"] = f"<h1>Office</h1><ul>{rows}</ul><p><a href=/help>Help</a>"
+        for number in (1, 2, 3):
+            site.pages[f"/orders/{number}"] = "<h1>Order</h1><input placeholder=Note><a href=/terms>Terms</a>"
+        site.pages["/help"] = "<h1>Help</h1><input placeholder=Question><a href=/terms>Terms</a>"
+        site.pages["/terms"] = "<h1>Terms</h1><input placeholder=Clause>"
+        crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        site.pages["/"] = "<h1>Office</h1><p><a href=/help>Help</a>"
+        result = tapatlas.run_suite(list((tmp_path / "suite").glob("*terms.yaml")), output=tmp_path / "results")
+    assert [run.status for run in result.runs] == ["ok"]
+
+
+def test_the_controls_of_a_filter_that_another_page_has_set_are_not_the_lists_own(browser_program, tmp_path):
+    def people(request):
+        chip = "<button onclick='box.showModal()'>Team</button>" if "?" in request.path else ""
+        return f"""<h1>People</h1><input placeholder=Find>{chip}<p><a href=/>Office</a> <a href=/teams>Teams</a>
+            <dialog id=box><h2>Teams to show</h2><label>Which <input></label></dialog>"""
+
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><a href=/people>People</a>"
+        site.pages["/people"] = people
+        site.pages["/teams"] = "<h1>Teams</h1><input placeholder=Name><a href=/people?team=2>Members</a>"
+        crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert "GET /people?team=2" in site.requests
+    assert [run.status for run in result.runs] == ["ok"] * 3

@@ -87,3 +87,13 @@ def test_a_saved_search_with_a_title_of_its_own_is_a_page_wherever_it_is_tried(b
     with serving() as site:
         site.pages["/"] = issues
         assert titles(crawled(site, tmp_path)) == ["Issues", "Issues - Yours"]
+
+
+def test_a_page_that_a_link_opens_scrolled_past_its_tabs_is_the_same_page(browser_program, tmp_path):
+    tabs = "<div role=tablist><b role=tab aria-selected=true>Profile</b> <b role=tab aria-selected=false>Mail</b></div>"
+    fields = "<p id=photo><label>Photo <input id=file></label><p><label>Town <input id=town></label>"
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><p><a href=/me?part=photo#photo>Portrait</a><p><a href=/me>Account</a>"
+        site.pages["/me"] = f"""<h1 style='position: sticky; top: 0'>Account</h1>{tabs}<p style='height: 200px'>
+            {fields}<p style='height: 1500px'>"""
+        assert titles(crawled(site, tmp_path)) == ["Account", "Office"]

@@ -55,10 +55,12 @@ def _by_headings(a: Template, b: Template) -> dict[str, float]:
         other_title = 1.0 if a.title and b.title else _TITLE_MAY_BE_HIDDEN
     # On the web, a side bar can bring a box of its own to a page that keeps its address and its heading.
     keeps_address = a.location.is_address and a.title == b.title != ""
+    # A link to a place in a web page opens it scrolled, with its tabs out of sight.
+    may_hide_tabs = keeps_address and any(one.scrolls and not one.tabs for one in (a, b))
     return {
         "same title": a.title == b.title and a.title.strip(ITEM) != "",
         "other title": other_title,
-        "other tab": a.tabs != b.tabs,
+        "other tab": a.tabs != b.tabs and not may_hide_tabs,
         "other channel": a.channels != b.channels and bool(a.channels and b.channels),
         "other mode": a.modes != b.modes and not keeps_address,
     }

@@ -77,7 +77,7 @@ def _ids(rid: str) -> tuple[str, str, str]:
 
 def _read_list(node: Node) -> None:
     node.axis = _axis(node)
-    node.recycles = not node.cls.endswith("ScrollView")
+    node.recycles = not node.cls.endswith(("ScrollView", "WebView"))
     if node.cls.endswith(("ListView", "GridView")):
         for row in node.children:
             row.adapter_row = True
