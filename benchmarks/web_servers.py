@@ -32,7 +32,8 @@ class WebApp:
     items: tuple[tuple[str, str], ...] = ()  # substitutions that make one path of those of several items
     user: str = "tester"
     password_field: str = "Password"
-    other_data: str = ""  # SQL for its first data file, which renames every record, and adds and removes a few
+    # What renames every record in its first data file, and adds and removes a few: SQL, or else pairs of texts.
+    other_data: str | tuple[tuple[str, str], ...] = ""
 
     @property
     def inputs(self) -> list[str]:
@@ -104,6 +105,12 @@ APPS = {
         ("data/flows*.json", "data/lib/**/*", "data/.config.users.json", "data/.config.nodes.json"),
         (),
         (" Import", " Export", " .*Settings"),
+        other_data=(
+            ('"Orders"', '"Billing"'),
+            ('"Alerts"}', '"Reports"},{"id":"t3","type":"tab","label":"Spare"}'),
+            ('"Tick"', '"Start"'),
+            ('"Log"', '"Trace"'),
+        ),
     ),
     "wagtail": WebApp(
         Path(__file__).with_name("web_wagtail.sh"),
@@ -187,16 +194,37 @@ def serving(app: WebApp, folder: Path) -> Iterator[str]:
         _await_port(app.port, False)
 
 
+def with_other_data(app: WebApp, folder: Path) -> contextlib.AbstractContextManager[None]:
+    """Apply the app's `other_data` to its data, and put the data back afterwards."""
+    file = min(folder.glob(app.data[0]))
+    if isinstance(app.other_data, str):
+        return _with_script(file, app.other_data)
+    return _with_replacements(file, app.other_data)
+
+
 @contextlib.contextmanager
-def with_other_data(app: WebApp, folder: Path) -> Iterator[None]:
-    """Apply the app's `other_data` to its database, and put the database back afterwards."""
+def _with_replacements(file: Path, pairs: tuple[tuple[str, str], ...]) -> Iterator[None]:
+    original = text = file.read_text("utf-8")
+    for old, new in pairs:
+        if old not in text:
+            sys.exit(f"{file} has no {old} to replace.")
+        text = text.replace(old, new)
+    try:
+        file.write_text(text, "utf-8")
+        yield
+    finally:
+        file.write_text(original, "utf-8")
+
+
+@contextlib.contextmanager
+def _with_script(file: Path, script: str) -> Iterator[None]:
     with (
-        contextlib.closing(sqlite3.connect(folder / app.data[0])) as database,
+        contextlib.closing(sqlite3.connect(file)) as database,
         contextlib.closing(sqlite3.connect(":memory:")) as original,
     ):
         database.backup(original)
         try:
-            database.executescript(app.other_data)
+            database.executescript(script)
             yield
         finally:
             original.backup(database)

@@ -35,6 +35,7 @@ class ControlTarget:
     order: int | None = None  # the same, in document order
     labelled: bool = True
     scrolled: bool = False  # its place holds only at the crawl's own scroll position
+    is_described: bool = False  # its words are a description, as an icon has, and no text
     in_content: bool = False  # it is under Android's content view, as nothing of the system's bars is
     brief: Selector | None = None  # the part of `selector` that is enough to find it
 

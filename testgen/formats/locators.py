@@ -41,6 +41,7 @@ def target_of(element: Element, screen: Screen | None, any_item: bool = False) -
         rank=rank,
         order=order,
         labelled=bool(element.label),
+        is_described=bool(element.label) and element.label == element.description,
         scrolled=element.scroll_index > 0,
         in_content=root is not None and any(above.rid == "android:id/content" for above in root.ancestors()),
     )

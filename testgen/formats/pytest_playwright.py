@@ -188,7 +188,7 @@ def _any_item(selector: ItemSelector, target: ControlTarget, left_out: list[str]
     if not shape.example:
         raise Inexpressible("an item of a list has neither an address nor words to find it by")
     left_out.append(f"“{shape.example}” is today's item of a list whose rows are not links; a later day may lack it")
-    return f"text={shape.example!r}, near={target.point}"
+    return f"{'label' if target.is_described else 'text'}={shape.example!r}, near={target.point}"
 
 
 def _check(locator: Locator) -> str:
