@@ -14,7 +14,7 @@ from itertools import islice
 from converter.items import ItemsShown
 from converter.model import Flow, NameClues, Page
 from converter.naming import HAN, KANA
-from viewtree.data.wording import caption_in, fixed_runs, tells_age, tells_of_absence, tells_time
+from viewtree.data.wording import caption_in, fixed_runs, tells_age, tells_of_absence, tells_time, value_in
 from viewtree.identity.index import PageIndex
 from viewtree.platforms.common import is_system_id
 from viewtree.text.urls import ANY_ID
@@ -88,6 +88,7 @@ class _Namer:
         self._common_titles = _shared_by(whole, 1 / 3, lambda page: _titles(page.clues))
         self._common_words = _shared_by(whole, 1 / 2, self._words.__getitem__)
         self._item_names = {word for page in whole if page.location.is_address for word in page.data_words}
+        self._served = {line for page in whole for line in page.clues.served}
         self._tabs_at: defaultdict[str, set[str]] = defaultdict(set)
         for page in whole:
             self._tabs_at[page.title].add(page.clues.tab)
@@ -202,7 +203,8 @@ class _Namer:
         items, title = self._items.on(page.id), self._usable(title)
         if title in page.clues.served or title in self._item_names:
             return ""
-        if (page.any_title or page.location.names_an_item) and (caption := caption_in(title)):
+        names_item = page.any_title or page.location.names_an_item or value_in(title) in self._served
+        if names_item and (caption := caption_in(title)):
             return " ".join(fixed_runs(caption, items))  # "History: Home" is the history of any item
         is_numbered = has_figures(title) and self._items.shows_item(page.id)
         if items.are_in(title) or is_numbered:

@@ -25,6 +25,7 @@ class StableText:
         self._part = cache(lambda page, line: self.of(page).part(line))
         self._items = ItemsShown(app_map.pages, app_map.flows, app_map.typed_words, self._words_round)
         self._numbered = numbered_titles({page.title for page in app_map.pages.values() if not page.any_title})
+        self._served = {line for page in app_map.pages.values() for line in page.clues.served}
         self._openers: defaultdict[str | None, set[str]] = defaultdict(set)
         for flow in app_map.flows:
             if flow.element and not flow.element.data and not app_map.pages[flow.target].data_words:
@@ -46,6 +47,7 @@ class StableText:
         seen = Observations(
             items=self._items.on(page_id),
             records=self._records,
+            served=self._served,
             packaged=self._map.packaged_lines,
             lists=_data_groups(page),
             openers=self._openers[page_id],

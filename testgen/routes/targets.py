@@ -63,7 +63,7 @@ class Targets:
         if not control.route:
             alike = [other for other in screen.controls if (other.label, other.group) == (control.label, control.group)]
             is_each_rows = len(alike) > 1 or not self._stable.part(page, element.label)
-            return bool(control.node.row_key) and is_each_rows and control.node in data_of(screen).in_items
+            return is_each_rows and data_of(screen).is_rows_button(control)
         if data_of(screen).is_in_items_menu(control):
             return False
         twins = {

@@ -4,7 +4,7 @@ import pytest
 
 import tapatlas
 from tests.web.crawls import crawled, titles
-from tests.web.sites import QUICK, serving
+from tests.web.sites import QUICK, Reply, serving
 
 
 def test_a_notice_that_comes_with_a_page_is_passed_by_the_crawl_and_by_its_suite(browser_program, tmp_path):
@@ -142,3 +142,32 @@ def test_the_controls_of_a_filter_that_another_page_has_set_are_not_the_lists_ow
         result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
     assert "GET /people?team=2" in site.requests
     assert [run.status for run in result.runs] == ["ok"] * 3
+
+
+def test_a_button_and_a_title_that_a_reply_has_named_are_not_checked(browser_program, tmp_path):
+    def sheet(name):
+        return Reply(f'["{name}"]', headers={"Content-Type": "application/json"})
+
+    with serving() as site:
+        site.pages["/sheets"] = sheet("Orders")
+        site.pages["/"] = """<h1>Editor</h1><button id=first onclick='box.showModal()'></button>
+            <dialog id=box><h2 id=head></h2><label>Owner <input></label></dialog><script>
+            fetch("/sheets").then((reply) => reply.json()).then(([name]) => {
+              first.innerText = name;
+              head.innerText = `Sheet: ${name}`;
+            })</script>"""
+        crawled(site, tmp_path)
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        site.pages["/sheets"] = sheet("Billing")
+        result = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert {run.scenario: run.status for run in result.runs} == {"Open Editor": "ok", "Open Sheet": "ok"}
+
+
+def test_a_tables_only_row_is_data_though_its_heads_link_to_an_item(browser_program, tmp_path):
+    heads = "".join(f"<th><a href=/folders/1/?by={name}>{name}</a>" for name in ("Title", "Kind"))
+    with serving() as site:
+        site.pages["/"] = f"<h1>Folder</h1><table><tr>{heads}<tr><td>Minutes<td><button disabled>Share Minutes</table>"
+        crawled(site, tmp_path)
+    tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+    written = (tmp_path / "suite" / "p0001_folder.yaml").read_text("utf-8")
+    assert ("Kind" in written, "Minutes" in written) == (True, False)

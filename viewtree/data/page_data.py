@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from viewtree.data.looks import Differences, Look
 from viewtree.data.screen_data import ScreenData
-from viewtree.data.wording import NO_ITEM, ItemWords, caption_in, fixed_part, tells_of_absence, tells_time
+from viewtree.data.wording import NO_ITEM, ItemWords, caption_in, fixed_part, tells_of_absence, tells_time, value_in
 from viewtree.node import Node
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -21,6 +21,7 @@ class Observations:
 
     items: ItemWords = NO_ITEM  # the values that were typed, and the words of the items that the page may show
     records: Collection[str] = ()  # the lines that are data somewhere in the app
+    served: Collection[str] = ()  # the lines that came in a server's reply, on any page
     packaged: Collection[str] = ()  # the lines that are among the strings of the app's package
     lists: Collection[str] = ()  # the page's groups of rows that have proved to be data
     openers: Collection[str] = ()  # the labels on the page that have each opened a page of their own
@@ -61,8 +62,9 @@ class PageData:
             return True
         # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
         # On the web such a menu is one of links, and a button in a row is that row's.
-        is_rows_button = bool(node.row_key) and not control.route and node in data.in_items
-        in_menu = label in self._seen.openers and ANY_ID not in control.route and not is_rows_button
+        is_served = any(part.from_reply and part.text == label for part in node.walk())
+        is_an_items = is_served or ANY_ID in control.route or data.is_rows_button(control)
+        in_menu = label in self._seen.openers and not is_an_items
         if in_menu or self._is_surely_own(label) or (data.is_in_items_menu(control) and not node.from_reply):
             return False
         return data.is_data_label(control) or self._is_of_an_item(control, screen)
@@ -142,6 +144,8 @@ class PageData:
             return title
         if seen.items.are_in(title):
             return fixed_part(title, seen.items)
+        if value_in(title) in seen.records or value_in(title) in seen.served:
+            return fixed_part(caption_in(title))
         others = {without_figures(look.screen.title) for look in self._looks} - {"", without_figures(title)}
         if others or node.from_reply or (seen.shows_item and title in seen.records):
             return ""

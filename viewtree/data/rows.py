@@ -49,11 +49,13 @@ def _table_rows(screen: Screen) -> Iterator[Node]:
 
 
 def _is_head(row: Node) -> bool:
-    """Return True for a row of column heads. One with a date or a link to an item heads only that item."""
+    """Return True for a row of column heads. A lone head with a date or a link to an item heads only that item."""
+    heads = sum(cell.column_head for cell in row.children)
+    if heads > 1 and 2 * heads > len(row.children):
+        return True
     worded = [node for node in row.walk() if node.text]
     if any(ANY_ID in node.route or tells_time(node.text) for node in worded if not node.href.startswith("?")):
         return False
-    heads = sum(cell.column_head for cell in row.children)
     return 2 * heads > len(row.children) or (heads > 0 and all(node.column_head for node in worded))
 
 

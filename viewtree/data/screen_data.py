@@ -54,6 +54,10 @@ class ScreenData:
         routes = [row.route for row in self._lists.get(control.group, ())]
         return ANY_ID in control.route and len(set(routes)) == len(routes) >= SAMPLE
 
+    def is_rows_button(self, control: Control) -> bool:
+        """Return True for a button in the row of an item on a web page."""
+        return bool(control.node.row_key) and not control.route and control.node in self.in_items
+
     def is_data(self, node: Node) -> bool:
         """Return True if the node's words are those of an item, by their source or by their place."""
         return node.from_reply or node in self.in_items or node in self._values

@@ -58,6 +58,12 @@ def caption_in(line: str) -> str:
     return found[1].strip() if found and not is_prose(line) else ""
 
 
+def value_in(line: str) -> str:
+    """Return "ken" for "Author: ken". Empty for a line that is not a caption and a short value."""
+    caption = caption_in(line)
+    return line.partition(caption)[2].lstrip(" :：") if caption else ""
+
+
 class ItemWords:
     """The words of items of data, which show wherever a page repeats its item."""
 

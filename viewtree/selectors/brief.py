@@ -28,6 +28,8 @@ def brief_selector(control: Control, screen: Screen, is_fixed: Callable[[str], b
         full = full.model_copy(update={"id": None})
     neighbours = tuple(filter(is_fixed, full.neighbours or ()))
     core = _core(full, control, neighbours)
+    if control.label and not is_fixed(control.label) and (by_name := _by_name_alone(core, control, screen)):
+        return by_name
     if core.keys() & {*WORD_FIELDS, *_NAME_FIELDS}:
         for more in _ways_to_tell_apart(control, screen, neighbours, is_fixed):
             selector = Selector(**(core | more))
@@ -63,6 +65,16 @@ def _core(full: Selector, control: Control, neighbours: tuple[str, ...]) -> dict
     if alike := tuple(words for words in neighbours if likeness(words, control.label) >= EXTENDED):
         fields["neighbours"] = alike
     return fields
+
+
+def _by_name_alone(core: dict[str, Any], control: Control, screen: Screen) -> Selector | None:
+    """Return a selector without the control's words, if a name that its authors gave it is enough."""
+    fields = {name: value for name, value in core.items() if name in ("id", "dataTestId", "role")}
+    is_named = bool(control.node.own_id or control.node.test_id) and bool(fields.keys() - {"role"})
+    if not is_named or control.kind == "field":
+        return None
+    selector = Selector(**fields)
+    return selector if _leads_to(selector, control, screen) else None
 
 
 def _ways_to_tell_apart(
