@@ -14,7 +14,7 @@ def clues_of(screen: Screen) -> NameClues:
         return NameClues()
     worded = (node for node in screen.nodes if node.text and not node.editable)
     shown = sorted(worded, key=lambda node: node.box.top)
-    document = screen.nodes[0].document_title if screen.shape == "page" else ""
+    document = screen.document_title if screen.shape == "page" else ""
     served = {line for node in screen.nodes if node.from_reply for line in lines(node.text)}
     return NameClues(
         _title(screen, document),

@@ -78,7 +78,8 @@ class Navigator:
             return None
         page = self._recognizer.identify(expected)  # a host may serve a whole single-page app as its 404 page
         if page is None and not status and self._recovery.clear_launch(not self._has_addresses()).in_app:
-            page = self._recognizer.identify(expected) or self._recognizer.enter("link", link)
+            page = self._recognizer.identify(expected) or self._recognizer.loaded_again(link)
+            page = page or self._recognizer.enter("link", link)
         self._router.reset(page)
         return page
 

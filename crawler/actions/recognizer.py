@@ -16,6 +16,7 @@ from navigation.snapshot import Snapshot
 from schemas.journal import Moved, Split
 from viewtree.identity.behaviour import EXPECTED
 from viewtree.identity.template import Template, template_of
+from viewtree.screen.forms import is_sign_in
 
 _MAX_VARIANTS = 8
 _MAX_SEEN = 8
@@ -84,6 +85,20 @@ class PageRecognizer:
         front, screenshot = self.front(), self._session.screenshot()
         page = self._match(self._template(), {}, ())
         return self.claim(page or self._journal.add_page(self._session.snapshot, front, screenshot, entry, link=link))
+
+    def loaded_again(self, address: str) -> CrawledPage | None:
+        """Return the web page whose own address was just loaded, if the document's title is still its own.
+
+        A panel or an advert can come and go between two loads. What differed is kept, so that no test checks it.
+        """
+        screen = self._session.snapshot.screen
+        if screen.shape != "page" or is_sign_in(screen):
+            return None
+        shown = address, self.front().activity, screen.document_title
+        for page in filter(self._graph.is_current, self._graph):
+            if not page.floating and (page.location.way_back, page.found.activity, page.screen.document_title) == shown:
+                return self.save_variant(self.claim(page))
+        return None
 
     def split(self, page: CrawledPage, shown: Snapshot, way_in: Moved) -> CrawledPage:
         """Make a page of its own of a screen that `way_in` opened and that was taken for `page`."""

@@ -214,11 +214,14 @@ function namesSite(heading) {
   return Boolean(heading.closest("header, [role=banner]")) && words !== first && words === rest.at(-1);
 }
 
-// The heading that names the page: not the site's name, nor a link, nor one of many cards.
+// The heading that names the page: not the site's name, nor a link, nor a side panel's, nor one of many cards.
 function findHeadline() {
   const names = (heading) =>
     heading.checkVisibility() && !heading.closest("a") && !heading.querySelector("a[href]:not([href^='#'])") && !namesSite(heading);
-  const all = [...document.querySelectorAll("h1, h2, h3, [role=heading][aria-level='1']")].filter(names);
+  const main = document.querySelector("main, [role=main]")?.getBoundingClientRect();
+  const isBesideMain = ({ left, right }) => main?.width > 0 && (left >= main.right || right <= main.left);
+  const headings = [...document.querySelectorAll("h1, h2, h3, [role=heading][aria-level='1']")];
+  const all = headings.filter((heading) => names(heading) && !isBesideMain(heading.getBoundingClientRect()));
   const inMain = all.filter((heading) => heading.closest("main, [role=main]"));
   for (const level of ["h1, [aria-level='1']", "h2", "h3"]) {
     const found = [inMain, all].map((some) => some.filter((heading) => heading.matches(level))).find((some) => some.length);

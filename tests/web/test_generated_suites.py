@@ -171,3 +171,17 @@ def test_a_tables_only_row_is_data_though_its_heads_link_to_an_item(browser_prog
     tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
     written = (tmp_path / "suite" / "p0001_folder.yaml").read_text("utf-8")
     assert ("Kind" in written, "Minutes" in written) == (True, False)
+
+
+def test_a_panel_beside_the_main_part_neither_titles_the_page_nor_is_checked(browser_program, tmp_path):
+    page = """<title>Desk</title><div style='display: flex'><div><a href=/>Desk</a></div>
+        <main style='flex: 1'><input placeholder=Note></main><div>{}</div></div>"""
+    with serving() as site:
+        site.pages["/"] = page.format("<h1>Ask the assistant</h1><button>Next tip</button>")
+        assert [page.name for page in crawled(site, tmp_path).pages.values()] == ["Desk"]
+        tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+        site.pages["/"] = page.format("<h1>We are offline</h1>")
+        without_panel = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+        site.pages["/"] = page.replace("<a href=/>Desk</a>", "").format("")
+        without_menu = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
+    assert [run.status for run in (*without_panel.runs, *without_menu.runs)] == ["ok", "fail"]

@@ -1,8 +1,9 @@
 """What a site has that is no page of its own: sort orders, items, a field's choices, and a notice on arrival."""
 
+import tapatlas
 from schemas.journal import JOURNAL_FILE, Moved, read_journal
 from tests.web.crawls import crawled, titles
-from tests.web.sites import serving
+from tests.web.sites import QUICK, serving
 
 
 def test_a_parameter_that_only_sorts_is_not_tried_on_each_list_but_one_that_opens_pages_is(browser_program, tmp_path):
@@ -97,3 +98,19 @@ def test_a_page_that_a_link_opens_scrolled_past_its_tabs_is_the_same_page(browse
         site.pages["/me"] = f"""<h1 style='position: sticky; top: 0'>Account</h1>{tabs}<p style='height: 200px'>
             {fields}<p style='height: 1500px'>"""
         assert titles(crawled(site, tmp_path)) == ["Account", "Office"]
+
+
+def test_a_page_that_shows_another_panel_when_it_is_loaded_again_is_the_same_page(browser_program, tmp_path):
+    def desk(request):
+        visits = sum(seen == "GET /desk" for seen in site.requests)
+        panel = "<h2>Try the assistant</h2><button disabled>Next tip</button>" if visits > 1 else ""
+        return f"""<title>Desk</title>{panel}<input placeholder=Note>
+            <p><a href=/one>One</a><div><a href=/two>Two</a></div>"""
+
+    with serving() as site:
+        site.pages = {"/": "<h1>Office</h1><a href=/desk>Desk</a>", "/desk": desk}
+        site.pages |= {"/one": "<h1>One</h1><input placeholder=A>", "/two": "<h1>Two</h1><input placeholder=B>"}
+        tapatlas.crawl(url=site.origin, output=tmp_path / "dump", waits=QUICK, viewport="1280x800", max_depth=1)
+        app = crawled(site, tmp_path)
+    assert site.requests.count("GET /desk") > 1
+    assert [page.activity for page in app.pages.values()] == ["/", "/desk", "/one", "/two"]

@@ -57,7 +57,8 @@ class PageData:
         data, differences = self._read(screen)
         node, label = control.node, control.label
         if not label or control.kind == "field":
-            return node in differences.lacked or (node in data.in_items and not _is_page_field(control))
+            comes_and_goes = node in differences.lacked or data.is_docked(node)
+            return comes_and_goes or (node in data.in_items and not _is_page_field(control))
         if control.group in self._seen.lists and not node.column_head:
             return True
         # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
@@ -67,7 +68,7 @@ class PageData:
         in_menu = label in self._seen.openers and not is_an_items
         if in_menu or self._is_surely_own(label) or (data.is_in_items_menu(control) and not node.from_reply):
             return False
-        return data.is_data_label(control) or self._is_of_an_item(control, screen)
+        return data.is_data_label(control) or data.is_docked(node) or self._is_of_an_item(control, screen)
 
     def text_part(self, line: str, node: Node, screen: Screen) -> str:
         """Return a line that is only there to be read, or the part of it that is the app's own."""

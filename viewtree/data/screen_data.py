@@ -72,7 +72,11 @@ class ScreenData:
 
     def is_in_doubt(self, node: Node) -> bool:
         """Return True for a text that may be the app's own, but that is likely to come and go."""
-        return node in self._stand_ins or (self.is_at_foot(node) and node not in self.captions)
+        return node in self._stand_ins or self.is_docked(node) or (self.is_at_foot(node) and node not in self.captions)
+
+    def is_docked(self, node: Node) -> bool:
+        """Return True for a part of a panel beside a web page, such as a chat. A link there may be of the menu."""
+        return not node.landmark and not node.href and self.screen.is_beside_main(node)
 
     def is_at_foot(self, node: Node) -> bool:
         """Return True if the node stands still at the foot of a page."""

@@ -224,11 +224,26 @@ class Screen:
     def selected_tabs(self) -> list[tuple[str, Node]]:
         return [(first_words(tab) or f"tab {tabs.index(tab) + 1}", tab) for tab, tabs in self.tab_bars]
 
+    def is_beside_main(self, node: Node) -> bool:
+        """Return True if a web page marks its main part, and the node stands wholly to the left or the right of it."""
+        main = self._main
+        return main is not None and (node.box.left >= main.box.right or node.box.right <= main.box.left)
+
+    @cached_property
+    def _main(self) -> Node | None:
+        return next((node for node in self.nodes if node.role == "main" and not node.box.empty), None)
+
+    @property
+    def document_title(self) -> str:
+        """What a browser shows on the page's tab. Empty on a phone."""
+        return self.nodes[0].document_title if self.nodes else ""
+
     @cached_property
     def title(self) -> str:
         """The words in the toolbar, or at the head of a dialog. Empty where there are none."""
         tabs = [tab for _, bar in self.tab_bars for tab in bar]
         texts = [(line, n) for line, n in self.texts if not any(tab.contains(n) for tab in tabs)]
+        texts = [(line, n) for line, n in texts if not self.is_beside_main(n)]
         texts = [(line, n) for line, n in texts if n.box.area * 3 < self.frame.area or self.shape == "dialog"]
         headings = [line for line, n in texts if n.heading == 1]
         if headings := headings or [line for line, n in texts if n.heading]:
