@@ -73,22 +73,29 @@ def web_page_stayed_on(graph: PageGraph, arrival: Arrival, now: Template) -> Cra
     """
     source, known = graph[arrival.source.name], arrival.probe.control
     page = graph[arrival.below.name] if source.floating and arrival.below else source
-    path = arrival.source.found.activity
     if not now.location.is_address or known.tab or page.floating:
         return None
     if (now.location, now.shape) != (arrival.source.location, "page"):
         return None
-    earlier = [template_of(arrival.before, path)] if page is source else graph.index[page.name].seen
-    for before in (template for template in earlier if _has_kept_its_title(template, now, arrival.after)):
-        if page is source and _jumps_within(source, known, arrival.before):
-            return page
-        if page is source and (known.discloses or known.link):
-            # A link that names another address, and has kept this one, has opened nothing.
-            return page if known.discloses or known.ref.route != path else None
-        after = replace(now, title=before.title)
-        if similarity(before, after, UNLIKELY) >= 0 and shared_share(before, after) > _MOST_WORDS:
-            return page
-    return None
+    is_own_input = page is source
+    earlier = [template_of(arrival.before, source.found.activity)] if is_own_input else graph.index[page.name].seen
+    earlier = [template for template in earlier if _has_kept_its_title(template, now, arrival.after)]
+    if earlier and is_own_input and _opens_nothing(source, known, arrival.before):
+        return page
+    if is_own_input and known.link:
+        return None  # a link to its own path may open another page by its query
+    return page if any(_is_much_as_before(before, now) for before in earlier) else None
+
+
+def _opens_nothing(page: CrawledPage, known: KnownControl, screen: Screen) -> bool:
+    """Return True for a control that cannot have opened another page, given that the address has stayed."""
+    names_other_address = known.link is not None and known.ref.route != page.found.activity
+    return known.discloses or names_other_address or _jumps_within(page, known, screen)
+
+
+def _is_much_as_before(before: Template, now: Template) -> bool:
+    after = replace(now, title=before.title)
+    return similarity(before, after, UNLIKELY) >= 0 and shared_share(before, after) > _MOST_WORDS
 
 
 def _jumps_within(page: CrawledPage, known: KnownControl, screen: Screen) -> bool:
