@@ -92,8 +92,9 @@ class Explorer:
                     self._do(task, declared)
                 finally:
                     self._scheduler.release(task)
-        for page in self._graph if self._scheduler.reason else ():  # what needs no tap is not left untried
-            self._journal.record(*inferred_moves(self._graph, page) if self._scheduler.within_depth(page) else ())
+        # What needs no tap is not left untried, be its page out of reach or the budget spent.
+        for page in filter(self._scheduler.within_depth, self._graph):
+            self._journal.record(*inferred_moves(self._graph, page))
         # A way to a page can lead through a choice, so some are put back a second time.
         for page in list(self._visited):
             self._restore_choices(self._graph[page.name])

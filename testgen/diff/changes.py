@@ -75,6 +75,11 @@ class Comparison:
             return self.gone
         return self._by_attempt(flow, flow.element, self.there.attempt(other, flow.gesture))
 
+    def reported_flow(self, flow: Flow) -> Change | None:
+        """Return `lost_flow`, but nothing for a flow that one crawl only inferred and the other did not try."""
+        change = self.lost_flow(flow)
+        return None if flow.inferred and change == self.unseen else change
+
     def _by_attempt(self, flow: Flow, element: Element, attempt: Attempt | None) -> Change:
         """Return whether a flow is gone, given what the other crawl saw its control do."""
         if attempt is None or (flow.inputs and attempt.outcome != "page"):
@@ -201,10 +206,10 @@ def _flow_changes(a: Page, b: Page, forth: Comparison, back: Comparison) -> Iter
             and _reworded(flow.element.label, twin.element.label)
         ):
             yield FlowChange(change="reworded", gesture=flow.gesture, old=old.flow_side(flow), new=new.flow_side(twin))
-        elif change := forth.lost_flow(flow):
+        elif change := forth.reported_flow(flow):
             yield FlowChange(change=change, gesture=flow.gesture, old=old.flow_side(flow), new=None)
     for flow in new.leaving[b.id]:
-        if change := back.lost_flow(flow):
+        if change := back.reported_flow(flow):
             yield FlowChange(change=change, gesture=flow.gesture, old=None, new=new.flow_side(flow))
 
 

@@ -1,10 +1,13 @@
 """Map against map."""
 
+import json
+import shutil
+
 import pytest
 
 from converter import load
 from device.virtual import Icon, Phone, Row, Screen, Switch, Text
-from schemas.journal import ListLearned, PageFound, Started
+from schemas.journal import JOURNAL_FILE, ListLearned, PageFound, Started
 from tapatlas.cli.main import main
 from tapatlas.diffing import diff
 from testgen.diff.text import diff_lines
@@ -138,3 +141,18 @@ def test_a_removed_column_is_found_though_the_crawl_took_its_heads_for_data(tmp_
         )
     assert all(element.data for element in load(tmp_path / "a").pages["p0001"].elements)
     assert controls(diff(tmp_path / "a", tmp_path / "b"), "removed") == ["Price"]
+
+
+def test_a_flow_that_one_crawl_only_inferred_is_no_change(old, tmp_path):
+    def copy_with(name, rewritten):
+        journal = shutil.copytree(old, tmp_path / name) / JOURNAL_FILE
+        events = [json.loads(line) for line in journal.read_text("utf-8").splitlines()]
+        last = [event for event in events if event["event"] == "move" and event.get("outcome") == "page"][-1]
+        kept = [other for event in events for other in (rewritten(event) if event is last else [event])]
+        journal.write_text("".join(json.dumps(event) + "\n" for event in kept), "utf-8")
+        return journal.parent
+
+    untried = copy_with("untried", lambda move: [])
+    inferred = copy_with("inferred", lambda move: [move | {"inferred": True}])
+    tapped = copy_with("tapped", lambda move: [move | {"inferred": False}])
+    assert [diff(dump, untried).counts for dump in (inferred, tapped)] == [{}, {"not_reached": 1}]
