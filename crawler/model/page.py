@@ -35,6 +35,7 @@ class KnownControl:
     link: Link | None = None
     discloses: bool = False  # it opens a section of its page
     column_head: bool = False
+    to_anchor: bool = False  # it is a link to a place inside a page, which then opens scrolled
     revealed_by: "KnownControl | None" = None  # the control of the same page whose tap made it show
     # A web page showed it only on a later visit, as a side bar keeps the last project.
     depends_on_history: bool = False
@@ -166,6 +167,7 @@ class CrawledPage:
                 link=link,
                 discloses=control.node.expanded is not None,
                 column_head=control.node.column_head,
+                to_anchor="#" in control.node.href and "#" not in control.route,
                 revealed_by=opener,
                 depends_on_history=is_variant and opener is None and self.location.is_address,
             )

@@ -95,7 +95,9 @@ def next_probe(graph: PageGraph, page: CrawledPage, probes: Iterable[Probe]) -> 
                 return 3
         if page.screen.vocabulary["assent"].is_all_of(known.ref.label):
             return 0
-        return 1 if known.link and graph.index.common_path(known.ref.route) not in paths else 2  # likely to be new
+        # A page is best first seen from its top.
+        is_new = known.link and not known.to_anchor and graph.index.common_path(known.ref.route) not in paths
+        return 1 if is_new else 2
 
     ranks = {probe: rank(probe) for probe in probes}
     first = min(ranks, key=ranks.__getitem__, default=None)

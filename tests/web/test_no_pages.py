@@ -94,10 +94,19 @@ def test_a_page_that_a_link_opens_scrolled_past_its_tabs_is_the_same_page(browse
     tabs = "<div role=tablist><b role=tab aria-selected=true>Profile</b> <b role=tab aria-selected=false>Mail</b></div>"
     fields = "<p id=photo><label>Photo <input id=file></label><p><label>Town <input id=town></label>"
     with serving() as site:
-        site.pages["/"] = "<h1>Office</h1><p><a href=/me?part=photo#photo>Portrait</a><p><a href=/me>Account</a>"
+        site.pages["/"] = "<h1>Office</h1><p><a href=/me?part=photo#photo>Portrait</a><p><a href=/help>Help</a>"
+        site.pages["/help"] = "<h1>Help</h1><input placeholder=Question><a href=/me>Account</a>"
         site.pages["/me"] = f"""<h1 style='position: sticky; top: 0'>Account</h1>{tabs}<p style='height: 200px'>
             {fields}<p style='height: 1500px'>"""
-        assert titles(crawled(site, tmp_path)) == ["Account", "Office"]
+        assert titles(crawled(site, tmp_path)) == ["Account", "Help", "Office"]
+
+
+def test_a_page_is_first_seen_from_its_top_where_a_link_leads_there(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><p><a href=/me#photo>Portrait</a><div><a href=/me>Account</a></div>"
+        site.pages["/me"] = "<h1>Account</h1><p style='height: 1500px'><p id=photo><input placeholder=Photo>"
+        app = crawled(site, tmp_path)
+    assert [page.address for page in app.pages.values()][1:] == [f"{site.origin}/me"]
 
 
 def test_a_page_that_shows_another_panel_when_it_is_loaded_again_is_the_same_page(browser_program, tmp_path):
