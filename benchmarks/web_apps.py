@@ -52,8 +52,22 @@ def call(*command: object, cwd: Path | None = None) -> Any:
 
 
 def run_suite(out: Path, *options: str) -> str:
-    runs = [run["status"] for run in call(*TAPATLAS, "run", "--strict", *options, cwd=out)["runs"]]
+    return passes(call(*TAPATLAS, "run", "--strict", *options, cwd=out))
+
+
+def passes(suite: dict[str, Any]) -> str:
+    """Return how many tests passed, of those that ran. `suite` is what `run --json` prints."""
+    runs = [run["status"] for run in suite["runs"]]
     return f"{runs.count('ok')} of {len(runs) - runs.count('skipped')}"
+
+
+def build_figures(built: dict[str, Any]) -> dict[str, object]:
+    """Return the table's cells for what `build --json` prints."""
+    return {
+        "pass unproved": f"{built['tests'] - len(built['mended'])} of {built['tests']}",
+        "skipped": len(built["skipped"]),
+        "checks dropped": f"{built['dropped_checks'] / (built['checks'] + built['dropped_checks']):.0%}",
+    }
 
 
 def run_export(app: WebApp, out: Path) -> str:
@@ -113,9 +127,7 @@ def measure(name: str, folder: Path, options: argparse.Namespace) -> dict[str, o
     return {
         "app": name,
         **reach(app, out / "dump"),
-        "pass unproved": f"{built['tests'] - len(built['mended'])} of {built['tests']}",
-        "skipped": len(built["skipped"]),
-        "checks dropped": f"{built['dropped_checks'] / (built['checks'] + built['dropped_checks']):.0%}",
+        **build_figures(built),
         "then pass": ", ".join(passed),
         "with other data": renamed,
         "export": exported,

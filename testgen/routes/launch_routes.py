@@ -22,14 +22,25 @@ class LaunchRoutes:
         walked = [flow for flow in lasting if not flow.inferred]
         with_links = [flow for flow in lasting if not flow.inferred or (flow.element and flow.element.route)]
         addresses = _links_to(by_address, app_map)
-        self._sure = [_RoutesByAccount(app_map, walked), _RoutesByAccount(app_map, [*with_links, *addresses])]
+        in_sight = [flow for flow in walked if not self._may_not_show(flow)]
+        self._sure = [_RoutesByAccount(app_map, some) for some in (in_sight, walked, [*with_links, *addresses])]
         self._all = _RoutesByAccount(app_map, [*flows, *addresses])
         self.plain, self.account_of = self._all.plain, self._all.account_of
 
     def path_to(self, page: str) -> Walk | None:
-        """Return a walk that the crawl took, unless links that it followed elsewhere lead past fewer items of data."""
+        """Return a walk that the crawl took, unless links that it followed elsewhere are surer to work."""
         walks = [walk for routes in self._sure if (walk := routes.path_to(page)) is not None]
-        return min(walks, key=_items_passed) if walks else self._all.path_to(page)
+        return min(walks, key=self._doubts) if walks else self._all.path_to(page)
+
+    def _doubts(self, walk: Walk) -> tuple[int, int]:
+        return sum(map(self._may_not_show, walk)), _items_passed(walk)
+
+    def _may_not_show(self, flow: Flow) -> bool:
+        """Return True if the flow's control was only seen in a state of its page that no known tap brings about."""
+        if flow.element is None or flow.source is None or flow.any_item:
+            return False
+        first = flow.lead_up[0][0] if flow.lead_up else flow.element
+        return any(view.path == first.view and view.cause == "variant" for view in self._map.pages[flow.source].views)
 
 
 class _RoutesByAccount:
