@@ -3,6 +3,7 @@
 import pytest
 
 from device.protocol import BrowserAnswer, Upload
+from viewtree.safety.guard import Guard
 from viewtree.screen.forms import FieldKind, forms_of
 
 FORMS = """
@@ -56,3 +57,12 @@ def test_a_tap_gives_a_file(web):
     picture = forms_of(web.show(FORMS))[1].fields[-1]
     assert web.tap_and_answer(picture.control.point, BrowserAnswer(file=Upload("cat.png", b"x")))
     assert forms_of(web.snapshot.screen)[1].fields[-1].value == "cat.png"
+
+
+@pytest.mark.parametrize(
+    ("name", "is_tapped"),
+    [("radix-:rm:-trigger", True), ("radix-_r_del_-trigger", True), ("radix-:r1:-rm", False), ("delete-3", False)],
+)
+def test_the_counter_in_a_made_up_id_is_no_word(web, name, is_tapped):
+    screen = web.show(f"<h1>Budgets</h1><div role=tablist><button role=tab id='{name}'>Policies</button></div>")
+    assert Guard().decide(web.control("Policies"), screen).tap is is_tapped

@@ -5,6 +5,7 @@ import re
 from viewtree.node import Node
 
 _GENERATED = re.compile(r"[\d=+«]|^:|:$|(?:^|-)(?:_r_|:[rR]\w*:)")
+_COUNTER = re.compile(r":[rR]\w*:|«[rR]\w*»|(?<![^\W_])_[rR]_[^\W_]+_")
 
 
 def read_common(node: Node) -> None:
@@ -32,6 +33,11 @@ def short_id(resource_id: str) -> str:
 def is_generated(resource_id: str) -> bool:
     """Return True if code made the id up, as `:r1:` or `mui-27`, so that the next drawing may have another."""
     return ":id/" not in resource_id and _GENERATED.search(resource_id) is not None
+
+
+def without_counter(resource_id: str) -> str:
+    """Return an id less the counter that React puts in it. That is written in letters, and can spell `rm` or `del`."""
+    return _COUNTER.sub("", resource_id)
 
 
 def is_system_id(resource_id: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
+from viewtree.platforms.common import without_counter
 from viewtree.safety.verbs import NOTHING, Kind, Meaning, worst
 from viewtree.safety.wording import read_label
 from viewtree.screen.controls import Control
@@ -38,7 +39,7 @@ def names_of(control: Control, screen: Screen, bare: bool) -> list[str]:
     nodes = [control.node]
     if bare:
         nodes += [node for node in control.node.walk() if node is not nodes[0] and screen.control_of(node) is control]
-    names = [name for node in nodes for name in (node.short_id, node.test_id)]
+    names = [name for node in nodes for name in (without_counter(node.short_id), node.test_id)]
     if bare:
         names += [found[1] for node in nodes for name in node.style_names if (found := _NAMING_CLASS.fullmatch(name))]
     return list(filter(None, names))
