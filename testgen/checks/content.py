@@ -13,6 +13,7 @@ from testgen.formats.locators import locator_within, row_locator
 from testgen.plan import FixedPart, Locator, PartKind
 from viewtree.data.page_data import PageData
 from viewtree.node import Node
+from viewtree.platforms.common import is_generated
 from viewtree.safety.guard import Guard
 from viewtree.screen.controls import Control
 from viewtree.screen.screen import Screen
@@ -96,7 +97,8 @@ def _without_words(control: Control, full: Selector) -> FixedPart | None:
     """Return the part for a bare icon or a field with no label: by its id, its `name`, or else its place."""
     node, kind = control.node, _kind_of(control)
     if evidence := _lasting_names(node, full):
-        return FixedPart(kind, "", Locator("resource-id", node.rid) if node.rid else None, Selector(**evidence))
+        locator = Locator("resource-id", node.rid) if node.rid and not is_generated(node.rid) else None
+        return FixedPart(kind, "", locator, Selector(**evidence))
     if node.name and not has_figures(node.name):
         return FixedPart(kind, "", None, Selector(name=node.name))
     if kind != "fields" and control.container is None:

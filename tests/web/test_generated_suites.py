@@ -185,3 +185,15 @@ def test_a_panel_beside_the_main_part_neither_titles_the_page_nor_is_checked(bro
         site.pages["/"] = page.replace("<a href=/>Desk</a>", "").format("")
         without_menu = tapatlas.run_suite([tmp_path / "suite"], strict=True, output=tmp_path / "results")
     assert [run.status for run in (*without_panel.runs, *without_menu.runs)] == ["ok", "fail"]
+
+
+def test_a_side_bar_that_repeats_an_items_name_is_not_checked_by_it(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/name"] = Reply('["Churn forecast"]', headers={"Content-Type": "application/json"})
+        site.pages["/all"] = "<h1>Studies</h1><input placeholder=Find>"
+        site.pages["/"] = """<nav><a id=side href=/all></a></nav><main><h1>Run</h1><a id=own href=/studies/1></a></main>
+            <script>fetch("/name").then((reply) => reply.json()).then(([name]) => (side.text = own.text = name))
+            </script>"""
+        crawled(site, tmp_path)
+    tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+    assert "Churn" not in (tmp_path / "suite" / "p0001_run.yaml").read_text("utf-8")

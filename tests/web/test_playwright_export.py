@@ -53,3 +53,28 @@ def test_a_notice_is_closed_by_its_own_button_and_not_by_the_pages(browser, tmp_
             <button onclick='tip.close()'>Got it</button></dialog><script>tip.showModal()</script>"""
         site.pages["/reports/yearly"] = "<h1>Yearly</h1><a href=/>Office</a>"
         assert run_export(site, browser, tmp_path)[1] == ["Open Office", "Open Reports", "Open Yearly"]
+
+
+def test_a_notice_that_comes_while_a_click_waits_is_closed(browser, tmp_path):
+    notice = """<dialog id=tip oncancel='return false'><h2>Charts are here</h2><p>They show each month.
+        <button onclick='tip.close()'>Got it</button></dialog>"""
+    with serving() as site:
+        site.pages["/"] = "<h1>Office</h1><a href=/reports>Reports</a>"
+        reports = f"<h1>Reports</h1><a href=/reports/yearly>Yearly</a>{notice}"
+        site.pages["/reports"] = f"{reports}<script>tip.showModal()</script>"
+        site.pages["/reports/yearly"] = "<h1>Yearly</h1><a href=/>Office</a>"
+        app, _ = run_export(site, browser, tmp_path)
+        site.pages["/reports"] = f"""{reports}<div id=veil style='position: fixed; inset: 0'></div>
+            <script>setTimeout(() => (veil.remove(), tip.showModal()), 800)</script>"""
+        app.open("/reports")
+        app.click(text="Yearly")
+        assert app.page.url.endswith("/yearly")
+
+
+def test_a_tab_with_no_role_is_selected_by_its_class(browser, tmp_path):
+    with serving() as site:
+        site.pages["/"] = "<h1>Note</h1><div class=tabs><button class=selected>Write</button><button>Preview</button>"
+        app, _ = run_export(site, browser, tmp_path)
+        app.expect(text="Write", selected=True)
+        with pytest.raises(pytest.fail.Exception, match="Expected"):
+            app.expect(text="Preview", selected=True)

@@ -63,6 +63,8 @@ class PageData:
             return True
         # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
         # On the web such a menu is one of links, and a button in a row is that row's.
+        if data.is_named_by_an_item(control):
+            return True
         is_served = any(part.from_reply and part.text == label for part in node.walk())
         is_an_items = is_served or ANY_ID in control.route or data.is_rows_button(control)
         in_menu = label in self._seen.openers and not is_an_items

@@ -54,6 +54,11 @@ class ScreenData:
         routes = [row.route for row in self._lists.get(control.group, ())]
         return ANY_ID in control.route and len(set(routes)) == len(routes) >= SAMPLE
 
+    def is_named_by_an_item(self, control: Control) -> bool:
+        """Return True if a link to an item has the control's words from the server, as a side bar's head repeats it."""
+        links = (other for other in self.screen.controls if ANY_ID in other.route and other.node.from_reply)
+        return any(link.label == control.label for link in links)
+
     def is_rows_button(self, control: Control) -> bool:
         """Return True for a button in the row of an item on a web page."""
         return bool(control.node.row_key) and not control.route and control.node in self.in_items
