@@ -88,6 +88,7 @@ class _Namer:
         self._common_titles = _shared_by(whole, 1 / 3, lambda page: _titles(page.clues))
         self._common_words = _shared_by(whole, 1 / 2, self._words.__getitem__)
         self._item_names = {word for page in whole if page.location.is_address for word in page.data_words}
+        self._linked_headings = _linked_headings(whole)
         self._served = {line for page in whole for line in page.clues.served}
         self._tabs_at: defaultdict[str, set[str]] = defaultdict(set)
         for page in whole:
@@ -203,22 +204,19 @@ class _Namer:
         items, title = self._items.on(page.id), self._usable(title)
         if title in page.clues.served or title in self._item_names:
             return ""
+        if page.clues.title in self._linked_headings and title in page.clues.title:
+            return ""
         names_item = page.any_title or page.location.names_an_item or value_in(title) in self._served
         if names_item and (caption := caption_in(title)):
             return " ".join(fixed_runs(caption, items))  # "History: Home" is the history of any item
         is_numbered = has_figures(title) and self._items.shows_item(page.id)
         if items.are_in(title) or is_numbered:
             return " ".join(run for run in fixed_runs(title, items) if len(run) > 1 or not run.isascii())  # not "v"
-        return "" if self._is_headed_by_item(page) and title in page.clues.title else title
+        return "" if page.any_title and title in page.clues.title else title
 
     def _is_headed_by_item(self, page: Page) -> bool:
-        """Return True if the page's heading is an item's name.
-
-        Two items have shown that, or else the address ends in an id and the link to it reads as the heading does.
-        """
-        labels = (flow.element.label for flow in self._ways_in[page.id] if flow.element)
-        ends_in_id = page.shape == "page" and page.location.parts[-1:] == (ANY_ID,)
-        return page.any_title or (ends_in_id and page.clues.title in labels)
+        """Return True if two items, or the link to one, have shown that the page's heading is an item's name."""
+        return page.any_title or page.clues.title in self._linked_headings
 
     def _own_words(self, page: Page, text: str) -> str:
         """Return the usable part of a line of the page. Empty if it is data, or has an item's words in it."""
@@ -263,6 +261,13 @@ class _Namer:
             text = text if kept == parts or text.endswith(("?", "？")) else " - ".join(kept)
         navigates = self._vocabulary.is_plain_answer(text) or self._vocabulary["next"].is_all_of(text)
         return text if has_letters(text) and not navigates and not _MARKUP.match(text) else ""
+
+
+def _linked_headings(pages: Sequence[Page]) -> set[str]:
+    """Return the headings of items' pages that a link to an item also has as its words, perhaps without a number."""
+    labels = {element.label for page in pages for element in page.elements if element.route.endswith(ANY_ID)}
+    headings = (page.clues.title for page in pages if page.location.parts[-1:] == (ANY_ID,) and page.clues.title)
+    return {heading for heading in headings if not labels.isdisjoint((heading, *fixed_runs(heading)[:1]))}
 
 
 def _is_time_or_count(text: str) -> bool:

@@ -173,6 +173,16 @@ def test_a_tables_only_row_is_data_though_its_heads_link_to_an_item(browser_prog
     assert ("Kind" in written, "Minutes" in written) == (True, False)
 
 
+def test_a_lists_only_row_is_data_if_it_can_be_deleted(browser_program, tmp_path):
+    with serving() as site:
+        site.pages["/"] = """<h1>Labels</h1><ul><li><b>urgent</b> <button>Delete</button></ul>
+            <ol><li><b>Colours</b> <button disabled>Reset</button></ol>"""
+        crawled(site, tmp_path)
+    tapatlas.generate(tmp_path / "dump", out=tmp_path / "suite")
+    written = (tmp_path / "suite" / "p0001_labels.yaml").read_text("utf-8")
+    assert ("Colours" in written, "urgent" in written) == (True, False)
+
+
 def test_a_panel_beside_the_main_part_neither_titles_the_page_nor_is_checked(browser_program, tmp_path):
     page = """<title>Desk</title><div style='display: flex'><div><a href=/>Desk</a></div>
         <main style='flex: 1'><input placeholder=Note></main><div>{}</div></div>"""

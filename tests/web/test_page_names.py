@@ -24,5 +24,5 @@ def test_an_item_that_only_one_link_has_shown_is_no_name(browser_program, tmp_pa
     with serving() as site:
         site.pages["/"] = "<h1>Office</h1><p><a href=/teams/4>Team</a>"
         site.pages["/teams/4"] = "<h1>Team members</h1><p><a href=/goals/9>Autumn sale</a>"
-        site.pages["/goals/9"] = "<h1>Autumn sale</h1><input placeholder=Due>"
+        site.pages["/goals/9"] = "<h1>Autumn sale #9</h1><input placeholder=Due>"
         assert [page.name for page in crawled(site, tmp_path).pages.values()][-1] == "Goals · Details"

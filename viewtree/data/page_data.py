@@ -150,7 +150,8 @@ class PageData:
         if value_in(title) in seen.records or value_in(title) in seen.served:
             return fixed_part(caption_in(title))
         others = {without_figures(look.screen.title) for look in self._looks} - {"", without_figures(title)}
-        if others or node.from_reply or (seen.shows_item and title in seen.records):
+        is_a_rows = title in seen.records or fixed_part(title) in seen.records  # as "Slow search #3" is
+        if others or node.from_reply or (seen.shows_item and is_a_rows):
             return ""
         # The titles of two items have differed in their numbers only, or the one that was seen has no number.
         return "" if seen.any_title and not has_figures(title) else fixed_part(title)

@@ -14,8 +14,9 @@ _MIN_ROWS = 3
 
 
 def rows_of_items(screen: Screen, data_groups: Collection[str]) -> list[Node]:
-    """Return the rows round these groups' controls, the rows of a table, repeated rows, and posts."""
-    return [*_rows_round(screen, data_groups), *_table_rows(screen), *_repeated_rows(screen), *_posts(screen)]
+    """Return the rows round these groups' controls, those of a table, repeated and deletable rows, and posts."""
+    others = (_table_rows, _repeated_rows, _deletable_rows, _posts)
+    return [*_rows_round(screen, data_groups), *(row for find in others for row in find(screen))]
 
 
 def _rows_round(screen: Screen, data_groups: Collection[str]) -> Iterator[Node]:
@@ -86,6 +87,16 @@ def _are_items(rows: list[Node], recycled: bool) -> bool:
         return True
     listed = recycled and len(rows) >= _MIN_ROWS and (bool(rows[0].rid) or len(words[0]) > 1)
     return listed and not any(node.clickable or node.checkable for row in rows for node in row.walk())
+
+
+def _deletable_rows(screen: Screen) -> Iterator[Node]:
+    """Yield each marked row with words and a Delete of its own. It holds an item, though it may be the only one."""
+    for control in (control for control in screen.controls if control.node.row_key):
+        row = next((above for above in control.node.ancestors() if above.role in _ROW_ROLES), None)
+        if row is None or not screen.vocabulary["deleting"].is_all_of(control.label):
+            continue
+        if not _is_section(row) and any(row.contains(node) for _, node in screen.texts):
+            yield row
 
 
 def _posts(screen: Screen) -> Iterator[Node]:

@@ -13,7 +13,7 @@ from viewtree.text.words import as_read, fold, has_figures, has_letters
 _FIGURE = re.compile(
     r"[\w.+-]*@\w[\w.-]*|https?://\S+"  # an address or a handle
     r"|\b(?=[a-f-]*\d)[\da-f][\da-f-]{6,}\b"  # a hash or a UUID
-    r"|[(（\[]?[$€£¥￥]?\d[\d.,:/%+-]*[)）\]]?"  # a number with its signs
+    r"|[(（\[]?[$€£¥￥#]?\d[\d.,:/%+-]*[)）\]]?"  # a number with its signs
     r"|\.\.+"  # what a dump leaves of an emoji
 )
 _CAPTIONED = re.compile(r"([^:：]{2,30})(?:: |：)\s*\S")
