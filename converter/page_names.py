@@ -154,10 +154,7 @@ class _Namer:
             clues = (*self._openers(page), *self._own_titles(page), *place, *sources, *self._other_clues(page))
             options[page] = [clue for clue in clues if fold(clue) not in fold(names[page.id])]
         holders = Counter(clue for clues in options.values() for clue in set(map(fold, clues)))
-        openers = [set(self._openers(page)) for page in group if page.location.is_address]
-        # A site's menu shows on all its pages, but each of its links opens only one of them.
-        links = {label for labels in openers if len(labels) == 1 for label in labels}
-        links = {label for label in links if sum(label in labels for labels in openers) == 1}
+        links = self._sole_links(group)
         for page in group:
             own_links = links.intersection(self._openers(page))
             own = [clue for clue in options[page] if holders[fold(clue)] == 1 or clue in own_links]
@@ -165,6 +162,12 @@ class _Namer:
                 yield page, own[0] if own else page.id
             elif own and not keep_first and own[0] in self._openers(page):
                 yield page, own[0]
+
+    def _sole_links(self, group: Sequence[Page]) -> set[str]:
+        """Return the labels that are the only way into one of these web pages, though a menu may show them on all."""
+        openers = [set(self._openers(page)) for page in group if page.location.is_address]
+        pages_opened = Counter(label for labels in openers for label in labels)
+        return {label for labels in openers if len(labels) == 1 for label in labels if pages_opened[label] == 1}
 
     def top_texts(self, page: Page, name: str) -> tuple[str, ...]:
         """Return the name, the title, and the page's words from the top down. What most pages have comes last."""

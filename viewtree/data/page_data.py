@@ -61,10 +61,10 @@ class PageData:
             return comes_and_goes or (node in data.in_items and not _is_page_field(control))
         if control.group in self._seen.lists and not node.column_head:
             return True
-        # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
-        # On the web such a menu is one of links, and a button in a row is that row's.
         if data.is_named_by_an_item(control):
             return True
+        # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
+        # On the web such a menu is one of links, and a button in a row is that row's.
         is_served = any(part.from_reply and part.text == label for part in node.walk())
         is_an_items = is_served or ANY_ID in control.route or data.is_rows_button(control)
         in_menu = label in self._seen.openers and not is_an_items
@@ -195,7 +195,7 @@ def record_lines(data: ScreenData) -> Iterator[str]:
     everywhere = set.intersection(*in_rows) if len(in_rows) > 1 else set()
     for found in in_rows:
         yield from found - everywhere
-    yield from (link.label for link in data.item_links)
+    yield from (link.label for link in data.item_links if link.label)
 
 
 def numbered_titles(titles: Collection[str]) -> set[str]:
