@@ -91,8 +91,13 @@ def _leads_to_one_item(flow: Flow, app_map: AppMap) -> bool:
 def _links_to(pages: Collection[str], app_map: AppMap) -> list[Flow]:
     """Return a flow that opens each page by its address. An item's address would hold only while that item exists."""
     start = app_map.pages[app_map.signed_in_start or app_map.starts[0]].address if app_map.starts else ""
+    # Later pages at one address are states that a tap brings about.
+    signed_in = (page for page in reversed(app_map.pages.values()) if page.id not in app_map.signed_out_pages)
+    first_at = {page.address: page for page in signed_in if page.shape == "page"}
     flows = []
     for page in (page for page in app_map.pages.values() if page.id in pages):
+        if page.id not in app_map.signed_out_pages and first_at.get(page.address) is not page:
+            continue
         is_fixed = not (page.location.names_an_item or page.data_words)
         if page.shape == "page" and page.address not in ("", start) and is_fixed:
             link = urlunsplit(urlsplit(page.address)._replace(scheme="", netloc=""))

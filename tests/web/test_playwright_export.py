@@ -78,3 +78,11 @@ def test_a_tab_with_no_role_is_selected_by_its_class(browser, tmp_path):
         app.expect(text="Write", selected=True)
         with pytest.raises(pytest.fail.Exception, match="Expected"):
             app.expect(text="Preview", selected=True)
+
+
+def test_a_region_whose_parts_float_is_found_by_its_label(browser, tmp_path):
+    with serving() as site:
+        site.pages["/"] = """<h1>Desk</h1><div role=region aria-label=Notices>
+            <ol style='position: fixed; top: 0; right: 0; width: 300px; height: 24px'></ol></div>"""
+        app, _ = run_export(site, browser, tmp_path)
+        app.expect(label="Notices")
