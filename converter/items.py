@@ -32,7 +32,10 @@ class ItemsShown:
             if flow.any_item or self._first_way.get(flow.target) is flow:
                 self._own[flow.target].update(self._words_of_row(flow), more(flow))
         self._pattern = cache(ItemWords)
-        self._named_in_address = {page.location.parts: page.data_words for page in pages.values() if page.data_words}
+        words_at = {page.location.parts: page.data_words for page in pages.values() if page.data_words}
+        self._names_under: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+        for steps in filter(None, words_at):
+            self._names_under[steps[:-1]].update(words_at[steps])
         self._carried: dict[str, frozenset[str]] = {}
 
     def shows_item(self, page_id: str) -> bool:
@@ -49,12 +52,8 @@ class ItemsShown:
 
     def _in_address(self, page: Page) -> set[str]:
         """Return the steps of the page's address that name an item, as `alpha` does in `/alpha/issues`."""
-        steps, found = page.location.parts, set()
-        for place, step in enumerate(steps):
-            for other, words in self._named_in_address.items():
-                if step in words and other[:place] == steps[:place] and len(other) == place + 1:
-                    found.add(step)
-        return found
+        steps = page.location.parts
+        return {step for place, step in enumerate(steps) if step in self._names_under.get(steps[:place], ())}
 
     def carried_to(self, page_id: str) -> frozenset[str]:
         """Return the words of the items of this page, and of those on the way to it."""

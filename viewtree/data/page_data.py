@@ -59,18 +59,23 @@ class PageData:
         if not label or control.kind == "field":
             comes_and_goes = node in differences.lacked or data.is_docked(node)
             return comes_and_goes or (node in data.in_items and not _is_page_field(control))
-        if control.group in self._seen.lists and not node.column_head:
+        if (control.group in self._seen.lists and not node.column_head) or label in data.item_names:
             return True
-        if data.is_named_by_an_item(control):
-            return True
-        # A control that opened a page of its own is part of a menu, however much its row looks like an item's.
-        # On the web such a menu is one of links, and a button in a row is that row's.
-        is_served = any(part.from_reply and part.text == label for part in node.walk())
-        is_an_items = is_served or ANY_ID in control.route or data.is_rows_button(control)
-        in_menu = label in self._seen.openers and not is_an_items
-        if in_menu or self._is_surely_own(label) or (data.is_in_items_menu(control) and not node.from_reply):
+        if self._is_in_a_menu(control, data) or self._is_surely_own(label):
             return False
         return data.is_data_label(control) or data.is_docked(node) or self._is_of_an_item(control, screen)
+
+    def _is_in_a_menu(self, control: Control, data: ScreenData) -> bool:
+        """Return True for a control that opened a page of its own, however much its row looks like an item's.
+
+        On the web such a menu is one of links, and a button in a row is that row's.
+        """
+        node, label = control.node, control.label
+        if data.is_in_items_menu(control) and not node.from_reply:
+            return True
+        if label not in self._seen.openers or ANY_ID in control.route or data.is_rows_button(control):
+            return False
+        return not any(part.from_reply and part.text == label for part in node.walk())
 
     def text_part(self, line: str, node: Node, screen: Screen) -> str:
         """Return a line that is only there to be read, or the part of it that is the app's own."""

@@ -54,10 +54,10 @@ class ScreenData:
         routes = [row.route for row in self._lists.get(control.group, ())]
         return ANY_ID in control.route and len(set(routes)) == len(routes) >= SAMPLE
 
-    def is_named_by_an_item(self, control: Control) -> bool:
-        """Return True if a link to an item has the control's words from the server, as a side bar's head repeats it."""
-        links = (other for other in self.screen.controls if ANY_ID in other.route and other.node.from_reply)
-        return any(link.label == control.label for link in links)
+    @cached_property
+    def item_names(self) -> set[str]:
+        """The words from the server on links to items. A side bar's head may repeat them."""
+        return {link.label for link in self.screen.controls if ANY_ID in link.route and link.node.from_reply}
 
     def is_rows_button(self, control: Control) -> bool:
         """Return True for a button in the row of an item on a web page."""
